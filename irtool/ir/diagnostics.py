@@ -1,0 +1,50 @@
+"""Errors, warnings and remarks, each tied to a place in the input."""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from irtool.ir.source import Origin, Place
+
+Severity = Literal["error", "warning", "remark", "note"]
+
+
+class Diagnostic:
+    """One message, and the notes that point at other places involved."""
+
+    def __init__(self, severity: Severity, message: str, origin: Origin | None = None) -> None:
+        self.severity = severity
+        self.message = message
+        self.origin = origin
+        self.notes: list[Diagnostic] = []
+
+    @property
+    def place(self) -> Place | None:
+        if self.origin is None:
+            return None
+        source, position = self.origin
+        return source.place(position)
+
+    def note(self, message: str, origin: Origin | None = None) -> Self:
+        self.notes.append(Diagnostic("note", message, origin))
+        return self
+
+    def __str__(self) -> str:
+        place = self.place
+        prefix = f"{place.file}:{place.line}:{place.column}: " if place else ""
+        return f"{prefix}{self.severity}: {self.message}"
+
+
+class IRError(Exception):
+    """The input is not valid IR, or a pass cannot go on with it."""
+
+    def __init__(self, message: str, origin: Origin | None = None) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic("error", message, origin)
+
+    def note(self, message: str, origin: Origin | None = None) -> Self:
+        self.diagnostic.note(message, origin)
+        return self
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, [self.diagnostic, *self.diagnostic.notes]))

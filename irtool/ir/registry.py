@@ -1,0 +1,65 @@
+"""The known dialects, and the ops and attributes that each declares when first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from irtool.ir.attributes import Attribute
+    from irtool.ir.core import Operation
+
+    # Takes the text between `<` and `>` (None without them); raises ValueError on a bad one.
+    AttributeFactory = Callable[[str | None], Attribute]
+
+
+class Dialect(NamedTuple):
+    name: str
+    module: str
+    complete: bool
+    """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
+
+
+dialects: dict[str, Dialect] = {}
+_ops: dict[str, type[Operation]] = {}
+_attributes: dict[str, AttributeFactory] = {}
+
+
+def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
+    dialects[name] = Dialect(name, module, complete)
+
+
+def register_op(op_class: type[Operation]) -> None:
+    _ops[op_class.name] = op_class
+
+
+def register_attribute(name: str, factory: AttributeFactory) -> None:
+    _attributes[name] = factory
+
+
+def dialect_of(name: str) -> Dialect | None:
+    """The dialect that a dotted op or attribute name belongs to, if it is known."""
+    return dialects.get(name.partition(".")[0])
+
+
+def _load_dialect_of(name: str) -> None:
+    if dialect := dialect_of(name):
+        import_module(dialect.module)
+
+
+def lookup_op(name: str) -> type[Operation] | None:
+    if name not in _ops:
+        _load_dialect_of(name)
+    return _ops.get(name)
+
+
+def lookup_attribute(name: str) -> AttributeFactory | None:
+    if name not in _attributes:
+        _load_dialect_of(name)
+    return _attributes.get(name)
+
+
+def ops_of(dialect: str) -> dict[str, type[Operation]]:
+    _load_dialect_of(dialect)
+    return {name: op for name, op in _ops.items() if name.startswith(dialect + ".")}
