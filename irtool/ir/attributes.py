@@ -1,0 +1,323 @@
+"""The builtin attributes but elements and locations, and the bases for a dialect's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Self
+
+from irtool.ir import registry
+from irtool.ir.affine import AffineMap, IntegerSet
+from irtool.ir.interning import Interned
+from irtool.ir.types import (
+    I1,
+    NONE,
+    FloatType,
+    IntegerType,
+    StridesAndOffset,
+    Type,
+    bit_width,
+)
+
+
+class Attribute(Interned):
+    """A constant. The members here are what a memref type asks of its layout and memory space."""
+
+    __slots__ = ()
+
+    @property
+    def is_identity_layout(self) -> bool:
+        return False
+
+    @property
+    def is_default_memory_space(self) -> bool:
+        return False
+
+    def as_strided_layout(self) -> StridesAndOffset | None:
+        return None
+
+
+class TypedAttr(Attribute):
+    __slots__ = ("type",)
+    type: Type
+
+
+class UnitAttr(Attribute):
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls._intern()
+
+
+UNIT = UnitAttr()
+
+
+def wrap_integer(value: int, type: Type) -> int:
+    """`value` cut to the type's width: signed, unless the type is unsigned or i1."""
+    width = bit_width(type)
+    if type is I1 or not width or (isinstance(type, IntegerType) and type.sign == "u"):
+        return value & (1 << width) - 1
+    return _sign_extend(value, width)
+
+
+def _sign_extend(value: int, width: int) -> int:
+    if value.bit_length() < width:
+        return int(value)
+    half = 1 << width >> 1
+    return (value + half & (1 << width) - 1) - half
+
+
+class IntegerAttr(TypedAttr):
+    __slots__ = ("value",)
+    __match_args__ = ("value", "type")
+    value: int
+
+    def __new__(cls, value: int, type: Type) -> Self:
+        return cls._intern(wrap_integer(value, type), type)
+
+    @property
+    def signed(self) -> int:
+        return _sign_extend(self.value, bit_width(self.type))
+
+    @property
+    def unsigned(self) -> int:
+        return self.value if self.value >= 0 else self.value + (1 << bit_width(self.type))
+
+    @property
+    def is_default_memory_space(self) -> bool:
+        return self.value == 0
+
+
+class FloatAttr(TypedAttr):
+    """Held as bits, so that -0.0 differs from 0.0 and a NaN equals itself."""
+
+    __slots__ = ("bits",)
+    __match_args__ = ("bits", "type")
+    bits: int
+    type: FloatType
+
+    def __new__(cls, bits: int, type: FloatType) -> Self:
+        return cls._intern(bits, type)
+
+    @classmethod
+    def of(cls, value: float, type: FloatType) -> Self:
+        return cls(type.format.encode(value), type)
+
+    @property
+    def value(self) -> float:
+        return self.type.format.decode(self.bits)
+
+
+class StringAttr(TypedAttr):
+    """Bytes that are not UTF-8 are held as surrogate escapes."""
+
+    __slots__ = ("value",)
+    __match_args__ = ("value", "type")
+    value: str
+
+    def __new__(cls, value: str, type: Type = NONE) -> Self:
+        return cls._intern(value, type)
+
+
+class TypeAttr(Attribute):
+    __slots__ = __match_args__ = ("value",)
+    value: Type
+
+    def __new__(cls, value: Type) -> Self:
+        return cls._intern(value)
+
+
+class ArrayAttr(Attribute):
+    __slots__ = __match_args__ = ("items",)
+    items: tuple[Attribute, ...]
+
+    def __new__(cls, items: Iterable[Attribute]) -> Self:
+        return cls._intern(tuple(items))
+
+
+class DictAttr(Attribute):
+    """`entries` is sorted by name, byte by byte."""
+
+    __slots__ = ("entries", "pairs")
+    __match_args__ = ("pairs",)
+    pairs: tuple[tuple[str, Attribute], ...]
+    entries: Mapping[str, Attribute]
+
+    def __new__(cls, mapping: Mapping[str, Attribute]) -> Self:
+        names = sorted(mapping, key=lambda name: name.encode(errors="surrogateescape"))
+        return cls._intern(tuple([(name, mapping[name]) for name in names]))
+
+    def _derived(self) -> dict[str, object]:
+        return {"entries": MappingProxyType(dict(self.pairs))}
+
+
+class SymbolRefAttr(Attribute):
+    __slots__ = __match_args__ = ("root", "nested")
+    root: str
+    nested: tuple[str, ...]
+
+    def __new__(cls, root: str, nested: Iterable[str] = ()) -> Self:
+        return cls._intern(root, tuple(nested))
+
+
+class DenseArrayAttr(Attribute):
+    """`array<i64: 1, 2>`. The values of a float array are the bits of its elements."""
+
+    __slots__ = __match_args__ = ("values", "element")
+    values: tuple[int, ...]
+    element: Type
+
+    def __new__(cls, values: Iterable[int], element: Type) -> Self:
+        if not isinstance(element, FloatType):
+            values = [wrap_integer(value, element) for value in values]
+        return cls._intern(tuple(values), element)
+
+
+class AffineMapAttr(Attribute):
+    __slots__ = __match_args__ = ("value",)
+    value: AffineMap
+
+    def __new__(cls, value: AffineMap) -> Self:
+        return cls._intern(value)
+
+    @property
+    def is_identity_layout(self) -> bool:
+        return self.value.is_identity
+
+    def as_strided_layout(self) -> StridesAndOffset | None:
+        return self.value.strides_and_offset()
+
+
+class IntegerSetAttr(Attribute):
+    __slots__ = __match_args__ = ("value",)
+    value: IntegerSet
+
+    def __new__(cls, value: IntegerSet) -> Self:
+        return cls._intern(value)
+
+
+class StridedLayoutAttr(Attribute):
+    """None stands for `?`."""
+
+    __slots__ = __match_args__ = ("strides", "offset")
+    strides: tuple[int | None, ...]
+    offset: int | None
+
+    def __new__(cls, strides: Iterable[int | None], offset: int | None = 0) -> Self:
+        return cls._intern(tuple(strides), offset)
+
+    def as_strided_layout(self) -> StridesAndOffset:
+        return self.strides, self.offset
+
+
+class DistinctAttr(Attribute):
+    """Equal only to itself: every call makes a new one."""
+
+    __slots__ = __match_args__ = ("value",)
+    value: Attribute
+
+    def __new__(cls, value: Attribute = UNIT) -> Self:
+        return cls._create(value)
+
+
+class OpaqueAttr(TypedAttr):
+    """An unknown dialect's attribute: `text` is `#foo.bar<1>`, evenly spaced, free of aliases."""
+
+    __slots__ = ("text",)
+    __match_args__ = ("text", "type")
+    text: str
+
+    def __new__(cls, text: str, type: Type = NONE) -> Self:
+        return cls._intern(text, type)
+
+
+class DialectAttr(Attribute):
+    """An attribute that a dialect declares, written `#name` or `#name<body>`.
+
+    A subclass sets `name`, lists its fields in `__slots__` and `__match_args__`, and is made
+    readable by `registry.register_attribute`.
+    """
+
+    __slots__ = ()
+    name: str
+
+    def __new__(cls) -> Self:
+        return cls._intern()
+
+    def body(self) -> str | None:
+        return None
+
+
+class EnumAttr(DialectAttr):
+    __slots__ = ("cases", "enumeration", "name")
+    __match_args__ = ("enumeration", "cases")
+    enumeration: Enumeration
+    cases: frozenset[str]
+
+    def __new__(cls, enumeration: Enumeration, cases: Iterable[str]) -> Self:
+        return cls._intern(enumeration, frozenset(cases))
+
+    def _derived(self) -> dict[str, object]:
+        return {"name": self.enumeration.name}
+
+    @property
+    def case(self) -> str:
+        """The one case of an enumeration that is not a set of flags."""
+        (case,) = self.cases
+        return case
+
+    def body(self) -> str:
+        return self.enumeration.spell(self.cases)
+
+
+class Enumeration:
+    """Declares the attribute `#name<case>`; call it with case names to get one.
+
+    With `flags`, an attribute holds any set of the cases: `none` names the empty set, and each of
+    `groups` a larger one.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        cases: Iterable[str],
+        *,
+        flags: bool = False,
+        separator: str = ",",
+        none: str = "none",
+        groups: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        self.name = name
+        self.cases = tuple(cases)
+        self.flags = flags
+        self.separator = separator
+        self.none = none
+        # Groups come first, so that `spell` prefers them.
+        self._words = {word: frozenset(members) for word, members in (groups or {}).items()}
+        self._words |= {case: frozenset([case]) for case in self.cases}
+        if flags:
+            self._words[none] = frozenset()
+        registry.register_attribute(name, self.parse)
+
+    def __call__(self, *words: str) -> EnumAttr:
+        if not self.flags and len(words) != 1:
+            raise ValueError(f"#{self.name} takes exactly one of: {', '.join(self._words)}")
+        cases: set[str] = set()
+        for word in words:
+            if word not in self._words:
+                known = ", ".join(self._words)
+                raise ValueError(f"#{self.name} has no case '{word}'; its cases are: {known}")
+            cases |= self._words[word]
+        return EnumAttr(self, cases)
+
+    def parse(self, body: str | None) -> EnumAttr:
+        """The attribute whose `body()` is this; raises ValueError if there is none."""
+        return self(*(word.strip() for word in (body or "").split(self.separator.strip())))
+
+    def spell(self, cases: frozenset[str]) -> str:
+        words = []
+        for word, members in self._words.items():
+            if members and members <= cases:
+                words.append(word)
+                cases -= members
+        return self.separator.join(words) or self.none

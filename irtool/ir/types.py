@@ -1,0 +1,224 @@
+"""The builtin types. Calling a class returns the one instance with those fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import prod
+from typing import TYPE_CHECKING, Literal, Self
+
+from irtool.ir.floats import FORMATS, FloatFormat
+from irtool.ir.interning import Interned
+
+if TYPE_CHECKING:
+    from irtool.ir.attributes import Attribute
+
+Sign = Literal["", "s", "u"]
+# None stands for `?`, a size known only at run time.
+Shape = tuple[int | None, ...]
+StridesAndOffset = tuple[tuple[int | None, ...], int | None]
+
+
+class Type(Interned):
+    __slots__ = ()
+
+
+class IntegerType(Type):
+    __slots__ = __match_args__ = ("width", "sign")
+    width: int
+    sign: Sign
+
+    def __new__(cls, width: int, sign: Sign = "") -> Self:
+        return cls._intern(width, sign)
+
+
+class IndexType(Type):
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls._intern()
+
+
+class FloatType(Type):
+    __slots__ = ("format", "name", "width")
+    __match_args__ = ("name",)
+    name: str
+    format: FloatFormat
+    width: int
+
+    def __new__(cls, name: str) -> Self:
+        return cls._intern(name)
+
+    def _derived(self) -> dict[str, object]:
+        return {"format": FORMATS[self.name], "width": FORMATS[self.name].width}
+
+
+class NoneType(Type):
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls._intern()
+
+
+class ComplexType(Type):
+    __slots__ = __match_args__ = ("element",)
+    element: Type
+
+    def __new__(cls, element: Type) -> Self:
+        return cls._intern(element)
+
+
+class TupleType(Type):
+    __slots__ = __match_args__ = ("types",)
+    types: tuple[Type, ...]
+
+    def __new__(cls, types: Iterable[Type]) -> Self:
+        return cls._intern(tuple(types))
+
+
+class FunctionType(Type):
+    __slots__ = __match_args__ = ("inputs", "results")
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def __new__(cls, inputs: Iterable[Type], results: Iterable[Type]) -> Self:
+        return cls._intern(tuple(inputs), tuple(results))
+
+
+class OpaqueType(Type):
+    """A type of an unknown dialect: `text` is `!tt.ptr<f32>`, evenly spaced and free of aliases."""
+
+    __slots__ = __match_args__ = ("text",)
+    text: str
+
+    def __new__(cls, text: str) -> Self:
+        return cls._intern(text)
+
+
+class ShapedType(Type):
+    __slots__ = ("element",)
+    element: Type
+
+    def with_element(self, element: Type) -> Self:
+        return self._with("element", element)
+
+    def _with(self, field: str, value: object) -> Self:
+        names = self.__match_args__
+        return type(self)(*[value if name == field else getattr(self, name) for name in names])
+
+
+class RankedType(ShapedType):
+    __slots__ = ("is_static", "rank", "shape")
+    shape: Shape
+    rank: int
+    is_static: bool
+
+    def _derived(self) -> dict[str, object]:
+        return {"rank": len(self.shape), "is_static": None not in self.shape}
+
+    @property
+    def size(self) -> int | None:
+        """The number of elements, if the shape is static."""
+        return prod(size or 0 for size in self.shape) if self.is_static else None
+
+    def with_shape(self, shape: Iterable[int | None]) -> Self:
+        return self._with("shape", shape)
+
+
+class TensorType(RankedType):
+    __slots__ = ("encoding",)
+    __match_args__ = ("shape", "element", "encoding")
+    encoding: Attribute | None
+
+    def __new__(
+        cls, shape: Iterable[int | None], element: Type, encoding: Attribute | None = None
+    ) -> Self:
+        return cls._intern(tuple(shape), element, encoding)
+
+
+class UnrankedTensorType(ShapedType):
+    __slots__ = ()
+    __match_args__ = ("element",)
+
+    def __new__(cls, element: Type) -> Self:
+        return cls._intern(element)
+
+
+class VectorType(RankedType):
+    """`scalable` has a flag per dimension, or is empty when no dimension is scalable."""
+
+    __slots__ = ("scalable",)
+    __match_args__ = ("shape", "element", "scalable")
+    scalable: tuple[bool, ...]
+
+    def __new__(
+        cls, shape: Iterable[int | None], element: Type, scalable: Iterable[bool] = ()
+    ) -> Self:
+        flags = tuple(map(bool, scalable))
+        return cls._intern(tuple(shape), element, flags if any(flags) else ())
+
+
+class MemRefType(RankedType):
+    """The identity layout and the default memory space are both None."""
+
+    __slots__ = ("layout", "memory_space")
+    __match_args__ = ("shape", "element", "layout", "memory_space")
+    layout: Attribute | None
+    memory_space: Attribute | None
+
+    def __new__(
+        cls,
+        shape: Iterable[int | None],
+        element: Type,
+        layout: Attribute | None = None,
+        memory_space: Attribute | None = None,
+    ) -> Self:
+        if layout is not None and layout.is_identity_layout:
+            layout = None
+        return cls._intern(tuple(shape), element, layout, _unless_default(memory_space))
+
+    def strides_and_offset(self) -> StridesAndOffset | None:
+        """The layout as strides and an offset, or None if it has no such form."""
+        if self.layout is not None:
+            return self.layout.as_strided_layout()
+        strides: list[int | None] = []
+        stride: int | None = 1
+        for size in reversed(self.shape):
+            strides.append(stride)
+            # As in MLIR, the strides outside an empty dimension count as unknown.
+            stride = stride * size if stride and size else None
+        return tuple(reversed(strides)), 0
+
+
+class UnrankedMemRefType(ShapedType):
+    __slots__ = ("memory_space",)
+    __match_args__ = ("element", "memory_space")
+    memory_space: Attribute | None
+
+    def __new__(cls, element: Type, memory_space: Attribute | None = None) -> Self:
+        return cls._intern(element, _unless_default(memory_space))
+
+
+def _unless_default(memory_space: Attribute | None) -> Attribute | None:
+    return None if memory_space is None or memory_space.is_default_memory_space else memory_space
+
+
+INDEX = IndexType()
+I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
+F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64"))
+NONE = NoneType()
+
+
+def element_of(type: Type) -> Type:
+    """The element type of a shaped type; any other type itself."""
+    return type.element if isinstance(type, ShapedType) else type
+
+
+def bit_width(type: Type) -> int:
+    """The width of an integer, index, float or complex type."""
+    if isinstance(type, (IntegerType, FloatType)):
+        return type.width
+    if type is INDEX:
+        return 64
+    if isinstance(type, ComplexType):
+        return 2 * bit_width(type.element)
+    raise TypeError(f"{type} has no bit width")
