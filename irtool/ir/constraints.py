@@ -1,0 +1,73 @@
+"""Sets of types that an operand or a result may have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from irtool.ir.types import (
+    INDEX,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    Type,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+)
+
+T = TypeVar("T", bound=Type)
+T_co = TypeVar("T_co", bound=Type, covariant=True)
+
+
+class Constraint(Generic[T_co]):
+    """`summary` completes "must be ..."; `T_co` is the class that accepted types have."""
+
+    def __init__(self, summary: str, accepts: Callable[[Type], bool]) -> None:
+        self.summary = summary
+        self.accepts = accepts
+
+    def __or__(self, other: Constraint[T]) -> Constraint[T_co | T]:
+        return Constraint(
+            f"{self.summary} or {other.summary}", lambda t: self.accepts(t) or other.accepts(t)
+        )
+
+
+def instance_of(summary: str, kind: type[T]) -> Constraint[T]:
+    return Constraint(summary, lambda t: isinstance(t, kind))
+
+
+def exactly(summary: str, type: T) -> Constraint[T]:
+    return Constraint(summary, lambda t: t is type)
+
+
+def elementwise(scalar: Constraint[Type]) -> Constraint[Type]:
+    """The scalar itself, or a vector or tensor of it."""
+
+    def accepts(type: Type) -> bool:
+        if isinstance(type, VectorType | TensorType | UnrankedTensorType):
+            return scalar.accepts(type.element)
+        return scalar.accepts(type)
+
+    return Constraint(f"{scalar.summary}, or a vector or tensor of such", accepts)
+
+
+ANY_TYPE = instance_of("any type", Type)
+ANY_FLOAT = instance_of("a float", FloatType)
+ANY_INTEGER = instance_of("an integer", IntegerType)
+SIGNLESS: Constraint[IntegerType] = Constraint(
+    "a signless integer", lambda t: isinstance(t, IntegerType) and not t.sign
+)
+SIGNLESS_OR_INDEX: Constraint[Type] = SIGNLESS | exactly("an index", INDEX)
+ANY_SHAPED = instance_of("a shaped type", ShapedType)
+ANY_VECTOR = instance_of("a vector", VectorType)
+RANKED_TENSOR = instance_of("a ranked tensor", TensorType)
+RANKED_MEMREF = instance_of("a ranked memref", MemRefType)
+ANY_TENSOR: Constraint[TensorType | UnrankedTensorType] = Constraint(
+    "a tensor", lambda t: isinstance(t, TensorType | UnrankedTensorType)
+)
+ANY_MEMREF: Constraint[MemRefType | UnrankedMemRefType] = Constraint(
+    "a memref", lambda t: isinstance(t, MemRefType | UnrankedMemRefType)
+)

@@ -1,0 +1,439 @@
+"""Operations, the values they use and define, and the blocks and regions that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
+
+from irtool.ir.definition import Definition
+from irtool.ir.diagnostics import IRError
+from irtool.ir.registry import lookup_op, register_op
+from irtool.ir.types import Type
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    from irtool.ir.attributes import Attribute
+    from irtool.ir.locations import Location
+    from irtool.ir.source import Origin
+
+    T_co = TypeVar("T_co", bound=Type, default=Type, covariant=True)
+else:
+    from typing import TypeVar
+
+    T_co = TypeVar("T_co", covariant=True)
+
+OpT = TypeVar("OpT", bound="Operation")
+
+_ORDER_GAP = 1 << 20
+_NO_ATTRS: Mapping[str, Attribute] = {}
+
+
+class Value(Generic[T_co]):
+    """An SSA value: the result of an op, or the argument of a block."""
+
+    __slots__ = ("index", "name", "producer", "type", "users")
+
+    def __init__(self, type: T_co, producer: Operation | None = None, index: int = 0) -> None:
+        self.type = type
+        self.producer = producer
+        self.index = index
+        self.users: dict[Operation, None] = {}
+        """The ops that use this value, each once, as an ordered set."""
+        self.name: str | None = None
+        """As the input spelled it: `%x`, or `%x#1` in a group of results."""
+
+    @property
+    def block(self) -> Block | None:
+        return self.producer.parent if self.producer else None
+
+    def uses(self) -> list[tuple[Operation, int]]:
+        """Each user, with the index of the operand."""
+        return [
+            (user, index)
+            for user in self.users
+            for index, operand in enumerate(user.operands)
+            if operand is self
+        ]
+
+    def replace_uses(self, new: Value, where: Callable[[Operation], bool] | None = None) -> None:
+        if new is self:
+            return
+        for user in [user for user in self.users if where is None or where(user)]:
+            user.operands = tuple([new if old is self else old for old in user.operands])
+            del self.users[user]
+            new.users[user] = None
+
+    def __repr__(self) -> str:
+        return f"<{self.name or 'value'}: {self.type}>"
+
+
+class BlockArgument(Value):
+    __slots__ = ("loc", "origin", "owner")
+
+    def __init__(self, type: Type, owner: Block, index: int) -> None:
+        Value.__init__(self, type, None, index)
+        self.owner = owner
+        self.origin: Origin | None = None
+        self.loc: Location | None = None
+
+    @property
+    def block(self) -> Block:
+        return self.owner
+
+
+class Operation:
+    """An op. A subclass with a `name` declares one: its fields, traits, syntax and rules.
+
+    Traits and interfaces are base classes. Every class in an op's hierarchy may define
+    `verify_signature` and `verify`; the verifier calls them all, bases first.
+    """
+
+    __slots__ = (
+        "_order",
+        "attrs",
+        "loc",
+        "next",
+        "operands",
+        "origin",
+        "parent",
+        "prev",
+        "regions",
+        "results",
+        "successors",
+    )
+
+    _order: int
+    name: str
+    definition: ClassVar[Definition]
+    syntax: ClassVar[str | None] = None
+    """The assembly format. An irregular op derives from `CustomSyntax` instead."""
+    default_dialect: ClassVar[str] = ""
+    """The dialect whose ops may drop their prefix directly inside this op."""
+    is_terminator: ClassVar[bool] = False
+    equal_segments: ClassVar[bool] = False
+    """Several variadic operands have one length, so `operandSegmentSizes` is not stored."""
+
+    def __init_subclass__(cls, name: str | None = None) -> None:
+        cls.definition = Definition(cls)
+        if name is not None:
+            cls.name = name
+            register_op(cls)
+
+    def __init__(
+        self,
+        operands: Iterable[Value] = (),
+        result_types: Iterable[Type] = (),
+        attrs: Mapping[str, Attribute] = _NO_ATTRS,
+        regions: Iterable[Region] = (),
+        successors: Iterable[Block] = (),
+    ) -> None:
+        self.operands = tuple(operands)
+        for operand in self.operands:
+            operand.users[self] = None
+        self.results: tuple[Value, ...] = tuple(
+            [Value(type, self, index) for index, type in enumerate(result_types)]
+        )
+        self.attrs = attrs
+        """Properties and discardable attributes. Ops share these: write through `set_attr`."""
+        self.regions = tuple(regions)
+        for region in self.regions:
+            region.parent = self
+        self.successors = tuple(successors)
+        self.parent: Block | None = None
+        self.prev: Operation | None = None
+        self.next: Operation | None = None
+        self.origin: Origin | None = None
+        self.loc: Location | None = None
+        """The `loc(...)` that the input gave, if any."""
+
+    @classmethod
+    def build(cls, **fields: Any) -> Self:
+        """A new op from its declared fields; result types that follow from others are optional."""
+        op = cls(*cls.definition.arrange(fields))
+        op.complete()
+        return op
+
+    def complete(self) -> None:
+        """Add what the custom syntax and `build` leave out, such as implicit terminators."""
+        for field in self.definition.regions.fields:
+            if not (field.implicit and field.terminator and (end := lookup_op(field.terminator))):
+                continue
+            for region in field.regions(self):
+                if not region.blocks and field.blocks == "one":
+                    region.append(Block())
+                for block in region.blocks:
+                    if block.last is None or not block.last.is_terminator:
+                        block.insert(end.build().copy_location(self))
+
+    def verify_signature(self) -> None:
+        """Check rules on the attributes and the operand and result types, and on nothing else.
+
+        Runs once for all ops that agree in those, before the op's regions are verified.
+        """
+
+    def verify(self) -> None:
+        """Check rules that involve regions, successors, the parent or the operands' producers."""
+
+    def result_hints(self) -> Sequence[str | None] | None:
+        """A name for each result; None continues the group before it."""
+        return self.definition.result_hints(self)
+
+    def argument_hints(self, block: Block) -> Sequence[str] | None:
+        """A name for each argument of one of this op's entry blocks."""
+        return None
+
+    def error(self, message: str) -> IRError:
+        return IRError(f"'{self.name}' op {message}", self.origin)
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        return tuple([operand.type for operand in self.operands])
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return tuple([result.type for result in self.results])
+
+    @property
+    def is_used(self) -> bool:
+        return any(result.users for result in self.results)
+
+    def set_operands(self, operands: Iterable[Value]) -> None:
+        self._drop_uses()
+        self.operands = tuple(operands)
+        for operand in self.operands:
+            operand.users[self] = None
+
+    def set_operand(self, index: int, value: Value) -> None:
+        self.set_operands((*self.operands[:index], value, *self.operands[index + 1 :]))
+
+    def _drop_uses(self) -> None:
+        for operand in self.operands:
+            operand.users.pop(self, None)
+
+    def set_attr(self, name: str, value: Attribute | None) -> None:
+        """Set an attribute, or remove it with None."""
+        attrs = {key: old for key, old in self.attrs.items() if key != name}
+        if value is not None:
+            attrs[name] = value
+        self.attrs = attrs
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self.parent.parent_op if self.parent else None
+
+    def ancestors(self) -> Iterator[Operation]:
+        """The ops around this one, innermost first."""
+        op = self.parent_op
+        while op is not None:
+            yield op
+            op = op.parent_op
+
+    def enclosing(self, kind: type[OpT]) -> OpT | None:
+        return next((op for op in self.ancestors() if isinstance(op, kind)), None)
+
+    def contains(self, other: Operation) -> bool:
+        """Whether `other` is this op or lies inside it."""
+        return other is self or self in other.ancestors()
+
+    def walk(self) -> list[Operation]:
+        """This op and all inside it, in the order of the text. The list is a snapshot."""
+        found: list[Operation] = [self]
+        for region in self.regions:
+            region.collect(found)
+        return found
+
+    def is_before(self, other: Operation) -> bool:
+        """Whether this op precedes `other`, which must be in the same block."""
+        assert self.parent is not None and self.parent is other.parent
+        self.parent.number_ops()
+        return self._order < other._order
+
+    def _take_order(self) -> None:
+        # Spreading the next n ops once they span more than n * n keeps inserts cheap on average.
+        base = self.prev._order if self.prev else 0
+        crowded, fence = [self], self.next
+        while fence is not None and fence._order - base <= (len(crowded) + 1) ** 2:
+            crowded.append(fence)
+            fence = fence.next
+        step = (fence._order - base) // (len(crowded) + 1) if fence else _ORDER_GAP
+        for place, op in enumerate(crowded, 1):
+            op._order = base + place * step
+
+    def detach(self) -> Self:
+        """Take this op out of its block; it keeps its operands and users."""
+        block = self.parent
+        if block is not None:
+            if self.prev is None:
+                block.first = self.next
+            else:
+                self.prev.next = self.next
+            if self.next is None:
+                block.last = self.prev
+            else:
+                self.next.prev = self.prev
+            self.parent = self.prev = self.next = None
+        return self
+
+    def move_before(self, anchor: Operation) -> None:
+        assert anchor.parent is not None
+        if anchor is not self:
+            anchor.parent.insert(self.detach(), before=anchor)
+
+    def move_after(self, anchor: Operation) -> None:
+        assert anchor.parent is not None
+        if anchor is not self:
+            self.detach()
+            anchor.parent.insert(self, before=anchor.next)
+
+    def erase(self) -> None:
+        """Remove this op and all inside it. Each is left without a parent."""
+        for op in self.walk():
+            op._drop_uses()
+            op.detach()
+
+    def copy_location(self, other: Operation) -> Self:
+        self.origin, self.loc = other.origin, other.loc
+        return self
+
+    def remake(
+        self,
+        operands: Iterable[Value],
+        result_types: Iterable[Type],
+        regions: Iterable[Region] = (),
+        successors: Iterable[Block] = (),
+    ) -> Self:
+        """A new op of this kind, with these attributes and this location."""
+        op = type(self)(operands, result_types, self.attrs, regions, successors)
+        return op.copy_location(self)
+
+
+class Block:
+    """A list of ops, with arguments."""
+
+    __slots__ = ("_is_numbered", "args", "first", "last", "name", "parent")
+
+    def __init__(self, arg_types: Iterable[Type] = ()) -> None:
+        self.args = [BlockArgument(type, self, index) for index, type in enumerate(arg_types)]
+        self.first: Operation | None = None
+        self.last: Operation | None = None
+        self.parent: Region | None = None
+        self.name: str | None = None
+        self._is_numbered = False
+
+    def __iter__(self) -> Iterator[Operation]:
+        """The ops in order. The one in hand may be moved or erased."""
+        op = self.first
+        while op is not None:
+            following = op.next
+            yield op
+            op = following
+
+    @property
+    def arg_types(self) -> tuple[Type, ...]:
+        return tuple([arg.type for arg in self.args])
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self.parent.parent if self.parent else None
+
+    @property
+    def terminator(self) -> Operation:
+        assert self.last is not None, "a verified block that needs a terminator has one"
+        return self.last
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        return self.last.successors if self.last else ()
+
+    def add_arg(self, type: Type) -> BlockArgument:
+        arg = BlockArgument(type, self, len(self.args))
+        self.args.append(arg)
+        return arg
+
+    def erase_args(self, indices: Iterable[int]) -> None:
+        dropped = set(indices)
+        self.args = [arg for arg in self.args if arg.index not in dropped]
+        for index, arg in enumerate(self.args):
+            arg.index = index
+
+    def insert(self, op: OpT, before: Operation | None = None) -> OpT:
+        """Put a detached op before `before`, or at the end."""
+        prev = self.last if before is None else before.prev
+        op.parent, op.prev, op.next = self, prev, before
+        if prev is None:
+            self.first = op
+        else:
+            prev.next = op
+        if before is None:
+            self.last = op
+        else:
+            before.prev = op
+        if self._is_numbered:
+            op._take_order()
+        return op
+
+    def number_ops(self) -> None:
+        """From now on, keep the ops numbered in order, for `Operation.is_before`."""
+        if not self._is_numbered:
+            for place, op in enumerate(self, 1):
+                op._order = place * _ORDER_GAP
+            self._is_numbered = True
+
+
+class Region:
+    """The blocks nested in an op; the first is the entry."""
+
+    __slots__ = ("blocks", "parent")
+
+    def __init__(self, blocks: Iterable[Block] = ()) -> None:
+        self.blocks = list(blocks)
+        self.parent: Operation | None = None
+        for block in self.blocks:
+            block.parent = self
+
+    @property
+    def entry(self) -> Block:
+        return self.blocks[0]
+
+    def append(self, block: Block) -> Block:
+        block.parent = self
+        self.blocks.append(block)
+        return block
+
+    def take_blocks(self) -> Region:
+        """Move the blocks into a new region, leaving this one empty."""
+        blocks, self.blocks = self.blocks, []
+        return Region(blocks)
+
+    def defines(self, value: Value) -> bool:
+        """Whether `value` is defined in this region, at any depth."""
+        block = value.block
+        while block is not None and block.parent is not self:
+            op = block.parent_op
+            block = op.parent if op else None
+        return block is not None
+
+    def walk(self) -> list[Operation]:
+        found: list[Operation] = []
+        self.collect(found)
+        return found
+
+    def collect(self, found: list[Operation]) -> None:
+        for block in self.blocks:
+            op = block.first
+            while op is not None:
+                found.append(op)
+                for region in op.regions:
+                    region.collect(found)
+                op = op.next
+
+    def captures(self) -> list[Value]:
+        """The outer values that ops in this region use, each once."""
+        ops = self.walk()
+        blocks = {op.parent for op in ops}
+        used = dict.fromkeys(value for op in ops for value in op.operands)
+        return [value for value in used if value.block not in blocks]

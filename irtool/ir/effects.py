@@ -1,0 +1,60 @@
+"""What running an op does besides computing its results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from irtool.ir.core import Operation, Value
+from irtool.ir.fields import EffectKind
+from irtool.ir.traits import NoEffect, RecursiveEffects
+
+
+class Effect(NamedTuple):
+    kind: EffectKind
+    value: Value | None
+    """The memory affected; None for any."""
+
+
+class ComputesEffects(Operation):
+    """For an op whose effects depend on more than the `effects=` of its fields can say."""
+
+    def own_effects(self) -> Sequence[Effect] | None:
+        raise NotImplementedError
+
+
+def own_effects(op: Operation) -> Sequence[Effect] | None:
+    """The effects of `op` without those of its regions; None if they could be anything."""
+    if isinstance(op, ComputesEffects):
+        return op.own_effects()
+    if fields := op.definition.effect_fields:
+        return [Effect(kind, v) for f in fields for v in f.values(op) for kind in f.effects]
+    return () if isinstance(op, NoEffect | RecursiveEffects) else None
+
+
+def effects_of(op: Operation) -> Sequence[Effect] | None:
+    """All effects of running `op`; None if they could be anything."""
+    own = own_effects(op)
+    if own is None or not isinstance(op, RecursiveEffects):
+        return own
+    effects = list(own)
+    for region in op.regions:
+        for block in region.blocks:
+            for inner in block:
+                if (inner_effects := effects_of(inner)) is None:
+                    return None
+                effects += inner_effects
+    return effects
+
+
+def is_effect_free(op: Operation) -> bool:
+    effects = effects_of(op)
+    return effects is not None and not effects
+
+
+def is_dead(op: Operation) -> bool:
+    """Whether erasing `op` cannot be noticed: it is unused, and at most reads or allocates."""
+    if op.is_terminator or op.is_used or (effects := effects_of(op)) is None:
+        return False
+    own_memory = {value for kind, value in effects if kind == "allocate" and value is not None}
+    return all(kind == "read" or value in own_memory for kind, value in effects)

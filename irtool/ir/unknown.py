@@ -1,0 +1,35 @@
+"""Ops of which irtool has no declaration. Passes assume the worst of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Self
+
+from irtool.ir.attributes import Attribute
+from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.types import Type
+
+
+class UnknownOp(Operation):
+    """May have any effect, end a block, and run its regions in any way or isolate them."""
+
+    def remake(
+        self,
+        operands: Iterable[Value],
+        result_types: Iterable[Type],
+        regions: Iterable[Region] = (),
+        successors: Iterable[Block] = (),
+    ) -> Self:
+        op = super().remake(operands, result_types, regions, successors)
+        vars(op).update(vars(self))
+        return op
+
+
+class UnregisteredOp(UnknownOp):
+    """An unknown op that came in generic form."""
+
+    properties: Attribute | None = None
+
+
+class ForeignOp(UnknownOp):
+    """An unknown op that came in its own syntax."""

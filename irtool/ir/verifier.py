@@ -1,0 +1,137 @@
+"""Checks that IR is well formed: each op's own rules, terminators, dominance and symbols."""
+
+from __future__ import annotations
+
+from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
+from irtool.ir.diagnostics import IRError
+from irtool.ir.dominance import DominatorTree
+from irtool.ir.field_rules import check_layout, check_regions, check_types
+from irtool.ir.symbols import Symbols, SymbolUser
+from irtool.ir.traits import GraphRegions, IsolatedFromAbove, NoTerminator
+from irtool.ir.unknown import UnknownOp
+
+
+def verify(root: Operation) -> None:
+    """Raise an IRError at the first fault in `root`."""
+    verifier = _Verifier()
+    verifier.check_op(root)
+    symbols = Symbols()
+    for user in verifier.symbol_users:
+        user.verify_symbols(symbols)
+
+
+class _Verifier:
+    def __init__(self) -> None:
+        self.symbol_users: list[SymbolUser] = []
+        self._good_signatures: set[tuple[object, ...]] = set()
+        self._visible: set[Value] = set()
+
+    def check_op(self, op: Operation) -> None:
+        if isinstance(op, UnknownOp):
+            self._check_regions(op)
+            return
+        attrs = op.attrs
+        signature = (
+            type(op),
+            len(op.results),
+            len(op.regions),
+            len(op.successors),
+            *[value.type for value in op.operands + op.results],
+            *attrs,
+            *attrs.values(),
+        )
+        if signature not in self._good_signatures:
+            check_layout(op)
+            check_types(op)
+            for rule in op.definition.signature_rules:
+                rule(op)
+            self._good_signatures.add(signature)
+        if op.regions:
+            check_regions(op)
+            self._check_regions(op)
+        for rule in op.definition.rules:
+            rule(op)
+        if isinstance(op, SymbolUser):
+            self.symbol_users.append(op)
+
+    def _check_regions(self, op: Operation) -> None:
+        outer = self._visible
+        if isinstance(op, IsolatedFromAbove):
+            self._visible = set()
+        for region in op.regions:
+            if len(region.blocks) > 1:
+                self._check_control_flow(op, region)
+            elif region.blocks:
+                block = region.blocks[0]
+                _check_end(op, block, needed=not isinstance(op, NoTerminator | UnknownOp))
+                if isinstance(op, GraphRegions | UnknownOp):
+                    self._visible.update(_defined_in(block))
+                self._visible.difference_update(self._check_block(block))
+        self._visible = outer
+
+    def _check_control_flow(self, op: Operation, region: Region) -> None:
+        for block in region.blocks:
+            _check_end(op, block, needed=True)
+        tree = DominatorTree(region)
+        dominators: list[tuple[Block, list[Value]]] = []
+        for block in tree.preorder:
+            while dominators and not tree.dominates(dominators[-1][0], block):
+                self._visible.difference_update(dominators.pop()[1])
+            dominators.append((block, self._check_block(block)))
+        # A block that never runs may use any value of the region.
+        everything = [value for block in region.blocks for value in _defined_in(block)]
+        self._visible.update(everything)
+        for block in region.blocks:
+            if block not in tree.children:
+                self._check_block(block)
+        self._visible.difference_update(everything)
+
+    def _check_block(self, block: Block) -> list[Value]:
+        """Check the ops in order, and return the values that became visible."""
+        visible = self._visible
+        defined: list[Value] = list(block.args)
+        visible.update(defined)
+        op = block.first
+        while op is not None:
+            if not visible.issuperset(op.operands):
+                raise _invisible_operand(op, visible)
+            if op.next is not None and (op.is_terminator or op.successors):
+                raise op.error("must be the last op of its block")
+            self.check_op(op)
+            visible.update(op.results)
+            defined += op.results
+            op = op.next
+        return defined
+
+
+def _defined_in(block: Block) -> list[Value]:
+    return [*block.args, *(result for op in block for result in op.results)]
+
+
+def _check_end(parent: Operation, block: Block, needed: bool) -> None:
+    last = block.last
+    if last is None:
+        if needed:
+            raise parent.error("has an empty block, which needs at least a terminator")
+        return
+    if needed and not last.is_terminator and not isinstance(last, UnknownOp):
+        raise last.error("ends a block, but is not a terminator")
+    for successor in last.successors:
+        if successor.parent is None or successor.parent is not block.parent:
+            raise last.error("branches to a block of another region")
+        if successor is successor.parent.entry:
+            raise last.error("branches to the entry block of its region")
+
+
+def _invisible_operand(op: Operation, visible: set[Value]) -> IRError:
+    index, value = next((i, v) for i, v in enumerate(op.operands) if v not in visible)
+    name = value.name or f"operand #{index}"
+    definition = value if isinstance(value, BlockArgument) else value.producer
+    if definition is None or value.block is None:
+        return op.error(f"uses {name}, whose definition was erased")
+    border = op.enclosing(IsolatedFromAbove)
+    if border is not None and not any(region.defines(value) for region in border.regions):
+        error = op.error(f"uses {name} from outside '{border.name}', which is isolated from above")
+    else:
+        error = IRError(f"the definition of {name} does not dominate its use", op.origin)
+    return error.note("defined here", definition.origin)
