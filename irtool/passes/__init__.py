@@ -1,0 +1,10 @@
+"""The built-in passes. Each module is imported when its pass is first named."""
+
+from irtool.rewrite.passes import register_pass_module
+
+_MODULES: dict[str, str] = {
+    # "pass-name": "module",
+}
+
+for _name, _module in _MODULES.items():
+    register_pass_module(_name, f"{__name__}.{_module}")

@@ -1,0 +1,162 @@
+"""Makes and edits IR at an insertion point, and tells a listener of each change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from irtool.ir.core import Block, Operation, OpT, Value
+from irtool.rewrite.remarks import Remarks
+
+
+class Listener:
+    """Hears of each change made through a builder."""
+
+    def inserted(self, op: Operation) -> None:
+        """`op` is new, as is all inside it."""
+
+    def modified(self, op: Operation) -> None:
+        """The operands, attributes, types or place of `op` changed."""
+
+    def released(self, value: Value) -> None:
+        """`value` lost a user."""
+
+    def erased(self, op: Operation) -> None:
+        """`op` is gone. Called for each op inside an erased one too."""
+
+
+_NOBODY = Listener()
+_SILENCE = Remarks()
+
+
+class Builder:
+    """Inserts before `op`, the op in hand, whose location new ops inherit.
+
+    `before`, `after`, `at_start` and `at_end` give a builder for another place; this one stays.
+    An insertion point outlives the op that it was given by.
+    """
+
+    __slots__ = ("_anchor", "_block", "_followers", "listener", "op", "remarks")
+
+    def __init__(
+        self, op: Operation, remarks: Remarks = _SILENCE, listener: Listener = _NOBODY
+    ) -> None:
+        self.op = op
+        self.remarks = remarks
+        self.listener = listener
+        self._block = op.parent
+        self._anchor: Operation | None = op
+        self._followers: dict[Operation, Operation | None] = {}
+        """For each erased op, the one that came next. Related builders share this."""
+
+    def before(self, op: Operation) -> Builder:
+        return self._at(op.parent, op)
+
+    def after(self, op: Operation) -> Builder:
+        return self._at(op.parent, op.next)
+
+    def at_start(self, block: Block) -> Builder:
+        return self._at(block, block.first)
+
+    def at_end(self, block: Block) -> Builder:
+        return self._at(block, None)
+
+    def _at(self, block: Block | None, anchor: Operation | None) -> Builder:
+        other = Builder(self.op, self.remarks, self.listener)
+        other._block, other._anchor, other._followers = block, anchor, self._followers
+        return other
+
+    @property
+    def block(self) -> Block:
+        """The block that new ops go into."""
+        while self._anchor is not None and self._anchor in self._followers:
+            self._anchor = self._followers[self._anchor]
+        block = self._block if self._anchor is None else self._anchor.parent
+        assert block is not None, "the insertion point is in no block"
+        return block
+
+    def insert(self, op: OpT) -> OpT:
+        """Put a new op at the insertion point, after those inserted before it."""
+        block = self.block
+        block.insert(op, before=self._anchor)
+        for new in op.walk():
+            if new.origin is None and new.loc is None:
+                new.copy_location(self.op)
+        self.listener.inserted(op)
+        return op
+
+    def move(self, op: Operation) -> None:
+        """Bring an existing op to the insertion point."""
+        block = self.block
+        if op is self._anchor:
+            self._anchor, self._block = op.next, block
+        block.insert(op.detach(), before=self._anchor)
+        self.listener.modified(op)
+
+    def inline(self, block: Block, args: Sequence[Value]) -> None:
+        """Bring all ops of `block` to the insertion point, with `args` for its arguments."""
+        for old, new in zip(block.args, args, strict=True):
+            self.replace_uses(old, new)
+        for op in block:
+            self.move(op)
+
+    def replace(self, op: Operation, new: Value | Sequence[Value] | Operation) -> None:
+        """Give the users of `op` other values, and erase it. A detached `new` op is inserted."""
+        if isinstance(new, Operation):
+            if new.parent is None:
+                self.before(op).insert(new)
+            new = new.results
+        values = (new,) if isinstance(new, Value) else new
+        for old, value in zip(op.results, values, strict=True):
+            if value.name is None and len(values) == 1 and _is_new_single_result(value, op):
+                value.name = old.name
+            self.replace_uses(old, value)
+        self.erase(op)
+
+    def replace_uses(
+        self, old: Value, new: Value, where: Callable[[Operation], bool] | None = None
+    ) -> None:
+        users = [user for user in old.users if where is None or where(user)]
+        if users and new is not old:
+            old.replace_uses(new, where and set(users).__contains__)
+            for user in users:
+                self.listener.modified(user)
+            self.listener.released(old)
+
+    def set_operands(self, op: Operation, operands: Sequence[Value]) -> None:
+        previous = op.operands
+        op.set_operands(operands)
+        self.listener.modified(op)
+        for value in previous:
+            if op not in value.users:
+                self.listener.released(value)
+
+    def set_operand(self, op: Operation, index: int, value: Value) -> None:
+        self.set_operands(op, (*op.operands[:index], value, *op.operands[index + 1 :]))
+
+    def modified(self, op: Operation) -> None:
+        """Say that `op` was changed in place, other than through this builder."""
+        self.listener.modified(op)
+
+    def erase(self, op: Operation) -> None:
+        """Remove `op` and all inside it."""
+        self._followers[op] = op.next
+        gone = op.walk()
+        op.erase()
+        listener = self.listener
+        for inner in gone:
+            listener.erased(inner)
+        for inner in gone:
+            for value in inner.operands:
+                listener.released(value)
+
+    def remark(self, message: str, see: Operation | Value | None = None) -> None:
+        """Tell the user, at the op in hand, what was done to it."""
+        self.remarks.remark(self.op, message, see)
+
+
+def _is_new_single_result(value: Value, replaced: Operation) -> bool:
+    """Whether `value` may take over the name of the result that it replaces."""
+    producer = value.producer
+    return (
+        producer is not None and len(producer.results) == 1 and producer.parent is replaced.parent
+    )

@@ -1,0 +1,57 @@
+"""Rewrite rules, each a function of the op that it matches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from irtool.ir.core import Operation, Value
+from irtool.rewrite.annotations import resolve
+from irtool.rewrite.builder import Builder
+from irtool.rewrite.remarks import Declined
+
+Outcome = Value | Sequence[Value] | Operation | Declined | bool | None
+"""What a pattern returns.
+
+- A value, several, or an op: these replace the matched op. `()` erases an op without results.
+- True: the pattern made its own changes, through the builder.
+- `Declined`: a near miss, which becomes a remark if it still stands at the end.
+- None or False: there is nothing here.
+
+In the last two cases the driver takes back any ops that the pattern inserted.
+"""
+
+Op_contra = TypeVar("Op_contra", bound=Operation, contravariant=True)
+
+
+class Pattern(Generic[Op_contra]):
+    """`function`, to be tried on each op of `kind`; by default, of its first annotation."""
+
+    def __init__(
+        self,
+        function: Callable[[Op_contra, Builder], Outcome],
+        kind: type[Op_contra] | None = None,
+    ) -> None:
+        self.function = function
+        self.name: str = getattr(function, "__name__", "pattern").strip("_").replace("_", " ")
+        self.__doc__ = function.__doc__
+        if kind is not None:
+            self.kind = kind
+
+    @cached_property
+    def kind(self) -> Any:
+        """An op class, a trait, or a union of those."""
+        function: Any = self.function
+        parameter = function.__code__.co_varnames[0]
+        if parameter not in function.__annotations__:
+            raise TypeError(f"annotate '{parameter}' of {function.__name__} with an op class")
+        return resolve(function.__annotations__[parameter], function.__globals__)
+
+    def __call__(self, op: Op_contra, build: Builder) -> Outcome:
+        return self.function(op, build)
+
+
+def pattern(function: Callable[[Op_contra, Builder], Outcome]) -> Pattern[Op_contra]:
+    """Make a pattern of `def rule(op: SomeOp, build: Builder) -> Outcome`."""
+    return Pattern(function)

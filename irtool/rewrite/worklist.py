@@ -1,0 +1,174 @@
+"""Applies patterns until nothing changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any
+
+from irtool.ir.core import Operation, Value
+from irtool.ir.effects import is_dead
+from irtool.rewrite.builder import Builder, Listener
+from irtool.rewrite.patterns import Outcome, Pattern
+from irtool.rewrite.remarks import Declined, Remarks
+
+# Patterns that undo each other never empty the worklist, so one sweep gets this many rewrites.
+_REWRITES_PER_OP = 50
+_SPARE_REWRITES = 10_000
+
+
+def rewrite(
+    root: Operation,
+    patterns: Iterable[Pattern[Any]],
+    remarks: Remarks,
+    max_iterations: int | None = 10,
+    *,
+    fold: Callable[[Operation, Builder], Outcome] | None = None,
+    after_sweep: Callable[[Operation, Builder], object] | None = None,
+    top_down: bool = True,
+    max_rewrites: int | None = None,
+    erase_unused: bool = True,
+) -> bool:
+    """Rewrite the ops inside `root`, and return whether that converged.
+
+    A sweep visits every op, and again whatever a change touches. On each op it tries `fold`, then
+    the patterns in order. It ends with `after_sweep(root, builder)`, whose changes count too.
+    Sweeps repeat until one changes nothing, at most `max_iterations` times; each makes at most
+    `max_rewrites` rewrites. Dead ops are erased: without `erase_unused`, only those that a
+    rewrite made or left dead.
+    """
+    rules = [Pattern(fold, Operation), *patterns] if fold else list(patterns)
+    driver = _Driver(rules, remarks, erase_unused)
+    converged = False
+    for _ in count() if max_iterations is None else range(max_iterations):
+        changes = driver.changes
+        ops = root.walk()[1:]
+        ceiling = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
+        drained = driver.sweep(ops, top_down, ceiling if max_rewrites is None else max_rewrites)
+        if after_sweep is not None:
+            after_sweep(root, Builder(root, remarks, driver))
+        converged = drained and driver.changes == changes
+        if converged or driver.changes == changes or (not drained and max_rewrites is None):
+            break
+    if driver.near_misses:
+        for op in root.walk():
+            if miss := driver.near_misses.get(op):
+                remarks.declined(op, miss)
+    return converged
+
+
+class _Driver(Listener):
+    def __init__(self, patterns: list[Pattern[Any]], remarks: Remarks, erase_unused: bool) -> None:
+        self.changes = 0
+        self.near_misses: dict[Operation, Declined] = {}
+        self._patterns = patterns
+        self._remarks = remarks
+        self._erase_unused = erase_unused
+        self._by_class: dict[type[Operation], list[Pattern[Any]]] = {}
+        self._stack: list[Operation] = []
+        self._is_waiting: dict[Operation, bool] = {}
+        """Has a key for each live op under the root; no other op may be touched."""
+        self._maybe_orphaned: set[Operation] = set()
+        self._fresh: list[Operation] = []
+
+    def sweep(self, ops: list[Operation], top_down: bool, budget: int) -> bool:
+        """Work until the list is empty (True), or `budget` rewrites are made (False)."""
+        stack = self._stack = ops[::-1] if top_down else ops
+        is_waiting = self._is_waiting = dict.fromkeys(ops, True)
+        by_class = self._by_class
+        self.near_misses.clear()
+        while stack:
+            op = stack.pop()
+            if op.parent is None or not is_waiting.get(op):
+                continue
+            is_waiting[op] = False
+            results = op.results
+            if not (results and results[0].users) and self._erase_if_dead(op):
+                continue
+            patterns = by_class.get(kind := type(op))
+            if patterns is None:
+                patterns = by_class[kind] = [p for p in self._patterns if issubclass(kind, p.kind)]
+            if patterns:
+                if budget <= 0:
+                    return False
+                budget -= self._apply(op, patterns)
+        return True
+
+    def _erase_if_dead(self, op: Operation) -> bool:
+        if not ((self._erase_unused or op in self._maybe_orphaned) and is_dead(op)):
+            return False
+        Builder(op, self._remarks, self).erase(op)
+        self._remarks.count("dead ops erased")
+        return True
+
+    def _apply(self, op: Operation, patterns: list[Pattern[Any]]) -> bool:
+        build = Builder(op, self._remarks, self)
+        fresh = self._fresh
+        self.near_misses.pop(op, None)
+        for pattern in patterns:
+            changes = self.changes
+            fresh.clear()
+            try:
+                outcome = pattern.function(op, build)
+            except Exception as error:
+                error.add_note(f"while trying '{pattern.name}' on {_describe(op)}")
+                raise
+            if outcome is None or outcome is False or isinstance(outcome, Declined):
+                if self.changes - changes == len(fresh):
+                    if fresh:
+                        self._take_back_insertions()
+                    if outcome and self._remarks.enabled:
+                        self.near_misses.setdefault(op, outcome)
+                    continue
+            elif outcome is True or outcome is op:
+                self.modified(op)
+            else:
+                build.replace(op, outcome)
+            self._remarks.count(pattern.name)
+            return True
+        return False
+
+    def _take_back_insertions(self) -> None:
+        # Erased as dead ops, they would wake the pattern that made them, without end.
+        self.changes -= len(self._fresh)
+        for op in reversed(self._fresh):
+            op.erase()
+
+    def _wake(self, op: Operation) -> None:
+        if self._is_waiting.get(op) is False:
+            self._is_waiting[op] = True
+            self._stack.append(op)
+
+    def inserted(self, op: Operation) -> None:
+        self.changes += 1
+        self._fresh.append(op)
+        for new in op.walk():
+            self._is_waiting.setdefault(new, False)
+            self._maybe_orphaned.add(new)
+            self._wake(new)
+
+    def modified(self, op: Operation) -> None:
+        self.changes += 1
+        self._wake(op)
+
+    def released(self, value: Value) -> None:
+        # Only the last users matter to a pattern, and waking all of them would be quadratic.
+        if len(value.users) > 1:
+            return
+        for user in value.users:
+            self._wake(user)
+        if (producer := value.producer) is not None:
+            self._maybe_orphaned.add(producer)
+            self._wake(producer)
+
+    def erased(self, op: Operation) -> None:
+        self.changes += 1
+        self._is_waiting.pop(op, None)
+
+
+def _describe(op: Operation) -> str:
+    if op.origin is None:
+        return f"'{op.name}'"
+    source, position = op.origin
+    place = source.place(position)
+    return f"'{op.name}' at {place.file}:{place.line}:{place.column}"
