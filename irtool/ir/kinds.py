@@ -22,10 +22,11 @@ from irtool.ir.attributes import (
 from irtool.ir.types import I1, I32, I64, IntegerType, Type
 
 P = TypeVar("P")
+T = TypeVar("T", bound=Type)
 A = TypeVar("A", bound=Attribute)
 
-# How `$field` spells it: `1 : i32`, `@name`, `[1, 2]`, `slt`.
-Spelling = Literal["attribute", "symbol", "integers", "keyword"]
+# How `$field` spells it: `1 : i32`, `@name`, `"text"`, `[1, 2]`, `slt`.
+Spelling = Literal["attribute", "symbol", "string", "integers", "keyword"]
 
 
 class Kind(Generic[P]):
@@ -50,6 +51,7 @@ class Kind(Generic[P]):
         self.literal_type = literal_type
         """The type that the custom syntax leaves off a number."""
         self.keywords = keywords
+        self.enumeration: Enumeration | None = None
 
 
 def attribute_of(summary: str, kind: type[A], where: Callable[[A], bool] | None = None) -> Kind[A]:
@@ -115,8 +117,18 @@ def numbered(cases: Sequence[str], type: Type = I64) -> Kind[str]:
 
 
 def enum_of(enumeration: Enumeration) -> Kind[EnumAttr]:
-    return attribute_of(
-        f"a #{enumeration.name}", EnumAttr, lambda attr: attr.enumeration is enumeration
+    kind = attribute_of(f"a #{enumeration.name}", EnumAttr, lambda a: a.enumeration is enumeration)
+    kind.enumeration = enumeration
+    return kind
+
+
+def type_of(summary: str, kind: type[T]) -> Kind[T]:
+    """An attribute that holds a type of one class, read as that type."""
+    return Kind(
+        summary,
+        lambda attr: isinstance(attr, TypeAttr) and isinstance(attr.value, kind),
+        lambda attr: attr.value,
+        TypeAttr,
     )
 
 
@@ -138,7 +150,7 @@ BOOL: Kind[bool] = Kind(
     lambda attr: bool(attr.value),
     lambda value: IntegerAttr(int(value), I1),
 )
-STRING = _string("a string", "attribute")
+STRING = _string("a string", "string")
 SYMBOL_NAME = _string("a string", "symbol")
 SYMBOL_REF: Kind[str] = Kind(
     "a reference to a symbol, not nested",
@@ -146,7 +158,7 @@ SYMBOL_REF: Kind[str] = Kind(
     lambda attr: attr.root,
     SymbolRefAttr,
 )
-TYPE: Kind[Type] = Kind("a type", lambda a: isinstance(a, TypeAttr), lambda a: a.value, TypeAttr)
+TYPE = type_of("a type", Type)
 AFFINE_MAP: Kind[AffineMap] = Kind(
     "an affine map", lambda a: isinstance(a, AffineMapAttr), lambda a: a.value, AffineMapAttr
 )

@@ -10,6 +10,20 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.types import Type
 
 
+class UnknownType(Type):
+    """Of a value that a foreign op defines, until a known op uses it and so states its type."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "an unknown type"
+
+    __str__ = __repr__
+
+
+UNKNOWN_TYPE = UnknownType()
+
+
 class UnknownOp(Operation):
     """May have any effect, end a block, and run its regions in any way or isolate them."""
 

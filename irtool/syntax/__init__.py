@@ -1,0 +1,7 @@
+"""Text to IR and back, and the assembly formats that ops declare."""
+
+from irtool.syntax.op_printer import PrintOptions
+from irtool.syntax.parser import parse
+from irtool.syntax.printer import print_op
+
+__all__ = ["PrintOptions", "parse", "print_op"]

@@ -1,0 +1,109 @@
+"""The syntax and the rules that every dialect's function op shares."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from irtool.ir.attributes import Attribute, DictAttr, StringAttr, TypeAttr
+from irtool.ir.fields import Attr, OptionalAttr
+from irtool.ir.kinds import array_of, attribute_of, type_of
+from irtool.ir.symbols import VISIBILITIES, FunctionLike
+from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
+from irtool.ir.types import FunctionType, Type
+from irtool.syntax.custom import CustomSyntax
+from irtool.syntax.draft import Argument, Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+DICT_ARRAY = array_of(attribute_of("a dictionary", DictAttr))
+
+Attrs = Mapping[str, Attribute]
+
+
+class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, CustomSyntax):
+    """`private @name(%arg: type {attrs}) -> (type {attrs}) attributes {...} { body }`"""
+
+    function_type = Attr(type_of("a function type", FunctionType))
+    arg_attrs = OptionalAttr(DICT_ARRAY)
+    res_attrs = OptionalAttr(DICT_ARRAY)
+
+    @property
+    def signature(self) -> FunctionType:
+        return self.function_type
+
+    @classmethod
+    def parse(cls, p: OpParser, draft: Draft) -> None:
+        if p.peek() in VISIBILITIES:
+            draft.attrs["sym_visibility"] = StringAttr(p.keyword())
+        draft.attrs["sym_name"] = StringAttr(p.symbol())
+        named: list[Argument] = []
+        if p.peek(1)[:1] == "%":
+            named = p.listed("()", lambda: p.argument(with_attrs=True))
+            inputs = [(argument.type, argument.attrs) for argument in named]
+        else:
+            inputs = p.listed("()", lambda: _parse_unnamed(p))
+        results: list[tuple[Type, Attrs]] = []
+        if p.accept("->"):
+            is_list = p.peek() == "("
+            results = p.listed("()", lambda: _parse_unnamed(p)) if is_list else [(p.type(), {})]
+        signature = FunctionType([type for type, _ in inputs], [type for type, _ in results])
+        draft.attrs["function_type"] = TypeAttr(signature)
+        for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
+            if any(attrs for _, attrs in entries):
+                draft.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
+        draft.add_attrs(p.keyword_attr_dict())
+        if p.at_dict():
+            body = p.region(named)
+            if not body.blocks:
+                raise draft.error("has an empty body; a declaration goes without braces")
+            draft.regions["body"] = [body]
+
+    def print(self, p: OpPrinter) -> str:
+        inputs, results = self.signature.inputs, self.signature.results
+        input_attrs = _entries(self.arg_attrs, len(inputs))
+        result_attrs = _entries(self.res_attrs, len(results))
+        text = f" {self.sym_visibility}" if self.sym_visibility else ""
+        if self.body.blocks:
+            listed = ", ".join(map(p.argument, self.body.entry.args, input_attrs))
+        else:
+            listed = _print_unnamed(p, inputs, input_attrs)
+        text += f" {p.symbol(self.sym_name)}({listed})"
+        if any(result_attrs):
+            text += f" -> ({_print_unnamed(p, results, result_attrs)})"
+        else:
+            text += p.arrow_types(results)
+        text += p.attr_dict(self, Function.definition.property_keys, with_keyword=True)
+        return f"{text} {p.region(self.body, args=False)}" if self.body.blocks else text
+
+    def verify_signature(self) -> None:
+        signature = self.signature
+        for noun, dicts, types in (
+            ("argument", self.arg_attrs, signature.inputs),
+            ("result", self.res_attrs, signature.results),
+        ):
+            if dicts is not None and len(dicts) != len(types):
+                raise self.error(f"needs one dictionary of attributes for each {noun}")
+            for key in (key for attrs in dicts or () for key in attrs.entries if "." not in key):
+                raise self.error(f"needs a dialect prefix on the {noun} attribute '{key}'")
+
+    def verify(self) -> None:
+        if self.body.blocks:
+            entry_types = self.body.entry.arg_types
+            require_types(self, "its entry block's arguments", entry_types, self.signature.inputs)
+        elif self.is_public:
+            raise self.error("has no body, so it cannot be public")
+
+
+def _parse_unnamed(p: OpParser) -> tuple[Type, Attrs]:
+    entry = p.type(), p.attr_dict()
+    p.loc_span()
+    return entry
+
+
+def _print_unnamed(p: OpPrinter, types: Sequence[Type], attrs: Sequence[Attrs]) -> str:
+    pairs = zip(types, attrs, strict=True)
+    return ", ".join(p.type(type) + p.dictionary(entries) for type, entries in pairs)
+
+
+def _entries(dicts: Sequence[DictAttr] | None, count: int) -> list[Attrs]:
+    return [attrs.entries for attrs in dicts] if dicts else [{}] * count

@@ -1,0 +1,325 @@
+"""The pieces of an assembly format. Each reads and prints its part of an op."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from irtool.ir.attributes import UNIT, Attribute, EnumAttr
+from irtool.ir.core import Operation
+from irtool.ir.fields import AttrField, Flag, MixedIndices, RegionField, SuccessorField, ValueField
+from irtool.ir.types import Type
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+
+class Element:
+    space = ""
+    """What goes before the printed text; the format's compiler works it out."""
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        raise NotImplementedError
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        raise NotImplementedError
+
+    def comes_next(self, p: OpParser) -> bool:
+        """As the first of an optional group: whether the input has the group."""
+        raise TypeError(f"an optional group cannot start with a {type(self).__name__}")
+
+    def is_present(self, op: Operation) -> bool:
+        """As the anchor of an optional group: whether the group is printed."""
+        raise TypeError(f"a {type(self).__name__} cannot anchor an optional group")
+
+
+class Literal(Element):
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        p.expect(self.text)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return self.text
+
+    def comes_next(self, p: OpParser) -> bool:
+        return p.peek() == self.text
+
+
+class Whitespace(Element):
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        pass
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.newline if self.text == "\n" else self.text
+
+
+class OperandList(Element):
+    def __init__(self, field: ValueField[Any]) -> None:
+        self.field = field
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        field = self.field
+        if field.arity == "many":
+            draft.operands[field.name] = p.operands()
+        elif field.arity == "one" or p.at_operand():
+            draft.operands[field.name] = (p.operand(),)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.values(self.field.values(op))
+
+    def comes_next(self, p: OpParser) -> bool:
+        return p.at_operand()
+
+    def is_present(self, op: Operation) -> bool:
+        return bool(self.field.values(op))
+
+
+class MixedList(Element):
+    def __init__(self, field: MixedIndices) -> None:
+        self.field = field
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        draft.set_mixed(self.field.name, p.listed(self.field.brackets, p.mixed_index))
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.mixed(self.field.mixed(op), self.field.brackets)
+
+    def is_present(self, op: Operation) -> bool:
+        return bool(self.field.constants(op))
+
+
+class TypeList(Element):
+    """The types of one field, or of all operands or all results."""
+
+    def __init__(self, fields: Sequence[ValueField[Any]]) -> None:
+        self.fields = fields
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        field = self.fields[0]
+        if field.arity == "many" or len(self.fields) > 1:
+            self.assign(draft, p.types())
+        elif field.arity == "one" or p.at_type():
+            draft.types[field.name] = (p.type(),)
+
+    def assign(self, draft: Draft, types: Sequence[Type]) -> None:
+        start = 0
+        for field in self.fields[:-1]:
+            count = 1 if field.is_result else len(draft.operands.get(field.name, ()))
+            draft.types[field.name] = types[start : start + count]
+            start += count
+        if self.fields:
+            draft.types[self.fields[-1].name] = types[start:]
+        elif types:
+            raise draft.error("is given types for values that it does not have")
+
+    def types(self, op: Operation) -> list[Type]:
+        return [value.type for field in self.fields for value in field.values(op)]
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.types(self.types(op))
+
+    def comes_next(self, p: OpParser) -> bool:
+        return p.at_type()
+
+    def is_present(self, op: Operation) -> bool:
+        return bool(self.types(op))
+
+
+class Signature(Element):
+    def __init__(self, inputs: TypeList, results: TypeList) -> None:
+        self.inputs = inputs
+        self.results = results
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        inputs, results = p.signature()
+        self.inputs.assign(draft, inputs)
+        self.results.assign(draft, results)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.signature(self.inputs.types(op), self.results.types(op))
+
+
+class AttrElement(Element):
+    def __init__(self, field: AttrField[Any]) -> None:
+        self.field = field
+
+    def is_present(self, op: Operation) -> bool:
+        return op.attrs.get(self.field.key, self.field.default) is not self.field.default
+
+
+class AttrValue(AttrElement):
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        if self.field.required or self.comes_next(p):
+            start = p.pos
+            attr = self._read(p)
+            if not self.field.kind.accepts(attr):
+                p.pos = start
+                raise p.expected(self.field.kind.summary)
+            draft.add_attrs({self.field.key: attr})
+
+    def _read(self, p: OpParser) -> Attribute:
+        kind = self.field.kind
+        match kind.spelling:
+            case "symbol":
+                return kind.encode(p.symbol())
+            case "string":
+                return kind.encode(p.string())
+            case "keyword":
+                return kind.encode(p.keyword(kind.keywords))
+            case "integers" if p.peek() == "[":
+                return kind.encode(p.listed("[]", p.integer))
+        return p.attribute(kind.literal_type)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        kind = self.field.kind
+        attr = op.attrs.get(self.field.key, self.field.default)
+        if attr is None:
+            return ""
+        match kind.spelling:
+            case "symbol":
+                return p.symbol(kind.decode(attr))
+            case "keyword":
+                return str(kind.decode(attr))
+            case "integers":
+                return p.mixed(kind.decode(attr))
+        return p.attribute(attr, kind.literal_type is not None)
+
+    def comes_next(self, p: OpParser) -> bool:
+        match self.field.kind.spelling:
+            case "symbol":
+                return p.peek()[:1] == "@"
+            case "string":
+                return p.peek()[:1] == '"'
+            case "keyword":
+                return p.peek().strip('"') in self.field.kind.keywords
+        return p.at_attribute()
+
+
+class FlagMark(AttrElement):
+    """A flag that its optional group spells, by being there."""
+
+    field: Flag
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        draft.add_attrs({self.field.key: UNIT})
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return ""
+
+
+class AngledEnum(AttrElement):
+    def __init__(self, keyword: str, field: AttrField[Any]) -> None:
+        super().__init__(field)
+        self.keyword = keyword
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        start = p.pos
+        if (body := p.angled(self.keyword)) is not None:
+            assert self.field.kind.enumeration is not None
+            try:
+                draft.add_attrs({self.field.key: self.field.kind.enumeration.parse(body)})
+            except ValueError as error:
+                raise p.error(str(error), start) from None
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        attr = op.attrs.get(self.field.key)
+        if isinstance(attr, EnumAttr) and attr is not self.field.default:
+            return f" {self.keyword}<{attr.body()}>"
+        return ""
+
+
+class AttrDict(Element):
+    def __init__(self, with_keyword: bool, spelled: Collection[str]) -> None:
+        self.with_keyword = with_keyword
+        self.spelled = spelled
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        if self.with_keyword:
+            draft.add_attrs(p.keyword_attr_dict())
+        elif p.at_dict():
+            draft.add_attrs(p.attr_dict())
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return p.attr_dict(op, self.spelled, with_keyword=self.with_keyword)
+
+
+class RegionList(Element):
+    def __init__(self, field: RegionField) -> None:
+        self.field = field
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        if self.field.arity == "one":
+            draft.regions[self.field.name] = [p.region()]
+        elif p.at_region():
+            draft.regions[self.field.name] = p.separated(p.region)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        texts = []
+        for region in self.field.regions(op):
+            end = region.entry.last if region.blocks else None
+            is_implied = self.field.implicit and end and not (end.operands or end.attrs)
+            texts.append(p.region(region, terminator=not is_implied))
+        return ", ".join(texts)
+
+    def comes_next(self, p: OpParser) -> bool:
+        return p.at_region()
+
+    def is_present(self, op: Operation) -> bool:
+        return any(region.blocks for region in self.field.regions(op))
+
+
+class SuccessorList(Element):
+    def __init__(self, field: SuccessorField) -> None:
+        self.field = field
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        if self.field.arity == "one":
+            draft.successors.append(p.successor())
+        elif p.at_successor():
+            draft.successors += p.separated(p.successor)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return ", ".join(map(p.successor, self.field.blocks(op)))
+
+
+class Custom(Element):
+    def __init__(self, op_class: type[Operation], name: str) -> None:
+        self._parse = getattr(op_class, f"parse_{name}")
+        self._print = getattr(op_class, f"print_{name}")
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        self._parse(p, draft)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return str(self._print(op, p))
+
+
+class Chain(Element):
+    def __init__(self, elements: Sequence[Element]) -> None:
+        self.elements = elements
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        for element in self.elements:
+            element.parse(p, draft)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return "".join([element.space + element.print(p, op) for element in self.elements])
+
+
+class OptionalGroup(Element):
+    def __init__(self, elements: Sequence[Element], anchor: Element) -> None:
+        self.chain = Chain(elements)
+        self.first = next(e for e in elements if not isinstance(e, Whitespace))
+        self.anchor = anchor
+
+    def parse(self, p: OpParser, draft: Draft) -> None:
+        if self.first.comes_next(p):
+            self.chain.parse(p, draft)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return self.chain.print(p, op) if self.anchor.is_present(op) else ""

@@ -1,0 +1,46 @@
+"""Tells a slip in a known op's name from the name of an op that irtool does not know."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from irtool.ir import registry
+from irtool.ir.diagnostics import IRError
+from irtool.ir.source import Origin
+
+
+def check_unknown_name(name: str, origin: Origin, allow_unregistered: bool) -> None:
+    """Raise unless the undeclared `name` can be taken for a foreign op."""
+    dialect = registry.dialect_of(name)
+    if dialect is not None and dialect.complete and "." in name:
+        message = f"the {dialect.name} dialect has no op '{name}'"
+        raise IRError(message + suggestion(name, registry.ops_of(dialect.name)), origin)
+    if dialect is None and not allow_unregistered and (meant := _near_miss(name)):
+        error = IRError(f"unknown op '{name}'; did you mean '{meant}'?", origin)
+        raise error.note("if it is a dialect of its own, pass --allow-unregistered-dialect")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    closest = get_close_matches(name[:100], list(known), n=1)
+    return f"; did you mean '{closest[0]}'?" if closest else ""
+
+
+def _near_miss(name: str) -> str | None:
+    """A known op whose dialect is one slip of the finger away."""
+    prefix, _, rest = name.partition(".")
+    for dialect in registry.dialects.values():
+        meant = f"{dialect.name}.{rest}"
+        is_near = dialect.complete and _one_slip_apart(prefix.lower(), dialect.name)
+        if is_near and registry.lookup_op(meant):
+            return meant
+    return None
+
+
+def _one_slip_apart(typed: str, meant: str) -> bool:
+    """Whether at most one letter is added, lost or changed, or two neighbours are swapped."""
+    while typed and meant and typed[0] == meant[0]:
+        typed, meant = typed[1:], meant[1:]
+    swapped = typed[1::-1] + typed[2:]
+    return meant in (typed[1:], swapped) or meant[1:] in (typed, typed[1:])

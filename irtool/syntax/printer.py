@@ -1,0 +1,84 @@
+"""IR to text."""
+
+from __future__ import annotations
+
+from irtool.ir.core import Operation
+from irtool.ir.traits import IsolatedFromAbove
+from irtool.ir.unknown import UnregisteredOp
+from irtool.syntax.attribute_printer import AttributePrinter
+from irtool.syntax.formats import syntax_of
+from irtool.syntax.naming import AutomaticNames, KeptNames, Names
+from irtool.syntax.op_printer import OpPrinter, PrintOptions, location_of
+from irtool.syntax.scanner import Document
+from irtool.syntax.strings import quote
+
+_DEFAULTS = PrintOptions()
+
+
+def print_op(op: Operation, options: PrintOptions = _DEFAULTS) -> str:
+    """The text of `op`, with the aliases and resources that it needs."""
+    source = op.origin[0] if op.origin else None
+    attributes = AttributePrinter(
+        source.attributes if isinstance(source, Document) else None,
+        local_scope=options.local_scope,
+        elide_elements_above=options.elide_elements_above,
+    )
+    printer = _Printer(options, _choose_names(op, options), attributes)
+    return attributes.finish(printer.op(op) + "\n")
+
+
+def _choose_names(op: Operation, options: PrintOptions) -> Names:
+    # An op inside another may use outer values, and those need names too.
+    scopes = [op, *op.ancestors()]
+    root = next((scope for scope in scopes if isinstance(scope, IsolatedFromAbove)), scopes[-1])
+    if root.operands:
+        root = scopes[-1]
+    if options.keep_names:
+        return KeptNames(root)
+    return AutomaticNames(root, generic=options.generic, from_locations=options.name_loc_as_prefix)
+
+
+class _Printer:
+    def __init__(self, options: PrintOptions, names: Names, attributes: AttributePrinter) -> None:
+        self._options = options
+        self._definitions = names.definitions
+        self._p = OpPrinter(options, names, attributes, self.op)
+        self._default_dialect = "builtin"
+
+    def op(self, op: Operation) -> str:
+        p = self._p
+        location = " " + p.attributes.location(location_of(op)) if self._options.debug_info else ""
+        outer_dialect = self._default_dialect
+        self._default_dialect = op.default_dialect
+        syntax = None if self._options.generic else syntax_of(type(op))
+        if syntax is None:
+            text = self._generic(op)
+        else:
+            dialect, _, short = op.name.partition(".")
+            name = short if dialect == outer_dialect and "." not in short else op.name
+            text = name + syntax.print(p, op)
+        self._default_dialect = outer_dialect
+        return self._definitions.get(op, "") + text + location
+
+    def _generic(self, op: Operation) -> str:
+        # The order of these steps is the one in which mlir-opt hands out aliases.
+        p = self._p
+        regions = ", ".join([p.region(region, empty=True) for region in op.regions])
+        signature = p.signature(op.operand_types, op.result_types)
+        properties: list[str] = []
+        discardable: list[str] = []
+        for key in sorted(op.attrs):
+            group = properties if key in op.definition.property_keys else discardable
+            group.append(p.attributes.dict_entry(key, op.attrs[key]))
+        text = f"{quote(op.name)}({p.values(op.operands)})"
+        if op.successors:
+            text += f"[{', '.join(map(p.successor, op.successors))}]"
+        if properties:
+            text += f" <{{{', '.join(properties)}}}>"
+        elif isinstance(op, UnregisteredOp) and op.properties is not None:
+            text += f" <{p.attributes.unvisited(op.properties)}>"
+        if op.regions:
+            text += f" ({regions})"
+        if discardable:
+            text += f" {{{', '.join(discardable)}}}"
+        return f"{text} : {signature}"

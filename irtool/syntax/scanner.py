@@ -1,0 +1,84 @@
+"""Cuts MLIR text into tokens.
+
+A token is just its text, and one `findall` makes them all. `word<...>`, `<{...}>` and a dictionary
+`{key = ...}` are one token each, so that each distinct text is parsed once. Where one nests too
+deeply for the pattern, or has a space before its `<`, it comes apart into loose tokens, which the
+cursor gathers again.
+"""
+
+from __future__ import annotations
+
+import re
+from array import array
+from functools import cached_property
+
+from irtool.ir.source import Source
+from irtool.syntax.attribute_reader import AttributeReader
+
+STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+COMMENT = r"//[^\n]*+"
+SUFFIX_ID = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
+VALUE = rf"%{SUFFIX_ID}(?:#\d++)?"
+_WORD = r"[A-Za-z_][\w$.]*+"
+# In `affine_set<(d0) : (d0 >= 0)>`, but not in `%t : tensor<f32>= %u`.
+_COMPARISON = r"[<>]=(?!\s*(?:%|dense|uninitialized))"
+
+
+def _nested(opener: str, content: str, closer: str, depth: int) -> str:
+    inner = "|" + _nested(opener, content, closer, depth - 1) if depth > 1 else ""
+    return f"{opener}(?:{content}{inner})*+{closer}"
+
+
+_ANGLED = _nested("<", rf'[^<>"/-]++|->?|{STRING}|{_COMPARISON}|{COMMENT}|/', ">", depth=4)
+_BRACED = _nested(r"\{", rf'[^{{}}"/]++|{STRING}|{COMMENT}|/', r"\}", depth=2)
+_KINDS = (
+    VALUE,
+    r"[(),=\[\]}]|::?|->",
+    rf"(?:{_WORD}|[#!]{SUFFIX_ID})(?:{_ANGLED})?",
+    rf"(?=<\{{){_ANGLED}",
+    rf"@?{STRING}|@{_WORD}|\^{SUFFIX_ID}",
+    r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)",
+    r"\{-#(?:[^#]++|#(?!-\}))*+(?:#-\})?",
+    rf"(?=\{{\s*+(?:{_WORD}|{STRING})\s*+[=,]){_BRACED}",
+    _COMPARISON,
+    # An unclosed string takes its line, so that no later quote scans that line again.
+    r'"[^\n]*+|.|\Z',
+)
+_TOKEN = re.compile(rf"\s*+(?:{COMMENT}\s*+)*+({'|'.join(_KINDS)})", re.ASCII)
+
+END = ""
+"""The token after the last."""
+
+
+class Document(Source):
+    """A scanned source, in which a position is the number of a token."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source.name, source.text, source.first_line)
+        self.characters = source
+        """The same text, with positions that count characters."""
+        self.tokens: list[str] = _TOKEN.findall(source.text)
+        self.end = self.tokens.index(END, max(len(self.tokens) - 2, 0))
+        self.tokens += [END] * 3  # so that a reader can look ahead without checking the length
+        self.attributes = AttributeReader()
+
+    @cached_property
+    def _offsets(self) -> array[int]:
+        return array("q", [match.start(1) for match in _TOKEN.finditer(self.text)])
+
+    def offset(self, position: int) -> int:
+        return self._offsets[position] if position < self.end else len(self.text.rstrip())
+
+    def end_offset(self, position: int) -> int:
+        return self.offset(position) + len(self.tokens[position])
+
+    def text_between(self, start: int, end: int) -> str:
+        """The text of tokens `start` to `end - 1`, as written."""
+        return self.text[self.offset(start) : self.end_offset(end - 1)]
+
+    def space_before(self, position: int) -> str:
+        """The blanks and comments before a token."""
+        return self.text[self.end_offset(position - 1) if position else 0 : self.offset(position)]
+
+    def starts_line(self, position: int) -> bool:
+        return position == 0 or "\n" in self.space_before(position)
