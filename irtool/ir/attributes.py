@@ -221,14 +221,17 @@ class DistinctAttr(Attribute):
 
 
 class OpaqueAttr(TypedAttr):
-    """An unknown dialect's attribute: `text` is `#foo.bar<1>`, evenly spaced, free of aliases."""
+    """An attribute of an unknown dialect, such as `#foo.bar<1>`; the fields are `OpaqueType`'s."""
 
-    __slots__ = ("text",)
-    __match_args__ = ("text", "type")
+    __slots__ = ("references", "text")
+    __match_args__ = ("text", "type", "references")
     text: str
+    references: tuple[Type | Attribute, ...]
 
-    def __new__(cls, text: str, type: Type = NONE) -> Self:
-        return cls._intern(text, type)
+    def __new__(
+        cls, text: str, type: Type = NONE, references: Iterable[Type | Attribute] = ()
+    ) -> Self:
+        return cls._intern(text, type, tuple(references))
 
 
 class DialectAttr(Attribute):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import struct
 from binascii import a2b_hex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
 from irtool.ir.attributes import (
@@ -53,7 +53,7 @@ class ElementsAttr(TypedAttr):
     """Held weakly: the memory of a big constant is freed with its last user."""
 
     __slots__ = ("__weakref__",)
-    _table = WeakValueDictionary()
+    _table: ClassVar[MutableMapping[object, Any]] = WeakValueDictionary()
     type: ShapedType
 
 

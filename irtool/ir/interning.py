@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, MutableMapping
 from typing import Any, ClassVar, NoReturn, Self
 
-_instances: dict[Hashable, Any] = {}
+_instances: dict[object, Any] = {}
 
 
 class Interned:
@@ -13,7 +13,7 @@ class Interned:
 
     __slots__ = ()
     __match_args__: ClassVar[tuple[str, ...]] = ()
-    _table: ClassVar[MutableMapping[Hashable, Any]] = _instances
+    _table: ClassVar[MutableMapping[object, Any]] = _instances
 
     @classmethod
     def _intern(cls, *fields: Hashable) -> Self:

@@ -82,3 +82,20 @@ def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> Lo
             unique[location] = None
     parts = list(unique) or [UNKNOWN_LOC]
     return parts[0] if len(parts) == 1 and metadata is None else FusedLoc(parts, metadata)
+
+
+def find_name(location: Location) -> str | None:
+    """The name of the first `NameLoc` in `location`, outermost first."""
+    pending, seen = [location], set()
+    while pending:
+        location = pending.pop()
+        if location in seen:
+            continue
+        seen.add(location)
+        if isinstance(location, NameLoc):
+            return location.name
+        if isinstance(location, CallSiteLoc):
+            pending += (location.caller, location.callee)
+        elif isinstance(location, FusedLoc):
+            pending += reversed(location.locations)
+    return None

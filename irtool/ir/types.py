@@ -85,13 +85,17 @@ class FunctionType(Type):
 
 
 class OpaqueType(Type):
-    """A type of an unknown dialect: `text` is `!tt.ptr<f32>`, evenly spaced and free of aliases."""
+    """A type of an unknown dialect: `text` is `!tt.ptr<f32>`, evenly spaced and free of aliases.
 
-    __slots__ = __match_args__ = ("text",)
+    A NUL in the text stands for the next of `references`, which text could not stand in for.
+    """
+
+    __slots__ = __match_args__ = ("text", "references")
     text: str
+    references: tuple[Type | Attribute, ...]
 
-    def __new__(cls, text: str) -> Self:
-        return cls._intern(text)
+    def __new__(cls, text: str, references: Iterable[Type | Attribute] = ()) -> Self:
+        return cls._intern(text, tuple(references))
 
 
 class ShapedType(Type):

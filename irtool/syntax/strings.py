@@ -1,4 +1,4 @@
-"""String literals. MLIR's strings are bytes; those that are not UTF-8 are surrogate escapes here."""
+"""String literals. MLIR's strings are bytes; those that are not UTF-8 become surrogate escapes."""
 
 from __future__ import annotations
 

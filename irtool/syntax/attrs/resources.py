@@ -1,0 +1,87 @@
+"""The `{-# ... #-}` trailer of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from lark import Token
+
+from irtool.ir import registry
+from irtool.ir.elements import Resource
+from irtool.syntax.attrs.leaves import bytes_of, name_of
+from irtool.syntax.attrs.parser import Node, error_at
+from irtool.syntax.strings import bare_or_quoted, quote
+
+_DIALECTS, _EXTERNAL = "dialect_resources", "external_resources"
+# For each group, its keys and their values as pieces of text: a blob is never copied to join them.
+_Groups = dict[str, list[tuple[str, tuple[str, ...]]]]
+
+
+class Resources:
+    """A chunk's builtin blobs by name, and all other entries, which are only printed back."""
+
+    def __init__(self) -> None:
+        self.blobs: dict[str, Resource] = {}
+        self._others: dict[str, _Groups] = {_DIALECTS: {}, _EXTERNAL: {}}
+
+    def named(self, name: str) -> Resource:
+        return self.blobs.setdefault(name, Resource(name))
+
+    def read(self, metadata: Node) -> None:
+        for section in metadata.children:
+            title, *groups = section.children
+            if title.value not in self._others:
+                raise error_at(title, f"expected '{_DIALECTS}' or '{_EXTERNAL}', not '{title}'")
+            for group in groups:
+                owner, *entries = group.children
+                for entry in entries:
+                    self._read_entry(title.value, owner, *entry.children)
+
+    def _read_entry(self, section: str, owner: Token, key: Token, value: Token) -> None:
+        if section == _DIALECTS and owner.value == "builtin":
+            self.named(name_of(key)).hex = _blob_digits(value)
+            return
+        dialect = registry.dialects.get(owner.value)
+        if section == _DIALECTS and dialect and dialect.complete:
+            raise error_at(owner, f"the {owner} dialect has no resources")
+        if value.startswith('"0x'):
+            pieces: tuple[str, ...] = ('"0x', _blob_digits(value), '"')
+        elif value.type == "STRING":
+            pieces = (quote(name_of(value)),)
+        elif value.value in ("true", "false"):
+            pieces = (value.value,)
+        else:
+            raise error_at(value, "a resource is a string, 'true' or 'false'")
+        self._others[section].setdefault(owner.value, []).append((name_of(key), pieces))
+
+    def trailer(self, blobs: Iterable[Resource]) -> list[str]:
+        """The pieces of a trailer that defines `blobs` and all entries that are not builtin."""
+        builtin: _Groups = {}
+        for blob in blobs:
+            if blob.hex is not None:
+                builtin.setdefault("builtin", []).append((blob.name, ('"0x', blob.hex, '"')))
+        sections = self._others | {_DIALECTS: builtin | self._others[_DIALECTS]}
+        pieces = []
+        # Every item ends with a comma, which the end of its list then takes back.
+        for title, groups in sections.items():
+            if not groups:
+                continue
+            pieces.append(f"  {title}: {{\n")
+            for owner, entries in groups.items():
+                pieces.append(f"    {owner}: {{\n")
+                for key, value in entries:
+                    pieces += (f"      {bare_or_quoted(key)}: ", *value, ",\n")
+                pieces[-1:] = ("\n    }", ",\n")
+            pieces[-1:] = ("\n  }", ",\n")
+        return ["\n{-#\n", *pieces[:-1], "\n#-}\n"] if pieces else []
+
+
+def _blob_digits(token: Token) -> str:
+    head = bytes_of(token)[:4]
+    if len(head) < 4:
+        raise error_at(token, "a blob starts with four bytes that give its alignment")
+    alignment = int.from_bytes(head, "little")
+    if alignment & alignment - 1:
+        raise error_at(token, f"a blob's alignment must be a power of two, not {alignment}")
+    digits = token[3:-1]
+    return digits.upper() if any(letter in digits for letter in "abcdef") else digits
