@@ -1,0 +1,42 @@
+"""Views that ops of different dialects share, so that a pass handles them all alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.ir.core import Operation, Region, Value
+
+
+class LoopLike(Operation):
+    """Runs its regions repeatedly. Its carried values correspond by position."""
+
+    @property
+    def loop_regions(self) -> Sequence[Region]:
+        return self.regions
+
+    @property
+    def induction_vars(self) -> Sequence[Value]:
+        return ()
+
+    @property
+    def initial_values(self) -> Sequence[Value]:
+        """What the carried values are before the first iteration."""
+        return ()
+
+    @property
+    def iter_args(self) -> Sequence[Value]:
+        """The block arguments that hold the carried values during an iteration."""
+        return ()
+
+    @property
+    def yielded_values(self) -> Sequence[Value]:
+        """What one iteration hands to the next; nothing where iterations are independent."""
+        return ()
+
+
+class ParallelUpdate(Operation):
+    """Writes one thread's part of a tensor that the threads of a parallel loop share."""
+
+    @property
+    def destination(self) -> Value:
+        raise NotImplementedError
