@@ -1,0 +1,1 @@
+"""What the commands call. Nothing here exits, prints, or leaves the interpreter changed."""

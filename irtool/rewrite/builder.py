@@ -107,7 +107,7 @@ class Builder:
             new = new.results
         values = (new,) if isinstance(new, Value) else new
         for old, value in zip(op.results, values, strict=True):
-            if value.name is None and len(values) == 1 and _is_new_single_result(value, op):
+            if len(values) == 1 and _can_inherit_name(value, op):
                 value.name = old.name
             self.replace_uses(old, value)
         self.erase(op)
@@ -154,9 +154,8 @@ class Builder:
         self.remarks.remark(self.op, message, see)
 
 
-def _is_new_single_result(value: Value, replaced: Operation) -> bool:
-    """Whether `value` may take over the name of the result that it replaces."""
+def _can_inherit_name(value: Value, replaced: Operation) -> bool:
     producer = value.producer
-    return (
-        producer is not None and len(producer.results) == 1 and producer.parent is replaced.parent
-    )
+    if value.name is not None or producer is None:
+        return False
+    return len(producer.results) == 1 and producer.parent is replaced.parent

@@ -14,7 +14,7 @@ _classes: dict[str, type[Pass]] = {}
 
 
 class Pass:
-    """A subclass with a `name` is a pass. Its docstring is its help; `option` fields its options."""
+    """A subclass with a `name` is a pass: its docstring is its help, and `option` adds options."""
 
     name: ClassVar[str]
     options: ClassVar[dict[str, Option]] = {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,6 +12,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
+from irtool.rewrite.spelling import did_you_mean
 from irtool.syntax.grammars import load_grammar
 
 _MAX_DEPTH = 256
@@ -31,14 +31,6 @@ def parse_pipeline(source: Source) -> Pipeline:
 def parse_pass(kind: type[Pass], options: Source) -> Pass:
     """A pass with the options `a=1 b`. An IRError points into `options`."""
     return _configure(kind, _parse(options, "flag_options").children, options)
-
-
-def did_you_mean(word: str, known: Iterable[str], prefix: str = "") -> str:
-    """The end of a message about a misspelt `word`; empty if nothing is close."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(word, list(known), n=1)
-    return f"; did you mean '{prefix}{close[0]}'?" if close else ""
 
 
 @cache

@@ -47,8 +47,9 @@ def rewrite(
         drained = driver.sweep(ops, top_down, ceiling if max_rewrites is None else max_rewrites)
         if after_sweep is not None:
             after_sweep(root, Builder(root, remarks, driver))
+            driver.commit()
         converged = drained and driver.changes == changes
-        if converged or driver.changes == changes or (not drained and max_rewrites is None):
+        if driver.changes == changes or (not drained and max_rewrites is None):
             break
     if driver.near_misses:
         for op in root.walk():
@@ -67,9 +68,11 @@ class _Driver(Listener):
         self._by_class: dict[type[Operation], list[Pattern[Any]]] = {}
         self._stack: list[Operation] = []
         self._is_waiting: dict[Operation, bool] = {}
-        """Has a key for each live op under the root; no other op may be touched."""
+        """Has a key for each op under the root; no other op may be touched."""
         self._maybe_orphaned: set[Operation] = set()
-        self._fresh: list[Operation] = []
+        self._fresh: dict[Operation, None] = {}
+        self._edited: list[Operation] = []
+        self._released: list[Value] = []
 
     def sweep(self, ops: list[Operation], top_down: bool, budget: int) -> bool:
         """Work until the list is empty (True), or `budget` rewrites are made (False)."""
@@ -98,25 +101,23 @@ class _Driver(Listener):
         if not ((self._erase_unused or op in self._maybe_orphaned) and is_dead(op)):
             return False
         Builder(op, self._remarks, self).erase(op)
+        self.commit()
         self._remarks.count("dead ops erased")
         return True
 
     def _apply(self, op: Operation, patterns: list[Pattern[Any]]) -> bool:
         build = Builder(op, self._remarks, self)
-        fresh = self._fresh
         self.near_misses.pop(op, None)
         for pattern in patterns:
-            changes = self.changes
-            fresh.clear()
             try:
                 outcome = pattern.function(op, build)
             except Exception as error:
                 error.add_note(f"while trying '{pattern.name}' on {_describe(op)}")
                 raise
             if outcome is None or outcome is False or isinstance(outcome, Declined):
-                if self.changes - changes == len(fresh):
-                    if fresh:
-                        self._take_back_insertions()
+                if not self._edited:
+                    if self._fresh or self._released:
+                        self._take_back()
                     if outcome and self._remarks.enabled:
                         self.near_misses.setdefault(op, outcome)
                     continue
@@ -124,15 +125,38 @@ class _Driver(Listener):
                 self.modified(op)
             else:
                 build.replace(op, outcome)
+            self.commit()
             self._remarks.count(pattern.name)
             return True
         return False
 
-    def _take_back_insertions(self) -> None:
-        # Erased as dead ops, they would wake the pattern that made them, without end.
-        self.changes -= len(self._fresh)
-        for op in reversed(self._fresh):
+    def _take_back(self) -> None:
+        # Erased as dead ops, these would wake the pattern that made them, without end.
+        for op in self._fresh:
             op.erase()
+        self._fresh.clear()
+        self._released.clear()
+
+    def commit(self) -> None:
+        """Accept the changes heard of since last time, and wake the ops that they touch."""
+        self.changes += bool(self._edited or self._fresh)
+        for value in self._released:
+            # Only the last user matters to a pattern, and waking all would be quadratic.
+            if len(value.users) <= 1:
+                for user in value.users:
+                    self._wake(user)
+                if (producer := value.producer) is not None:
+                    self._maybe_orphaned.add(producer)
+                    self._wake(producer)
+        for op in reversed(self._edited):
+            self._wake(op)
+        for op in reversed(self._fresh):
+            self._is_waiting.setdefault(op, False)
+            self._maybe_orphaned.add(op)
+            self._wake(op)
+        self._edited.clear()
+        self._fresh.clear()
+        self._released.clear()
 
     def _wake(self, op: Operation) -> None:
         if self._is_waiting.get(op) is False:
@@ -140,30 +164,25 @@ class _Driver(Listener):
             self._stack.append(op)
 
     def inserted(self, op: Operation) -> None:
-        self.changes += 1
-        self._fresh.append(op)
         for new in op.walk():
-            self._is_waiting.setdefault(new, False)
-            self._maybe_orphaned.add(new)
-            self._wake(new)
+            # A new op may adopt the body of an old one, which taking it back would destroy.
+            if new in self._is_waiting:
+                self._edited.append(new)
+            else:
+                self._fresh[new] = None
 
     def modified(self, op: Operation) -> None:
-        self.changes += 1
-        self._wake(op)
+        if op not in self._fresh:
+            self._edited.append(op)
 
     def released(self, value: Value) -> None:
-        # Only the last users matter to a pattern, and waking all of them would be quadratic.
-        if len(value.users) > 1:
-            return
-        for user in value.users:
-            self._wake(user)
-        if (producer := value.producer) is not None:
-            self._maybe_orphaned.add(producer)
-            self._wake(producer)
+        self._released.append(value)
 
     def erased(self, op: Operation) -> None:
-        self.changes += 1
-        self._is_waiting.pop(op, None)
+        if op in self._fresh:
+            del self._fresh[op]
+        else:
+            self._edited.append(op)
 
 
 def _describe(op: Operation) -> str:

@@ -1,0 +1,3 @@
+from irtool.cli.opt import main
+
+main()

@@ -1,0 +1,37 @@
+"""Cuts one file into independent inputs."""
+
+from collections.abc import Iterator
+
+from irtool.ir.diagnostics import Diagnostic
+from irtool.ir.source import Source
+from irtool.rewrite.remarks import Report
+
+DEFAULT_MARKER = "// -----"
+_WIDEST_INDENT = 1000
+
+
+def split_source(source: Source, marker: str, report: Report) -> Iterator[Source]:
+    """The text between markers, each piece knowing its real lines.
+
+    As in mlir-opt, a marker cuts wherever it stands, and the rest of its line is input.
+    """
+    text, line, start = source.text, source.first_line, 0
+    while True:
+        found = text.find(marker, start)
+        end = len(text) if found < 0 else found
+        if marker == DEFAULT_MARKER and (miss := text.find(marker[:-2], start, end)) >= 0:
+            message = f"this is not the split marker '{marker}', so the file is not split here"
+            report(Diagnostic("warning", message, (source, miss)))
+        yield Source(source.name, _indent(text, start) + text[start:end], line)
+        if found < 0:
+            return
+        line += text.count("\n", start, found + len(marker))
+        start = found + len(marker)
+
+
+def _indent(text: str, start: int) -> str:
+    """Blanks that keep the columns of a piece that starts in mid line."""
+    if text.startswith("\n", start):
+        return ""
+    before = text[max(0, start - _WIDEST_INDENT) : start]
+    return " " * len(before.rpartition("\n")[2])

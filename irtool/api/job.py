@@ -1,0 +1,123 @@
+"""Text in, text out: reads, verifies, transforms and prints each chunk of one input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import irtool.dialects
+import irtool.passes  # noqa: F401
+from irtool.api.checks import VerifyEach, verify_roundtrip
+from irtool.api.chunks import split_source
+from irtool.api.measuring import Statistics, Timing
+from irtool.api.observer import Observer
+from irtool.api.runtime import room_for_ir
+from irtool.api.settings import Settings
+from irtool.ir.diagnostics import Diagnostic, IRError
+from irtool.ir.source import Source
+from irtool.ir.verifier import verify
+from irtool.rewrite.manager import Hook, PassManager
+from irtool.rewrite.remarks import Report
+from irtool.syntax import parse, print_op
+
+
+def run_job(
+    source: Source, settings: Settings, write: Callable[[str], object], observer: Observer
+) -> bool:
+    """Hand the output to `write`, piece by piece, and return whether every chunk succeeded."""
+    with room_for_ir():
+        return _Job(settings, observer).run(source, write)
+
+
+class _Job:
+    def __init__(self, settings: Settings, observer: Observer) -> None:
+        self._settings = settings
+        self._observer = observer
+        self._report: Report = observer.diagnostic
+        self._timing = Timing()
+        self._statistics = Statistics()
+        self._succeeded = True
+        self._manager = PassManager(self._forward, self._hooks(), remarks=settings.remarks)
+
+    def _hooks(self) -> list[Hook]:
+        settings = self._settings
+        hooks = list(settings.hooks)
+        if settings.diffs or settings.dumps.before or settings.dumps.after:
+            from irtool.api.dumping import Differ, Dumper
+
+            hooks.append(Dumper(settings.dumps, settings.printing, self._observer))
+            if settings.diffs:
+                hooks.append(Differ(settings.printing, self._observer))
+        if settings.verify_each:
+            hooks.append(VerifyEach(self._timing))
+        return [*hooks, self._statistics, self._timing]
+
+    def _forward(self, diagnostic: Diagnostic) -> None:
+        self._report(diagnostic)
+
+    def run(self, source: Source, write: Callable[[str], object]) -> bool:
+        settings, observer = self._settings, self._observer
+        marker = settings.split_marker
+        chunks = split_source(source, marker, observer.diagnostic) if marker else [source]
+        for index, chunk in enumerate(chunks):
+            if index and settings.output_marker:
+                write(settings.output_marker + "\n")
+            if output := self._run_chunk(chunk):
+                write(output)
+                write("\n")
+        self._report = observer.diagnostic
+        if self._succeeded and not settings.verify_diagnostics:
+            self._manager.warn_of_idle_passes(settings.pipeline)
+        if settings.statistics:
+            observer.log(self._statistics.report())
+        if settings.timing:
+            observer.log(self._timing.report())
+        return self._succeeded
+
+    def _run_chunk(self, chunk: Source) -> str:
+        try:
+            if self._settings.verify_diagnostics:
+                return self._transform_as_expected(chunk)
+            return self._transform(chunk)
+        except IRError as error:
+            self._fail(error.diagnostic)
+        except (OSError, MemoryError):
+            raise
+        except Exception as error:
+            self._succeeded = False
+            self._observer.crashed(error, f"{chunk.name}:{chunk.first_line}")
+        return ""
+
+    def _fail(self, diagnostic: Diagnostic) -> None:
+        self._succeeded = False
+        self._observer.diagnostic(diagnostic)
+
+    def _transform_as_expected(self, chunk: Source) -> str:
+        from irtool.api.expectations import Expectations
+
+        expectations = Expectations(chunk, self._settings.verify_diagnostics == "only-expected")
+        self._report = expectations.hear
+        try:
+            output = self._transform(chunk)
+        except IRError as error:
+            expectations.hear(error.diagnostic)
+            output = ""
+        for fault in expectations.faults():
+            self._fail(fault)
+        return output
+
+    def _transform(self, chunk: Source) -> str:
+        settings, timed = self._settings, self._timing.phase
+        with timed("Parser"):
+            root = parse(
+                chunk,
+                allow_unregistered=settings.allow_unregistered,
+                implicit_module=settings.implicit_module,
+            )
+        with timed("Verifier"):
+            verify(root)
+        if settings.verify_roundtrip:
+            with timed("Round trip"):
+                verify_roundtrip(root)
+        self._manager.run(settings.pipeline, root)
+        with timed("Output"):
+            return print_op(root, settings.printing)

@@ -1,0 +1,40 @@
+"""What a job is asked to do."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from irtool.api.chunks import DEFAULT_MARKER
+from irtool.rewrite.manager import Hook, Pipeline
+from irtool.syntax import PrintOptions
+
+
+class Dumps(NamedTuple):
+    """Around which passes, by name, to log the IR."""
+
+    before: Collection[str] = ()
+    after: Collection[str] = ()
+    only_after_change: bool = False
+    only_after_failure: bool = False
+    whole_module: bool = False
+
+
+class Settings(NamedTuple):
+    pipeline: Pipeline = Pipeline()
+    printing: PrintOptions = PrintOptions()
+    split_marker: str = ""
+    output_marker: str = DEFAULT_MARKER
+    allow_unregistered: bool = False
+    implicit_module: bool = True
+    verify_each: bool = True
+    verify_roundtrip: bool = False
+    verify_diagnostics: str | None = None
+    """`all` or `only-expected`."""
+    remarks: bool = False
+    dumps: Dumps = Dumps()
+    diffs: bool = False
+    timing: bool = False
+    statistics: bool = False
+    hooks: Sequence[Hook] = ()
+    """More hooks. Each sees a pass's result after it is verified."""

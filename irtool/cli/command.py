@@ -1,0 +1,136 @@
+"""A click command that reads flags as LLVM's tools do, and turns each failure into a message."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from irtool.cli.terminal import Terminal
+from irtool.ir.diagnostics import Diagnostic, IRError
+from irtool.rewrite.spelling import did_you_mean
+
+FAILED = 1
+BAD_USAGE = 2
+_CLOSED_PIPE = 141
+
+
+class Flag(click.Option):
+    """With `bare`, the value is optional, and attaches only with `=`."""
+
+    def __init__(self, names: Sequence[str], bare: str | None = None, **settings: Any) -> None:
+        super().__init__(names, **settings)
+        self.bare = bare
+
+    def help_row(self) -> tuple[str, str]:
+        value = f"[={self.metavar}]" if self.bare else f" {self.metavar}" if self.metavar else ""
+        return ", ".join(self.opts) + value, self.help or ""
+
+
+class BadText(click.UsageError):
+    """A fault at a place within an argument."""
+
+    def __init__(self, error: IRError) -> None:
+        super().__init__(error.diagnostic.message)
+        self.diagnostic = error.diagnostic
+
+
+class Command(click.Command):
+    """Each flag takes one dash or two, is never abbreviated, and a switch takes `=0` or `=1`."""
+
+    def __init__(
+        self,
+        name: str,
+        arguments: Sequence[click.Argument],
+        sections: Mapping[str, Sequence[Flag]],
+        **settings: Any,
+    ) -> None:
+        flags = [flag for section in sections.values() for flag in section]
+        super().__init__(name, params=[*arguments, *flags], add_help_option=False, **settings)
+        self._sections = sections
+
+    def execute(self, args: Sequence[str]) -> int:
+        """Run on the standard streams, and return the exit status."""
+        try:
+            return self._execute(args, Terminal())
+        except BrokenPipeError:
+            return _CLOSED_PIPE
+        except OSError:
+            return FAILED
+
+    def _execute(self, args: Sequence[str], terminal: Terminal) -> int:
+        try:
+            with self.make_context(self.name, list(args), obj=terminal) as context:
+                return int(self.invoke(context) or 0)
+        except click.exceptions.Exit as exit:
+            return exit.exit_code
+        except BadText as error:
+            terminal.diagnostic(error.diagnostic)
+            return BAD_USAGE
+        except click.ClickException as error:
+            terminal.diagnostic(Diagnostic("error", error.format_message()))
+            return error.exit_code
+        except IRError as error:
+            terminal.diagnostic(error.diagnostic)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            subject = f"{error.filename}: " if error.filename else ""
+            terminal.diagnostic(Diagnostic("error", f"{subject}{error.strerror or error}"))
+        except MemoryError:
+            with suppress(MemoryError):
+                terminal.diagnostic(Diagnostic("error", "out of memory"))
+        except Exception as error:
+            terminal.crashed(error, self.name or "")
+        return FAILED
+
+    def extra_flags(self) -> Iterable[str]:
+        """The names of flags that click does not know, and that `take_extra_flag` gets in order."""
+        return ()
+
+    def take_extra_flag(self, context: click.Context, name: str, value: str) -> None:
+        raise NotImplementedError
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        flags = {n.lstrip("-"): p for p in self.params if isinstance(p, Flag) for n in p.opts}
+        extras = set(self.extra_flags())
+        options: list[str] = []
+        operands: list[str] = []
+        rest = iter(args)
+        for arg in rest:
+            name, equals, value = arg.removeprefix("-").removeprefix("-").partition("=")
+            if arg == "--":
+                operands += rest
+            elif arg == "-" or not arg.startswith("-"):
+                operands.append(arg)
+            elif name in flags:
+                _add_option(options, flags[name], value if equals else None, rest)
+            elif name in extras:
+                self.take_extra_flag(ctx, name, value)
+            else:
+                hint = did_you_mean(name, [*flags, *extras], "--") or f"; see `{self.name} --help`"
+                raise click.UsageError(f"there is no flag '{arg.partition('=')[0]}'{hint}")
+        return super().parse_args(ctx, [*options, "--", *operands])
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, flags in self._sections.items():
+            with formatter.section(title):
+                formatter.write_dl([flag.help_row() for flag in flags], col_max=31)
+
+
+def _add_option(options: list[str], flag: Flag, value: str | None, rest: Iterator[str]) -> None:
+    """Spell one flag as click wants it."""
+    name = max(flag.opts, key=len)
+    if flag.is_flag:
+        if value is None or click.BOOL.convert(value, flag, None):
+            options.append(name)
+        elif name in options:
+            options.remove(name)
+        return
+    if value is None:
+        value = flag.bare or next(rest, None)
+    if value is None:
+        raise click.UsageError(f"'{name}' needs a value, as in `{name} {flag.metavar}`")
+    options += [name, value]

@@ -1,0 +1,156 @@
+"""The `irtool` command: turns flags into the settings of a job, and runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import click
+
+from irtool import __version__
+from irtool.api.job import run_job
+from irtool.api.settings import Dumps, Settings
+from irtool.cli.command import FAILED, BadText, Command
+from irtool.cli.files import DEFAULT_MAX_INPUT_SIZE, read_source, write_output, write_stdout
+from irtool.cli.opt_flags import SECTIONS
+from irtool.ir.diagnostics import IRError
+from irtool.ir.registry import dialects
+from irtool.ir.source import Source
+from irtool.rewrite.manager import Pipeline
+from irtool.rewrite.options import spell
+from irtool.rewrite.passes import Pass, lookup_pass, pass_names
+from irtool.rewrite.spelling import did_you_mean
+from irtool.syntax import PrintOptions
+
+_PASS_FLAGS = "irtool.pass_flags"
+_HELP = """Read MLIR from FILE or stdin, run passes on it in the order of their flags, and print it.
+
+A pass takes options as in --canonicalize="max-iterations=3 top-down". Any flag may have one dash.
+"""
+
+
+class OptCommand(Command):
+    def extra_flags(self) -> Iterable[str]:
+        return pass_names()
+
+    def take_extra_flag(self, context: click.Context, name: str, value: str) -> None:
+        context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Passes"):
+            # A hyphen that cannot break keeps each name on one line.
+            names = click.HelpFormatter(width=formatter.width)
+            names.indent()
+            names.write_text(" ".join(f"--{n}".replace("-", "\u2011") for n in pass_names()))
+            formatter.write(names.getvalue().replace("\u2011", "-"))
+        super().format_options(ctx, formatter)
+
+    def invoke(self, ctx: click.Context) -> int:
+        flags = ctx.params
+        if (answer := _answer(ctx)) is not None:
+            write_stdout(answer + "\n")
+            return 0
+        try:
+            pipeline = _pipeline(flags["pass_pipeline"], ctx.meta.get(_PASS_FLAGS, []))
+        except IRError as error:
+            raise BadText(error) from None
+        settings = _settings(flags, pipeline)
+        source = read_source(flags["file"], flags["max_input_size"] or DEFAULT_MAX_INPUT_SIZE)
+        done = write_output(
+            flags["output"], lambda write: run_job(source, settings, write, ctx.obj)
+        )
+        return 0 if done else FAILED
+
+
+def _answer(context: click.Context) -> str | None:
+    """The reply to a flag that asks about irtool itself."""
+    if context.params["help"]:
+        return context.get_help()
+    if context.params["version"]:
+        return f"irtool {__version__}"
+    if context.params["show_dialects"]:
+        return "Available Dialects: " + ",".join(sorted(dialects))
+    if context.params["list_passes"]:
+        return _pass_listing(context.make_formatter())
+    return None
+
+
+def _pass_listing(formatter: click.HelpFormatter) -> str:
+    rows = []
+    for kind in map(_pass_class, pass_names()):
+        rows.append((f"--{kind.name}", kind.summary()))
+        for option in kind.options.values():
+            has_default = option.default is not None and spell(option.default)
+            default = f" Default: {spell(option.default)}." if has_default else ""
+            rows.append((f"    {option.name}={option.placeholder}", option.help + default))
+    with formatter.section("Passes"):
+        formatter.write_dl(rows or [("(none)", "")], col_max=31)
+    return formatter.getvalue().rstrip()
+
+
+def _pass_class(name: str) -> type[Pass]:
+    kind = lookup_pass(name)
+    if kind is None:
+        raise click.UsageError(f"there is no pass '{name}'{did_you_mean(name, pass_names())}")
+    return kind
+
+
+def _pipeline(text: str | None, pass_flags: list[tuple[str, str]]) -> Pipeline:
+    if text is None:
+        return Pipeline([_pass(name, options) for name, options in pass_flags])
+    if pass_flags:
+        flag = f"--{pass_flags[0][0]}"
+        raise click.UsageError(
+            f"give either --pass-pipeline or pass flags such as {flag}, not both"
+        )
+    from irtool.rewrite.pipeline_text import parse_pipeline
+
+    return parse_pipeline(Source("--pass-pipeline", text))
+
+
+def _pass(name: str, options: str) -> Pass:
+    if not options:
+        return _pass_class(name)()
+    from irtool.rewrite.pipeline_text import parse_pass
+
+    return parse_pass(_pass_class(name), Source(f"--{name}", options))
+
+
+def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
+    return Settings(
+        pipeline=pipeline,
+        printing=PrintOptions(
+            generic=flags["mlir_print_op_generic"],
+            local_scope=flags["mlir_print_local_scope"],
+            debug_info=flags["mlir_print_debuginfo"],
+            name_loc_as_prefix=flags["mlir_use_nameloc_as_prefix"],
+            keep_names=flags["keep_names"],
+            elide_elements_above=flags["mlir_elide_elementsattrs_if_larger"],
+        ),
+        split_marker=flags["split_input_file"] or "",
+        output_marker=flags["output_split_marker"],
+        allow_unregistered=flags["allow_unregistered_dialect"],
+        implicit_module=not flags["no_implicit_module"],
+        verify_each=flags["verify_each"],
+        verify_roundtrip=flags["verify_roundtrip"],
+        verify_diagnostics=flags["verify_diagnostics"],
+        remarks=flags["remarks"],
+        dumps=_dumps(flags),
+        diffs=flags["print_diff"],
+        timing=flags["mlir_timing"],
+        statistics=flags["mlir_pass_statistics"],
+    )
+
+
+def _dumps(flags: dict[str, Any]) -> Dumps:
+    def chosen(when: str) -> Collection[str]:
+        names = [name for text in flags[f"mlir_print_ir_{when}"] for name in text.split(",")]
+        kinds = [_pass_class(name.strip()) for name in names]
+        return pass_names() if flags[f"mlir_print_ir_{when}_all"] else {k.name for k in kinds}
+
+    change, failure = flags["mlir_print_ir_after_change"], flags["mlir_print_ir_after_failure"]
+    after = chosen("after") or (pass_names() if change or failure else ())
+    return Dumps(chosen("before"), after, change, failure, flags["mlir_print_ir_module_scope"])
+
+
+command = OptCommand("irtool", [click.Argument(["file"], default="-")], SECTIONS, help=_HELP)

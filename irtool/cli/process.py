@@ -1,0 +1,31 @@
+"""A command's life as a process: a quick start, a quiet Ctrl-C, and no teardown."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+_INTERRUPTED = 130
+
+
+def run_as_process(module: str) -> NoReturn:
+    """Run the `command` of `module`, which is imported here so that Ctrl-C is quiet there too."""
+    gc.disable()
+    try:
+        status = import_module(module).command.execute(sys.argv[1:])
+    except KeyboardInterrupt:
+        import signal
+
+        # Dying of the signal, and not just exiting, is what stops the shell loop around us.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+        status = _INTERRUPTED
+    if sys.getprofile() or sys.gettrace():
+        sys.exit(status)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    # Freeing a large module op by op takes a good part of the time that reading it did.
+    os._exit(status)

@@ -1,0 +1,62 @@
+"""All that a command says on stderr: in colour on a terminal, else as plain lines."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+from irtool.api.observer import Observer
+from irtool.cli.excerpts import excerpt, printable, shorten
+from irtool.cli.files import write_stream
+from irtool.ir.diagnostics import Diagnostic
+
+
+class Terminal(Observer):
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
+        wants_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        self.has_colour = self._is_terminal and not wants_plain
+
+    def diagnostic(self, diagnostic: Diagnostic) -> None:
+        for part in (diagnostic, *diagnostic.notes):
+            if self.has_colour:
+                from irtool.cli.colour import show_diagnostic
+
+                show_diagnostic(part)
+            else:
+                self.log(_plain(part))
+
+    def log(self, text: str) -> None:
+        if self._is_terminal:
+            text = "\n".join(map(printable, text.split("\n")))
+        if sys.stderr is not None:
+            write_stream(sys.stderr.buffer, text)
+
+    def diff(self, lines: Sequence[str]) -> None:
+        if self.has_colour:
+            from irtool.cli.colour import show_diff
+
+            show_diff(lines)
+        else:
+            self.log("\n".join(lines) + "\n")
+
+    def crashed(self, error: Exception, where: str) -> None:
+        story = ", ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
+        advice = "this is a bug in irtool; IRTOOL_TRACEBACK=1 shows where"
+        self.log(f"{printable(where)}: internal error: {shorten(story)} ({advice})\n")
+        if os.environ.get("IRTOOL_TRACEBACK", "0") not in ("", "0"):
+            from traceback import format_exception
+
+            self.log("".join(format_exception(error)))
+
+
+def _plain(diagnostic: Diagnostic) -> str:
+    message = f"{diagnostic.severity}: {shorten(diagnostic.message)}\n"
+    place = diagnostic.place
+    if place is None:
+        return message
+    line, indent = excerpt(place)
+    return (
+        f"{printable(place.file)}:{place.line}:{place.column}: {message}{line}\n{' ' * indent}^\n"
+    )

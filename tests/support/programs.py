@@ -1,0 +1,42 @@
+"""Finds and runs outside programs. One that is missing skips the test, or fails it in CI."""
+
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from support.command import Result
+
+ROOT = Path(__file__).resolve().parents[2]
+_LLVM_FOLDER = "/usr/lib/llvm-22/bin"
+
+
+def script(name):
+    """The path of a command installed beside this Python, such as `irtool`."""
+    return os.path.join(sysconfig.get_path("scripts"), name)
+
+
+def find_program(name):
+    """The path of one of LLVM 22's programs: `mlir-opt`, `mlir-runner`, `FileCheck`..."""
+    path = shutil.which(f"{name}-22") or shutil.which(name, path=_LLVM_FOLDER)
+    if path is None:
+        message = f"{name}-22 is not installed (Debian: mlir-22-tools, llvm-22)"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    return path
+
+
+def run_mlir_opt(text, *flags, check=True):
+    """Run `mlir-opt FLAGS` on `text`. With `check` it must succeed."""
+    done = subprocess.run(
+        [find_program("mlir-opt"), *map(str, flags)],
+        input=text,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        timeout=120,
+    )
+    assert done.returncode == 0 or not check, done.stderr
+    return Result(done.returncode, done.stdout, done.stderr)
