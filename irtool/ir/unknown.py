@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, Self
 
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, Region, Value
@@ -45,5 +45,27 @@ class UnregisteredOp(UnknownOp):
     properties: Attribute | None = None
 
 
+class Hole(NamedTuple):
+    """A part of a foreign op's text that is filled in when it is printed.
+
+    `number` counts operands, successors or the arguments of `region`. In a hole for the region
+    itself, it says how many of those arguments the text names.
+    """
+
+    kind: Literal["operand", "successor", "argument", "location", "region", "alias", "newline"]
+    number: int = 0
+    region: int = 0
+    name: str = ""
+
+
 class ForeignOp(UnknownOp):
     """An unknown op that came in its own syntax."""
+
+    text: tuple[str | Hole, ...]
+    """All that follows the name."""
+    shadows: Mapping[tuple[int, int], int]
+    """The operand that each of these (region, argument) pairs shares its name with.
+
+    `%x: type`, with an outer `%x` in scope, may use that value or hide it. The op then has it as an
+    operand, and its region sees an argument that prints under the same name: right either way.
+    """

@@ -7,7 +7,7 @@ from typing import Any
 
 from irtool.ir.attributes import UNIT, Attribute, EnumAttr
 from irtool.ir.core import Operation
-from irtool.ir.fields import AttrField, Flag, MixedIndices, RegionField, SuccessorField, ValueField
+from irtool.ir.fields import AttrField, MixedIndices, RegionField, SuccessorField, ValueField
 from irtool.ir.types import Type
 from irtool.syntax.draft import Draft
 from irtool.syntax.op_parser import OpParser
@@ -202,8 +202,6 @@ class AttrValue(AttrElement):
 
 class FlagMark(AttrElement):
     """A flag that its optional group spells, by being there."""
-
-    field: Flag
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         draft.add_attrs({self.field.key: UNIT})

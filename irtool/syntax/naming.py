@@ -21,6 +21,16 @@ class Names:
         self.blocks: dict[Block, str] = {}
         self.definitions: dict[Operation, str] = {}
 
+    def name_shadow(self, arg: BlockArgument) -> bool:
+        """Name an argument after the operand that it shadows, if it is such a one."""
+        op, region = arg.owner.parent_op, arg.owner.parent
+        if not (isinstance(op, ForeignOp) and op.shadows and region and arg.owner is region.entry):
+            return False
+        operand = op.shadows.get((op.regions.index(region), arg.index))
+        if operand is not None:
+            self.values[arg] = self.values[op.operands[operand]]
+        return operand is not None
+
     def name_groups(self, op: Operation, names: Sequence[str | None]) -> None:
         """Name the results. None continues the group before it."""
         starts = [index for index, name in enumerate(names) if name is not None]
@@ -94,6 +104,8 @@ class AutomaticNames(Names):
         is_foreign = is_entry and isinstance(parent, ForeignOp)
         for arg in block.args:
             hint = hints[arg.index] if hints else ""
+            if is_foreign and self.name_shadow(arg):
+                continue
             if is_foreign and arg.name and not _PLAIN_NAME.fullmatch(arg.name):
                 self.values[arg] = self._keep(arg.name)
                 continue
@@ -108,7 +120,7 @@ class AutomaticNames(Names):
             return
         hints = None if self._generic else op.result_hints()
         if len(op.results) == 1:
-            name = self._fresh(self._hint_at(op, (hints and hints[0]) or ""))
+            name = self._fresh(self._hint_at(op, (hints[0] or "") if hints else ""))
             self.values[op.results[0]] = name
             self.definitions[op] = name + " = "
             return
@@ -172,6 +184,7 @@ class KeptNames(Names):
         blocks = [block for op in ops for region in op.regions for block in region.blocks]
         values = [v for op in ops for v in op.results] + [v for b in blocks for v in b.args]
         self._reserved = {value.name for value in values} | {block.name for block in blocks}
+        self._reserved.add("^bb0")
         self._next_number: dict[str, int] = {}
         self._visible: set[str] = set()
         self._owned: dict[Region | None, list[str]] = {}
@@ -185,7 +198,8 @@ class KeptNames(Names):
             self._name_blocks(region)
             for block in region.blocks:
                 for arg in block.args:
-                    self._name_value(arg)
+                    if not self.name_shadow(arg):
+                        self._name_value(arg)
                 for inner in block:
                     self._name_op(inner)
             self._visible.difference_update(self._owned.pop(region, ()))
@@ -193,16 +207,14 @@ class KeptNames(Names):
             self._name_value(result)
 
     def _name_blocks(self, region: Region) -> None:
-        seen: set[str | None] = {None}
+        first_with = {block.name: block for block in reversed(region.blocks)}
         for block in region.blocks:
-            is_free = block.name not in seen
-            name = block.name if block.name and is_free else "^bb0"
-            if not is_free and (
-                block is not region.entry or name in (b.name for b in region.blocks)
-            ):
-                name = self._unused("^bb")
-            seen.add(name)
-            self.blocks[block] = name
+            if block.name and first_with[block.name] is block:
+                self.blocks[block] = block.name
+            elif block is region.entry and "^bb0" not in first_with:
+                self.blocks[block] = "^bb0"
+            else:
+                self.blocks[block] = self._unused("^bb")
 
     def _name_value(self, value: Value) -> None:
         if value in self.values:

@@ -20,6 +20,15 @@ def check_unknown_name(name: str, origin: Origin, allow_unregistered: bool) -> N
         raise error.note("if it is a dialect of its own, pass --allow-unregistered-dialect")
 
 
+def unknown_short_name(name: str, default_dialect: str, origin: Origin) -> IRError:
+    """The error for a word without a dialect where an op should start."""
+    for dialect in ("func", "builtin", "arith", "scf"):
+        if registry.lookup_op(f"{dialect}.{name}"):
+            return IRError(f"unknown op '{name}'; did you mean '{dialect}.{name}'?", origin)
+    known = [full.partition(".")[2] for full in registry.ops_of(default_dialect)]
+    return IRError(f"unknown op '{name}'{suggestion(name, known)}", origin)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 

@@ -104,9 +104,12 @@ class OpPrinter:
     def argument(self, arg: BlockArgument, attrs: Mapping[str, Attribute] | None = None) -> str:
         """`%name: type`, then any attributes and location."""
         text = f"{self.value(arg)}: {self.type(arg.type)}{self.dictionary(attrs) if attrs else ''}"
-        if self.options.debug_info:
-            text += " " + self.attributes.location(location_of(arg), deferrable=False)
-        return text
+        return text + self.argument_location(arg)
+
+    def argument_location(self, arg: BlockArgument) -> str:
+        if not self.options.debug_info:
+            return ""
+        return " " + self.attributes.location(location_of(arg), deferrable=False)
 
     def region(
         self, region: Region, *, args: bool = True, terminator: bool = True, empty: bool = False

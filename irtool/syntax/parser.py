@@ -1,24 +1,25 @@
-"""Text to IR: a file's sections, each op's results and name, and the generic form."""
+"""Text to IR: a file's sections, each op's results, and the choice of how to read the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from irtool.ir import registry
-from irtool.ir.attributes import Attribute, DictAttr
 from irtool.ir.core import Block, Operation, Region
-from irtool.ir.definition import SEGMENTS
+from irtool.ir.diagnostics import IRError
 from irtool.ir.field_rules import counted
 from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
-from irtool.ir.unknown import UnregisteredOp
 from irtool.syntax.draft import Draft
+from irtool.syntax.foreign_extent import ends_op
+from irtool.syntax.foreign_reader import ForeignOpReader, Guess, check_guesses
 from irtool.syntax.formats import syntax_of
-from irtool.syntax.op_names import check_unknown_name
+from irtool.syntax.generic_reader import GenericReader
+from irtool.syntax.op_names import check_unknown_name, unknown_short_name
 from irtool.syntax.op_parser import OpParser
 from irtool.syntax.scanner import Document
 
 _MODULE = "builtin.module"
+# The default dialect directly inside a foreign op: there, `return` may be any dialect's.
+_UNKNOWN_DIALECT = "?"
 
 # The position of `%name`, and how many results it names.
 ResultGroup = tuple[int, int]
@@ -50,8 +51,10 @@ class _Reader:
         self.p = OpParser(document, self._op)
         self._allow_unregistered = allow_unregistered
         self._default_dialect = "builtin"
-        self._generic_names: dict[str, tuple[str, type[Operation] | None]] = {}
-        self._generic_attrs: dict[tuple[type, object, object], Mapping[str, Attribute]] = {}
+        self._generic = GenericReader(self.p, allow_unregistered)
+        self._guesses: list[Guess] = []
+        self._tentative_ops: list[Operation] | None = None
+        self._foreign_after_all: set[int] = set()
 
     def file(self) -> Block:
         p = self.p
@@ -65,6 +68,7 @@ class _Reader:
                 self._alias_definition()
         self._top_level_ops(top, p.document.end)
         p.finish()
+        check_guesses(p, self._guesses)
         return top
 
     def _top_level_ops(self, top: Block, end: int) -> None:
@@ -88,10 +92,15 @@ class _Reader:
             p.skip_attribute()
         p.read_span(lambda text: p.reader.define_alias(name, text), start, p.pos)
 
-    def _op(self, end: int) -> Operation:
+    def _op(self, block_end: int) -> Operation:
         p = self.p
         groups = self._result_groups() if p.at_operand() else []
-        op = self._generic_op() if p.peek()[:1] == '"' else self._custom_op()
+        if p.peek()[:1] == '"':
+            op = self._generic.read()
+        else:
+            op = self._custom_op(block_end) or self._foreign_op(block_end, groups)
+        if self._tentative_ops is not None:
+            self._tentative_ops.append(op)
         if span := p.loc_span():
             p.locate_later(op, span)
         if groups:
@@ -125,99 +134,82 @@ class _Reader:
                 result.name = f"{p.tokens[position]}#{number}" if number else p.tokens[position]
                 p.scopes.define(result.name, result, position)
 
-    def _custom_op(self) -> Operation:
+    def _custom_op(self, block_end: int) -> Operation | None:
+        """A known op in its own syntax; None, with nothing read, if the op in hand is foreign."""
         p = self.p
-        position = p.pos
-        name = p.tokens[position]
+        name = p.peek()
         if not (name[:1].isalpha() or name[:1] == "_"):
             raise p.expected("an op")
-        op_class = registry.lookup_op(name if "." in name else f"{self._default_dialect}.{name}")
+        full_name = name if "." in name else f"{self._default_dialect}.{name}"
+        op_class = registry.lookup_op(full_name)
         if op_class is None:
-            check_unknown_name(name, (p.document, position), self._allow_unregistered)
-            raise p.error(f"unknown op '{name}'")
+            self._check_foreign_name(name.partition("<")[0])
+            return None
+        if p.pos in self._foreign_after_all:
+            return None
+        dialect = registry.dialect_of(full_name)
+        if dialect is not None and dialect.complete and self._default_dialect != _UNKNOWN_DIALECT:
+            return self._declared_op(op_class)
+        return self._tentative_op(op_class, block_end, dialect is not None and dialect.complete)
+
+    def _check_foreign_name(self, name: str) -> None:
+        p = self.p
+        if "." in name:
+            if registry.lookup_op(name):
+                raise p.error(f"'{name}' cannot be followed directly by '<'")
+            check_unknown_name(name, (p.document, p.pos), self._allow_unregistered)
+        elif self._default_dialect != _UNKNOWN_DIALECT:
+            raise unknown_short_name(name, self._default_dialect, (p.document, p.pos))
+
+    def _declared_op(self, op_class: type[Operation]) -> Operation:
+        p = self.p
         syntax = syntax_of(op_class)
         if syntax is None:
             raise p.error(f"'{op_class.name}' has only the generic form")
+        draft = Draft(op_class, (p.document, p.pos))
         p.pos += 1
-        draft = Draft(op_class, (p.document, position))
         outer_dialect, self._default_dialect = self._default_dialect, op_class.default_dialect
         syntax.parse(p, draft)
         self._default_dialect = outer_dialect
         return draft.finish(p.scopes)
 
-    def _generic_op(self) -> Operation:
+    def _tentative_op(
+        self, op_class: type[Operation], block_end: int, must_fit: bool
+    ) -> Operation | None:
+        """Read a known op, or take all of that back where it must stay foreign after all."""
         p = self.p
-        position = p.pos
-        name, op_class = self._generic_name()
-        uses = p.listed("()", p.operand)
-        successors = p.listed("[]", p.successor) if p.peek() == "[" else ()
-        properties = self._properties() if p.peek()[:1] == "<" else None
-        regions = p.listed("()", p.region) if p.peek() == "(" else ()
-        discardable = p.attribute() if p.at_dict() else None
-        p.expect(":")
-        signature_position = p.pos
-        inputs, results = p.signature()
-        if len(inputs) != len(uses):
-            given = f"{counted(len(uses), 'operand')}, but {counted(len(inputs), 'operand type')}"
-            raise p.error(f"'{name}' has {given}", signature_position)
-        operands = [p.scopes.use(use.position, t) for use, t in zip(uses, inputs, strict=True)]
-        op: Operation
-        if op_class is None:
-            op = UnregisteredOp(operands, results, _entries(discardable), regions, successors)
-            op.name, op.properties = name, properties
-        else:
-            key = (op_class, properties, discardable)
-            if key not in self._generic_attrs:
-                self._generic_attrs[key] = self._merge(op_class, properties, discardable, position)
-            op = op_class(operands, results, self._generic_attrs[key], regions, successors)
-        op.origin = (p.document, position)
+        before = p.pos, p.depth, self._default_dialect
+        is_in_foreign_op = self._default_dialect == _UNKNOWN_DIALECT
+        scopes_mark = p.scopes.mark()
+        outer_ops = self._tentative_ops
+        ops = self._tentative_ops = [] if outer_ops is None else outer_ops
+        first_op, first_guess = len(ops), len(self._guesses)
+        try:
+            op = self._declared_op(op_class)
+            after = p.pos
+            p.loc_span()
+            # As in `vector.mask %m { arith.addi ... }`, an unwritten terminator may use it.
+            is_yielded = is_in_foreign_op and op.results and p.pos == block_end
+            p.pos = after
+            if not is_yielded and (must_fit or ends_op(p, before[0], block_end)):
+                return op
+            ops.append(op)
+        except IRError:
+            if must_fit:
+                raise
+        finally:
+            self._tentative_ops = outer_ops
+        for dropped in ops[first_op:]:
+            dropped.set_operands(())
+        del ops[first_op:], self._guesses[first_guess:]
+        p.scopes.roll_back(scopes_mark)
+        p.pos, p.depth, self._default_dialect = before
+        self._foreign_after_all.add(p.pos)
+        return None
+
+    def _foreign_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
+        outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
+        reader = ForeignOpReader(self.p, block_end, self._guesses)
+        op = reader.read(sum([count for _, count in groups]))
+        self._default_dialect = outer_dialect
         return op
-
-    def _generic_name(self) -> tuple[str, type[Operation] | None]:
-        p = self.p
-        position, token = p.pos, p.peek()
-        if token not in self._generic_names:
-            name = p.string()
-            if not name or "\0" in name:
-                raise p.error("an op's name cannot be empty or hold a NUL", position)
-            op_class = registry.lookup_op(name)
-            if op_class is None:
-                check_unknown_name(name, (p.document, position), self._allow_unregistered)
-            self._generic_names[token] = name, op_class
-        p.pos = position + 1
-        return self._generic_names[token]
-
-    def _properties(self) -> Attribute:
-        p = self.p
-        start = p.pos
-        if p.accept("<"):
-            properties = p.attribute()
-            p.expect(">")
-            return properties
-        p.pos += 1
-        # A blank in place of the `<` keeps the columns of errors right.
-        return p.read_span(lambda text: p.reader.attribute(" " + text[1:-1]), start, p.pos)
-
-    def _merge(
-        self,
-        op_class: type[Operation],
-        properties: Attribute | None,
-        discardable: Attribute | None,
-        position: int,
-    ) -> Mapping[str, Attribute]:
-        definition = op_class.definition
-        if not isinstance(properties, DictAttr | None):
-            raise self.p.error(
-                f"the properties of '{op_class.name}' must be a dictionary", position
-            )
-        attrs = {**definition.stored_defaults, **_entries(discardable)}
-        for key, attr in _entries(properties).items():
-            name = SEGMENTS if key == "operand_segment_sizes" else key
-            if name not in definition.property_keys:
-                raise self.p.error(f"'{op_class.name}' has no property '{key}'", position)
-            attrs[name] = attr
-        return attrs
-
-
-def _entries(attr: Attribute | None) -> Mapping[str, Attribute]:
-    return attr.entries if isinstance(attr, DictAttr) else {}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from irtool.ir.core import Operation
 from irtool.ir.traits import IsolatedFromAbove
-from irtool.ir.unknown import UnregisteredOp
+from irtool.ir.unknown import ForeignOp, UnregisteredOp
 from irtool.syntax.attribute_printer import AttributePrinter
+from irtool.syntax.foreign_printer import print_foreign
 from irtool.syntax.formats import syntax_of
 from irtool.syntax.naming import AutomaticNames, KeptNames, Names
 from irtool.syntax.op_printer import OpPrinter, PrintOptions, location_of
@@ -51,7 +52,9 @@ class _Printer:
         outer_dialect = self._default_dialect
         self._default_dialect = op.default_dialect
         syntax = None if self._options.generic else syntax_of(type(op))
-        if syntax is None:
+        if isinstance(op, ForeignOp):
+            text = print_foreign(p, op)
+        elif syntax is None:
             text = self._generic(op)
         else:
             dialect, _, short = op.name.partition(".")

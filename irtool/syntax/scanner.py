@@ -80,5 +80,10 @@ class Document(Source):
         """The blanks and comments before a token."""
         return self.text[self.end_offset(position - 1) if position else 0 : self.offset(position)]
 
+    def indentation(self, position: int) -> int:
+        """The width of the blanks that a token's line starts with."""
+        line = self.place(position).line_text
+        return len(line[: len(line) - len(line.lstrip())].expandtabs(2))
+
     def starts_line(self, position: int) -> bool:
         return position == 0 or "\n" in self.space_before(position)

@@ -48,6 +48,18 @@ class Scopes:
             else:
                 self.values[name] = outer
 
+    def mark(self) -> tuple[int, int]:
+        return len(self._regions), len(self.forward)
+
+    def roll_back(self, mark: tuple[int, int]) -> None:
+        """Forget the regions entered and the stand-ins made since `mark`."""
+        region_count, forward_count = mark
+        while len(self._regions) > region_count:
+            self._regions[-1].undefined_blocks.clear()
+            self.leave()
+        while len(self.forward) > forward_count:
+            self.forward.popitem()
+
     def finish(self) -> None:
         for name, (_, position) in self.forward.items():
             raise self._error(f"the value {name} is never defined", position)

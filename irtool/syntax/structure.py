@@ -36,7 +36,7 @@ class Outline:
 
     def __init__(self, document: Document) -> None:
         try:
-            top: Any = _parser().parse(document)  # type: ignore[arg-type]  # for _Landmarks
+            top: Any = _parser().parse(document)
         except UnexpectedToken as error:
             raise _explain(document, error.token) from None
         self.sections: list[int]

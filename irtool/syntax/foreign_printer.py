@@ -1,0 +1,34 @@
+"""Prints a foreign op: its text, with each hole filled in."""
+
+from __future__ import annotations
+
+from irtool.ir.unknown import ForeignOp, Hole
+from irtool.syntax.op_printer import OpPrinter
+
+
+def print_foreign(p: OpPrinter, op: ForeignOp) -> str:
+    if p.options.generic:
+        raise op.error("has no generic form, because irtool does not know its syntax")
+    p.attributes.keep_opaque_aliases()
+    if any(isinstance(piece, str) and "resource" in piece for piece in op.text):
+        p.attributes.keep_resources()
+    return op.name + "".join([t if isinstance(t, str) else _fill(p, op, t) for t in op.text])
+
+
+def _fill(p: OpPrinter, op: ForeignOp, hole: Hole) -> str:
+    match hole.kind:
+        case "operand":
+            return p.value(op.operands[hole.number])
+        case "successor":
+            return p.successor(op.successors[hole.number])
+        case "argument":
+            return p.value(op.regions[hole.region].entry.args[hole.number])
+        case "location":
+            return p.argument_location(op.regions[hole.region].entry.args[hole.number])
+        case "region":
+            needs_label = hole.number == 0
+            return p.region(op.regions[hole.region], args=needs_label, empty=needs_label)
+        case "alias":
+            return p.attributes.alias(hole.name)
+        case "newline":
+            return p.newline

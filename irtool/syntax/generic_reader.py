@@ -1,0 +1,99 @@
+"""Reads the generic form, which every op has: `"name"(operands) <{properties}> ... : type`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from irtool.ir import registry
+from irtool.ir.attributes import Attribute, DictAttr
+from irtool.ir.core import Operation
+from irtool.ir.definition import SEGMENTS
+from irtool.ir.field_rules import counted
+from irtool.ir.unknown import UnregisteredOp
+from irtool.syntax.op_names import check_unknown_name
+from irtool.syntax.op_parser import OpParser
+
+
+class GenericReader:
+    def __init__(self, p: OpParser, allow_unregistered: bool) -> None:
+        self._p = p
+        self._allow_unregistered = allow_unregistered
+        self._names: dict[str, tuple[str, type[Operation] | None]] = {}
+        self._attrs: dict[tuple[type, object, object], Mapping[str, Attribute]] = {}
+
+    def read(self) -> Operation:
+        p = self._p
+        position = p.pos
+        name, op_class = self._name()
+        uses = p.listed("()", p.operand)
+        successors = p.listed("[]", p.successor) if p.peek() == "[" else ()
+        properties = self._properties() if p.peek()[:1] == "<" else None
+        regions = p.listed("()", p.region) if p.peek() == "(" else ()
+        discardable = p.attribute() if p.at_dict() else None
+        p.expect(":")
+        signature_position = p.pos
+        inputs, results = p.signature()
+        if len(inputs) != len(uses):
+            given = f"{counted(len(uses), 'operand')}, but {counted(len(inputs), 'operand type')}"
+            raise p.error(f"'{name}' has {given}", signature_position)
+        operands = [p.scopes.use(use.position, t) for use, t in zip(uses, inputs, strict=True)]
+        op: Operation
+        if op_class is None:
+            op = UnregisteredOp(operands, results, _entries(discardable), regions, successors)
+            op.name, op.properties = name, properties
+        else:
+            key = (op_class, properties, discardable)
+            if key not in self._attrs:
+                self._attrs[key] = self._merge(op_class, properties, discardable, position)
+            op = op_class(operands, results, self._attrs[key], regions, successors)
+        op.origin = (p.document, position)
+        return op
+
+    def _name(self) -> tuple[str, type[Operation] | None]:
+        p = self._p
+        position, token = p.pos, p.peek()
+        if token not in self._names:
+            name = p.string()
+            if not name or "\0" in name:
+                raise p.error("an op's name cannot be empty or hold a NUL", position)
+            op_class = registry.lookup_op(name)
+            if op_class is None:
+                check_unknown_name(name, (p.document, position), self._allow_unregistered)
+            self._names[token] = name, op_class
+        p.pos = position + 1
+        return self._names[token]
+
+    def _properties(self) -> Attribute:
+        p = self._p
+        start = p.pos
+        if p.accept("<"):
+            properties = p.attribute()
+            p.expect(">")
+            return properties
+        p.pos += 1
+        # A blank in place of the `<` keeps the columns of errors right.
+        return p.read_span(lambda text: p.reader.attribute(" " + text[1:-1]), start, p.pos)
+
+    def _merge(
+        self,
+        op_class: type[Operation],
+        properties: Attribute | None,
+        discardable: Attribute | None,
+        position: int,
+    ) -> Mapping[str, Attribute]:
+        definition = op_class.definition
+        if not isinstance(properties, DictAttr | None):
+            raise self._p.error(
+                f"the properties of '{op_class.name}' must be a dictionary", position
+            )
+        attrs = {**definition.stored_defaults, **_entries(discardable)}
+        for key, attr in _entries(properties).items():
+            name = SEGMENTS if key == "operand_segment_sizes" else key
+            if name not in definition.property_keys:
+                raise self._p.error(f"'{op_class.name}' has no property '{key}'", position)
+            attrs[name] = attr
+        return attrs
+
+
+def _entries(attr: Attribute | None) -> Mapping[str, Attribute]:
+    return attr.entries if isinstance(attr, DictAttr) else {}
