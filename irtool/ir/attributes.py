@@ -8,7 +8,7 @@ from typing import Self
 
 from irtool.ir import registry
 from irtool.ir.affine import AffineMap, IntegerSet
-from irtool.ir.interning import Interned
+from irtool.ir.interning import WEAKLY_HELD, Interned
 from irtool.ir.types import (
     I1,
     NONE,
@@ -128,7 +128,9 @@ class TypeAttr(Attribute):
 
 
 class ArrayAttr(Attribute):
-    __slots__ = __match_args__ = ("items",)
+    __slots__ = ("__weakref__", "items")
+    __match_args__ = ("items",)
+    _table = WEAKLY_HELD
     items: tuple[Attribute, ...]
 
     def __new__(cls, items: Iterable[Attribute]) -> Self:
@@ -138,8 +140,9 @@ class ArrayAttr(Attribute):
 class DictAttr(Attribute):
     """`entries` is sorted by name, byte by byte."""
 
-    __slots__ = ("entries", "pairs")
+    __slots__ = ("__weakref__", "entries", "pairs")
     __match_args__ = ("pairs",)
+    _table = WEAKLY_HELD
     pairs: tuple[tuple[str, Attribute], ...]
     entries: Mapping[str, Attribute]
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import struct
 from binascii import a2b_hex
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
-from weakref import WeakValueDictionary
+from typing import Self
 
 from irtool.ir.attributes import (
     ArrayAttr,
@@ -17,6 +16,7 @@ from irtool.ir.attributes import (
     StringAttr,
     TypedAttr,
 )
+from irtool.ir.interning import WEAKLY_HELD
 from irtool.ir.types import ComplexType, FloatType, RankedType, ShapedType, Type, bit_width
 
 _UNSIGNED_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
@@ -50,10 +50,8 @@ def unpack_bits(data: bytes, scalar: Type) -> Sequence[int]:
 
 
 class ElementsAttr(TypedAttr):
-    """Held weakly: the memory of a big constant is freed with its last user."""
-
     __slots__ = ("__weakref__",)
-    _table: ClassVar[MutableMapping[object, Any]] = WeakValueDictionary()
+    _table = WEAKLY_HELD
     type: ShapedType
 
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, MutableMapping
 from typing import Any, ClassVar, NoReturn, Self
+from weakref import WeakValueDictionary
 
 _instances: dict[object, Any] = {}
+# For values that may hold a big constant, whose memory is then freed with its last user.
+WEAKLY_HELD: MutableMapping[object, Any] = WeakValueDictionary()
 
 
 class Interned:

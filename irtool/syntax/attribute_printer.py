@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Without the input's spellings, opaque values that name each other have to be written out in full.
 _LONGEST_REFERENCE = 1 << 20
+_LONGEST_IN_BODY = 4096
 
 
 class AttributePrinter:
@@ -187,6 +188,10 @@ class _File(Speller):
 
         return self.placeholders.add(name)
 
+    def bulky(self, text: str) -> str:
+        """Keep a big constant out of the body, whose text is copied at each level of nesting."""
+        return self.placeholders.add(lambda: text) if len(text) > _LONGEST_IN_BODY else text
+
     def keep(self, name: str) -> str:
         if name not in self._mentioned:
             self._mentioned[name] = self.placeholders.add(lambda: self._define(name))
@@ -204,7 +209,8 @@ class _File(Speller):
         self._names = {value: name for name, value in reversed(kept.items())}
         generated = self._generated.name(self._names, set(self._mentioned))
         self._names |= generated
-        early, late = dict(kept), {}
+        early = dict(kept)
+        late: dict[str, Value] = {}
         for value, name in generated.items():
             (late if self._generated.is_deferred(value) else early)[name] = value
         pieces = [*self._define_all(early), self.placeholders.expand(body), *self._define_all(late)]

@@ -16,6 +16,13 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _RUN_TIME_OPTIONS = ("transformer", "postlex", "lexer_callbacks", "edit_terminals", "_plugins")
 
 
+class _CachePath(str):
+    """Lark keys its cache by `str` of each option; this keeps a file valid when it is renamed."""
+
+    def __str__(self) -> str:
+        return "cache"
+
+
 def load_grammar(name: str, **lark_options: Any) -> Lark:
     """An LALR parser for grammar/NAME.lark."""
     path = os.path.join(_grammar_folder(), name + ".lark")
@@ -26,11 +33,11 @@ def load_grammar(name: str, **lark_options: Any) -> Lark:
     if cache is None:
         return Lark(grammar, **options)
     if _is_whole(cache):
-        return Lark(grammar, cache=cache, **options)
+        return Lark(grammar, cache=_CachePath(cache), **options)
     # Lark writes its cache in place, where a process beside this one could read half of it.
     draft = f"{cache}.{os.getpid()}"
     try:
-        parser = Lark(grammar, cache=draft, **options)
+        parser = Lark(grammar, cache=_CachePath(draft), **options)
         with suppress(OSError):
             _seal(draft)
             os.replace(draft, cache)

@@ -70,7 +70,7 @@ class Printed:
         self.text = self.reference = text
         self.parts = parts
         self.stem = stem
-        self.depth = 1 + max(part.depth for part in parts) if parts else int(stem is not None)
+        self.depth: int = 1 + max(part.depth for part in parts) if parts else int(stem is not None)
 
 
 class GeneratedAliases:

@@ -44,6 +44,7 @@ from irtool.syntax.attrs.numbers import read_bits
 from irtool.syntax.attrs.parser import Node, error_at
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.attrs.type_reader import TYPE_RULES
+from irtool.syntax.strings import is_bare_name
 
 _LINE_BITS = 32
 
@@ -90,7 +91,7 @@ class Builder:
 
     def _refuse_if_complete(self, token: Token, what: str) -> None:
         name = opaque.dialect_of(token)
-        if (not name[:1].isalpha() and not name.startswith("_")) or "-" in name:
+        if not is_bare_name(name):
             raise error_at(token, f"'{name}' cannot be the name of a dialect")
         dialect = registry.dialects.get(name)
         if name == "builtin" or (dialect and dialect.complete):

@@ -30,7 +30,7 @@ from irtool.ir.types import (
     Type,
     bit_width,
 )
-from irtool.syntax.attrs.leaves import bytes_of, name_of
+from irtool.syntax.attrs.leaves import hex_of, name_of
 from irtool.syntax.attrs.numbers import integer_range, read_bits
 from irtool.syntax.attrs.parser import Node, TextError, error_at
 
@@ -39,6 +39,7 @@ _Literal = Node | Token
 _PLAIN_INTEGERS = r"(?:\s*+(?:-?[1-9]\d{0,30}+|0)\s*+(?:,(?!\Z)|\Z))++"
 _PLAIN_FLOATS = r"(?:\s*+-?\d++\.\d*+(?:[eE][-+]?\d++)?\s*+(?:,(?!\Z)|\Z))++"
 _LONG_RUN = 200
+_BLANK_BRACKETS = str.maketrans("[]()", "    ")
 
 
 def read_dense(literal: _Literal | None, type: RankedType) -> DenseElementsAttr | DenseStringsAttr:
@@ -62,14 +63,22 @@ def _flatten(literal: _Literal, leaves: list[_Literal]) -> tuple[int, ...]:
     if isinstance(literal, Token) or literal.data == "complex":
         leaves.append(literal)
         return ()
-    length, inner = 0, None
+    length = 0
+    shapes: set[tuple[int, ...]] = set()
     for item in literal.children:
-        shape = _flatten(item, leaves)
-        if inner is not None and shape != inner:
+        kind = item.type if isinstance(item, Token) else None
+        if kind == "ROWS":
+            rows = item.split("[")[1:]
+            shapes.update((row.count(",", 0, row.index("]")) + 1,) for row in rows)
+            leaves.append(item)
+            length += len(rows)
+        else:
+            shapes.add(_flatten(item, leaves))
+            numbers = item.count(",") + 1 if kind in ("SCALARS", "PAIRS") else 1
+            length += numbers // 2 if kind == "PAIRS" else numbers
+        if len(shapes) > 1:
             raise error_at(item, "the rows of a tensor must all have the same shape")
-        inner = shape
-        length += item.count(",") + 1 if isinstance(item, Token) and item.type == "SCALARS" else 1
-    return length, *(inner or ())
+    return length, *next(iter(shapes), ())
 
 
 def _string_element(leaf: _Literal) -> str:
@@ -79,20 +88,21 @@ def _string_element(leaf: _Literal) -> str:
 
 
 def _pack(leaf: _Literal, element: Type) -> bytes:
-    if isinstance(leaf, Node) != isinstance(element, ComplexType):
-        form = "is not" if isinstance(leaf, Node) else "must be"
+    is_pair = isinstance(leaf, Node) or leaf.type == "PAIRS"
+    if is_pair != isinstance(element, ComplexType):
+        form = "is not" if is_pair else "must be"
         raise error_at(leaf, f"an element of type {element} {form} written as (real, imaginary)")
-    if isinstance(leaf, Node):
-        return b"".join([_pack_run(part, scalar_of(element)) for part in leaf.children])
-    return _pack_run(leaf, element)
+    runs = leaf.children if isinstance(leaf, Node) else [leaf]
+    return b"".join([_pack_run(run, scalar_of(element)) for run in runs])
 
 
 def _pack_run(run: Token, scalar: Type) -> bytes:
-    """The storage of comma-separated numbers."""
+    """The storage of comma-separated numbers, whatever brackets group them."""
     if run.type == "STRING":
         raise error_at(run, f"expected an element of type {scalar}, but found a string")
-    literals = run.split(",")
-    if len(run) > _LONG_RUN and (data := _pack_plain_run(run, literals, scalar)):
+    text = run.translate(_BLANK_BRACKETS)
+    literals = text.split(",")
+    if len(text) > _LONG_RUN and (data := _pack_plain_run(text, literals, scalar)):
         return data
     bits = {}
     for literal in dict.fromkeys(literals):
@@ -120,7 +130,7 @@ def _pack_plain_run(run: str, literals: list[str], scalar: Type) -> bytes | None
 
 
 def _from_hex(token: Token, type: RankedType) -> DenseElementsAttr:
-    data, count, scalar = bytes_of(token), type.size or 0, scalar_of(type.element)
+    data, count, scalar = hex_of(token)[1], type.size or 0, scalar_of(type.element)
     if bit_width(type.element) != 1:
         size = element_bytes(type.element)
         if len(data) in (size, size * count):

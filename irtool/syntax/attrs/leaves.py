@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from binascii import a2b_hex
+from contextlib import suppress
 
 from lark import Token
 
@@ -27,11 +28,10 @@ def natural_of(token: Token, bits: int) -> int:
     return value
 
 
-def bytes_of(token: Token) -> bytes:
-    """The bytes of a `"0x..."` string."""
+def hex_of(token: Token) -> tuple[str, bytes]:
+    """The digits of a `"0x..."` string, and the bytes that they stand for."""
     if token.startswith('"0x'):
-        try:
-            return a2b_hex(token[3:-1])
-        except ValueError:
-            pass
+        digits = token.value[3:-1]
+        with suppress(ValueError):
+            return digits, a2b_hex(digits)
     raise error_at(token, 'expected "0x" and then pairs of hexadecimal digits')

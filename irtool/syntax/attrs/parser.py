@@ -18,7 +18,9 @@ from irtool.syntax.grammars import load_grammar
 MAX_DEPTH = 256
 TOO_DEEP = f"types and attributes nest more than {MAX_DEPTH} deep here"
 
-_CONTEXTUAL = ("DIMENSIONS", "SCALAR", "SCALARS")
+_CONTEXTUAL = ("DIMENSIONS", "SCALAR", "SCALARS", "PAIRS", "ROWS")
+_RUN_OPENER = {"PAIRS": "(", "ROWS": "["}
+_SHOWN = 40
 _NESTING = dict.fromkeys("([{<", 1) | dict.fromkeys(")]}>", -1)
 _CLOSER = dict(zip("([{<", ")]}>", strict=True))
 _BODY_PUNCTUATION = re.compile(r'->|[<>]=?|[][(){}"\0]')
@@ -92,7 +94,9 @@ class _Parser:
     def parse(self, text: str, start: str) -> Parsed:
         parser = self.lark.parse_interactive("", start)
         position = depth = deepest = 0
-        names = []
+        names: list[tuple[Token, int]] = []
+        state = parser.parser_state
+        actions = state.parse_conf.states
         try:
             while True:
                 if text[position : position + 1] in " \n\t\r/":
@@ -101,9 +105,11 @@ class _Parser:
                     if position == len(text):
                         tree: Any = parser.feed_token(Token("$END", "", position))
                         return Parsed(tree, deepest, names)
-                kind, end = self.scan(text, position, parser.choices())
+                kind, end = self.scan(text, position, actions[state.position])
                 value = text[position:end]
-                token = Token(kind, value, position)
+                # A Token copies its text, which may be a huge string: only `value` is whole.
+                token = Token(kind, value[:_SHOWN] if kind == "STRING" else value, position)
+                token.value = value
                 parser.feed_token(token)
                 if kind in ("HASH_NAME", "BANG_NAME"):
                     names.append((token, depth))
@@ -115,7 +121,7 @@ class _Parser:
                             raise TextError(TOO_DEEP, position)
                 position = end
         except UnexpectedToken as error:
-            found = f"'{error.token[:40]}'" if error.token else "nothing more"
+            found = f"'{error.token[:_SHOWN]}'" if error.token else "nothing more"
             wanted = self.describe(error.expected)
             raise TextError(f"expected {wanted}, but found {found}", position) from None
 
@@ -124,7 +130,7 @@ class _Parser:
         if text[position] == '"':
             return "STRING", self.string_end(text, position)
         for kind in _CONTEXTUAL:
-            if kind in expected:
+            if kind in expected and text.startswith(_RUN_OPENER.get(kind, ""), position):
                 if kind not in self.contextual:
                     self.contextual[kind] = re.compile(self.patterns[kind], re.ASCII)
                 if match := self.contextual[kind].match(text, position):

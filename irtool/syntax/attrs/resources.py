@@ -8,7 +8,7 @@ from lark import Token
 
 from irtool.ir import registry
 from irtool.ir.elements import Resource
-from irtool.syntax.attrs.leaves import bytes_of, name_of
+from irtool.syntax.attrs.leaves import hex_of, name_of
 from irtool.syntax.attrs.parser import Node, error_at
 from irtool.syntax.strings import bare_or_quoted, quote
 
@@ -77,11 +77,10 @@ class Resources:
 
 
 def _blob_digits(token: Token) -> str:
-    head = bytes_of(token)[:4]
-    if len(head) < 4:
+    digits, data = hex_of(token)
+    if len(data) < 4:
         raise error_at(token, "a blob starts with four bytes that give its alignment")
-    alignment = int.from_bytes(head, "little")
+    alignment = int.from_bytes(data[:4], "little")
     if alignment & alignment - 1:
         raise error_at(token, f"a blob's alignment must be a power of two, not {alignment}")
-    digits = token[3:-1]
     return digits.upper() if any(letter in digits for letter in "abcdef") else digits

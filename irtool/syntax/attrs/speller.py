@@ -39,6 +39,9 @@ class Speller:
     def resource_name(self, resource: elements.Resource) -> str:
         raise NotImplementedError
 
+    def bulky(self, text: str) -> str:
+        raise NotImplementedError
+
     def spell(self, value: Value, form: Form) -> str:
         if isinstance(value, Type):
             return self._type(value)
@@ -113,7 +116,7 @@ class Speller:
             case _ if self._is_elided(attr):
                 return "dense_resource<__elided__>"
             case elements.DenseElementsAttr() | elements.DenseStringsAttr():
-                return f"dense<{spell_dense(attr)}>"
+                return f"dense<{self.bulky(spell_dense(attr))}>"
             case elements.SparseElementsAttr():
                 return f"sparse<{spell_sparse(attr)}>"
         return self._attribute(attr)

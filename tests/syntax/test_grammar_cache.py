@@ -1,0 +1,36 @@
+import pytest
+
+from irtool.syntax.grammars import load_grammar
+
+
+@pytest.fixture(autouse=True)
+def cache_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def parses():
+    return load_grammar("attributes", start="sum").parse("i + 1").data == "sum"
+
+
+def test_a_second_load_uses_the_cache(cache_home):
+    assert parses()
+    (file,) = cache_home.glob("irtool/*")
+    written = file.stat()
+    assert parses()
+    assert (file.stat().st_ino, file.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
+
+
+@pytest.mark.parametrize("kept", [0, 100, -100])
+def test_a_torn_cache_is_rebuilt(cache_home, kept):
+    assert parses()
+    (file,) = cache_home.glob("irtool/*")
+    torn = file.read_bytes()[:kept]
+    file.write_bytes(torn)
+    assert parses()
+    assert len(file.read_bytes()) > len(torn)
+
+
+def test_no_cache_folder_can_be_made(cache_home):
+    cache_home.write_text("a file is in the way")
+    assert parses()
