@@ -40,3 +40,19 @@ class ParallelUpdate(Operation):
     @property
     def destination(self) -> Value:
         raise NotImplementedError
+
+
+class DestinationStyle(Operation):
+    """Updates its `inits`: a memref in place, a tensor as the result at the same position."""
+
+    @property
+    def inits(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+
+class ViewLike(Operation):
+    """Its memref results share the memory of an operand."""
+
+    def viewed(self, result: Value) -> Value:
+        """The memref that `result` is a view of."""
+        return self.operands[0]
