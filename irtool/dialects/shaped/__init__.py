@@ -1,0 +1,1 @@
+"""What the ops on tensors and the ops on memrefs have in common."""
