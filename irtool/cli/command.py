@@ -10,7 +10,7 @@ import click
 
 from irtool.cli.terminal import Terminal
 from irtool.ir.diagnostics import Diagnostic, IRError
-from irtool.rewrite.spelling import did_you_mean
+from irtool.syntax.op_names import suggestion
 
 FAILED = 1
 BAD_USAGE = 2
@@ -110,7 +110,8 @@ class Command(click.Command):
             elif name in extras:
                 self.take_extra_flag(ctx, name, value)
             else:
-                hint = did_you_mean(name, [*flags, *extras], "--") or f"; see `{self.name} --help`"
+                known = [f"--{each}" for each in (*flags, *extras) if len(each) > 1]
+                hint = suggestion(f"--{name}", known) or f"; see `{self.name} --help`"
                 raise click.UsageError(f"there is no flag '{arg.partition('=')[0]}'{hint}")
         return super().parse_args(ctx, [*options, "--", *operands])
 

@@ -14,7 +14,7 @@ import click
 
 from irtool.api.decoding import decode_source
 from irtool.ir.source import Source
-from irtool.rewrite.spelling import did_you_mean
+from irtool.syntax.op_names import suggestion
 
 DEFAULT_MAX_INPUT_SIZE = 2 << 30
 _PIECE = 1 << 24
@@ -67,7 +67,7 @@ def _why_unreadable(path: str, error: OSError) -> str:
     folder, name = os.path.split(path)
     hint = ""
     with suppress(OSError):
-        hint = did_you_mean(name, os.listdir(folder or "."), os.path.join(folder, ""))
+        hint = suggestion(name, os.listdir(folder or "."))
     return f"there is no such file{hint or '; check the path, or give - to read stdin'}"
 
 

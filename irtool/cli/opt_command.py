@@ -19,8 +19,8 @@ from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.options import spell
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
-from irtool.rewrite.spelling import did_you_mean
 from irtool.syntax import PrintOptions
+from irtool.syntax.op_names import suggestion
 
 _PASS_FLAGS = "irtool.pass_flags"
 _HELP = """Read MLIR from FILE or stdin, run passes on it in the order of their flags, and print it.
@@ -91,7 +91,7 @@ def _pass_listing(formatter: click.HelpFormatter) -> str:
 def _pass_class(name: str) -> type[Pass]:
     kind = lookup_pass(name)
     if kind is None:
-        raise click.UsageError(f"there is no pass '{name}'{did_you_mean(name, pass_names())}")
+        raise click.UsageError(f"there is no pass '{name}'{suggestion(name, pass_names())}")
     return kind
 
 

@@ -12,8 +12,8 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
-from irtool.rewrite.spelling import did_you_mean
 from irtool.syntax.grammars import load_grammar
+from irtool.syntax.op_names import suggestion
 
 _MAX_DEPTH = 256
 _SPELLINGS = {"NAME": "a name", "LPAR": "'('", "RPAR": "')'", "RBRACE": "'}'", "COMMA": "','"}
@@ -67,7 +67,7 @@ def _pass(step: Tree[Any], source: Source) -> Pass:
     name: Any = step.children[0]
     kind = lookup_pass(str(name))
     if kind is None:
-        hint = did_you_mean(name, pass_names())
+        hint = suggestion(name, pass_names())
         raise IRError(f"there is no pass '{name}'{hint}", (source, name.start_pos))
     return _configure(kind, step.children[1:], source)
 
@@ -80,7 +80,7 @@ def _configure(kind: type[Pass], settings: list[Any], source: Source) -> Pass:
         option = kind.options.get(name)
         if option is None:
             listing = f"; it has {', '.join(kind.options) or 'none'}"
-            hint = did_you_mean(name, kind.options) or listing
+            hint = suggestion(name, kind.options) or listing
             raise IRError(f"'{kind.name}' has no option '{name}'{hint}", (source, key.start_pos))
         items = [_text(item, source) for item in value[0].children] if value else []
         if option.is_list and len(items) == 1 and isinstance(value[0].children[0], Tree):

@@ -23,7 +23,7 @@ def find_program(name):
     """The path of one of LLVM 22's programs: `mlir-opt`, `mlir-runner`, `FileCheck`..."""
     path = shutil.which(f"{name}-22") or shutil.which(name, path=_LLVM_FOLDER)
     if path is None:
-        message = f"{name}-22 is not installed (Debian: mlir-22-tools, llvm-22)"
+        message = f"{name}-22 is not installed (Debian: mlir-22-tools, llvm-22, llvm-22-tools)"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
     return path
 

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+XDSL_VENV := build/xdsl
+EXAMPLE := examples/same_pad.mlir
+
+.PHONY: run test lint bench
+
+run: $(VENV)/.installed
+	$(BIN)/irtool $(EXAMPLE) --merge-pads --remarks --mlir-elide-elementsattrs-if-larger=16
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/lit -sv tests/lit
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
+	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"irtool needs Python 3.11 or newer; name one, as in: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+# xDSL is only a yardstick, so it stays out of irtool's own environment.
+$(XDSL_VENV)/bin/xdsl-opt:
+	$(PYTHON) -m venv $(XDSL_VENV)
+	$(XDSL_VENV)/bin/pip install --quiet --disable-pip-version-check xdsl
