@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -86,6 +86,15 @@ class NoTerminator(Operation):
 
 class AffineScope(Operation):
     """Index values defined directly in its regions are valid affine symbols."""
+
+
+class VerifiedTogether(Operation):
+    """Has a rule that is cheap only if its work is shared among all the ops that have it."""
+
+    @staticmethod
+    def verify_together(ops: Sequence[Any]) -> None:
+        """Runs once, when all else is verified, on the ops that inherit this same method."""
+        raise NotImplementedError
 
 
 class AllocationScope(Operation):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.dominance import DominatorTree
 from irtool.ir.field_rules import check_layout, check_regions, check_types
 from irtool.ir.symbols import Symbols, SymbolUser
-from irtool.ir.traits import GraphRegions, IsolatedFromAbove, NoTerminator
+from irtool.ir.traits import GraphRegions, IsolatedFromAbove, NoTerminator, VerifiedTogether
 from irtool.ir.unknown import UnknownOp
 
 
@@ -18,11 +20,14 @@ def verify(root: Operation) -> None:
     symbols = Symbols()
     for user in verifier.symbol_users:
         user.verify_symbols(symbols)
+    for rule, ops in verifier.batches.items():
+        rule(ops)
 
 
 class _Verifier:
     def __init__(self) -> None:
         self.symbol_users: list[SymbolUser] = []
+        self.batches: dict[Callable[[list[Operation]], None], list[Operation]] = {}
         self._good_signatures: set[tuple[object, ...]] = set()
         self._visible: set[Value] = set()
 
@@ -53,6 +58,8 @@ class _Verifier:
             rule(op)
         if isinstance(op, SymbolUser):
             self.symbol_users.append(op)
+        if isinstance(op, VerifiedTogether):
+            self.batches.setdefault(op.verify_together, []).append(op)
 
     def _check_regions(self, op: Operation) -> None:
         outer = self._visible

@@ -1,0 +1,26 @@
+"""The affine dialect: index arithmetic, loops and memory accesses that affine maps describe."""
+
+from irtool.dialects.affine.control import For, If, Yield
+from irtool.dialects.affine.dma import DmaStart, DmaWait
+from irtool.dialects.affine.indexing import Apply, DelinearizeIndex, LinearizeIndex, Max, Min
+from irtool.dialects.affine.memory import Load, Prefetch, Store, VectorLoad, VectorStore
+from irtool.dialects.affine.parallel import Parallel
+
+__all__ = [
+    "Apply",
+    "DelinearizeIndex",
+    "DmaStart",
+    "DmaWait",
+    "For",
+    "If",
+    "LinearizeIndex",
+    "Load",
+    "Max",
+    "Min",
+    "Parallel",
+    "Prefetch",
+    "Store",
+    "VectorLoad",
+    "VectorStore",
+    "Yield",
+]

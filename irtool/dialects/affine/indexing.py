@@ -1,0 +1,139 @@
+"""Arithmetic on indices."""
+
+from __future__ import annotations
+
+from irtool.dialects.affine.maps import parse_inputs, print_inputs, require_inputs
+from irtool.dialects.affine.validity import AffineArithmetic, Role, RoleCheck, UsesRoles
+from irtool.ir.affine import AffineExpr, Binary, Constant
+from irtool.ir.attributes import UNIT, AffineMapAttr
+from irtool.ir.core import Operation
+from irtool.ir.field_rules import counted
+from irtool.ir.fields import Attr, MixedIndices, Operand, Operands, Result, Results
+from irtool.ir.kinds import AFFINE_MAP, BOOL, Kind
+from irtool.ir.traits import NoEffect, Pure
+from irtool.ir.types import INDEX
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+_UNIT_OR_FALSE: Kind[bool] = Kind(
+    "a unit attribute or false",
+    lambda attr: attr is UNIT or BOOL.accepts(attr),
+    lambda attr: attr is UNIT or BOOL.decode(attr),
+    lambda value: UNIT if value else BOOL.encode(False),
+)
+
+
+class MapOp(NoEffect):
+    """Computes an index from the results of `map` at `inputs`: dimensions first, then symbols."""
+
+    map = Attr(AFFINE_MAP)
+    inputs = Operands(INDEX)
+    result = Result(INDEX)
+
+    syntax = "custom<application>($map) attr-dict"
+
+    @property
+    def is_speculatable(self) -> bool:
+        return all(
+            isinstance(expr.rhs, Constant) and expr.rhs.value > 0
+            for result in self.map.results
+            for expr in result.walk()
+            if isinstance(expr, Binary) and expr.kind not in ("+", "*")
+        )
+
+    @classmethod
+    def parse_application(cls, p: OpParser, draft: Draft) -> None:
+        start = p.pos
+        attr = p.attribute(typed=False)
+        if not isinstance(attr, AffineMapAttr):
+            raise p.error("expected an affine map", start)
+        draft.attrs["map"] = attr
+        draft.operands["inputs"] = parse_inputs(p, attr.value, exact=cls is Apply)
+
+    def print_application(self, p: OpPrinter) -> str:
+        return p.attribute(self.attrs["map"]) + print_inputs(p, self.map, self.operands)
+
+    def verify_signature(self) -> None:
+        require_inputs(self, "its map", self.map, self.operands)
+        if not self.map.results:
+            raise self.error("needs a map with a result")
+
+
+class Apply(MapOp, AffineArithmetic, UsesRoles, name="affine.apply"):
+    """The one result of `map` at `inputs`."""
+
+    @property
+    def expr(self) -> AffineExpr:
+        return self.map.results[0]
+
+    def verify_signature(self) -> None:
+        if len(self.map.results) > 1:
+            raise self.error(f"needs a map with one result, but it has {len(self.map.results)}")
+
+    def verify_roles(self, check: RoleCheck) -> None:
+        # A value that is neither dimension nor symbol may stand anywhere in this op.
+        for value in self.operands[self.map.dims :]:
+            if check.certain.of(value, self) is Role.DIMENSION:
+                check.require(self, [value], Role.SYMBOL)
+
+
+class Min(MapOp, name="affine.min"):
+    """The least result of `map` at `inputs`."""
+
+
+class Max(MapOp, name="affine.max"):
+    """The greatest result of `map` at `inputs`."""
+
+
+def _require_basis(op: Operation, sizes: int, indices: int) -> None:
+    if indices not in (sizes, sizes + 1):
+        raise op.error(
+            f"has {counted(indices, 'coordinate')} and {counted(sizes, 'size')} in its basis; "
+            "only the outermost size may be left out"
+        )
+
+
+class DelinearizeIndex(NoEffect, AffineArithmetic, name="affine.delinearize_index"):
+    """The coordinates of position `linear_index` in a row-major array of the shape `basis`."""
+
+    linear_index = Operand(INDEX)
+    basis = MixedIndices(brackets="()")
+    multi_index = Results(INDEX)
+
+    syntax = "$linear_index `into` $basis attr-dict `:` type($multi_index)"
+
+    @property
+    def is_speculatable(self) -> bool:
+        return all(isinstance(size, int) for size in self.basis)
+
+    def verify_signature(self) -> None:
+        _require_basis(self, len(self.basis), len(self.results))
+        if any(isinstance(size, int) and size <= 0 for size in self.basis):
+            raise self.error("needs the sizes in its basis to be positive")
+
+
+class LinearizeIndex(Pure, AffineArithmetic, name="affine.linearize_index"):
+    """The position of `multi_index` in a row-major array of the shape `basis`.
+
+    `disjoint` promises that each coordinate is within its size.
+    """
+
+    multi_index = Operands(INDEX)
+    basis = MixedIndices(brackets="()")
+    disjoint = Attr(_UNIT_OR_FALSE, default=False)
+    result = Result(INDEX)
+
+    syntax = "custom<coordinates>($disjoint) `by` $basis attr-dict `:` type($result)"
+
+    @classmethod
+    def parse_coordinates(cls, p: OpParser, draft: Draft) -> None:
+        if p.accept("disjoint"):
+            draft.attrs["disjoint"] = UNIT
+        draft.operands["multi_index"] = p.listed("[]", p.operand)
+
+    def print_coordinates(self, p: OpPrinter) -> str:
+        return f"{'disjoint ' if self.disjoint else ''}[{p.values(self.multi_index)}]"
+
+    def verify_signature(self) -> None:
+        _require_basis(self, len(self.basis), len(self.multi_index))
