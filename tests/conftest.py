@@ -25,3 +25,11 @@ def mlir_opt():
 def llvm_tool():
     """`llvm_tool("mlir-runner")` is that program's path."""
     return find_program
+
+
+@pytest.fixture
+def toy_passes(monkeypatch):
+    """Makes `--stamp`, `--idle`, `--drop-returns` and `--crash` known for one test."""
+    from support.toy_passes import register
+
+    register(monkeypatch)

@@ -16,6 +16,8 @@ def split_source(source: Source, marker: str, report: Report) -> Iterator[Source
     As in mlir-opt, a marker cuts wherever it stands, and the rest of its line is input.
     """
     text, line, start = source.text, source.first_line, 0
+    if text.startswith(marker + "//"):
+        start = len(marker)  # A banner of --mlir-print-ir-after opens a piece, and ends none.
     while True:
         found = text.find(marker, start)
         end = len(text) if found < 0 else found

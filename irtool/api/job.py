@@ -59,7 +59,7 @@ class _Job:
         marker = settings.split_marker
         chunks = split_source(source, marker, observer.diagnostic) if marker else [source]
         for index, chunk in enumerate(chunks):
-            if index and settings.output_marker:
+            if index:
                 write(settings.output_marker + "\n")
             if output := self._run_chunk(chunk):
                 write(output)

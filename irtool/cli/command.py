@@ -127,8 +127,8 @@ def _add_option(options: list[str], flag: Flag, value: str | None, rest: Iterato
     if flag.is_flag:
         if value is None or click.BOOL.convert(value, flag, None):
             options.append(name)
-        elif name in options:
-            options.remove(name)
+        else:
+            options[:] = [each for each in options if each != name]
         return
     if value is None:
         value = flag.bare or next(rest, None)
