@@ -257,12 +257,8 @@ class RegionList(Element):
             draft.regions[self.field.name] = p.separated(p.region)
 
     def print(self, p: OpPrinter, op: Operation) -> str:
-        texts = []
-        for region in self.field.regions(op):
-            end = region.entry.last if region.blocks else None
-            is_implied = self.field.implicit and end and not (end.operands or end.attrs)
-            texts.append(p.region(region, terminator=not is_implied))
-        return ", ".join(texts)
+        show = p.implied_region if self.field.implicit else p.region
+        return ", ".join(map(show, self.field.regions(op)))
 
     def comes_next(self, p: OpParser) -> bool:
         return p.at_region()

@@ -137,6 +137,11 @@ class OpPrinter:
         self.newline = outer
         return "".join(parts)
 
+    def implied_region(self, region: Region, *, args: bool = True) -> str:
+        """A region whose terminator is left out unless it has operands or attributes."""
+        end = region.entry.last if region.blocks else None
+        return self.region(region, args=args, terminator=bool(end and (end.operands or end.attrs)))
+
     def _predecessor_comments(self, region: Region) -> dict[Block, str]:
         sources: dict[Block, list[str]] = {block: [] for block in region.blocks[1:]}
         for block in region.blocks:

@@ -1,0 +1,155 @@
+"""The cf dialect: branches between blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from irtool.ir.attributes import Attribute, IntegerAttr
+from irtool.ir.constraints import ANY_INTEGER, ANY_TYPE
+from irtool.ir.core import Operation, Value
+from irtool.ir.elements import DenseElementsAttr
+from irtool.ir.fields import Attr, Operand, Operands, OptionalAttr, Successor, Successors
+from irtool.ir.kinds import I32_ARRAY, STRING, attribute_of
+from irtool.ir.traits import Branch, Pure
+from irtool.ir.types import I1, IntegerType, Type, VectorType
+from irtool.syntax.draft import Draft, Use
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+
+class Assert(Operation, name="cf.assert"):
+    """Stops the program with `message` unless `condition` holds."""
+
+    condition = Operand(I1)
+    message = Attr(STRING, key="msg")
+
+    syntax = "$condition `,` $message attr-dict"
+
+
+class Br(Branch, Pure, name="cf.br"):
+    """Jumps to `dest`."""
+
+    dest_operands = Operands(ANY_TYPE)
+    dest = Successor()
+
+    syntax = "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict"
+
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        return self.operands
+
+
+class CondBr(Branch, Pure, name="cf.cond_br"):
+    """Jumps to `true_dest` if `condition` holds, and else to `false_dest`."""
+
+    condition = Operand(I1)
+    true_operands = Operands(ANY_TYPE)
+    false_operands = Operands(ANY_TYPE)
+    branch_weights = OptionalAttr(I32_ARRAY)
+    true_dest = Successor()
+    false_dest = Successor()
+
+    syntax = """
+        $condition (`weights` `(` $branch_weights^ `)`)? `,`
+        $true_dest (`(` $true_operands^ `:` type($true_operands) `)`)? `,`
+        $false_dest (`(` $false_operands^ `:` type($false_operands) `)`)? attr-dict
+    """
+
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        return self.false_operands if index else self.true_operands
+
+    def verify_signature(self) -> None:
+        weights = self.branch_weights
+        if weights and (len(weights) != 2 or not any(weights)):
+            raise self.error("needs two weights, one per successor, that are not both zero")
+
+
+_INTEGER_ELEMENTS = attribute_of(
+    "dense integers", DenseElementsAttr, lambda attr: isinstance(attr.type.element, IntegerType)
+)
+
+
+@lru_cache(maxsize=16)
+def _starts(sizes: Attribute) -> Sequence[int]:
+    return list(accumulate(I32_ARRAY.decode(sizes), initial=0))
+
+
+class Switch(Branch, Pure, name="cf.switch"):
+    """Jumps to the block of the first case that equals `flag`, or else to `default_dest`."""
+
+    flag = Operand(ANY_INTEGER)
+    default_operands = Operands(ANY_TYPE)
+    case_operands = Operands(ANY_TYPE)
+    case_values = OptionalAttr(_INTEGER_ELEMENTS)
+    case_operand_segments = Attr(I32_ARRAY)
+    default_dest = Successor()
+    case_dests = Successors()
+
+    syntax = r"""
+        $flag `:` type($flag) `,` `[` `\n` custom<cases>($case_values, $case_operand_segments) `]`
+        attr-dict
+    """
+
+    @property
+    def cases(self) -> Sequence[IntegerAttr]:
+        """The value that selects each of `case_dests`."""
+        elements = self.case_values.elements() if self.case_values else ()
+        return [element for element in elements if isinstance(element, IntegerAttr)]
+
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        if index == 0:
+            return self.default_operands
+        starts = _starts(self.attrs["case_operand_segments"])
+        base = len(self.operands) - starts[-1]
+        return self.operands[base + starts[index - 1] : base + starts[index]]
+
+    @classmethod
+    def parse_cases(cls, p: OpParser, draft: Draft) -> None:
+        def target() -> tuple[list[Use], list[Type]]:
+            p.expect(":")
+            draft.successors.append(p.successor())
+            if not p.accept("("):
+                return [], []
+            uses, types = p.operands_and_types()
+            if len(uses) != len(types):
+                raise p.error("expected one type for each value")
+            p.expect(")")
+            return uses, types
+
+        [flag_type] = draft.types["flag"]
+        if not isinstance(flag_type, IntegerType):
+            raise draft.error(f"needs 'flag' to be an integer, but it is {flag_type}")
+        p.expect("default")
+        draft.operands["default_operands"], draft.types["default_operands"] = target()
+        values, targets = [], []
+        while p.accept(","):
+            values.append(IntegerAttr(p.integer(), flag_type))
+            targets.append(target())
+        draft.operands["case_operands"] = [use for uses, _ in targets for use in uses]
+        draft.types["case_operands"] = [type for _, types in targets for type in types]
+        draft.attrs["case_operand_segments"] = I32_ARRAY.encode([len(uses) for uses, _ in targets])
+        if values:
+            vector = VectorType([len(values)], flag_type)
+            draft.attrs["case_values"] = DenseElementsAttr.of(vector, values)
+
+    def print_cases(self, p: OpPrinter) -> str:
+        lines = []
+        for index, label in enumerate(["default", *(case.unsigned for case in self.cases)]):
+            values = self.successor_operands(index)
+            passed = f"({p.values_and_types(values)})" if values else ""
+            lines.append(f"  {label}: {p.successor(self.successors[index])}{passed}")
+        return f",{p.newline}".join(lines) + (p.newline if self.case_values else "")
+
+    def verify_signature(self) -> None:
+        values, sizes, count = self.case_values, self.case_operand_segments, len(self.case_dests)
+        if (
+            len(sizes) != count
+            or min(sizes, default=0) < 0
+            or sum(sizes) != len(self.case_operands)
+        ):
+            raise self.error("needs 'case_operand_segments' to count the operands of each case")
+        if (values.type.size if values else 0) != count:
+            raise self.error(f"needs as many case values as case blocks, which is {count}")
+        if values and values.type.element is not self.flag.type:
+            raise self.error(f"needs its case values to be of the flag's type, {self.flag.type}")
