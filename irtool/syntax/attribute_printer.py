@@ -216,7 +216,10 @@ class _File(Speller):
         pieces = [*self._define_all(early), self.placeholders.expand(body), *self._define_all(late)]
         if self.keeps_all_resources:
             self._used_resources |= dict.fromkeys(self._resources.blobs.values())
-        return "".join(pieces + self._resources.trailer(self._used_resources))
+        # mlir-opt prints nothing around an op in local scope, not even its blobs.
+        if self.keeps_all_resources or not self._local_scope:
+            pieces += self._resources.trailer(self._used_resources)
+        return "".join(pieces)
 
     def _spell_kept_aliases(self) -> dict[str, Value]:
         """The input's aliases that stay, in its order. Spelling one may mention more of them."""

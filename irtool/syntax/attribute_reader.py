@@ -88,6 +88,9 @@ class AttributeReader:
             value, extent = self._read(text, "type", self._builder.build_type)
         else:
             value, extent = self._read(text, "attribute", self._builder.build_attribute)
+        if isinstance(value, Location):
+            # Inside another location, it stands without its own `loc(...)`.
+            extent = _Extent(extent.depth - 1, extent.length)
         self.aliases[name] = value
         self._extents[name] = extent
         self._longest_expansion += _EXPANSION_FACTOR * len(text)

@@ -90,7 +90,9 @@ def _read_float(value: float, type: FloatType) -> int:
 def spell_float(bits: int, format: FloatFormat) -> str:
     """Six digits if they read back the same, else all that matter, else the bits in hexadecimal."""
     parts = format.split(bits)
-    if parts is None:
+    # Decimals are read through an f64, so they cannot spell every f80 or f128. mlir-opt prints
+    # them anyway, and so changes the value.
+    if parts is None or (format.width > 64 and format.encode(format.decode(bits)) != bits):
         return f"0x{bits:X}"
     negative, significand, exponent = parts
     sign = "-" * negative

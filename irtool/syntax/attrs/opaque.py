@@ -11,7 +11,7 @@ from irtool.syntax.strings import unquote
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 # Each of these skips strings, so that what they hold is left alone.
-_COMMENTS = rf"({_STRING})|//.*\n"
+_COMMENTS = rf"{_STRING}|//.*+(\n)?"
 _ALIASES = rf"{_STRING}|([#!][\w$-]++)(?![.<])"
 _BLANKS = rf"({_STRING})|(?<=[\w$.#!@%])(\s+)(?=[\w$.])|(?<=[-/])(\s+)(?=[>/])|\s+|(,)"
 _SHORT_FORM = r"[A-Za-z][\w.]*(?:<.*>)?"
@@ -50,7 +50,10 @@ def _ends_once(contents: str) -> bool:
 
 
 def without_comments(text: str) -> str:
-    return re.sub(_COMMENTS, lambda match: match[1] or " ", text) if "//" in text else text
+    """A `//` with no line break after it is no comment: the body's `>` is on that line."""
+    if "//" not in text:
+        return text
+    return re.sub(_COMMENTS, lambda match: " " if match[1] else match[0], text)
 
 
 def replace_aliases(text: str, replace: Callable[[str], str]) -> str:

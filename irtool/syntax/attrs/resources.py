@@ -81,6 +81,8 @@ def _blob_digits(token: Token) -> str:
     if len(data) < 4:
         raise error_at(token, "a blob starts with four bytes that give its alignment")
     alignment = int.from_bytes(data[:4], "little")
-    if alignment & alignment - 1:
+    if len(data) == 4 and alignment.bit_count() <= 1:
+        return "00000000"  # MLIR forgets the alignment of an empty blob.
+    if alignment.bit_count() != 1:
         raise error_at(token, f"a blob's alignment must be a power of two, not {alignment}")
     return digits.upper() if any(letter in digits for letter in "abcdef") else digits
