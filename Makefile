@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 XDSL_VENV := build/xdsl
 EXAMPLE := examples/same_pad.mlir
 
+# Without its bytecode, irtool would compile itself at every start.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint bench
 
 run: $(VENV)/.installed
@@ -29,10 +32,12 @@ $(BIN)/pip:
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q irtool
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@$(BIN)/python -m compileall -q irtool
 	@touch $@ $(VENV)/.installed
 
 # xDSL is only a yardstick, so it stays out of irtool's own environment.

@@ -114,6 +114,8 @@ class _Driver(Listener):
             except Exception as error:
                 error.add_note(f"while trying '{pattern.name}' on {_describe(op)}")
                 raise
+            if isinstance(outcome, Value) and outcome.producer is op:
+                outcome = None  # In a graph region or dead block, `%x = %x + 0` folds to itself.
             if outcome is None or outcome is False or isinstance(outcome, Declined):
                 if not self._edited:
                     if self._fresh or self._released:

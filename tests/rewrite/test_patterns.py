@@ -124,6 +124,14 @@ def test_patterns_that_undo_each_other_do_not_converge():
     assert not rewrite(program((Neg, 0), (Use, 1)), [there, back], Remarks(), None)
 
 
+def test_an_op_that_simplifies_to_itself_stays():
+    root = program((Copy, 0), (Use, 1))
+    copy = root.walk()[1]
+    copy.set_operands(copy.results)
+    assert rewrite(root, [drop_copy], Remarks())
+    assert lines_of(root) == [(Copy, 1), (Use, 1)]
+
+
 def test_limits_stop_the_driver():
     lines = (Copy, 0), (Copy, 1), (Copy, 2), (Use, 3)
     assert not rewrite(root := program(*lines), [drop_copy], Remarks(), 2, max_rewrites=1)
