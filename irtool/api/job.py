@@ -62,8 +62,7 @@ class _Job:
             if index:
                 write(settings.output_marker + "\n")
             if output := self._run_chunk(chunk):
-                write(output)
-                write("\n")
+                write(output + "\n")
         self._report = observer.diagnostic
         if self._succeeded and not settings.verify_diagnostics:
             self._manager.warn_of_idle_passes(settings.pipeline)

@@ -130,8 +130,10 @@ def _add_option(options: list[str], flag: Flag, value: str | None, rest: Iterato
         else:
             options[:] = [each for each in options if each != name]
         return
-    if value is None:
-        value = flag.bare or next(rest, None)
+    if flag.bare:
+        value = value or flag.bare
+    elif value is None:
+        value = next(rest, None)
     if value is None:
         raise click.UsageError(f"'{name}' needs a value, as in `{name} {flag.metavar}`")
     options += [name, value]

@@ -16,12 +16,11 @@ from irtool.api.decoding import decode_source
 from irtool.ir.source import Source
 from irtool.syntax.op_names import suggestion
 
-DEFAULT_MAX_INPUT_SIZE = 2 << 30
 _PIECE = 1 << 24
 _DESCRIPTOR_PATHS = ("/dev/stderr", "/dev/stdout", "/dev/fd/", "/proc/")
 
 
-def read_source(path: str, max_size: int = DEFAULT_MAX_INPUT_SIZE) -> Source:
+def read_source(path: str, max_size: int) -> Source:
     """The MLIR text in the file at `path`, or on stdin for `-`."""
     name = "<stdin>" if path == "-" else path
     try:

@@ -11,7 +11,7 @@ from irtool import __version__
 from irtool.api.job import run_job
 from irtool.api.settings import Dumps, Settings
 from irtool.cli.command import FAILED, BadText, Command
-from irtool.cli.files import DEFAULT_MAX_INPUT_SIZE, read_source, write_output, write_stdout
+from irtool.cli.files import read_source, write_output, write_stdout
 from irtool.cli.opt_flags import SECTIONS
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects
@@ -55,7 +55,7 @@ class OptCommand(Command):
         except IRError as error:
             raise BadText(error) from None
         settings = _settings(flags, pipeline)
-        source = read_source(flags["file"], flags["max_input_size"] or DEFAULT_MAX_INPUT_SIZE)
+        source = read_source(flags["file"], flags["max_input_size"])
         done = write_output(
             flags["output"], lambda write: run_job(source, settings, write, ctx.obj)
         )

@@ -42,7 +42,7 @@ SECTIONS = {
         ),
         _flag("--allow-unregistered-dialect", "Accept near misses of known op names."),
         _flag("--no-implicit-module", "Do not wrap the input in a module."),
-        _flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=_byte_count),
+        _flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=_byte_count, default="2G"),
     ],
     "Running passes": [
         _flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),

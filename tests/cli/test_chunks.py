@@ -13,6 +13,7 @@ BAD = "func.func private @f() -> ?\n"
         (f"{BAD}// -----\n// -----\n{GOOD}// -----\n", []),
         (f"{GOOD}  // -----  \n{GOOD}// ----\n", []),
         (f"{GOOD}// -----// IR Dump After CSE (cse) //----- //\n{GOOD}", []),
+        (f"{GOOD}// -----\n{GOOD}", ["--split-input-file="]),
         (f"{GOOD}// cut here\n{GOOD}// -----\n", ["--split-input-file=// cut here"]),
         (f"{GOOD}// -----\n{GOOD}", ["--output-split-marker=// next"]),
         (f"{GOOD}// -----\n{GOOD}", ["--output-split-marker="]),
