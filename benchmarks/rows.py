@@ -1,0 +1,75 @@
+"""The rows of the table. Where a comparison has two targets, they are a floor and a goal."""
+
+from benchmarks import sources
+from benchmarks.model import Against, AtMost, Faster, Row
+from benchmarks.tools import IRTOOL, MLIR_OPT, XDSL_OPT
+
+ROWS = [
+    Row(
+        "generic",
+        "read, verify and print `llama_large`, generic form",
+        sources.llama_generic,
+        [Against(MLIR_OPT, [AtMost(4)]), Against(XDSL_OPT, [Faster(8), Faster(15)])],
+    ),
+    Row(
+        "custom",
+        "read, verify and print `llama_large`, custom form",
+        sources.llama,
+        [Against(MLIR_OPT, [AtMost(4)])],
+    ),
+    Row(
+        "merge-pads",
+        "`--merge-pads` on `pads_large_raw` (mlir-opt: `--canonicalize`)",
+        sources.pads,
+        [
+            Against(MLIR_OPT, [AtMost(6)], flags="--canonicalize"),
+            Against(IRTOOL, [AtMost(2)], label="irtool without the pass"),
+        ],
+        flags="--merge-pads",
+    ),
+    Row(
+        "small",
+        "read, verify and print a 20-line file",
+        sources.small,
+        [Against(MLIR_OPT), Against(XDSL_OPT, [AtMost(0.5)])],
+    ),
+    Row(
+        "small-merge-pads",
+        "`--merge-pads` on a 20-line file (mlir-opt: `--canonicalize`; xdsl-opt: no pass)",
+        sources.small,
+        [Against(MLIR_OPT, [AtMost(4)], flags="--canonicalize"), Against(XDSL_OPT, [AtMost(0.4)])],
+        flags="--merge-pads",
+    ),
+    Row(
+        "resource-weights",
+        "`--merge-pads` with 200 MB of weights as `dense_resource` (mlir-opt: `--canonicalize`)",
+        sources.resource_weights,
+        [Against(MLIR_OPT, [AtMost(1)], flags="--canonicalize")],
+        flags="--merge-pads",
+    ),
+    Row(
+        "hex-weights",
+        "`--merge-pads` with 200 MB of weights in hex (mlir-opt: `--canonicalize`)",
+        sources.hex_weights,
+        [Against(MLIR_OPT, [AtMost(1)], flags="--canonicalize")],
+        flags="--merge-pads",
+    ),
+    Row(
+        "memory",
+        "peak memory on `llama_large`, generic form",
+        sources.llama_generic,
+        [Against(MLIR_OPT, [AtMost(1)]), Against(XDSL_OPT, [AtMost(1)])],
+        measure="memory",
+    ),
+    Row(
+        "chunks",
+        "a file of 2,000 chunks, on two cores",
+        sources.chunks,
+        [
+            Against(MLIR_OPT, flags="--split-input-file", cores=2),
+            Against(IRTOOL, [Faster(1.6)], "--split-input-file", "irtool on one core", cores=1),
+        ],
+        flags="--split-input-file",
+        cores=2,
+    ),
+]
