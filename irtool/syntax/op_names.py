@@ -16,8 +16,8 @@ def check_unknown_name(name: str, origin: Origin, allow_unregistered: bool) -> N
         message = f"the {dialect.name} dialect has no op '{name}'"
         raise IRError(message + suggestion(name, registry.ops_of(dialect.name)), origin)
     if dialect is None and not allow_unregistered and (meant := _near_miss(name)):
-        error = IRError(f"unknown op '{name}'; did you mean '{meant}'?", origin)
-        raise error.note("if it is a dialect of its own, pass --allow-unregistered-dialect")
+        advice = "If not, pass --allow-unregistered-dialect"
+        raise IRError(f"unknown op '{name}'; did you mean '{meant}'? {advice}", origin)
 
 
 def unknown_short_name(name: str, default_dialect: str, origin: Origin) -> IRError:

@@ -30,19 +30,23 @@ def parse(
 ) -> Operation:
     """Read `source`, without verifying it. Several top-level ops get a module around them."""
     reader = _Reader(Document(source), allow_unregistered)
-    top = reader.file()
-    only = top.first if top.first is top.last else None
-    if only is not None and (only.name == _MODULE or not implicit_module):
-        return only.detach()
+    root = _root_of(reader.file(), reader.p.document, implicit_module)
+    check_guesses(reader.p, reader.guesses)
+    return root
+
+
+def _root_of(top: Block, document: Document, implicit_module: bool) -> Operation:
+    first = top.first
+    if first is not None and first is top.last and (first.name == _MODULE or not implicit_module):
+        return first.detach()
     if not implicit_module:
-        at = top.first.next.origin if top.first and top.first.next else None
         message = "without an implicit module, the input must be exactly one top-level op"
-        raise reader.p.error(message, at[1] if at else 0)
+        raise IRError(message, first.next.origin if first and first.next else (document, 0))
     module_class = registry.lookup_op(_MODULE)
     assert module_class is not None, "irtool.dialects registers the builtin dialect"
     module = module_class(regions=[Region([top])])
-    module.origin = (reader.p.document, 0)
-    module.loc = FileLoc(source.name, 0, 0)
+    module.origin = (document, 0)
+    module.loc = FileLoc(document.name, 0, 0)
     return module
 
 
@@ -52,7 +56,7 @@ class _Reader:
         self._allow_unregistered = allow_unregistered
         self._default_dialect = "builtin"
         self._generic = GenericReader(self.p, allow_unregistered)
-        self._guesses: list[Guess] = []
+        self.guesses: list[Guess] = []
         self._tentative_ops: list[Operation] | None = None
         self._foreign_after_all: set[int] = set()
 
@@ -68,7 +72,6 @@ class _Reader:
                 self._alias_definition()
         self._top_level_ops(top, p.document.end)
         p.finish()
-        check_guesses(p, self._guesses)
         return top
 
     def _top_level_ops(self, top: Block, end: int) -> None:
@@ -183,7 +186,7 @@ class _Reader:
         scopes_mark = p.scopes.mark()
         outer_ops = self._tentative_ops
         ops = self._tentative_ops = [] if outer_ops is None else outer_ops
-        first_op, first_guess = len(ops), len(self._guesses)
+        first_op, first_guess = len(ops), len(self.guesses)
         try:
             op = self._declared_op(op_class)
             after = p.pos
@@ -201,7 +204,7 @@ class _Reader:
             self._tentative_ops = outer_ops
         for dropped in ops[first_op:]:
             dropped.set_operands(())
-        del ops[first_op:], self._guesses[first_guess:]
+        del ops[first_op:], self.guesses[first_guess:]
         p.scopes.roll_back(scopes_mark)
         p.pos, p.depth, self._default_dialect = before
         self._foreign_after_all.add(p.pos)
@@ -209,7 +212,7 @@ class _Reader:
 
     def _foreign_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
         outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
-        reader = ForeignOpReader(self.p, block_end, self._guesses)
+        reader = ForeignOpReader(self.p, block_end, self.guesses)
         op = reader.read(sum([count for _, count in groups]))
         self._default_dialect = outer_dialect
         return op

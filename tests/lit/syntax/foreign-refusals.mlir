@@ -1,0 +1,48 @@
+// RUN: irtool --split-input-file --verify-diagnostics %s
+
+func.func @near_miss(%x: f32) {
+  // expected-error @below {{did you mean 'arith.addf'?}}
+  %0 = airth.addf %x, %x : f32
+  return
+}
+
+// -----
+
+func.func @core_dialects_are_complete(%x: f32) {
+  // expected-error @below {{the arith dialect has no op 'arith.adddf'; did you mean 'arith.addf'?}}
+  %0 = arith.adddf %x, %x : f32
+  return
+}
+
+// -----
+
+func.func @one_type_per_value() {
+  %x = my.make
+  %0 = arith.negf %x : f32
+  // expected-error @below {{%x is used as i32, but its type is f32}}
+  %1 = arith.addi %x, %x : i32
+  return
+}
+
+// -----
+
+// expected-error @below {{the value %missing is never defined}}
+my.use %missing
+
+// -----
+
+// expected-error @below {{this '[' is never closed}}
+my.use [1, 2
+
+// -----
+
+// expected-error @below {{cannot tell whether 'my.loop' defines %later}}
+my.loop %later {
+  my.end
+}
+%later = my.make
+
+// -----
+
+// expected-error @below {{too many}}
+%r:99999999999 = my.make

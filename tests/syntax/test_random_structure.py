@@ -1,0 +1,102 @@
+"""Random nests of regions, blocks and values, some of them not in dominance order."""
+
+import random
+import re
+
+SEPARATOR = "// -----\n"
+FLAGS = ["--split-input-file", "--allow-unregistered-dialect"]
+
+
+class Program:
+    def __init__(self, seed, foreign=False):
+        self.rng = random.Random(seed)
+        self.foreign = foreign
+        self.count = 0
+        self.text = f"func.func @f(%a: i32, %flag: i1) {self.region(['%a'], 'func.return', 0)}\n"
+
+    def fresh(self):
+        self.count += 1
+        return self.rng.choice(["%", "%v", "%c1_i32_", "%arg"]) + str(self.count)
+
+    def region(self, outer, end, depth):
+        rng = self.rng
+        labels = [f"^b{index}" for index in range(rng.choice([1, 1, 2, 4]))]
+        lines, entry_values, every_value = [], [], []
+        for label in labels:
+            # A value of an earlier block may or may not dominate this one.
+            values = [*outer, *(every_value if rng.random() < 0.3 else entry_values)]
+            known = len(values)
+            lines += [f"{label}:", *(self.op(values, depth) for _ in range(rng.randrange(4)))]
+            every_value += values[known:]
+            entry_values = values[known:] if label == labels[0] else entry_values
+            if len(labels) > 1 and rng.random() < 0.8:
+                lines.append("cf.cond_br %flag, {}, {}".format(*rng.choices(labels[1:], k=2)))
+            else:
+                lines.append(end)
+        return "{\n" + "\n".join(lines[1:]) + "\n}"
+
+    def op(self, values, depth):
+        rng, name = self.rng, self.fresh()
+        used = rng.choice(values)
+        kind = rng.randrange(5 if depth < 3 else 3)
+        if kind == 0:
+            text = f"{name} = arith.constant 1 : i32"
+        elif kind == 1:
+            text = f"{name} = arith.addi {used}, {rng.choice(values)} : i32"
+        elif kind == 2:
+            values.append(f"{name}#1")
+            if self.foreign:
+                return f"{name}:2 = my.pair {used}\n  by [{used}] : i32"
+            return f'{name}:2 = "my.pair"({used}) : (i32) -> (i32, i32)'
+        elif kind == 3:
+            return "scf.execute_region " + self.region(values, "scf.yield", depth + 1)
+        elif self.foreign:
+            body = self.region([*values, name], "my.end", depth + 1)
+            return f"my.with {name} = {used} {body}"
+        else:
+            body = self.region(values, '"my.end"() : () -> ()', depth + 1)
+            return f'"my.nest"() ({body}) : () -> ()'
+        values.append(name)
+        return text
+
+
+def test_names_blocks_and_dominance_agree_with_mlir_opt(irtool, mlir_opt):
+    text = SEPARATOR.join(Program(seed).text for seed in range(200))
+    for flags in (FLAGS, [*FLAGS, "--mlir-print-op-generic"]):
+        theirs = mlir_opt(text, *flags, check=False).stdout.split(SEPARATOR)
+        assert 100 < sum(map(bool, theirs)) < len(theirs)
+        assert irtool(text, *flags, check=False).stdout.split(SEPARATOR) == theirs
+
+
+def test_print_then_parse_is_the_identity(irtool):
+    text = SEPARATOR.join(Program(seed).text for seed in range(100))
+    printed = irtool(text, *FLAGS, check=False).stdout.split(SEPARATOR)
+    valid = SEPARATOR.join(filter(None, printed))
+    for flag in ("--mlir-print-op-generic", "--keep-names", "--mlir-print-debuginfo"):
+        assert irtool(irtool(valid, *FLAGS, flag).stdout, *FLAGS).stdout == valid
+
+
+def shape(text):
+    """The tokens, with each use of a name replaced by the number of its latest definition."""
+    tokens = re.findall(r"[%^][\w.]+|\w+|\S", re.sub("//.*", "", text))
+    numbers, scopes, result = iter(range(len(tokens))), [{}], []
+    for index, token in enumerate(tokens):
+        if token[0] == "%":
+            if tokens[index + 1] == "=" or tokens[index + 1 : index + 3] == [":", "2"]:
+                scopes[-1][token] = next(numbers)
+            result.append(next((s[token] for s in reversed(scopes) if token in s), "argument"))
+        elif token[0] != "^" and token not in ("func", "."):
+            result.append(token)
+            scopes = [*scopes, {}] if token == "{" else scopes[:-1] if token == "}" else scopes
+    return result
+
+
+def test_foreign_ops_keep_their_operands_and_a_second_trip_changes_nothing(irtool):
+    accepted = 0
+    for seed in range(150):
+        text = Program(seed, foreign=True).text
+        if printed := irtool(text, check=False).stdout:
+            accepted += 1
+            assert shape(printed) == shape(f"module {{ {text} }}")
+            assert irtool(printed).stdout == printed
+    assert accepted > 75
