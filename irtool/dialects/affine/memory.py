@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from irtool.dialects.affine.maps import parse_inline, print_access, require_inputs
 from irtool.dialects.affine.validity import Role, RoleCheck, UsesRoles
+from irtool.dialects.prefetching import PrefetchHints
 from irtool.ir.attributes import AffineMapAttr
 from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, Constraint
 from irtool.ir.core import Value
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Operand, Operands, Result
-from irtool.ir.kinds import AFFINE_MAP, BOOL, integer
-from irtool.ir.types import I32, INDEX, IndexType, MemRefType, VectorType, element_of
+from irtool.ir.kinds import AFFINE_MAP
+from irtool.ir.types import INDEX, IndexType, MemRefType, VectorType, element_of
 from irtool.syntax.draft import Draft
 from irtool.syntax.op_parser import OpParser
 from irtool.syntax.op_printer import OpPrinter
@@ -18,7 +19,6 @@ from irtool.syntax.op_printer import OpPrinter
 _VECTOR: Constraint[VectorType] = Constraint(
     "a vector of rank 1 or more", lambda t: isinstance(t, VectorType) and t.rank > 0
 )
-_LOCALITY = integer(I32, minimum=0)
 
 
 class Access(UsesRoles):
@@ -101,20 +101,13 @@ class VectorStore(Access, name="affine.vector_store"):
         _require_same_element(self, self.value)
 
 
-class Prefetch(Access, name="affine.prefetch"):
+class Prefetch(Access, PrefetchHints, name="affine.prefetch"):
     """Hints that an element will be needed soon; `locality` runs from 0 (once) to 3 (keep it)."""
 
     memref = Operand(RANKED_MEMREF)
     indices = Operands(INDEX)
-    is_write = Attr(BOOL, key="isWrite")
-    locality = Attr(_LOCALITY, key="localityHint")
-    is_data_cache = Attr(BOOL, key="isDataCache")
 
     syntax = """
         custom<access>($map) `,` custom<hints>($is_write, $locality, $is_data_cache)
         attr-dict `:` type($memref)
     """
-
-    def verify_signature(self) -> None:
-        if self.locality > 3:
-            raise self.error("needs a locality from 0 to 3")

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from irtool.dialects.affine.maps import parse_inline, print_inline, read_inline, require_inputs
 from irtool.dialects.affine.validity import AffineLoop, RoleCheck, UsesRoles
+from irtool.dialects.atomic_kinds import ATOMIC_KIND
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
 from irtool.ir.attributes import AffineMapAttr, IntegerAttr
 from irtool.ir.constraints import ANY_TYPE
@@ -15,7 +16,7 @@ from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Operands, Results
-from irtool.ir.kinds import AFFINE_MAP, Kind, array_of, integer, numbered
+from irtool.ir.kinds import AFFINE_MAP, Kind, array_of, integer
 from irtool.ir.traits import AllocationScope, RecursiveEffects, require_types
 from irtool.ir.types import I32, INDEX, FloatType, IntegerType, TensorType, Type
 from irtool.syntax.custom import CustomSyntax
@@ -26,9 +27,6 @@ from irtool.syntax.scanner import END
 
 T = TypeVar("T")
 
-ATOMIC_KIND = numbered(
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori".split()
-)
 _REDUCTIONS = array_of(ATOMIC_KIND)
 _STEPS = array_of(integer())
 _GROUP_SIZES: Kind[Sequence[int]] = Kind(

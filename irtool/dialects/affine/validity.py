@@ -19,7 +19,11 @@ from irtool.ir.unknown import UnknownOp
 
 # Named, not imported, so that an affine.apply does not load these dialects.
 _DIM_OPS = ("memref.dim", "tensor.dim")
-_SIZE_FIELDS = {"memref.alloc": "dynamic_sizes", "memref.view": "sizes", "memref.subview": "sizes"}
+_SIZE_FIELDS = {
+    "memref.alloc": "dynamic_sizes",
+    "memref.view": "dynamic_sizes",
+    "memref.subview": "sizes",
+}
 # Of the ops that can be undefined, MLIR refuses only these as the definition of a symbol.
 _DIVISIONS = ("arith.divsi", "arith.divui", "arith.ceildivsi", "arith.ceildivui")
 
