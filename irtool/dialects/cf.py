@@ -75,6 +75,21 @@ def _starts(sizes: Attribute) -> Sequence[int]:
     return list(accumulate(I32_ARRAY.decode(sizes), initial=0))
 
 
+def _parse_label(p: OpParser, type: IntegerType) -> Attribute:
+    if type.width < 64:
+        return IntegerAttr(p.integer(), type)
+    start = p.pos
+    label = p.attribute(type)
+    if not isinstance(label, IntegerAttr) or label.type is not type:
+        raise p.error("expected an integer", start)
+    return label
+
+
+def _label(case: IntegerAttr) -> int:
+    # mlir-opt prints every label as unsigned, but reads none from 2^63 on.
+    return case.unsigned if case.unsigned < 1 << 63 else case.value
+
+
 class Switch(Branch, Pure, name="cf.switch"):
     """Jumps to the block of the first case that equals `flag`, or else to `default_dest`."""
 
@@ -111,7 +126,9 @@ class Switch(Branch, Pure, name="cf.switch"):
             draft.successors.append(p.successor())
             if not p.accept("("):
                 return [], []
-            uses, types = p.operands_and_types()
+            uses = p.operands()
+            p.expect(":")
+            types = p.types()
             if len(uses) != len(types):
                 raise p.error("expected one type for each value")
             p.expect(")")
@@ -124,7 +141,7 @@ class Switch(Branch, Pure, name="cf.switch"):
         draft.operands["default_operands"], draft.types["default_operands"] = target()
         values, targets = [], []
         while p.accept(","):
-            values.append(IntegerAttr(p.integer(), flag_type))
+            values.append(_parse_label(p, flag_type))
             targets.append(target())
         draft.operands["case_operands"] = [use for uses, _ in targets for use in uses]
         draft.types["case_operands"] = [type for _, types in targets for type in types]
@@ -135,7 +152,7 @@ class Switch(Branch, Pure, name="cf.switch"):
 
     def print_cases(self, p: OpPrinter) -> str:
         lines = []
-        for index, label in enumerate(["default", *(case.unsigned for case in self.cases)]):
+        for index, label in enumerate(["default", *map(_label, self.cases)]):
             values = self.successor_operands(index)
             passed = f"({p.values_and_types(values)})" if values else ""
             lines.append(f"  {label}: {p.successor(self.successors[index])}{passed}")

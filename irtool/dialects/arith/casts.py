@@ -6,7 +6,7 @@ from irtool.dialects.arith.families import FASTMATH, FLOAT_LIKE, HasOverflow
 from irtool.ir.constraints import ANY_FLOAT, SIGNLESS, SIGNLESS_OR_INDEX, Constraint, elementwise
 from irtool.ir.fields import Operand, OptionalAttr, Result
 from irtool.ir.kinds import enum_of, numbered
-from irtool.ir.traits import Elementwise, Pure
+from irtool.ir.traits import Elementwise, Pure, shapes_compatible
 from irtool.ir.types import I32, INDEX, MemRefType, TensorType, Type, bit_width, element_of
 
 ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
@@ -47,7 +47,9 @@ class Cast(Elementwise, Pure):
 
     def verify_signature(self) -> None:
         source, result = self.source.type, self.result.type
-        if isinstance(source, TensorType) and source.with_element(self.result_element) != result:
+        if not shapes_compatible(source, result) or (
+            isinstance(source, TensorType) and source.with_element(self.result_element) != result
+        ):
             raise self.error(f"may change only the element type, but casts {source} to {result}")
 
 

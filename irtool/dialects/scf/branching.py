@@ -63,7 +63,7 @@ class IndexSwitch(RunsOneRegion, name="scf.index_switch"):
     selector = Operand(INDEX)
     cases = Attr(I64_ARRAY)
     default_region = Body("one", terminator="scf.yield", implicit=True)
-    case_regions = Bodies("one", terminator="scf.yield", implicit=True)
+    case_regions = Bodies("one", terminator="scf.yield")
 
     syntax = r"""
         $selector attr-dict (`->` type($outputs)^)? custom<cases>($cases, $case_regions)
