@@ -295,6 +295,17 @@ class Cursor:
         assert isinstance(attr, DictAttr)
         return attr.entries
 
+    def properties(self) -> Attribute:
+        """The attribute in `<{...}>`."""
+        start = self.pos
+        if self.accept("<"):
+            properties = self.attribute()
+            self.expect(">")
+            return properties
+        self.pos += 1
+        # A blank in place of the `<` keeps the columns of errors right.
+        return self.read_span(lambda text: self.reader.attribute(" " + text[1:-1]), start, self.pos)
+
     def keyword_attr_dict(self) -> Mapping[str, Attribute]:
         """An optional `attributes {key = value, ...}`."""
         if not self.accept("attributes"):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, UpdatesInits
 from irtool.ir.constraints import ANY_SHAPED, RANKED_TENSOR, Constraint
 from irtool.ir.core import Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.fields import Attr, Operand, Result, Results
-from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import integer, numbered
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import (
@@ -23,7 +23,7 @@ from irtool.ir.types import (
 _OPERANDS = "`ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)`"
 
 
-class _Aggregate(DestinationStyle):
+class _Aggregate(UpdatesInits):
     """Has an input and an init, of one element type."""
 
     @property
@@ -40,7 +40,7 @@ class Softmax(_Aggregate, ComputesEffects, name="linalg.softmax"):
     """Divides the exponential of each element by the sum of those along `dimension`."""
 
     input = Operand(ANY_SHAPED)
-    output = Operand(ANY_SHAPED)
+    output = Operand(TENSOR_OR_MEMREF)
     dimension = Attr(integer())
     tensors = Results(RANKED_TENSOR)
 
@@ -56,8 +56,8 @@ class Softmax(_Aggregate, ComputesEffects, name="linalg.softmax"):
 
     def verify_signature(self) -> None:
         source, target = self.operand_types
-        if not (isinstance(source, RankedType) and isinstance(target, RankedType)):
-            raise self.error("needs ranked operands")
+        if not isinstance(source, RankedType):
+            raise self.error("needs a ranked input")
         if not shapes_compatible(source, target):
             raise self.error(f"needs operands of one shape, but has {source} and {target}")
         if not 0 <= self.dimension < source.rank:

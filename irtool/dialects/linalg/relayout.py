@@ -111,7 +111,7 @@ class Pack(Relayout, name="linalg.pack"):
             divisor = constant_int(tile) or count
             if size and divisor and size % divisor:
                 raise self.error(
-                    f"needs a padding value, as its tiles do not divide dimension {dimension} evenly"
+                    f"needs a padding value, as its tiles do not divide dimension {dimension}"
                 )
 
 

@@ -29,7 +29,14 @@ from irtool.ir.unknown import ForeignOp
 TENSOR_OR_MEMREF = RANKED_TENSOR | RANKED_MEMREF
 
 
-class Structured(DestinationStyle, ComputesEffects, RecursiveEffects):
+class UpdatesInits(DestinationStyle):
+    def verify_signature(self) -> None:
+        types = [init.type for init in self.inits]
+        tensors = [type for type in types if not isinstance(type, MemRefType)]
+        require_types(self, "its results", self.result_types, tensors)
+
+
+class Structured(UpdatesInits, ComputesEffects, RecursiveEffects):
     """A perfect loop nest. Its operands are its `inputs`, then its `inits`.
 
     At each point of the loops, `body` gets the element of each operand that its indexing map
