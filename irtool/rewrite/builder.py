@@ -60,6 +60,12 @@ class Builder:
     def at_end(self, block: Block) -> Builder:
         return self._at(block, None)
 
+    def on_behalf_of(self, op: Operation) -> Builder:
+        """Like `before`, with `op` in hand: new ops and remarks get its location."""
+        other = self.before(op)
+        other.op = op
+        return other
+
     def _at(self, block: Block | None, anchor: Operation | None) -> Builder:
         other = Builder(self.op, self.remarks, self.listener)
         other._block, other._anchor, other._followers = block, anchor, self._followers
