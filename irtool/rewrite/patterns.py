@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from types import MethodType
 from typing import Any, Generic, TypeVar
 
 from irtool.ir.core import Operation, Value
@@ -43,7 +44,7 @@ class Pattern(Generic[Op_contra]):
     def kind(self) -> Any:
         """An op class, a trait, or a union of those."""
         function: Any = self.function
-        parameter = function.__code__.co_varnames[0]
+        parameter = function.__code__.co_varnames[isinstance(function, MethodType)]
         if parameter not in function.__annotations__:
             raise TypeError(f"annotate '{parameter}' of {function.__name__} with an op class")
         return resolve(function.__annotations__[parameter], function.__globals__)
