@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from irtool.dialects.shaped.rules import (
     require_compatible,
     require_dynamic_sizes,
+    require_same_element,
 )
-from irtool.ir.constraints import ANY_MEMREF, ANY_TENSOR, RANKED_TENSOR, SIGNLESS, instance_of
+from irtool.ir.constraints import ANY_MEMREF, ANY_TENSOR, SIGNLESS, instance_of
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.fields import (
@@ -33,10 +34,10 @@ class AllocTensor(Operation, name="bufferization.alloc_tensor"):
     """A tensor that gets a buffer of its own: a copy of `copy`, or else undefined."""
 
     dynamic_sizes = Operands(INDEX)
-    copy = OptionalOperand(RANKED_TENSOR, like="result")
+    copy = OptionalOperand(ANY_TENSOR, like="result")
     size_hint = OptionalOperand(INDEX)
     memory_space = OptionalAttr(ANY_ATTR)
-    result = Result(RANKED_TENSOR)
+    result = Result(ANY_TENSOR)
 
     syntax = (
         "`(` $dynamic_sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)?"
@@ -44,10 +45,11 @@ class AllocTensor(Operation, name="bufferization.alloc_tensor"):
     )
 
     def verify_signature(self) -> None:
-        if self.copy is None:
-            require_dynamic_sizes(self, self.dynamic_sizes, self.result.type)
+        type = self.result.type
+        if self.copy is None and isinstance(type, RankedType):
+            require_dynamic_sizes(self, self.dynamic_sizes, type)
         elif self.dynamic_sizes:
-            raise self.error("takes no sizes beside a tensor to copy")
+            raise self.error("takes no sizes beside a tensor to copy, or for an unranked one")
 
 
 class DeallocTensor(Operation, name="bufferization.dealloc_tensor"):
@@ -62,7 +64,13 @@ class _Conversion(Operation):
     def verify_signature(self) -> None:
         source, result = self.operands[0].type, self.results[0].type
         if isinstance(source, ShapedType) and isinstance(result, ShapedType):
-            require_compatible(self, source, result)
+            require_same_element(self, source, result)
+        if (
+            isinstance(source, RankedType)
+            and isinstance(result, RankedType)
+            and source.shape != result.shape
+        ):
+            raise self.error(f"needs one shape in {source} and {result}")
 
 
 class ToBuffer(_Conversion, Pure, name="bufferization.to_buffer"):

@@ -130,7 +130,7 @@ class Subview(Slice, ViewLike, NoEffect, name="memref.subview"):
     def _dropped_by_strides(self) -> tuple[int, ...] | None:
         """The strides tell unit dimensions apart. None if the result's layout does not fit."""
         full, reduced = self._inferred_type(), self.result.type
-        wanted, given = full and full.strides_and_offset(), reduced.strides_and_offset()
+        wanted, given = full.strides_and_offset() if full else None, reduced.strides_and_offset()
         if full is None or wanted is None or given is None or wanted[1] != given[1]:
             return None
         return find_dropped(

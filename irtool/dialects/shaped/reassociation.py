@@ -85,8 +85,9 @@ class Expanding(Regrouping):
 
     @property
     def is_speculatable(self) -> bool:
-        shape = self.expanded_type.shape
-        return None not in shape and shape == static_shape(self.output_shape)
+        type = self.expanded_type
+        keeps_size = type.is_static and type.size == self.collapsed_type.size
+        return keeps_size and type.shape == static_shape(self.output_shape)
 
     def verify_signature(self) -> None:
         require_per_dimension(self, "output sizes", self.output_shape, self.expanded_type)
