@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
-from irtool.ir.locations import CallSiteLoc, FusedLoc, Location, NameLoc
+from irtool.ir.locations import find_name
 from irtool.ir.unknown import ForeignOp
 
 _PLAIN_NAME = re.compile(r"%(?:arg)?\d+")
@@ -128,7 +128,7 @@ class AutomaticNames(Names):
         self.name_groups(op, [h if h is None else self._fresh(self._hint_at(op, h)) for h in hints])
 
     def _hint_at(self, target: Operation | BlockArgument, hint: str) -> str:
-        if self._from_locations and target.loc and (name := _first_name(target.loc)):
+        if self._from_locations and target.loc and (name := find_name(target.loc)):
             return _sanitize(name)
         return hint
 
@@ -154,17 +154,6 @@ class AutomaticNames(Names):
             if name == f"{stem}_{suffix}":
                 return self._fresh(stem[1:])
         return self._fresh(name[1:])
-
-
-def _first_name(location: Location) -> str | None:
-    match location:
-        case NameLoc(name):
-            return name
-        case CallSiteLoc(callee, caller):
-            return _first_name(callee) or _first_name(caller)
-        case FusedLoc(locations):
-            return next(filter(None, map(_first_name, locations)), None)
-    return None
 
 
 def _sanitize(name: str) -> str:
