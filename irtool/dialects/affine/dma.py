@@ -67,7 +67,9 @@ class Dma(UsesRoles, CustomSyntax):
             draft.attrs[key] = AffineMapAttr(map)
             addresses.append([memref, *indices])
             p.expect(",")
-        counts = p.separated(p.operand)
+        counts = [p.operand()]
+        if cls is DmaStart and p.accept(","):
+            counts += p.operands()
         p.expect(":")
         memref_types = p.types()
         if len(memref_types) != len(addresses):

@@ -110,7 +110,7 @@ func.func @memory(%a: memref<8x?xf32>, %b: memref<f32>, %tag: memref<1xi32>, %n:
     %v = affine.vector_load %a[%i, %i] : memref<8x?xf32>, vector<4xf32>
     affine.vector_store %v, %a[0, -%i + 7] : memref<8x?xf32>, vector<4xf32>
     affine.prefetch %a[%i + 1, 0], write, locality<2>, instr : memref<8x?xf32>
-    affine.dma_start %a[%i, 0], %b[], %tag[0], %n : memref<8x?xf32>, memref<f32>, memref<1xi32>
+    affine.dma_start %a[%i, 0], %b[], %tag[0], %n, : memref<8x?xf32>, memref<f32>, memref<1xi32>
     affine.dma_start %b[], %a[%i, %n], %tag[%i mod 1], %n, %n, %i : memref<f32>, memref<8x?xf32>, memref<1xi32>
     affine.dma_wait %tag[symbol(%n)], %n : memref<1xi32>
   }
