@@ -4,12 +4,15 @@ from benchmarks import sources
 from benchmarks.model import Against, AtMost, Faster, Row
 from benchmarks.tools import IRTOOL, MLIR_OPT, XDSL_OPT
 
+# xDSL lacks some ops of the models, such as linalg.batch_matmul.
+_UNREGISTERED = "--allow-unregistered-dialect"
+
 ROWS = [
     Row(
         "generic",
         "read, verify and print `llama_large`, generic form",
         sources.llama_generic,
-        [Against(MLIR_OPT, [AtMost(4)]), Against(XDSL_OPT, [Faster(8), Faster(15)])],
+        [Against(MLIR_OPT, [AtMost(4)]), Against(XDSL_OPT, [Faster(8), Faster(15)], _UNREGISTERED)],
     ),
     Row(
         "custom",
@@ -58,7 +61,7 @@ ROWS = [
         "memory",
         "peak memory on `llama_large`, generic form",
         sources.llama_generic,
-        [Against(MLIR_OPT, [AtMost(1)]), Against(XDSL_OPT, [AtMost(1)])],
+        [Against(MLIR_OPT, [AtMost(1)]), Against(XDSL_OPT, [AtMost(1)], _UNREGISTERED)],
         measure="memory",
     ),
     Row(
