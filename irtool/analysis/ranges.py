@@ -1,0 +1,222 @@
+"""The range of each integer and index value, worked out on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+
+from irtool.analysis.integers import Integers, Known, exactly, somewhere_in
+from irtool.analysis.linear import Interval
+from irtool.analysis.visibility import Visibility
+from irtool.dialects import affine, arith, scf, tensor
+from irtool.dialects.shaped.access import DimQuery
+from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Kind, Symbol
+from irtool.ir.core import Operation, Value
+from irtool.ir.traits import constant_int
+from irtool.ir.types import INDEX, IntegerType, RankedType, Type, bit_width
+
+_Rule = Callable[[Integers, Known, Known], Known]
+
+_of_width = cache(Integers)
+_INDICES = _of_width(64)
+INDEX_RANGE = _INDICES.all
+SIZE_RANGE = Interval(0, INDEX_RANGE.high)
+_MAX_WIDTH = 128
+
+_RULES: dict[type[Operation], _Rule] = {
+    arith.AddI: Integers.add,
+    arith.SubI: Integers.subtract,
+    arith.MulI: Integers.multiply,
+    arith.DivSI: Integers.divide,
+    arith.FloorDivSI: Integers.floor_divide,
+    arith.CeilDivSI: Integers.ceil_divide,
+    arith.RemSI: Integers.remainder,
+    arith.RemUI: Integers.modulo,
+    arith.MinSI: Integers.minimum,
+    arith.MaxSI: Integers.maximum,
+    arith.MinUI: Integers.unsigned_minimum,
+    arith.AndI: Integers.bitwise_and,
+    arith.OrI: Integers.bitwise_or,
+    arith.XOrI: Integers.bitwise_or,
+    arith.ShLI: Integers.shift_left,
+    arith.ShRSI: Integers.shift_right,
+}
+# These agree with a signed operation as long as no operand has its top bit set.
+_UNSIGNED_RULES: dict[type[Operation], _Rule] = {
+    arith.DivUI: Integers.floor_divide,
+    arith.CeilDivUI: Integers.ceil_divide,
+    arith.MaxUI: Integers.maximum,
+    arith.ShRUI: Integers.shift_right,
+}
+_AFFINE_RULES: dict[Kind, _Rule] = {
+    "+": Integers.add,
+    "*": Integers.multiply,
+    "floordiv": Integers.floor_divide,
+    "ceildiv": Integers.ceil_divide,
+    "mod": Integers.modulo,
+}
+_AffineOp = affine.Apply | affine.Min | affine.Max
+_Resizing = arith.IndexConversion | arith.ExtSI | arith.ExtUI | arith.TruncI
+_FOLLOWED = (*_RULES, *_UNSIGNED_RULES, _AffineOp, _Resizing)
+
+
+class Ranges:
+    """Sound under wrap-around. A rewrite that keeps each value's meaning keeps this valid."""
+
+    def __init__(self, visibility: Visibility | None = None) -> None:
+        self._sees = (visibility or Visibility()).sees
+        self._known: dict[Value, Known] = {}
+        self._sizes: dict[tuple[Value, int], Known] = {}
+
+    def at(self, user: Operation, value: Value) -> Known:
+        """What is known of the integer `value` where `user` stands."""
+        if not self._sees(user, value):
+            return _integers(value.type).unknown()
+        known, pending = self._known, [value]
+        while pending:
+            if (top := pending[-1]) in known:
+                pending.pop()
+            elif missing := [each for each in self._inputs(top) if each not in known]:
+                pending += missing
+            else:
+                known[top] = self._compute(top)
+        return known[value]
+
+    def size(self, shaped: Value, dim: int) -> Known:
+        """The size of one dimension of a ranked tensor or memref."""
+        while isinstance(shaped.type, RankedType) and dim < shaped.type.rank:
+            if (size := shaped.type.shape[dim]) is not None:
+                return exactly(size)
+            cast = shaped.producer
+            if not (isinstance(cast, tensor.Cast) and self._sees(cast, cast.source)):
+                break
+            shaped = cast.source
+        if (shaped, dim) not in self._sizes:
+            self._sizes[shaped, dim] = somewhere_in(SIZE_RANGE)
+        return self._sizes[shaped, dim]
+
+    def _inputs(self, value: Value) -> list[Value]:
+        """What `_compute` will ask about, so that it never has to recurse."""
+        op = value.producer
+        users: list[Operation] = []
+        if op is None:
+            users = [loop] if (loop := _loop_of(value)) else []
+        elif isinstance(op, arith.Select):
+            users = [op, test] if (test := self._test_of(op)) else [op]
+        elif isinstance(op, _FOLLOWED):
+            users = [op]
+        return [
+            each
+            for user in users
+            for each in user.operands
+            if _is_tracked(each.type) and self._sees(user, each)
+        ]
+
+    def _compute(self, value: Value) -> Known:
+        integers, op = _integers(value.type), value.producer
+        if (constant := constant_int(value)) is not None:
+            return exactly(constant)
+        if op is None:
+            return self._counter(value) or integers.unknown()
+        if isinstance(op, DimQuery):
+            is_clear = all(self._sees(op, operand) for operand in op.operands)
+            dim = op.dimension if is_clear else None
+            return somewhere_in(SIZE_RANGE) if dim is None else self.size(op.source, dim)
+        if not all(_is_tracked(each.type) for each in (value, *op.operands)):
+            return integers.unknown()
+        if isinstance(op, arith.Select):
+            return self._selected(op)
+        if isinstance(op, _AffineOp):
+            pick = integers.maximum if isinstance(op, affine.Max) else integers.minimum
+            return reduce(pick, self._evaluate(op, op.map, op.operands) or [integers.unknown()])
+        if isinstance(op, _Resizing):
+            (source,) = op.operands
+            signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
+            return integers.resize(self.at(op, source), _integers(source.type), signed=signed)
+        if rule := _RULES.get(type(op)) or _UNSIGNED_RULES.get(type(op)):
+            a, b = (self.at(op, operand) for operand in op.operands)
+            if type(op) in _RULES or min(a.interval.low, b.interval.low) >= 0:
+                return rule(integers, a, b)
+        return integers.unknown()
+
+    def _evaluate(self, op: Operation, map: AffineMap, operands: Sequence[Value]) -> list[Known]:
+        inputs = [self.at(op, operand) for operand in operands]
+
+        def leaf(expr: AffineExpr) -> Known:
+            if isinstance(expr, Constant):
+                return exactly(expr.value)
+            assert isinstance(expr, Dim | Symbol)
+            return inputs[expr.position + (map.dims if isinstance(expr, Symbol) else 0)]
+
+        def binary(kind: Kind, a: Known, b: Known) -> Known:
+            return _AFFINE_RULES[kind](_INDICES, a, b)
+
+        return [expr.reduce(leaf, binary) for expr in map.results]
+
+    def _test_of(self, select: arith.Select) -> arith.CmpI | None:
+        condition = select.operands[0]
+        test = condition.producer
+        is_usable = isinstance(test, arith.CmpI) and _is_tracked(test.lhs.type)
+        return test if is_usable and self._sees(select, condition) else None
+
+    def _selected(self, select: arith.Select) -> Known:
+        """Each choice is narrowed by what the comparison says where it is taken."""
+        _, chosen, other = select.operands
+        first, second = self.at(select, chosen), self.at(select, other)
+        spans = [first.interval, second.interval]
+        test = self._test_of(select)
+        if test is not None and test.predicate in ("slt", "sle", "sgt", "sge"):
+            small, big = test.operands if test.predicate[1] == "l" else test.operands[::-1]
+            gap = int(test.predicate[2] == "t")
+            left, right = self.at(test, small).interval, self.at(test, big).interval
+            if left.high + gap <= right.low or left.low + gap > right.high:
+                return first if left.high + gap <= right.low else second
+            if_true = {
+                small: Interval(left.low, right.high - gap),
+                big: Interval(left.low + gap, right.high),
+            }
+            if_false = {
+                small: Interval(right.low + 1 - gap, left.high),
+                big: Interval(right.low, left.high - 1 + gap),
+            }
+            spans[0] = spans[0].meet(if_true.get(chosen, spans[0]))
+            spans[1] = spans[1].meet(if_false.get(other, spans[1]))
+        return somewhere_in(Interval.around(*spans[0], *spans[1]))
+
+    def _counter(self, value: Value) -> Known | None:
+        """An induction variable is at least each lower bound, and below each upper bound."""
+        loop = _loop_of(value)
+        if loop is None:
+            return None
+        lower: Sequence[Known]
+        upper: Sequence[Known]
+        if isinstance(loop, affine.For):
+            lower = self._evaluate(loop, loop.lower_map, loop.lower_inputs)
+            upper = self._evaluate(loop, loop.upper_map, loop.upper_inputs)
+        elif isinstance(loop, scf.For):
+            lower, upper = [self.at(loop, loop.lower_bound)], [self.at(loop, loop.upper_bound)]
+            if loop.unsigned and min(lower[0].interval.low, upper[0].interval.low) < 0:
+                return None
+        else:
+            bounds = loop.lower_bounds[value.index], loop.upper_bounds[value.index]
+            lower, upper = (
+                [exactly(b) if isinstance(b, int) else self.at(loop, b)] for b in bounds
+            )
+        low = max(bound.interval.low for bound in lower)
+        high = min(bound.interval.high for bound in upper) - 1
+        return somewhere_in(Interval(low, high)) if low <= high else None
+
+
+def _loop_of(value: Value) -> scf.For | scf.Parallel | scf.Forall | affine.For | None:
+    loop = value.block.parent_op if value.block else None
+    if isinstance(loop, scf.For | scf.Parallel | scf.Forall | affine.For):
+        return loop if value in loop.induction_vars else None
+    return None
+
+
+def _is_tracked(type: Type) -> bool:
+    return type is INDEX or (isinstance(type, IntegerType) and 0 < type.width <= _MAX_WIDTH)
+
+
+def _integers(type: Type) -> Integers:
+    return _of_width(bit_width(type))
