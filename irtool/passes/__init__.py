@@ -3,7 +3,8 @@
 from irtool.rewrite.passes import register_pass_module
 
 _MODULES: dict[str, str] = {
-    # "pass-name": "module",
+    "canonicalize": "canonicalize",
+    "merge-pads": "pads.merge",
 }
 
 for _name, _module in _MODULES.items():

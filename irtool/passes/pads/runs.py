@@ -1,0 +1,191 @@
+"""Merges a run of pads and slices. A run forks wherever all readers of a value can go on."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from irtool.dialects import tensor
+from irtool.ir.core import Operation, Value
+from irtool.ir.field_rules import counted
+from irtool.passes.pads import emission, steps
+from irtool.passes.pads.analyses import Analyses, keeps_encoding
+from irtool.passes.pads.fills import Fill
+from irtool.passes.pads.sizes import Sizes, bounds
+from irtool.passes.pads.steps import Step, obstacle, step
+from irtool.passes.pads.users import Retirement, readers
+from irtool.passes.pads.window import Window
+from irtool.rewrite import Builder, Declined, Outcome
+
+
+class _Stage(NamedTuple):
+    """The value of `op`, and how many ops of the run lead up to it."""
+
+    op: Step
+    window: Window
+    pads: int
+    slices: int
+
+    def then(self, op: Step, window: Window) -> _Stage:
+        is_pad = isinstance(op, tensor.Pad)
+        return _Stage(op, window, self.pads + is_pad, self.slices + (not is_pad))
+
+
+class Runs:
+    def __init__(self, known: Analyses) -> None:
+        self._known = known
+        self._misses: dict[Operation, Declined] = {}
+        """Why an op does not merge with the pad before it, as found from that pad."""
+
+    def merge_run(self, pad: tensor.Pad, build: Builder) -> Outcome:
+        """Merge `pad` with the slices before it, and with all pads and slices that follow."""
+        known = self._known
+        if not known.visibility.is_ordered(pad):
+            return Declined("its block never runs, or uses a value ahead of its definition")
+        lead = self._slices_before(pad)
+        must_change = len(lead) > 1 or self._is_crop_or_idle(pad)
+        if not must_change and not any(
+            isinstance(reader, Step) for reader in readers(known, pad.results[0])
+        ):
+            return None
+        first = lead[0] if lead else pad
+        sizes = Sizes(known, first, build)
+        stages = self._follow([*lead, pad], sizes)
+        if isinstance(stages, Declined):
+            self._blame(pad, stages, build)
+            return self._split(pad, build) or (stages if must_change else None)
+        ends = self._fork(stages, sizes, build)
+        if stages[-1].op is pad and not must_change:
+            return None
+        ends |= {
+            stage.op
+            for stage, following_op in zip(stages, [*lead, pad][1:], strict=False)
+            if any(reader is not following_op for reader in readers(known, stage.op.result))
+        }
+        self._rebuild(stages, ends, sizes, build)
+        return True
+
+    def explain(self, op: Step, build: Builder) -> Outcome:
+        return self._misses.pop(op, None)
+
+    def _slices_before(self, pad: tensor.Pad) -> list[Step]:
+        known, lead = self._known, []
+        op: Operation | None = known.producer(pad, pad.operands[0])
+        while isinstance(op, tensor.ExtractSlice) and obstacle(known, op) is None:
+            lead.append(op)
+            op = known.producer(op, op.operands[0])
+        return [*reversed(lead)]
+
+    def _is_crop_or_idle(self, pad: tensor.Pad) -> bool:
+        known = self._known
+        most = [
+            amount if isinstance(amount, int) else known.ranges.at(pad, amount).interval.high
+            for amount in (*pad.low, *pad.high)
+        ]
+        return min(most, default=0) < 0 or not any(most)
+
+    def _follow(self, ops: list[Step], sizes: Sizes) -> list[_Stage] | Declined:
+        source = ops[0].source
+        stages = [_Stage(ops[0], Window.onto(source, sizes.shape(ops[0], source)), 0, 0)]
+        for op in ops:
+            window = step(stages[-1].window, op, sizes)
+            if isinstance(window, Declined):
+                return window
+            sizes.set_shape(op.result, window.shape)
+            stages.append(stages[-1].then(op, window))
+        return stages[1:]
+
+    def _fork(self, stages: list[_Stage], sizes: Sizes, build: Builder) -> set[Operation]:
+        """Add the stages that follow the last, and return the ops whose values must still exist."""
+        ends: set[Operation] = set()
+        place = len(stages) - 1
+        while place < len(stages):
+            stage = stages[place]
+            place += 1
+            following = self._next_stages(stage, sizes, build)
+            if following is None:
+                ends.add(stage.op)
+            stages += following or ()
+        return ends
+
+    def _next_stages(self, stage: _Stage, sizes: Sizes, build: Builder) -> list[_Stage] | None:
+        known, value = self._known, stage.op.result
+        following: list[_Stage] = []
+        blocker: Operation | None = None
+        for reader in readers(known, value):
+            window: Window | Declined | None = None
+            if isinstance(reader, Step):
+                is_seen = known.sees(reader, reader.operands[0])
+                window = step(stage.window, reader, sizes) if is_seen else _BEYOND_BORDER
+            if isinstance(reader, Step) and isinstance(window, Window):
+                sizes.set_shape(reader.result, window.shape)
+                following.append(stage.then(reader, window))
+                continue
+            blocker = blocker or reader
+            if not build.remarks.enabled:
+                break
+            if isinstance(window, Declined):
+                self._misses[reader] = Declined(window.reason, stage.op)
+        if blocker is None:
+            return following if value.users else None
+        for merged in following if build.remarks.enabled else ():
+            reason = f"the inner pad is kept alive by a '{blocker.name}' that cannot merge"
+            self._misses[merged.op] = Declined(reason, blocker)
+        return None
+
+    def _blame(self, pad: tensor.Pad, miss: Declined, build: Builder) -> None:
+        if build.remarks.enabled:
+            for reader in readers(self._known, pad.result):
+                if isinstance(reader, Step):
+                    self._misses[reader] = miss
+
+    def _rebuild(
+        self, stages: list[_Stage], ends: set[Operation], sizes: Sizes, build: Builder
+    ) -> None:
+        retirement = Retirement(sizes, build)
+        for op, window, pads, slices in stages:
+            if op not in ends:
+                retirement.remove(op, window.shape)
+            elif pads or slices > 1:
+                at_op = build.on_behalf_of(op)
+                new = emission.emit(window, sizes, op, at_op)
+                retirement.replace(op, new)
+                if build.remarks.enabled:
+                    at_op.remark(_summary(pads, slices, new, window.source))
+        retirement.commit()
+
+    def _split(self, pad: tensor.Pad, build: Builder) -> bool:
+        """Take the crop out of a pad that cannot merge. Its body sees the same positions."""
+        sizes = Sizes(self._known, pad, build)
+        amounts = (sizes.of(pad, amount) for amount in (*pad.low, *pad.high))
+        crops = any(bounds(amount).high < 0 for amount in amounts)
+        if not crops or not keeps_encoding(pad.source, pad.result):
+            return False
+        whole = Window.onto(pad.source, sizes.shape(pad, pad.source))
+        window = steps.pad(whole, pad, Fill(None, None), sizes)
+        if isinstance(window, Declined):
+            return False
+        spans = emission.spans_of(window, sizes, pad)
+        inner = emission.cut(window, spans, window.shown, sizes, pad, build)
+        low = [sizes.entry(span.low, pad) for span in spans]
+        high = [sizes.entry(span.high, pad) for span in spans]
+        shape = pad.result.type.shape
+        new = emission.pad(inner, low, high, shape, pad.body.take_blocks(), window.pad_attrs)
+        new.set_attr("nofold", pad.attrs.get("nofold"))
+        build.remark("turned the negative amounts into a slice")
+        build.replace(pad, emission.cast(build.insert(new).result, pad.result.type, build))
+        return True
+
+
+_BEYOND_BORDER = Declined("the inner pad lies outside an unknown op's region")
+
+
+def _summary(pads: int, slices: int, new: Value, source: Value) -> str:
+    made = []
+    while new is not source and (op := new.producer) is not None:
+        made.append("slice" if isinstance(op, tensor.ExtractSlice) else op.name.partition(".")[2])
+        new = source if isinstance(op, tensor.Splat) else op.operands[0]
+    merged = [counted(count, noun) for count, noun in ((pads, "pad"), (slices, "slice")) if count]
+    outcome = (
+        " and ".join(f"a {noun}" for noun in reversed(made)) or "nothing: the source is the same"
+    )
+    return f"{'merged' if pads + slices > 1 else 'turned'} {' and '.join(merged)} into {outcome}"

@@ -1,0 +1,101 @@
+"""What one pad or slice does to a window."""
+
+from __future__ import annotations
+
+from irtool.analysis.linear import Form
+from irtool.dialects import tensor
+from irtool.ir.core import Operation
+from irtool.passes.pads.analyses import Analyses, keeps_encoding
+from irtool.passes.pads.fills import Fill, fill_of
+from irtool.passes.pads.sizes import Sizes, never_negative
+from irtool.passes.pads.window import Attrs, Window
+from irtool.rewrite import Declined
+
+Step = tensor.Pad | tensor.ExtractSlice
+
+_MAX_AMOUNT = 1 << 62
+
+
+def obstacle(known: Analyses, op: Step) -> Declined | None:
+    """Why `op` can be part of no run."""
+    source, result = op.operands[0], op.results[0]
+    if not keeps_encoding(source, result):
+        return Declined("the encoding changes", op)
+    if isinstance(op, tensor.Pad):
+        return Declined("a pad is marked nofold", op) if op.nofold else None
+    if any(known.constant(op, stride) != 1 for stride in op.strides):
+        return Declined("a slice has a stride that may not be 1", op)
+    if op.result.type.encoding is not None and op.result.type.rank != op.source.type.rank:
+        return Declined("a slice drops a dimension that the encoding may describe", op)
+    return None
+
+
+def step(window: Window, op: Step, sizes: Sizes) -> Window | Declined:
+    """The window that `op` gives, if its source is `window`."""
+    if miss := obstacle(sizes.known, op):
+        return miss
+    if isinstance(op, tensor.ExtractSlice):
+        return _slice(window, op, sizes)
+    fill = fill_of(sizes.known, op)
+    return fill if isinstance(fill, Declined) else pad(window, op, fill, sizes)
+
+
+def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | Declined:
+    before = window.typed(op.source.type)
+    if before is None:
+        return _undefined(op)
+    lows, highs = ([sizes.of(op, amount) for amount in side] for side in (op.low, op.high))
+    if window.fill is not None and not window.fill.same_bits(fill):
+        if not all(never_negative(-amount) for amount in (*lows, *highs)):
+            return Declined(window.fill.difference(fill), op)
+        fill = window.fill
+    axes = [
+        before.axes[dim].padded(low, high, sizes, op)
+        for dim, low, high in zip(window.shown, lows, highs, strict=True)
+    ]
+    after = before.with_axes(axes, fill)
+    if attrs := discardable(op):
+        after = after._replace(pad_attrs={**after.pad_attrs, **attrs})
+    return _checked(after, op)
+
+
+def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | Declined:
+    before = window.typed(op.source.type)
+    if before is None:
+        return _undefined(op)
+    axes = []
+    for dim, start, count in zip(window.shown, op.offsets, op.sizes, strict=True):
+        axis, offset, size = before.axes[dim], sizes.of(op, start), sizes.of(op, count)
+        if _is_negative(offset) or _is_negative(axis.size - offset - size):
+            return Declined("a slice is out of bounds", op)
+        axes.append(axis.sliced(offset, size, sizes, op))
+    after = before.with_axes(axes, window.fill)
+    if len(axes) != op.result.type.rank:
+        dropped = op.dropped_dims
+        after = after._replace(shown=[d for at, d in enumerate(after.shown) if at not in dropped])
+    if attrs := discardable(op):
+        after = after._replace(slice_attrs={**after.slice_attrs, **attrs})
+    return _checked(after, op)
+
+
+def _checked(window: Window, op: Step) -> Window | Declined:
+    for axis in window.axes:
+        if _is_negative(axis.size):
+            return _undefined(op)
+        for form in axis[:4]:
+            if abs(form if isinstance(form, int) else form.constant) > _MAX_AMOUNT:
+                return Declined("the amounts are so large that their sums could overflow", op)
+    return window.typed(op.result.type) or _undefined(op)
+
+
+def _is_negative(form: Form) -> bool:
+    return isinstance(form, int) and form < 0
+
+
+def _undefined(op: Step) -> Declined:
+    return Declined("the amounts give a size that is negative, or that a type contradicts", op)
+
+
+def discardable(op: Operation) -> Attrs:
+    own = op.definition.property_keys
+    return {name: attr for name, attr in op.attrs.items() if name not in own}

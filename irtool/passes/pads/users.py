@@ -1,0 +1,84 @@
+"""The users of a tensor, seen through casts, and how to hand them another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from irtool.analysis.linear import Form
+from irtool.ir.core import Operation, Value
+from irtool.passes.pads.analyses import Analyses
+from irtool.passes.pads.emission import cast
+from irtool.passes.pads.sizes import Sizes
+from irtool.rewrite import Builder
+
+
+def readers(known: Analyses, value: Value) -> Iterator[Operation]:
+    """The ops that need the elements of `value` or of a cast of it, and not only a size."""
+    views = [value]
+    for view in views:
+        for user in view.users:
+            if known.is_plain_cast(user):
+                views.append(user.results[0])
+            elif known.asked_dim(user) is None:
+                yield user
+
+
+def only_reader(known: Analyses, value: Value) -> Operation | None:
+    found = None
+    for reader in readers(known, value):
+        if found not in (None, reader):
+            return None
+        found = reader
+    return found
+
+
+class Retirement:
+    """Ops to be removed together, once all that takes their place is built."""
+
+    def __init__(self, sizes: Sizes, build: Builder) -> None:
+        self._sizes = sizes
+        self._build = build
+        self._ops: list[Operation] = []
+        self._gone: set[Operation] = set()
+        self._successors: dict[Value, Value] = {}
+        self._views: list[tuple[Value, Value, Operation]] = []
+
+    def remove(self, op: Operation, shape: Sequence[Form] = ()) -> None:
+        """Only ops that go too read `op`, and those are named later. `shape` answers the rest."""
+        known = self._sizes.known
+        for view in self._take(op):
+            for user in list(view.users):
+                if (dim := known.asked_dim(user)) is not None:
+                    self._successors[user.results[0]] = self._sizes.value(shape[dim], op)
+                    self._add(user)
+
+    def replace(self, op: Operation, new: Value) -> None:
+        self._views += [(view, new, op) for view in self._take(op)]
+
+    def _take(self, op: Operation) -> list[Value]:
+        self._add(op)
+        views = [op.results[0]]
+        for view in views:
+            for user in view.users:
+                if self._sizes.known.is_plain_cast(user):
+                    self._add(user)
+                    views.append(user.results[0])
+        return views
+
+    def _add(self, op: Operation) -> None:
+        self._ops.append(op)
+        self._gone.add(op)
+
+    def commit(self) -> None:
+        build, successors, gone = self._build, self._successors, self._gone
+        for view, new, op in self._views:
+            if not gone.issuperset(view.users):
+                successors[view] = cast(new, view.type, build.before(op))
+        for old, new in successors.items():
+            while new in successors:
+                new = successors[new]
+            assert old.producer is not None
+            build.replace(old.producer, new)
+        for op in reversed(self._ops):
+            if op.parent is not None:
+                build.erase(op)
