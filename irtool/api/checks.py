@@ -48,20 +48,22 @@ class VerifyEach(Hook):
 def verify_roundtrip(root: Operation) -> None:
     """Raise unless each printed form of `root` reads back as the same IR."""
     has_generic_form = not any(isinstance(op, ForeignOp) for op in root.walk())
-    exact = PrintOptions(generic=has_generic_form, debug_info=True)
-    original = print_op(root, exact)
-    texts = {"custom": print_op(root, PrintOptions(debug_info=True))}
+    # The custom form hides ops, such as implicit terminators, and so loses their locations.
+    _check_form(root, "custom", PrintOptions(), PrintOptions(generic=has_generic_form))
     if has_generic_form:
-        texts["generic"] = original
-    for form, text in texts.items():
-        failure = IRError(f"the {form} form does not read back as the same IR", root.origin)
-        try:
-            copy = parse(
-                Source(f"<{form} form>", text), allow_unregistered=True, implicit_module=False
-            )
-            verify(copy)
-        except IRError as error:
-            raise failure.note(error.diagnostic.message, error.diagnostic.origin) from None
-        for old, new in zip(original.split("\n"), print_op(copy, exact).split("\n"), strict=False):
-            if old != new:
-                raise failure.note(f"`{old.strip()}` became `{new.strip()}`")
+        exact = PrintOptions(generic=True, debug_info=True)
+        _check_form(root, "generic", exact, exact)
+
+
+def _check_form(root: Operation, form: str, trip: PrintOptions, compared: PrintOptions) -> None:
+    failure = IRError(f"the {form} form does not read back as the same IR", root.origin)
+    source = Source(f"<{form} form>", print_op(root, trip))
+    try:
+        copy = parse(source, allow_unregistered=True, implicit_module=False)
+        verify(copy)
+    except IRError as error:
+        raise failure.note(error.diagnostic.message, error.diagnostic.origin) from None
+    before, after = (print_op(op, compared).split("\n") for op in (root, copy))
+    for old, new in zip(before, after, strict=True):
+        if old != new:
+            raise failure.note(f"`{old.strip()}` became `{new.strip()}`")

@@ -42,7 +42,7 @@ def test_an_empty_file_is_an_empty_module(irtool):
         (b"; ModuleID = 'a.c'\n", "this is LLVM IR"),
         (b"\ndefine i32 @main() {\n  ret i32 0\n}\n", "this is LLVM IR"),
         (b"%pair = type { i32, i32 }\n", "this is LLVM IR"),
-        (gzip.compress(b"module {}"), "gzip"),
+        (gzip.compress(b"module {}", mtime=0), "gzip"),
     ],
 )
 def test_other_formats_are_named(irtool, content, message):

@@ -8,6 +8,7 @@ from support import ROOT, run_command
 import irtool as package
 from irtool.cli.opt_command import command
 from irtool.cli.opt_flags import SECTIONS
+from irtool.syntax import print_op
 
 pytestmark = pytest.mark.usefixtures("toy_passes")
 
@@ -213,3 +214,13 @@ def test_the_manual_names_every_flag():
     manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     names = [name for flags in SECTIONS.values() for flag in flags for name in flag.opts]
     assert [name for name in names if f"`{name}" not in manual] == []
+
+
+def test_a_round_trip_catches_a_printer_that_loses_something(irtool, monkeypatch):
+    def lossy(op, options):
+        return print_op(op, options).replace("@f", "@g")
+
+    monkeypatch.setattr("irtool.api.checks.print_op", lossy)
+    result = irtool(FUNCTION, "--verify-roundtrip", check=False)
+    assert result.status == 1
+    assert "the custom form does not read back as the same IR" in result.stderr
