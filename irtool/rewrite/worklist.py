@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -16,10 +16,12 @@ from irtool.rewrite.remarks import Declined, Remarks
 _REWRITES_PER_OP = 50
 _SPARE_REWRITES = 10_000
 
+PatternsFor = Callable[[type[Operation]], Sequence[Pattern[Any]]]
+
 
 def rewrite(
     root: Operation,
-    patterns: Iterable[Pattern[Any]],
+    patterns: Iterable[Pattern[Any]] | PatternsFor,
     remarks: Remarks,
     max_iterations: int | None = 10,
     *,
@@ -28,6 +30,7 @@ def rewrite(
     top_down: bool = True,
     max_rewrites: int | None = None,
     erase_unused: bool = True,
+    frozen: Container[Operation] = (),
 ) -> bool:
     """Rewrite the ops inside `root`, and return whether that converged.
 
@@ -35,10 +38,20 @@ def rewrite(
     the patterns in order. It ends with `after_sweep(root, builder)`, whose changes count too.
     Sweeps repeat until one changes nothing, at most `max_iterations` times; each makes at most
     `max_rewrites` rewrites. Dead ops are erased: without `erase_unused`, only those that a
-    rewrite made or left dead.
+    rewrite made or left dead. `patterns` may be a function, asked once for each class of op.
+    None is tried on a `frozen` op.
     """
-    rules = [Pattern(fold, Operation), *patterns] if fold else list(patterns)
-    driver = _Driver(rules, remarks, erase_unused)
+    listed = [] if callable(patterns) else list(patterns)
+
+    def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
+        own = (
+            patterns(kind)
+            if callable(patterns)
+            else (p for p in listed if issubclass(kind, p.kind))
+        )
+        return [Pattern(fold, Operation), *own] if fold else list(own)
+
+    driver = _Driver(patterns_for, remarks, erase_unused, frozen)
     converged = False
     for _ in count() if max_iterations is None else range(max_iterations):
         changes = driver.changes
@@ -59,13 +72,20 @@ def rewrite(
 
 
 class _Driver(Listener):
-    def __init__(self, patterns: list[Pattern[Any]], remarks: Remarks, erase_unused: bool) -> None:
+    def __init__(
+        self,
+        patterns_for: PatternsFor,
+        remarks: Remarks,
+        erase_unused: bool,
+        frozen: Container[Operation],
+    ) -> None:
         self.changes = 0
         self.near_misses: dict[Operation, Declined] = {}
-        self._patterns = patterns
+        self._patterns_for = patterns_for
+        self._frozen = frozen
         self._remarks = remarks
         self._erase_unused = erase_unused
-        self._by_class: dict[type[Operation], list[Pattern[Any]]] = {}
+        self._by_class: dict[type[Operation], Sequence[Pattern[Any]]] = {}
         self._stack: list[Operation] = []
         self._is_waiting: dict[Operation, bool] = {}
         """Has a key for each op under the root; no other op may be touched."""
@@ -90,8 +110,8 @@ class _Driver(Listener):
                 continue
             patterns = by_class.get(kind := type(op))
             if patterns is None:
-                patterns = by_class[kind] = [p for p in self._patterns if issubclass(kind, p.kind)]
-            if patterns:
+                patterns = by_class[kind] = self._patterns_for(kind)
+            if patterns and op not in self._frozen:
                 if budget <= 0:
                     return False
                 budget -= self._apply(op, patterns)
@@ -105,7 +125,7 @@ class _Driver(Listener):
         self._remarks.count("dead ops erased")
         return True
 
-    def _apply(self, op: Operation, patterns: list[Pattern[Any]]) -> bool:
+    def _apply(self, op: Operation, patterns: Sequence[Pattern[Any]]) -> bool:
         build = Builder(op, self._remarks, self)
         self.near_misses.pop(op, None)
         for pattern in patterns:

@@ -1,0 +1,97 @@
+"""`--canonicalize`. The patterns of a built-in dialect are in the module here that has its name."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from irtool.analysis.visibility import Visibility
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.ir.traits import ConstantLike, GraphRegions
+from irtool.ir.unknown import UnknownOp
+from irtool.passes.canonicalize import general
+from irtool.passes.canonicalize.constants import ConstantPool
+from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
+from irtool.rewrite.canonical import (
+    canonical_patterns,
+    load_canonical_patterns,
+    register_canonical_module,
+)
+from irtool.rewrite.sealing import sealed
+
+
+class Canonicalize(Pass, name="canonicalize"):
+    """Fold constants, simplify ops and tidy control flow until nothing changes."""
+
+    top_down: bool = option(True, "Visit ops in the order of the text, and not in reverse.")
+    region_simplify: Literal["disabled", "normal", "aggressive"] = option(
+        "normal", "Remove dead blocks and block arguments; if aggressive, merge equal blocks too."
+    )
+    max_iterations: int = option(10, "Stop after this many sweeps; -1 for no limit.")
+    max_num_rewrites: int = option(-1, "Stop a sweep after this many rewrites; -1 for no limit.")
+    test_convergence: bool = option(False, "Fail if the last sweep still changed something.")
+    disable_patterns: tuple[str, ...] = option((), "Leave out the patterns with these names.")
+    enable_patterns: tuple[str, ...] = option((), "Use only the patterns with these names.")
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if self.max_iterations == 0 or min(self.max_iterations, self.max_num_rewrites) < -1:
+            raise IRError("'canonicalize' needs limits that are positive, or -1 for none")
+        ops = root.walk()
+        for kind in dict.fromkeys(map(type, ops)):
+            _load_patterns(kind)
+        with sealed(root, ops):
+            converged = self._rewrite(root, ops, remarks)
+        if not converged:
+            message = "was still changing when canonicalization reached its limit"
+            if self.test_convergence:
+                raise root.error(message)
+            remarks.warn(root, f"'{root.name}' {message}; raise max-iterations to go on")
+
+    def _rewrite(self, root: Operation, ops: list[Operation], remarks: Remarks) -> bool:
+        pool = ConstantPool(root)
+        for op in ops[1:]:
+            if isinstance(op, ConstantLike):
+                pool.share_constant(op, Builder(op, remarks))
+
+        def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
+            if issubclass(kind, ConstantLike):
+                return [Pattern(pool.share_constant, kind)]
+            _load_patterns(kind)
+            always = [rule for rule in general.PATTERNS if issubclass(kind, rule.kind)]
+            return always + [rule for rule in canonical_patterns(kind) if self._is_wanted(rule)]
+
+        return rewrite(
+            root,
+            patterns_for,
+            remarks,
+            None if self.max_iterations < 0 else self.max_iterations,
+            top_down=self.top_down,
+            max_rewrites=None if self.max_num_rewrites < 0 else self.max_num_rewrites,
+            frozen=_unordered(ops),
+        )
+
+    def _is_wanted(self, rule: Pattern[Any]) -> bool:
+        name = rule.name.replace(" ", "-")
+        return name in (self.enable_patterns or [name]) and name not in self.disable_patterns
+
+
+def _load_patterns(kind: type[Operation]) -> None:
+    if not issubclass(kind, UnknownOp):
+        dialect = kind.name.partition(".")[0]
+        if find_spec(module := f"{__name__}.{dialect}"):
+            register_canonical_module(dialect, module)
+        load_canonical_patterns(dialect)
+
+
+def _unordered(ops: list[Operation]) -> set[Operation]:
+    """The ops that may be part of a use-def cycle, or lead to one."""
+    visibility = Visibility()
+    found: set[Operation] = set()
+    for op in ops:
+        for region in op.regions:
+            if op in found or len(region.blocks) > 1 or isinstance(op, GraphRegions | UnknownOp):
+                for block in region.blocks:
+                    if block.first is not None and not visibility.is_ordered(block.first):
+                        found.update(block)
+    return found

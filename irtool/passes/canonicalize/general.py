@@ -1,0 +1,34 @@
+"""The patterns that follow from an op's traits, whatever its dialect. They are tried first."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from irtool.analysis.evaluation import evaluate
+from irtool.ir.traits import Commutative, ConstantLike, Elementwise, constant_of
+from irtool.passes.canonicalize.constants import materialize
+from irtool.rewrite import Builder, Outcome, Pattern, pattern
+
+
+@pattern
+def fold_constants(op: Elementwise, build: Builder) -> Outcome:
+    operands = []
+    for value in op.operands:
+        if (attr := constant_of(value)) is None:
+            return None
+        operands.append(attr)
+    if (attrs := evaluate(op, operands)) is None:
+        return None
+    return [materialize(build, *pair) for pair in zip(attrs, op.result_types, strict=True)]
+
+
+@pattern
+def move_constants_right(op: Commutative, build: Builder) -> Outcome:
+    ordered = sorted(op.operands, key=lambda value: isinstance(value.producer, ConstantLike))
+    if tuple(ordered) == op.operands:
+        return None
+    build.set_operands(op, ordered)
+    return True
+
+
+PATTERNS: list[Pattern[Any]] = [fold_constants, move_constants_right]
