@@ -88,8 +88,10 @@ class _GivenMaps(Contraction, Casting):
 
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:
-        if maps := parse_maps(p):
-            draft.attrs["indexing_maps"] = maps
+        maps = parse_maps(p) or cls.definition.defaults.get("indexing_maps")
+        if maps is None:
+            raise p.expected("'indexing_maps'")
+        draft.attrs["indexing_maps"] = maps
         super().parse(p, draft)
 
     def print(self, p: OpPrinter) -> str:
