@@ -63,13 +63,10 @@ class DeallocTensor(Operation, name="bufferization.dealloc_tensor"):
 class _Conversion(Operation):
     def verify_signature(self) -> None:
         source, result = self.operands[0].type, self.results[0].type
-        if isinstance(source, ShapedType) and isinstance(result, ShapedType):
-            require_same_element(self, source, result)
-        if (
-            isinstance(source, RankedType)
-            and isinstance(result, RankedType)
-            and source.shape != result.shape
-        ):
+        if not isinstance(source, ShapedType) or not isinstance(result, ShapedType):
+            return
+        require_same_element(self, source, result)
+        if len({t.shape if isinstance(t, RankedType) else None for t in (source, result)}) > 1:
             raise self.error(f"needs one shape in {source} and {result}")
 
 

@@ -100,7 +100,7 @@ class AtomicRMW(MemRefAccess, name="memref.atomic_rmw"):
             raise self.error(f"needs {wanted.summary} for '{self.kind}', not {self.value.type}")
 
 
-class GenericAtomicRMW(MemRefAccess, name="memref.generic_atomic_rmw"):
+class GenericAtomicRMW(Operation, name="memref.generic_atomic_rmw"):
     """Replaces an element with what `body` makes of it, in one indivisible step."""
 
     memref = Operand(_OF_NUMBERS, effects=["read", "write"])

@@ -42,10 +42,7 @@ def layouts_may_agree(left: MemRefType, right: MemRefType) -> bool:
     first, second = left.strides_and_offset(), right.strides_and_offset()
     if first is None or second is None:
         return False
-    dimensions = zip(left.shape, right.shape, first[0], second[0], strict=True)
-    return may_equal(first[1], second[1]) and all(
-        1 in sizes or may_equal(stride, other) for *sizes, stride, other in dimensions
-    )
+    return may_equal(first[1], second[1]) and all(map(may_equal, first[0], second[0]))
 
 
 def subview_type(

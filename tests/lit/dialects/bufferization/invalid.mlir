@@ -45,3 +45,11 @@ func.func @f(%m: memref<f32>, %c: i1) {
   bufferization.dealloc (%m : memref<f32>) if (%c, %c)
   return
 }
+
+// -----
+
+func.func @f(%m: memref<*xf32>) {
+  // expected-error @below {{needs one shape}}
+  %0 = bufferization.to_tensor %m : memref<*xf32> to tensor<?xf32>
+  return
+}

@@ -202,3 +202,11 @@ func.func @f(%m: memref<8xi8>, %i: index) {
   %0 = memref.view %m[%i][] : memref<8xi8> to memref<2xi8, strided<[2]>>
   return
 }
+
+// -----
+
+func.func @even_in_a_unit_dimension(%m: memref<1xf32>) {
+  // expected-error @below {{to agree in static strides and offset}}
+  %0 = memref.cast %m : memref<1xf32> to memref<1xf32, strided<[2]>>
+  return
+}
