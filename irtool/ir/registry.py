@@ -43,6 +43,12 @@ def dialect_of(name: str) -> Dialect | None:
     return dialects.get(name.partition(".")[0])
 
 
+def is_complete(name: str) -> bool:
+    """Whether a dotted name belongs to a dialect that is known in full."""
+    dialect = dialect_of(name)
+    return dialect is not None and dialect.complete
+
+
 def _load_dialect_of(name: str) -> None:
     if dialect := dialect_of(name):
         import_module(dialect.module)

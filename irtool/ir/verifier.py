@@ -14,11 +14,15 @@ from irtool.ir.unknown import UnknownOp
 
 
 def verify(root: Operation) -> None:
-    """Raise an IRError at the first fault in `root`."""
+    """Raise an IRError at the first fault in `root`.
+
+    References to symbols are checked only from the outermost op, where every table is at hand:
+    reading a module's table anew for each of its functions would take quadratic time.
+    """
     verifier = _Verifier()
     verifier.check_op(root)
     symbols = Symbols()
-    for user in verifier.symbol_users:
+    for user in verifier.symbol_users if root.parent is None else ():
         user.verify_symbols(symbols)
     for rule, ops in verifier.batches.items():
         rule(ops)

@@ -105,8 +105,7 @@ def _starts_op(p: OpParser, position: int, current: int) -> bool:
     if starts_line(position):
         return True
     if position - 1 == current:
-        dialect = registry.dialect_of(name)
-        return name == "return" or (is_dotted and dialect is not None and dialect.complete)
+        return name == "return" or (is_dotted and registry.is_complete(name))
     is_keyword = _WORD.fullmatch(previous) and not _SCALAR_TYPE.fullmatch(previous)
     if is_keyword or previous[0] == '"':
         return False

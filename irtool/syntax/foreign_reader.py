@@ -86,6 +86,8 @@ class ForeignOpReader:
             self._text.append(" ")
 
     def _add_text(self, token: str) -> None:
+        if "\0" in token:
+            raise self._p.error("a NUL byte cannot be carried through; in a string, write \\00")
         done = 0
         for match in _INSIDE_A_TOKEN.finditer(token):
             if match.lastgroup is not None:
@@ -119,7 +121,7 @@ class ForeignOpReader:
             self._arguments[name] = Argument(p.pos, UNKNOWN_TYPE)
             if not looks_defined:
                 self._guessed.append(p.pos)
-        elif looks_defined and not self._extent.regions and self._declares_symbol():
+        elif p.peek(1) == ":" and not self._extent.regions and self._declares_symbol():
             self._text.append(name)
         else:
             self._add_operand(name)

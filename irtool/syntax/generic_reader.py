@@ -8,7 +8,8 @@ from irtool.ir import registry
 from irtool.ir.attributes import Attribute, DictAttr
 from irtool.ir.core import Operation
 from irtool.ir.definition import SEGMENTS
-from irtool.ir.field_rules import counted
+from irtool.ir.diagnostics import IRError
+from irtool.ir.field_rules import check_layout, counted
 from irtool.ir.unknown import UnregisteredOp
 from irtool.syntax.op_names import check_unknown_name
 from irtool.syntax.op_parser import OpParser
@@ -18,13 +19,13 @@ class GenericReader:
     def __init__(self, p: OpParser, allow_unregistered: bool) -> None:
         self._p = p
         self._allow_unregistered = allow_unregistered
-        self._names: dict[str, tuple[str, type[Operation] | None]] = {}
+        self._names: dict[str, tuple[str, type[Operation] | None, bool]] = {}
         self._attrs: dict[tuple[type, object, object], Mapping[str, Attribute]] = {}
 
     def read(self) -> Operation:
         p = self._p
         position = p.pos
-        name, op_class = self._name()
+        name, op_class, is_partial = self._name()
         uses = p.listed("()", p.operand)
         successors = p.listed("[]", p.successor) if p.peek() == "[" else ()
         properties = self._properties() if p.peek()[:1] == "<" else None
@@ -37,19 +38,27 @@ class GenericReader:
             given = f"{counted(len(uses), 'operand')}, but {counted(len(inputs), 'operand type')}"
             raise p.error(f"'{name}' has {given}", signature_position)
         operands = [p.scopes.use(use.position, t) for use, t in zip(uses, inputs, strict=True)]
-        op: Operation
-        if op_class is None:
-            op = UnregisteredOp(operands, results, _entries(discardable), regions, successors)
-            op.name, op.properties = name, properties
-        else:
-            key = (op_class, properties, discardable)
-            if key not in self._attrs:
-                self._attrs[key] = self._merge(op_class, properties, discardable, position)
-            op = op_class(operands, results, self._attrs[key], regions, successors)
-        op.origin = (p.document, position)
+        origin = (p.document, position)
+        op: Operation | None = None
+        if op_class is not None:
+            try:
+                attrs = self._merged(op_class, properties, discardable, position)
+                op = op_class(operands, results, attrs, regions, successors)
+                op.origin = origin
+                if is_partial:
+                    check_layout(op)
+                return op
+            except IRError:
+                # Another version of a dialect that is only partly known may have such an op.
+                if not is_partial:
+                    raise
+                if op is not None:
+                    op.set_operands(())
+        op = UnregisteredOp(operands, results, _entries(discardable), regions, successors)
+        op.name, op.properties, op.origin = name, properties, origin
         return op
 
-    def _name(self) -> tuple[str, type[Operation] | None]:
+    def _name(self) -> tuple[str, type[Operation] | None, bool]:
         p = self._p
         position, token = p.pos, p.peek()
         if token not in self._names:
@@ -59,7 +68,7 @@ class GenericReader:
             op_class = registry.lookup_op(name)
             if op_class is None:
                 check_unknown_name(name, (p.document, position), self._allow_unregistered)
-            self._names[token] = name, op_class
+            self._names[token] = name, op_class, not registry.is_complete(name)
         p.pos = position + 1
         return self._names[token]
 
@@ -74,13 +83,15 @@ class GenericReader:
         # A blank in place of the `<` keeps the columns of errors right.
         return p.read_span(lambda text: p.reader.attribute(" " + text[1:-1]), start, p.pos)
 
-    def _merge(
+    def _merged(
         self,
         op_class: type[Operation],
         properties: Attribute | None,
         discardable: Attribute | None,
         position: int,
     ) -> Mapping[str, Attribute]:
+        if (known := self._attrs.get((op_class, properties, discardable))) is not None:
+            return known
         definition = op_class.definition
         if not isinstance(properties, DictAttr | None):
             raise self._p.error(
@@ -92,6 +103,7 @@ class GenericReader:
             if name not in definition.property_keys:
                 raise self._p.error(f"'{op_class.name}' has no property '{key}'", position)
             attrs[name] = attr
+        self._attrs[op_class, properties, discardable] = attrs
         return attrs
 
 

@@ -64,6 +64,7 @@ class OpParser(Cursor):
 
         def assignment() -> tuple[int, Use]:
             position = self.new_name()
+            self.loc_span()  # No printer shows the location of such an argument.
             self.expect("=")
             return position, self.operand()
 

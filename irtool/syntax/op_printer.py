@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from irtool.ir.attributes import Attribute
+from irtool.ir.attributes import Attribute, DictAttr
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.definition import SEGMENTS
 from irtool.ir.locations import FileLoc, Location, UnknownLoc
@@ -103,7 +103,10 @@ class OpPrinter:
 
     def argument(self, arg: BlockArgument, attrs: Mapping[str, Attribute] | None = None) -> str:
         """`%name: type`, then any attributes and location."""
-        text = f"{self.value(arg)}: {self.type(arg.type)}{self.dictionary(attrs) if attrs else ''}"
+        text = f"{self.value(arg)}: {self.type(arg.type)}"
+        if attrs:
+            # mlir-opt makes no alias for the sake of an argument's attributes.
+            text += " " + self.attributes.unvisited(DictAttr(attrs))
         return text + self.argument_location(arg)
 
     def argument_location(self, arg: BlockArgument) -> str:

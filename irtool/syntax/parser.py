@@ -150,15 +150,15 @@ class _Reader:
             return None
         if p.pos in self._foreign_after_all:
             return None
-        dialect = registry.dialect_of(full_name)
-        if dialect is not None and dialect.complete and self._default_dialect != _UNKNOWN_DIALECT:
+        must_fit = registry.is_complete(full_name)
+        if must_fit and self._default_dialect != _UNKNOWN_DIALECT:
             return self._declared_op(op_class)
-        return self._tentative_op(op_class, block_end, dialect is not None and dialect.complete)
+        return self._tentative_op(op_class, block_end, must_fit)
 
     def _check_foreign_name(self, name: str) -> None:
         p = self.p
         if "." in name:
-            if registry.lookup_op(name):
+            if registry.is_complete(name) and registry.lookup_op(name):
                 raise p.error(f"'{name}' cannot be followed directly by '<'")
             check_unknown_name(name, (p.document, p.pos), self._allow_unregistered)
         elif self._default_dialect != _UNKNOWN_DIALECT:

@@ -44,7 +44,7 @@ _KINDS = (
     # An unclosed string takes its line, so that no later quote scans that line again.
     r'"[^\n]*+|.|\Z',
 )
-_TOKEN = re.compile(rf"\s*+(?:{COMMENT}\s*+)*+({'|'.join(_KINDS)})", re.ASCII)
+_TOKEN = re.compile(rf"[\s\0]*+(?:{COMMENT}[\s\0]*+)*+({'|'.join(_KINDS)})", re.ASCII)
 
 END = ""
 """The token after the last."""

@@ -74,6 +74,7 @@ my.func public @regions(%n: index loc("n.py":1:1)) attributes {inline} {
   return
 }
 my.func private @declared(%unused: i32)
+my.func private @spaced(%unused : i32)
 
 // -----
 

@@ -6,6 +6,11 @@ func.func private @declared(%named: i32 {my.a}, %too: f32) -> (i1 {my.r = 1})
 // CHECK: func.func nested @"odd name"() -> (() -> ()) attributes {my.x, no_inline}
 func.func nested @"odd name"() -> (() -> ()) attributes {no_inline, my.x}
 
+// CHECK: func.func @unaliased(%arg0: i1 {my.map = affine_map<(d0) -> (d0)>})
+func.func @unaliased(%x: i1 {my.map = affine_map<(i) -> (i)>}) {
+  return
+}
+
 // CHECK-LABEL: func.func @calls(%arg0: i32, %arg1: f32) -> i1 {
 // CHECK-NEXT:    %0 = call @declared(%arg0, %arg1) {no_inline} : (i32, f32) -> i1
 // CHECK-NEXT:    %f = constant @declared : (i32, f32) -> i1
