@@ -84,6 +84,8 @@ def _bounds_problem(index: AffineExpr, last: Sequence[Constant], size: int) -> s
         return None
     for point in ([Constant(0)] * len(last), last):
         reached = index.substitute(point)
-        if isinstance(reached, Constant) and not 0 <= reached.value < size:
+        if not isinstance(reached, Constant):
+            return "has an index that overflows, or divides by zero,"
+        if not 0 <= reached.value < size:
             return f"reaches index {reached.value}, but finds size {size}"
     return None

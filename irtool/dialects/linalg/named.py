@@ -22,7 +22,7 @@ from irtool.syntax.op_parser import OpParser
 from irtool.syntax.op_printer import OpPrinter
 
 MAPS_MEMO = "linalg.memoized_indexing_maps"
-"""mlir-opt shows this in the generic form. It is written for that alone, and never read."""
+"""Where mlir-opt keeps the maps that an op's name implies. Only the generic form shows it."""
 
 
 class ImplicitBody(Structured, CustomSyntax):
@@ -96,6 +96,11 @@ class RemembersMaps(Named):
     def complete(self) -> None:
         super().complete()
         self.set_attr(MAPS_MEMO, MAPS.encode(self.indexing_maps))
+
+    def verify_signature(self) -> None:
+        # mlir-opt would follow a stale copy, and so give the op another meaning than we do.
+        if self.attrs.get(MAPS_MEMO) not in (None, MAPS.encode(self.indexing_maps)):
+            raise self.error(f"has maps in '{MAPS_MEMO}' that are not its own; remove them")
 
 
 class Casting(Named):
