@@ -7,7 +7,7 @@ EXAMPLE := examples/same_pad.mlir
 # Without its bytecode, irtool would compile itself at every start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench fuzz
 
 run: $(VENV)/.installed
 	$(BIN)/irtool $(EXAMPLE) --merge-pads --remarks --mlir-elide-elementsattrs-if-larger=16
@@ -24,6 +24,12 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
+
+fuzz: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check atheris
+	rm -rf build/fuzz/finds
+	$(BIN)/python tools/fuzz_parser.py build/fuzz -max_total_time=1200
+	@! ls build/fuzz/finds | grep .
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
