@@ -7,3 +7,5 @@ _CORE = "affine arith bufferization builtin cf func linalg math memref scf tenso
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)
 register_dialect("test", f"{__name__}.test")
+register_dialect("tt", f"{__name__}.tt")
+register_dialect("ttg", f"{__name__}.ttg")

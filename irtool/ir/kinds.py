@@ -103,14 +103,14 @@ def array_of(item: Kind[P]) -> Kind[Sequence[P]]:
     )
 
 
-def numbered(cases: Sequence[str], type: Type = I64) -> Kind[str]:
-    """An enum that is stored as the number of its case."""
+def numbered(cases: Sequence[str], type: Type = I64, *, first: int = 0) -> Kind[str]:
+    """An enum that is stored as the number of its case, counted from `first`."""
     number = integer(type)
     return Kind(
         f"one of {', '.join(cases)}",
-        lambda attr: number.accepts(attr) and 0 <= number.decode(attr) < len(cases),
-        lambda attr: cases[number.decode(attr)],
-        lambda case: number.encode(cases.index(case)),
+        lambda attr: number.accepts(attr) and 0 <= number.decode(attr) - first < len(cases),
+        lambda attr: cases[number.decode(attr) - first],
+        lambda case: number.encode(first + cases.index(case)),
         spelling="keyword",
         keywords=cases,
     )

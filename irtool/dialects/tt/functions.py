@@ -1,0 +1,69 @@
+"""Kernels, the functions that they call, and a program's place in the grid."""
+
+from __future__ import annotations
+
+from irtool.dialects.function_syntax import DICT_ARRAY, Function
+from irtool.dialects.tt.pointers import require_alike
+from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.fields import Attr, Operands, OptionalAttr, Result, Results
+from irtool.ir.kinds import SYMBOL_REF, numbered
+from irtool.ir.symbols import Symbols, SymbolUser
+from irtool.ir.traits import Pure, Terminator
+from irtool.ir.types import I32
+
+AXES = ("x", "y", "z")
+
+
+class Func(Function, name="tt.func"):
+    """A kernel if it is public; else a function that kernels call."""
+
+
+class Return(Terminator, Pure, name="tt.return"):
+    """Ends the function, with `values` as its results."""
+
+    values = Operands(ANY_TYPE)
+
+    syntax = "attr-dict ($values^ `:` type($values))?"
+
+    def verify(self) -> None:
+        function = self.parent_op
+        if isinstance(function, Func):
+            require_alike(self, "its operands", self.operand_types, function.signature.results)
+
+
+class Call(SymbolUser, name="tt.call"):
+    """Calls the function named `callee`."""
+
+    callee = Attr(SYMBOL_REF)
+    arguments = Operands(ANY_TYPE)
+    arg_attrs = OptionalAttr(DICT_ARRAY)
+    res_attrs = OptionalAttr(DICT_ARRAY)
+    returned = Results(ANY_TYPE)
+
+    syntax = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
+
+    def verify_symbols(self, symbols: Symbols) -> None:
+        # A callee that is not found may be a function that stayed foreign.
+        function = symbols.lookup(self, self.callee)
+        if isinstance(function, Func):
+            require_alike(self, "its operands", self.operand_types, function.signature.inputs)
+            require_alike(self, "its results", self.result_types, function.signature.results)
+
+
+class _GridQuery(Pure):
+    axis = Attr(numbered(AXES, I32))
+    result = Result(I32)
+
+    syntax = "$axis attr-dict `:` type($result)"
+
+    @property
+    def dimension(self) -> int:
+        return AXES.index(self.axis)
+
+
+class GetProgramId(_GridQuery, name="tt.get_program_id"):
+    """The index of this program along one axis of the grid."""
+
+
+class GetNumPrograms(_GridQuery, name="tt.get_num_programs"):
+    """The number of programs along one axis of the grid."""

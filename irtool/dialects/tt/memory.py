@@ -1,0 +1,100 @@
+"""Pointer arithmetic, loads and stores."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.dialects.tt.pointers import loaded_type, require_alike, with_element
+from irtool.ir.constraints import ANY_INTEGER, ANY_TYPE, elementwise
+from irtool.ir.effects import ComputesEffects, Effect
+from irtool.ir.fields import Operand, OptionalAttr, OptionalOperand, Result
+from irtool.ir.kinds import ANY_ATTR, BOOL, numbered
+from irtool.ir.traits import Elementwise, Pure
+from irtool.ir.types import I1, I32, Type
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+_CACHE = numbered(("none", "ca", "cg", "wb", "cs", "wt", "cv"), I32, first=1)
+_EVICTION = numbered(("evict_normal", "evict_first", "evict_last"), I32, first=1)
+_TAIL = (
+    "(`cacheModifier` `=` $cache^)? (`evictionPolicy` `=` $evict^)?"
+    " attr-dict `:` custom<pointers>()"
+)
+
+
+class AddPtr(Elementwise, Pure, name="tt.addptr"):
+    """Moves each pointer by `offset` elements, a signed number."""
+
+    ptr = Operand(ANY_TYPE, like="result")
+    offset = Operand(elementwise(ANY_INTEGER))
+    result = Result(ANY_TYPE, like="ptr")
+
+    syntax = "$ptr `,` $offset attr-dict `:` type($result) `,` type($offset)"
+
+
+class _Access(ComputesEffects):
+    """With a pointer to a whole block, it is known only in generic form, and only carried along."""
+
+    ptr = Operand(ANY_TYPE)
+    cache = OptionalAttr(_CACHE)
+    evict = OptionalAttr(_EVICTION)
+    boundary_check = OptionalAttr(ANY_ATTR, key="boundaryCheck")
+
+    @classmethod
+    def parse_pointers(cls, p: OpParser, draft: Draft) -> None:
+        pointers = p.type()
+        loaded = loaded_type(pointers)
+        if loaded is None:
+            raise draft.error("needs pointers to scalars")
+        draft.types["ptr"] = [pointers]
+        for field in cls.definition.values:
+            if field.name not in ("ptr", "mask"):
+                count = 1 if field.is_result else len(draft.operands.get(field.name, ()))
+                draft.types[field.name] = [loaded] * count
+
+    def print_pointers(self, p: OpPrinter) -> str:
+        return p.type(self.ptr.type)
+
+    def require_loaded_type(self, given: Sequence[Type]) -> None:
+        if loaded := loaded_type(self.ptr.type):
+            require_alike(self, "its values", given, [loaded] * len(given))
+
+
+def _mask_type(pointers: Type) -> Type:
+    return with_element(pointers, I1)
+
+
+class Load(_Access, name="tt.load"):
+    """Reads through each pointer where `mask` holds; elsewhere gives `other`, or anything."""
+
+    mask = OptionalOperand(ANY_TYPE, like="ptr", via=_mask_type)
+    other = OptionalOperand(ANY_TYPE)
+    padding = OptionalAttr(ANY_ATTR)
+    is_volatile = OptionalAttr(BOOL, key="isVolatile")
+    result = Result(ANY_TYPE)
+
+    syntax = f"$ptr (`,` $mask^)? (`,` $other^)? {_TAIL}"
+
+    def own_effects(self) -> Sequence[Effect] | None:
+        return None if self.is_volatile else [Effect("read", None)]
+
+    def verify_signature(self) -> None:
+        if self.other is not None and self.mask is None:
+            raise self.error("has an 'other' value, so it needs a mask")
+        self.require_loaded_type([*self.operand_types[2:], self.result.type])
+
+
+class Store(_Access, name="tt.store"):
+    """Writes `value` through each pointer where `mask` holds."""
+
+    value = Operand(ANY_TYPE)
+    mask = OptionalOperand(ANY_TYPE, like="ptr", via=_mask_type)
+
+    syntax = f"$ptr `,` $value (`,` $mask^)? {_TAIL}"
+
+    def own_effects(self) -> Sequence[Effect]:
+        return [Effect("write", None)]
+
+    def verify_signature(self) -> None:
+        self.require_loaded_type([self.value.type])
