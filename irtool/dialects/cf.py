@@ -9,6 +9,7 @@ from itertools import accumulate
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.constraints import ANY_INTEGER, ANY_TYPE
 from irtool.ir.core import Operation, Value
+from irtool.ir.definition import SEGMENTS
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.fields import Attr, Operand, Operands, OptionalAttr, Successor, Successors
 from irtool.ir.kinds import I32_ARRAY, STRING, attribute_of
@@ -58,6 +59,9 @@ class CondBr(Branch, Pure, name="cf.cond_br"):
 
     def successor_operands(self, index: int) -> Sequence[Value]:
         return self.false_operands if index else self.true_operands
+
+    def record_edge_sizes(self, sizes: Sequence[int]) -> None:
+        self.set_attr(SEGMENTS, I32_ARRAY.encode([1, *sizes]))
 
     def verify_signature(self) -> None:
         weights = self.branch_weights
@@ -118,6 +122,10 @@ class Switch(Branch, Pure, name="cf.switch"):
         starts = _starts(self.attrs["case_operand_segments"])
         base = len(self.operands) - starts[-1]
         return self.operands[base + starts[index - 1] : base + starts[index]]
+
+    def record_edge_sizes(self, sizes: Sequence[int]) -> None:
+        self.set_attr(SEGMENTS, I32_ARRAY.encode([1, sizes[0], sum(sizes[1:])]))
+        self.set_attr("case_operand_segments", I32_ARRAY.encode(sizes[1:]))
 
     @classmethod
     def parse_cases(cls, p: OpParser, draft: Draft) -> None:

@@ -52,9 +52,22 @@ def is_effect_free(op: Operation) -> bool:
     return effects is not None and not effects
 
 
+def is_speculatable(op: Operation) -> bool:
+    """Whether running `op` where the program would not have is harmless."""
+    return is_effect_free(op) and all(
+        isinstance(inner, NoEffect | RecursiveEffects) and inner.is_speculatable
+        for inner in op.walk()
+    )
+
+
 def is_dead(op: Operation) -> bool:
     """Whether erasing `op` cannot be noticed: it is unused, and at most reads or allocates."""
-    if op.is_terminator or op.is_used or (effects := effects_of(op)) is None:
+    return not op.is_used and is_removable(op)
+
+
+def is_removable(op: Operation) -> bool:
+    """Whether `op` would be dead if it had no users."""
+    if op.is_terminator or (effects := effects_of(op)) is None:
         return False
     own_memory = {value for kind, value in effects if kind == "allocate" and value is not None}
     return all(kind == "read" or value in own_memory for kind, value in effects)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from irtool.ir.attributes import Attribute, IntegerAttr
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import RankedType, ShapedType, Type
 from irtool.ir.unknown import ForeignOp
+
+Edge = tuple[Block, tuple[Value, ...]]
+"""A successor, and the values for its arguments."""
 
 
 class NoEffect(Operation):
@@ -30,6 +33,11 @@ class Pure(NoEffect):
 
 class RecursiveEffects(Operation):
     """Has the effects of the ops in its regions, besides those that it declares."""
+
+    @property
+    def is_speculatable(self) -> bool:
+        """Whether it ends and is defined for all operands, provided that the ops inside are."""
+        return False
 
 
 class Commutative(Operation):
@@ -65,6 +73,21 @@ class Branch(Terminator):
 
     def successor_operands(self, index: int) -> Sequence[Value]:
         raise NotImplementedError
+
+    @property
+    def edges(self) -> list[Edge]:
+        return [(to, tuple(self.successor_operands(at))) for at, to in enumerate(self.successors)]
+
+    def with_edges(self, edges: Sequence[Edge]) -> Self:
+        """A new op like this one, but for its edges. Their operands come last, in order."""
+        own = len(self.operands) - sum(len(values) for _, values in self.edges)
+        operands = [*self.operands[:own], *(value for _, values in edges for value in values)]
+        op = self.remake(operands, (), (), [block for block, _ in edges])
+        op.record_edge_sizes([len(values) for _, values in edges])
+        return op
+
+    def record_edge_sizes(self, sizes: Sequence[int]) -> None:
+        """Set the attributes that say how many operands each edge has."""
 
     def verify(self) -> None:
         for index, block in enumerate(self.successors):

@@ -4,7 +4,12 @@ from irtool.rewrite.passes import register_pass_module
 
 _MODULES: dict[str, str] = {
     "canonicalize": "canonicalize",
+    "cse": "cse",
+    "inline": "inline",
+    "loop-invariant-code-motion": "loop_invariants",
     "merge-pads": "pads.merge",
+    "propagate-pads": "pads.propagate",
+    "symbol-dce": "symbol_dce",
 }
 
 for _name, _module in _MODULES.items():

@@ -15,7 +15,7 @@ from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Operands, Result, Results
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import integer
-from irtool.ir.traits import Pure, RecursiveEffects, Terminator, require_types
+from irtool.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import (
     INDEX,
     MemRefType,
@@ -93,6 +93,11 @@ class Structured(UpdatesInits, ComputesEffects, RecursiveEffects):
         """Whether the body uses the elements of the operand with this number."""
         return bool(self.body.entry.args[operand].users)
 
+    @property
+    def is_speculatable(self) -> bool:
+        # Sizes that are known only at run time may disagree.
+        return all(None not in shape_of(type) for type in self.operand_types)
+
     def own_effects(self) -> Sequence[Effect]:
         effects = []
         for number, operand in enumerate(self.operands):
@@ -143,7 +148,7 @@ class Yield(Terminator, Pure, name="linalg.yield"):
             require_types(self, "its operands", self.operand_types, wanted)
 
 
-class Index(Pure, name="linalg.index"):
+class Index(HasParent, Pure, name="linalg.index"):
     """The current iteration of loop number `dim` of the structured op around it."""
 
     dim = Attr(integer(minimum=0))

@@ -120,10 +120,6 @@ class Generate(_Sized, _ElementBody, name="tensor.generate"):
 
     syntax = "$dynamic_sizes $body attr-dict `:` type($result)"
 
-    @property
-    def is_speculatable(self) -> bool:
-        return False
-
 
 class Pad(_ElementBody, name="tensor.pad"):
     """Grows `source` by `low` and `high` elements, which `body` yields; a negative amount crops."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from irtool.ir.traits import ConstantLike, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize import general
 from irtool.passes.canonicalize.constants import ConstantPool
+from irtool.passes.canonicalize.regions import simplify_regions
 from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
 from irtool.rewrite.canonical import (
     canonical_patterns,
@@ -66,6 +68,7 @@ class Canonicalize(Pass, name="canonicalize"):
             patterns_for,
             remarks,
             None if self.max_iterations < 0 else self.max_iterations,
+            after_sweep=partial(simplify_regions, level=self.region_simplify),
             top_down=self.top_down,
             max_rewrites=None if self.max_num_rewrites < 0 else self.max_num_rewrites,
             frozen=_unordered(ops),
@@ -79,9 +82,14 @@ class Canonicalize(Pass, name="canonicalize"):
 def _load_patterns(kind: type[Operation]) -> None:
     if not issubclass(kind, UnknownOp):
         dialect = kind.name.partition(".")[0]
-        if find_spec(module := f"{__name__}.{dialect}"):
-            register_canonical_module(dialect, module)
+        _find_built_in_patterns(dialect)
         load_canonical_patterns(dialect)
+
+
+@cache
+def _find_built_in_patterns(dialect: str) -> None:
+    if find_spec(module := f"{__name__}.{dialect}"):
+        register_canonical_module(dialect, module)
 
 
 def _unordered(ops: list[Operation]) -> set[Operation]:

@@ -1,0 +1,162 @@
+"""Laws of comparisons, and of the selects that they steer."""
+
+from __future__ import annotations
+
+import math
+
+from irtool.analysis.evaluation.integers import RELATIONS
+from irtool.dialects import arith
+from irtool.dialects.arith import CmpF, CmpI, Select
+from irtool.dialects.arith.comparisons import FLOAT_PREDICATES
+from irtool.ir.core import Value
+from irtool.ir.traits import ConstantLike
+from irtool.ir.types import I1, IntegerType, element_of
+from irtool.passes.canonicalize.arith.operands import (
+    complemented,
+    extensions,
+    holds,
+    integer,
+    limits,
+    real,
+)
+from irtool.passes.canonicalize.constants import number
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+_MIRRORED = str.maketrans("lg", "gl")
+_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}
+
+
+def _answer(relation: str, bounds: tuple[int, int], constant: float) -> bool | None:
+    """Whether an integer within `bounds` stands in `relation` to `constant`, if that is settled."""
+    low, high = bounds
+    if relation in ("eq", "ne"):
+        return None if low <= constant <= high and constant % 1 == 0 else relation == "ne"
+    at_low, at_high = (RELATIONS[relation](bound, constant) for bound in bounds)
+    return at_low if at_low == at_high else None
+
+
+@canonical
+def fold_integer_comparison(op: CmpI, build: Builder) -> Outcome:
+    """x <= x, and x <= the greatest integer. A constant goes to the right."""
+    (lhs, rhs), predicate = op.operands, op.predicate
+    if lhs is rhs:
+        return number(build, RELATIONS[predicate[-2:]](0, 0), op.result.type)
+    if isinstance(lhs.producer, ConstantLike) and not isinstance(rhs.producer, ConstantLike):
+        return CmpI.build(predicate=predicate.translate(_MIRRORED), lhs=rhs, rhs=lhs)
+    if (constant := integer(rhs)) is None:
+        return None
+    signed = predicate[0] == "s"
+    bounds = limits(constant.type, signed=signed)
+    answer = _answer(predicate[-2:], bounds, constant.signed if signed else constant.unsigned)
+    return None if answer is None else number(build, answer, op.result.type)
+
+
+@canonical
+def compare_before_extension(op: CmpI, build: Builder) -> Outcome:
+    """ext(a) < ext(b) is a < b; a boolean is not 0 just when it is true."""
+    (lhs, rhs), predicate = op.operands, op.predicate
+    if casts := extensions(lhs, rhs):
+        if isinstance(casts[0], arith.ExtUI):
+            predicate = predicate.replace("s", "u")
+        return CmpI.build(predicate=predicate, lhs=casts[0].source, rhs=casts[1].source)
+    if predicate == "ne" and holds(rhs, 0):
+        cast = lhs.producer
+        flag = cast.source if isinstance(cast, arith.ExtSI | arith.ExtUI) else lhs
+        return flag if flag.type is op.result.type else None
+    return lhs if predicate == "eq" and lhs.type is op.result.type and holds(rhs, 1) else None
+
+
+@canonical
+def invert_comparison(op: arith.XOrI, build: Builder) -> Outcome:
+    inner = op.lhs.producer
+    if not isinstance(inner, CmpI | CmpF) or not holds(op.rhs, -1):
+        return None
+    if isinstance(inner, CmpI):
+        predicate = inner.predicate[:-2] + _OPPOSITE[inner.predicate[-2:]]
+        return CmpI.build(predicate=predicate, lhs=inner.lhs, rhs=inner.rhs)
+    if inner.predicate in ("ord", "uno", "true", "false"):
+        predicate = FLOAT_PREDICATES[~FLOAT_PREDICATES.index(inner.predicate)]
+    else:
+        predicate = "uo"[inner.predicate[0] == "u"] + _OPPOSITE[inner.predicate[1:]]
+    return CmpF.build(predicate=predicate, lhs=inner.lhs, rhs=inner.rhs, fastmath=inner.fastmath)
+
+
+@canonical
+def fold_float_comparison(op: CmpF, build: Builder) -> Outcome:
+    """The answer is known if the predicate ignores its operands, or if one is NaN."""
+    predicate = op.predicate
+    has_nan = any(scalar and math.isnan(scalar.value) for scalar in map(real, op.operands))
+    if has_nan or predicate in ("true", "false"):
+        return number(build, predicate == "true" or predicate[0] == "u", op.result.type)
+    return None
+
+
+@canonical
+def compare_before_conversion(op: CmpF, build: Builder) -> Outcome:
+    """float(n) < 2.5 is n < 3. Rounding keeps the order, and spares the integers around 2.5."""
+    cast, constant = op.lhs.producer, real(op.rhs)
+    if not isinstance(cast, arith.IntToFloat) or constant is None:
+        return None
+    format, value, relation = constant.type.format, constant.value, op.predicate[1:]
+    if format.specials != "ieee" or constant is not constant.of(value, constant.type):
+        return None
+    if op.predicate in ("ord", "uno") and not math.isnan(value):
+        return number(build, op.predicate == "ord", op.result.type)
+    signed = isinstance(cast, arith.SIToFP)
+    bounds = limits(cast.source_element, signed=signed)
+    exact_below = 1 << min(format.precision, format.bias)
+    if relation not in RELATIONS or math.isnan(value):
+        return None
+    if min(abs(value), max(map(abs, bounds))) >= exact_below:
+        return None
+    if (answer := _answer(relation, bounds, value)) is not None:
+        return number(build, answer, op.result.type)
+    whole = math.ceil(value) if relation in ("lt", "ge") else math.floor(value)
+    predicate = relation if relation in ("eq", "ne") else "us"[signed] + relation
+    bound = number(build, whole, cast.source.type)
+    return bound and CmpI.build(predicate=predicate, lhs=cast.source, rhs=bound)
+
+
+@canonical
+def fold_select(op: Select, build: Builder) -> Outcome:
+    """The choice is known, or makes no difference: a == b ? a : b is b."""
+    condition, yes, no = op.operands
+    if (known := integer(condition)) is not None:
+        return yes if known.value else no
+    test = condition.producer
+    if isinstance(test, CmpI) and {*test.operands} == {yes, no}:
+        return {"eq": no, "ne": yes}.get(test.predicate)
+    return yes if yes is no else None
+
+
+@canonical
+def simplify_select_operands(op: Select, build: Builder) -> Outcome:
+    """!c ? a : b is c ? b : a, and c ? (c ? a : b) : d is c ? a : d."""
+    condition, yes, no = op.operands
+    if plain := complemented(condition):
+        build.set_operands(op, [plain, no, yes])
+        return True
+    for side in (1, 2):
+        inner = op.operands[side].producer
+        if isinstance(inner, Select) and inner.condition is condition:
+            build.set_operand(op, side, inner.operands[side])
+            return True
+    return None
+
+
+@canonical
+def select_as_extension(op: Select, build: Builder) -> Outcome:
+    """c ? 1 : 0 is c, extended."""
+    (condition, yes, no), type = op.operands, op.result.type
+    element = element_of(type)
+    if not isinstance(element, IntegerType) or element.sign or not element.width:
+        return None
+    if condition.type is not arith.bools_like(type):
+        return None
+    flag: Value = condition
+    if holds(yes, 0) and holds(no, 1) and element is I1:
+        flag = build.insert(arith.XOrI.build(lhs=condition, rhs=no)).result
+    elif not (holds(yes, 1) and holds(no, 0)):
+        return None
+    return flag if element is I1 else arith.ExtUI.build(source=flag, result=type)

@@ -1,0 +1,193 @@
+"""Laws of integer arithmetic. A constant operand of a commutative op is already on the right."""
+
+from __future__ import annotations
+
+from irtool.analysis.evaluation import evaluate_scalars
+from irtool.dialects import arith
+from irtool.dialects.arith import (
+    AddI,
+    AndI,
+    MaxSI,
+    MaxUI,
+    MinSI,
+    MinUI,
+    MulI,
+    OrI,
+    SubI,
+    XOrI,
+)
+from irtool.ir.attributes import IntegerAttr
+from irtool.ir.core import Operation, Value
+from irtool.passes.canonicalize.arith.operands import extensions, holds, integer, limits
+from irtool.passes.canonicalize.constants import number
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+Shift = arith.ShLI | arith.ShRSI | arith.ShRUI
+Remainder = arith.RemSI | arith.RemUI
+Idempotent = AndI | OrI | MaxSI | MaxUI | MinSI | MinUI
+
+
+def _special_operands(op: Operation, constant: IntegerAttr) -> tuple[int | None, int | None]:
+    """The right operand that changes nothing, and the one that is always the result."""
+    if isinstance(op, MaxSI | MinSI):
+        low, high = limits(constant.type, signed=True)
+        return (low, high) if isinstance(op, MaxSI) else (high, low)
+    laws = (
+        (AddI | SubI | XOrI | Shift, (0, None)),
+        (MulI, (1, 0)),
+        (AndI | MinUI, (-1, 0)),
+        (OrI | MaxUI, (0, -1)),
+        (Remainder, (None, None)),
+        (arith.Division, (1, None)),
+    )
+    return next((law for kind, law in laws if isinstance(op, kind)), (None, None))
+
+
+@canonical
+def drop_special_integer(op: arith.IntBinary, build: Builder) -> Outcome:
+    """x + 0 = x, x * 0 = 0, 0 >> x = 0, x % 1 = 0, and their like."""
+    lhs, rhs = op.operands
+    if isinstance(op, Shift | arith.Division) and holds(lhs, 0):
+        return lhs
+    if (constant := integer(rhs)) is None:
+        return None
+    for special, result in zip(_special_operands(op, constant), (lhs, rhs), strict=True):
+        if special is not None and holds(rhs, special):
+            return result
+    return number(build, 0, lhs.type) if isinstance(op, Remainder) and holds(rhs, 1) else None
+
+
+@canonical
+def fold_equal_operands(op: arith.IntBinary, build: Builder) -> Outcome:
+    lhs, rhs = op.operands
+    if lhs is not rhs:
+        return None
+    if isinstance(op, Idempotent):
+        return lhs
+    if isinstance(op, SubI | XOrI | Remainder):
+        return number(build, 0, lhs.type)
+    return number(build, 1, lhs.type) if isinstance(op, arith.Division) else None
+
+
+def _other_operand(op: Operation, one: Value) -> Value | None:
+    lhs, rhs = op.operands
+    return rhs if lhs is one else lhs if rhs is one else None
+
+
+@canonical
+def cancel_repeated_operand(op: AddI | XOrI | Idempotent, build: Builder) -> Outcome:
+    """(a - b) + b = a, (a ^ b) ^ b = a, (a & b) & b = a & b, in any order."""
+    for nested, b in (op.operands, op.operands[::-1]):
+        inner = nested.producer
+        if isinstance(op, AddI):
+            if isinstance(inner, SubI) and inner.rhs is b:
+                return inner.lhs
+        elif isinstance(inner, type(op)) and (a := _other_operand(inner, b)):
+            return a if isinstance(op, XOrI) else nested
+    return None
+
+
+@canonical
+def cancel_subtraction(op: SubI, build: Builder) -> Outcome:
+    """(a + b) - b = a, a - (a - b) = b, (a - b) - a = -b."""
+    lhs, rhs = op.operands
+    left, right = lhs.producer, rhs.producer
+    if isinstance(left, AddI) and (rest := _other_operand(left, rhs)):
+        return rest
+    if isinstance(right, SubI) and right.lhs is lhs:
+        return right.rhs
+    if isinstance(left, SubI) and left.lhs is rhs and not holds(rhs, 0):
+        zero = number(build, 0, lhs.type)
+        return zero and SubI.build(lhs=zero, rhs=left.rhs)
+    return None
+
+
+@canonical
+def cancel_division(op: arith.Division, build: Builder) -> Outcome:
+    """(a * b) / b = a, if the product cannot wrap."""
+    product = op.lhs.producer
+    if isinstance(op, Remainder) or not isinstance(product, MulI):
+        return None
+    flag = "nsw" if op.is_signed else "nuw"
+    return _other_operand(product, op.rhs) if flag in product.overflow_flags.cases else None
+
+
+@canonical
+def join_constants(op: AddI | MulI | XOrI | Idempotent, build: Builder) -> Outcome:
+    """(x * c) * d = x * (c * d), for each associative op."""
+    inner, d = op.lhs.producer, integer(op.rhs)
+    if d is None or not isinstance(inner, type(op)) or (c := integer(inner.rhs)) is None:
+        return None
+    joined = op.remake([inner.lhs, op.rhs], op.result_types)
+    build.insert(joined)
+    if isinstance(joined, arith.HasOverflow) and isinstance(inner, arith.HasOverflow):
+        shared = joined.overflow_flags.cases & inner.overflow_flags.cases
+        joined.set_attr("overflowFlags", arith.OVERFLOW(*shared))
+        if evaluate_scalars(joined, [c, d]) is None:
+            joined.set_attr("overflowFlags", arith.OVERFLOW())
+    match evaluate_scalars(joined, [c, d]):
+        case (IntegerAttr(value, _),) if constant := number(
+            build.before(joined), value, op.lhs.type
+        ):
+            joined.set_operand(1, constant)
+            return joined
+    return None
+
+
+def _as_offset(op: Operation | None) -> tuple[int, Value, int] | None:
+    """(s, x, c) if `op` computes s * x + c, where s is 1 or -1."""
+    if not isinstance(op, AddI | SubI):
+        return None
+    lhs, rhs = op.operands
+    if (c := integer(rhs)) is not None:
+        return 1, lhs, c.signed if isinstance(op, AddI) else -c.signed
+    if isinstance(op, SubI) and (c := integer(lhs)) is not None:
+        return -1, rhs, c.signed
+    return None
+
+
+@canonical
+def join_offsets(op: AddI | SubI, build: Builder) -> Outcome:
+    """(c - x) + d = (c + d) - x, and so for each mix of sums and differences."""
+    outer = _as_offset(op)
+    inner = outer and _as_offset(outer[1].producer)
+    if outer is None or inner is None:
+        return None
+    x, offset = inner[1], number(build, outer[0] * inner[2] + outer[2], inner[1].type)
+    if outer[0] == inner[0]:
+        return AddI.build(lhs=x, rhs=offset)
+    return SubI.build(lhs=offset, rhs=x)
+
+
+@canonical
+def subtract_negation(op: AddI, build: Builder) -> Outcome:
+    """a + b * -1 = a - b."""
+    for a, negated in (op.operands, op.operands[::-1]):
+        product = negated.producer
+        if isinstance(product, MulI) and holds(product.rhs, -1):
+            return SubI.build(lhs=a, rhs=product.lhs)
+    return None
+
+
+@canonical
+def extend_after_bitwise(op: AndI | OrI | XOrI, build: Builder) -> Outcome:
+    """ext(a) & ext(b) = ext(a & b)."""
+    casts = extensions(op.lhs, op.rhs)
+    if casts is None or all(len(cast.result.users) > 1 for cast in casts):
+        return None
+    narrow = build.insert(op.remake([cast.source for cast in casts], [casts[0].source.type]))
+    return type(casts[0]).build(source=narrow.result, result=op.result.type)
+
+
+@canonical
+def narrow_extended(op: arith.AddUIExtended | arith.WideProduct, build: Builder) -> Outcome:
+    """The plain sum or product does, if the second result is unused or is always 0."""
+    is_sum = isinstance(op, arith.AddUIExtended)
+    high = op.results[1]
+    is_zero = holds(op.rhs, 0) or (isinstance(op, arith.MulUIExtended) and holds(op.rhs, 1))
+    if high.users and not is_zero:
+        return None
+    low = build.insert((AddI if is_sum else MulI).build(lhs=op.lhs, rhs=op.rhs)).results[0]
+    zero = number(build, 0, high.type) if high.users else low
+    return zero and [low, zero]

@@ -1,0 +1,15 @@
+"""Laws of the func dialect."""
+
+from __future__ import annotations
+
+from irtool.dialects import func
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+@canonical
+def call_directly(op: func.CallIndirect, build: Builder) -> Outcome:
+    constant = op.callee.producer
+    if not isinstance(constant, func.Constant):
+        return None
+    return func.Call(op.arguments, op.result_types, {**op.attrs, "callee": constant.constant})

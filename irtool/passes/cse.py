@@ -1,0 +1,121 @@
+"""`--cse`: an op is replaced with an equal one that has always run before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+from irtool.ir.core import Block, Operation, Region
+from irtool.ir.dominance import DominatorTree
+from irtool.ir.effects import Effect, effects_of, is_dead
+from irtool.ir.traits import Commutative, HasParent, IsolatedFromAbove
+from irtool.ir.unknown import UnknownOp
+from irtool.rewrite import Builder, Declined, Pass, Remarks
+
+Key = tuple[object, ...]
+
+
+class CSE(Pass, name="cse"):
+    """Compute each value once, and erase ops whose results are unused."""
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        _Eliminator(remarks).visit_regions(root, may_write=True)
+
+
+class _Eliminator:
+    def __init__(self, remarks: Remarks) -> None:
+        self._remarks = remarks
+        self._available: dict[Key, tuple[Operation, int]] = {}
+        """The ops that dominate the place in hand, each with the state of memory that it saw."""
+        self._undo: list[tuple[Key, tuple[Operation, int] | None]] = []
+        self._states = count(1)
+        self._state = 0
+        """Changes wherever memory may have."""
+
+    def visit_regions(self, op: Operation, may_write: bool) -> None:
+        outer = self._available
+        if isinstance(op, IsolatedFromAbove | UnknownOp):
+            self._available = {}
+        for region in op.regions:
+            if region.blocks:
+                self._visit_region(region, may_write)
+        self._available = outer
+
+    def _visit_region(self, region: Region, may_write: bool) -> None:
+        tree = DominatorTree(region).children if len(region.blocks) > 1 else {}
+        pending: list[Block | int] = [region.entry]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, int):
+                self._forget_since(item)
+                continue
+            pending += [len(self._undo), *reversed(tree.get(item, ()))]
+            if may_write:
+                self._state = next(self._states)
+            for op in item:
+                self._visit(op)
+
+    def _forget_since(self, mark: int) -> None:
+        while len(self._undo) > mark:
+            key, hidden = self._undo.pop()
+            if hidden is None:
+                del self._available[key]
+            else:
+                self._available[key] = hidden
+
+    def _visit(self, op: Operation) -> None:
+        if not (op.results and op.results[0].users) and is_dead(op):
+            op.erase()
+            self._remarks.count("dead ops erased")
+            return
+        effects = effects_of(op)
+        may_write = effects is None or any(kind in ("write", "free") for kind, _ in effects)
+        if op.regions:
+            self.visit_regions(op, may_write)
+        if may_write:
+            self._state = next(self._states)
+        elif effects is not None and op.results and not op.is_terminator:
+            self._share(op, effects)
+
+    def _share(self, op: Operation, effects: Sequence[Effect]) -> None:
+        if any(kind != "read" for kind, _ in effects) or (key := _key(op)) is None:
+            return
+        earlier = self._available.get(key)
+        if earlier is not None:
+            if not effects or earlier[1] == self._state:
+                Builder(op).replace(op, earlier[0].results)
+                self._remarks.count("ops shared")
+                return
+            reason = "memory may have been written since an equal op read it"
+            self._remarks.declined(op, Declined(reason, earlier[0]))
+        self._undo.append((key, earlier))
+        self._available[key] = op, self._state
+
+
+def _key(op: Operation) -> Key | None:
+    """Equal for ops that compute the same; None if that cannot be told."""
+    place = op.parent if isinstance(op, HasParent) else None
+    if not op.regions:
+        return place, *_outline(op, op.operands)
+    ops = op.walk()
+    if any(isinstance(inner, UnknownOp) for inner in ops):
+        return None
+    blocks = [block for inner in ops for region in inner.regions for block in region.blocks]
+    own: list[object] = [*blocks, *(arg for block in blocks for arg in block.args)]
+    own += [result for inner in ops for result in inner.results]
+    numbers = {part: number for number, part in enumerate(own)}
+    return place, *(
+        (
+            _outline(inner, [numbers.get(value, value) for value in inner.operands]),
+            numbers.get(inner.parent),
+            *(numbers[block] for block in inner.successors),
+            *(tuple(block.arg_types for block in region.blocks) for region in inner.regions),
+        )
+        for inner in ops
+    )
+
+
+def _outline(op: Operation, operands: Sequence[object]) -> Key:
+    if isinstance(op, Commutative):
+        operands = sorted(operands, key=id)
+    return type(op), frozenset(op.attrs.items()), op.result_types, *operands

@@ -1,0 +1,58 @@
+"""`--inline`."""
+
+from __future__ import annotations
+
+from irtool.analysis.symbol_uses import discardable_symbols, unused_symbols
+from irtool.dialects.func import Func
+from irtool.ir.core import Operation
+from irtool.ir.source import Source
+from irtool.ir.symbols import SymbolTable
+from irtool.passes.inline.inliner import Inliner
+from irtool.rewrite import Pass, Remarks, option
+from irtool.rewrite.manager import Pipeline
+from irtool.rewrite.pipeline_text import parse_pipeline
+
+# Calls can double the size of a program at each level.
+_GROWTH = 20
+_SPARE_OPS = 200_000
+
+
+class Inline(Pass, name="inline"):
+    """Replace calls with the bodies of their functions, and erase private ones that are unused."""
+
+    default_pipeline: str = option("canonicalize", "The passes that then simplify each function.")
+    op_pipelines: tuple[str, ...] = option((), "Passes to use instead, as in 'func.func(cse)'.")
+    max_iterations: int = option(4, "Inline and simplify at most this many times.")
+    inlining_threshold: int | None = option(
+        None, "Skip a callee that has more ops than this percentage of its caller's."
+    )
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if not isinstance(root, SymbolTable):
+            raise root.error(f"is not a symbol table, which '{self.name}' needs")
+        pipeline = self._pipeline()
+        budget = _GROWTH * len(root.walk()) + _SPARE_OPS
+        for iteration in range(max(self.max_iterations, 1)):
+            inliner = Inliner(root, remarks, budget, self.inlining_threshold)
+            functions = [op for op in discardable_symbols(root) if _has_body(op)]
+            for function in unused_symbols(root, functions, inliner.inline_calls):
+                function.erase()
+                remarks.count("functions erased")
+            if iteration and inliner.budget == budget:
+                break
+            budget = inliner.budget
+            for function in filter(_has_body, root.walk()):
+                for step in pipeline.passes():
+                    step.run(function, remarks)
+        for op in root.walk() if remarks.enabled else ():
+            if miss := inliner.misses.get(op):
+                remarks.declined(op, miss)
+
+    def _pipeline(self) -> Pipeline:
+        texts = [f"{Func.name}({self.default_pipeline})", *self.op_pipelines]
+        pipelines = [parse_pipeline(Source(f"<options of {self.name}>", text)) for text in texts]
+        return [pipeline for pipeline in pipelines if pipeline.anchor == Func.name][-1]
+
+
+def _has_body(op: Operation) -> bool:
+    return isinstance(op, Func) and bool(op.body.blocks)

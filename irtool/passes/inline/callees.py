@@ -1,0 +1,80 @@
+"""What the inliner must know of a function, wherever it is called."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from irtool.dialects.func import Call, Func, Return
+from irtool.ir.core import Operation
+from irtool.ir.effects import is_effect_free
+from irtool.ir.symbols import Symbols
+from irtool.ir.traits import AllocationScope, VerifiedTogether
+from irtool.ir.unknown import UnknownOp
+from irtool.rewrite import Declined
+
+
+class Callee:
+    """The facts of a function's present body."""
+
+    def __init__(self, function: Func) -> None:
+        self.function = function
+        ops, blocks = function.body.walk(), function.body.blocks
+        self.size = len(ops)
+        self.is_straight = len(blocks) == 1 and isinstance(blocks[0].last, Return)
+        self.is_effect_free = all(is_effect_free(op) for block in blocks for op in block)
+        self.needs_affine_scope = any(isinstance(op, VerifiedTogether) for op in ops)
+        self.uses_stack = any(
+            op.name == "memref.alloca" and op.enclosing(AllocationScope) is function for op in ops
+        )
+        self.obstacle = _obstacle(function, ops)
+
+
+def _obstacle(function: Func, ops: list[Operation]) -> Declined | None:
+    name = f"@{function.sym_name}"
+    if not function.body.blocks:
+        return Declined(f"{name} is only declared", function)
+    if function.no_inline:
+        return Declined(f"{name} is marked no_inline", function)
+    if any("llvm.byval" in attrs.entries for attrs in function.arg_attrs or ()):
+        return Declined(f"{name} takes a copy of what an argument points to", function)
+    if unknown := next((op for op in ops if isinstance(op, UnknownOp)), None):
+        reason = f"{name} holds '{unknown.name}', which may depend on the function that it is in"
+        return Declined(reason, unknown)
+    return None
+
+
+def recursive_functions(root: Operation, symbols: Symbols) -> set[Operation]:
+    """The functions on a cycle of calls, by Kosaraju's two searches."""
+    callees: dict[Operation, list[Operation]] = {}
+    callers: dict[Operation, list[Operation]] = {}
+    for call in root.walk():
+        if not isinstance(call, Call):
+            continue
+        caller, callee = call.enclosing(Func), symbols.lookup(call, call.callee)
+        if caller is not None and callee is not None:
+            callees.setdefault(caller, []).append(callee)
+            callers.setdefault(callee, []).append(caller)
+    found = {function for function, called in callees.items() if function in called}
+    seen: set[Operation] = set()
+    for function in reversed(_postorder(callees, callees, set())):
+        if len(component := _postorder([function], callers, seen)) > 1:
+            found.update(component)
+    return found
+
+
+def _postorder(
+    starts: Iterable[Operation], edges: Mapping[Operation, list[Operation]], seen: set[Operation]
+) -> list[Operation]:
+    order: list[Operation] = []
+    path: list[Operation] = []
+    choices = [iter(starts)]
+    while choices:
+        if (node := next((each for each in choices[-1] if each not in seen), None)) is not None:
+            seen.add(node)
+            path.append(node)
+            choices.append(iter(edges.get(node, ())))
+        else:
+            choices.pop()
+            order += path[-1:]
+            del path[-1:]
+    return order
