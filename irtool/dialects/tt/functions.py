@@ -10,12 +10,18 @@ from irtool.ir.kinds import SYMBOL_REF, numbered
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import Pure, Terminator
 from irtool.ir.types import I32
+from irtool.syntax.op_printer import OpPrinter
 
 AXES = ("x", "y", "z")
 
 
 class Func(Function, name="tt.func"):
     """A kernel if it is public; else a function that kernels call."""
+
+    def print(self, p: OpPrinter) -> str:
+        # Triton names its layouts, as in `#blocked`, and a kernel is unreadable without that.
+        p.attributes.keep_opaque_aliases()
+        return super().print(p)
 
 
 class Return(Terminator, Pure, name="tt.return"):
