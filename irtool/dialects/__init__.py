@@ -9,3 +9,5 @@ for _name in _CORE.split():
 register_dialect("test", f"{__name__}.test")
 register_dialect("tt", f"{__name__}.tt")
 register_dialect("ttg", f"{__name__}.ttg")
+
+register_dialect("stablehlo", f"{__name__}.stablehlo")
