@@ -33,7 +33,9 @@ class Chain:
 
     FILLS = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.0, 1.0)
 
-    def __init__(self, seed, *, is_straight=False):
+    def __init__(self, seed, *, is_straight=False, has_fixed_sizes=False):
+        """With `has_fixed_sizes`, any inputs will do: run-time sizes are constants in disguise."""
+        self.has_fixed_sizes = has_fixed_sizes
         self.random = random.Random(seed)
         self.is_straight = is_straight
         self.dynamism = self.random.choice([0, 0, 0.3, 0.8])
@@ -82,6 +84,16 @@ class Chain:
         return made._replace(name=self.emit(text + made.type))
 
     def given(self, type, value):
+        if not self.has_fixed_sizes:
+            return self.parameter(type, value)
+        if type == "index":
+            name = self.constant(value)
+        else:
+            static = Tensor("", value.shape, value).type
+            name = self.emit(f"tensor.cast {self.parameter(static, value)} : {static} to {type}")
+        return self.emit(f"scf.execute_region -> {type} {{ scf.yield {name} : {type} }}")
+
+    def parameter(self, type, value):
         self.arguments.append(f"%a{len(self.inputs)}: {type}")
         self.inputs.append(value)
         return f"%a{len(self.inputs) - 1}"
@@ -169,6 +181,136 @@ class Chain:
         shape = [self.random.choice([size, None]) for size in source.data.shape]
         text = f"tensor.cast {source.name} : {source.type} to "
         return self.derive(text, shape, source.data, source)
+
+
+class Mixed(Chain):
+    """A chain that also holds concats, filled tensors and pointwise ops."""
+
+    # Each is exact, and gives no NaN on these inputs.
+    BODIES = (
+        ("%r = arith.negf %x : f32", np.negative),
+        ("%r = math.absf %x : f32", np.abs),
+        ("%r = arith.mulf %x, %x : f32", np.square),
+        ("%k = arith.constant 1.0 : f32\n%r = arith.addf %x, %k : f32", lambda x: x + 1),
+        (
+            "%k = arith.constant 0.0 : f32\n%b = arith.cmpf ugt, %x, %k : f32\n"
+            "%r = arith.select %b, %x, %k : f32",
+            lambda x: np.where(x > 0, x, 0),
+        ),
+        (
+            "%i = linalg.index 0 : index\n%j = arith.index_cast %i : index to i32\n"
+            "%k = arith.sitofp %j : i32 to f32\n%r = arith.addf %x, %k : f32",
+            lambda x: x + np.indices(x.shape)[0],
+        ),
+    )
+
+    def step(self, source):
+        own = [self.concat] * 3 + [self.unary] * 3 + [self.binary] * 2 + [self.transpose]
+        return self.random.choice([*own, *[super().step] * 11])(source)
+
+    def empty(self, shape):
+        stated = self.blurred(shape)
+        pairs = zip(shape, stated, strict=True)
+        sizes = [self.given("index", size) for size, known in pairs if known is None]
+        return self.derive(f"tensor.empty({', '.join(sizes)}) : ", stated, np.empty(shape))
+
+    def filled(self, shape):
+        fill = self.random.choice(self.FILLS)
+        data = np.full(shape, fill, np.float32)
+        if self.chance(0.4):
+            return self.derive(f"arith.constant dense<{fill}> : ", shape, data)
+        empty = self.empty(shape)
+        value = self.emit(f"arith.constant {fill} : f32")
+        text = f"linalg.fill ins({value} : f32) outs({empty.name} : {empty.type}) -> "
+        return self.derive(text, empty.shape, data)
+
+    def partner(self, shape):
+        shape = tuple(shape)
+        fitting = [tensor for tensor in self.tensors if tensor.data.shape == shape]
+        if fitting and self.chance(0.5):
+            return self.random.choice(fitting)
+        made = self.filled(shape) if self.chance(0.35) else self.argument(shape)
+        return self.unary(made) if self.chance(0.3) else made
+
+    def concat(self, source):
+        dim, parts = self.random.randrange(source.data.ndim), [source]
+        for _ in range(self.random.choice([0, 1, 1, 1, 2, 2, 3])):
+            shape = list(source.data.shape)
+            shape[dim] = self.random.choice([shape[dim], self.random.randint(0, 3)])
+            parts.insert(self.random.randint(0, len(parts)), self.partner(shape))
+        if self.chance(0.15):
+            amounts = [(self.random.randint(0, 1), 1) for _ in source.shape]
+            parts = [self.pad(part, amounts) for part in parts]
+        data = np.concatenate([part.data for part in parts], dim)
+        names, types = (", ".join(getattr(p, key) for p in parts) for key in ("name", "type"))
+        text = f"tensor.concat dim({dim}) {names} : ({types}) -> "
+        return self.derive(text, self.blurred(data.shape), data, *parts)
+
+    def generic(self, inputs, body, data):
+        """`inputs` has each operand with the loops that it reads."""
+        init = self.empty(data.shape)
+        loops = ", ".join(f"d{loop}" for loop in range(data.ndim))
+        maps = [
+            f"affine_map<({loops}) -> ({read})>"
+            for read in (*(r or loops for _, r in inputs), loops)
+        ]
+        names, types = (", ".join(getattr(t, key) for t, _ in inputs) for key in ("name", "type"))
+        args = "".join(f"%{name}: f32, " for name in "xy"[: len(inputs)])
+        kinds = _listed(['"parallel"'] * data.ndim)
+        text = (
+            f"linalg.generic {{indexing_maps = {_listed(maps)}, iterator_types = {kinds}}} "
+            f"ins({names} : {types}) outs({init.name} : {init.type}) {{\n"
+            f"^bb0({args}%o: f32):\n{body}\nlinalg.yield %r : f32\n}} -> "
+        )
+        return self.derive(text, init.shape, np.float32(data), *(tensor for tensor, _ in inputs))
+
+    def unary(self, source):
+        if self.chance(0.25):
+            return self.derive(f"arith.negf {source.name} : ", source.shape, -source.data, source)
+        body, function = self.random.choice(self.BODIES)
+        return self.generic([(source, None)], body, function(source.data))
+
+    def binary(self, source):
+        name, function = self.random.choice(
+            [("add", np.add), ("sub", np.subtract), ("mul", np.multiply)]
+        )
+        body, shape = f"%r = arith.{name}f %x, %y : f32", source.data.shape
+        if self.chance(0.25):
+            keeps = [self.chance(0.5) for _ in shape]
+            other = self.partner(
+                [size if kept else 1 for size, kept in zip(shape, keeps, strict=True)]
+            )
+            read = ", ".join(f"d{loop}" if kept else "0" for loop, kept in enumerate(keeps))
+            return self.generic(
+                [(source, None), (other, read)], body, function(source.data, other.data)
+            )
+        other = self.partner(shape)
+        if self.chance(0.5):
+            amounts = [self.margins(size) for size in shape]
+            source, other = self.pad(source, amounts), self.pad(other, amounts)
+            other = self.unary(other) if self.chance(0.3) else other
+        data = function(source.data, other.data)
+        if self.chance(0.4):
+            return self.generic([(source, None), (other, None)], body, data)
+        if source.shape == other.shape:
+            return self.derive(
+                f"arith.{name}f {source.name}, {other.name} : ", source.shape, data, source, other
+            )
+        init = self.empty(data.shape)
+        text = (
+            f"linalg.{name} ins({source.name}, {other.name} : {source.type}, {other.type}) "
+            f"outs({init.name} : {init.type}) -> "
+        )
+        return self.derive(text, init.shape, data, source, other)
+
+    def transpose(self, source):
+        order = self.random.sample(range(source.data.ndim), source.data.ndim)
+        sizes = [self.dim(source, dim) for dim in order if source.shape[dim] is None]
+        shape, data = [source.shape[dim] for dim in order], source.data.transpose(order)
+        init = self.derive(f"tensor.empty({', '.join(sizes)}) : ", shape, data)
+        self.unused.pop(source.name, None)
+        text = f"ins({source.name} : {source.type}) outs({init.name} : {init.type})"
+        return init._replace(name=self.emit(f"linalg.transpose {text} permutation = {order}"))
 
 
 def _listed(entries):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from irtool.analysis.ranges import Ranges
 from irtool.analysis.visibility import Visibility
 from irtool.dialects import tensor
@@ -26,6 +28,11 @@ class Analyses:
             return None
         number = constant_int(entry)
         return self.ranges.at(user, entry).interval.point if number is None else number
+
+    def identity(self, user: Operation, entry: int | Value) -> Hashable:
+        """Entries of index lists are equal if this is."""
+        form = entry if isinstance(entry, int) else self.ranges.at(user, entry).form
+        return form if isinstance(form, int) else (frozenset(form.terms.items()), form.constant)
 
     def asked_dim(self, op: Operation | None) -> int | None:
         """The dimension that `op` asks for, if it is a `tensor.dim` with a constant index."""

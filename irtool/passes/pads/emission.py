@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from irtool.analysis.linear import Form
-from irtool.dialects import tensor
+from irtool.dialects import arith, tensor
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import INDEX, Shape, TensorType, Type
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.sizes import Sizes, bounds, never_negative
-from irtool.passes.pads.window import Attrs, Axis, Window
+from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Builder
 
 Entries = Sequence[int | Value]
@@ -66,16 +66,15 @@ def emit(window: Window, sizes: Sizes, at: Operation, build: Builder) -> Value[T
     inner = cut(window, spans, present, sizes, at, build)
     low = [sizes.entry(spans[dim].low, at) for dim in present]
     high = [sizes.entry(spans[dim].high, at) for dim in present]
-    promised = dict(zip(window.shown, at_least_as_static(window, at), strict=True))
+    promised = dict(zip(window.shown, _at_least_as_static(window, at), strict=True))
     shape = [promised.get(dim, 1) for dim in present]
-    padded = pad(inner, low, high, shape, yielding(fill, len(present), build), window.pad_attrs)
-    build.insert(padded)
+    padded = surround(inner, low, high, fill, tuple(shape), build, window.pad_attrs)
     if len(present) == len(window.shown):
         return padded.result
     return _drop(padded.result, [dim in window.shown for dim in present], build)
 
 
-def at_least_as_static(window: Window, at: Operation) -> Shape:
+def _at_least_as_static(window: Window, at: Operation) -> Shape:
     """The window's constant sizes, and those that the type of `at`'s result adds."""
     type = at.results[0].type
     assert isinstance(type, TensorType)
@@ -97,16 +96,30 @@ def cut(
         return source
     offsets = [sizes.entry(span.offset, at) for span in spans]
     counts = [sizes.entry(span.kept if d in present else 1, at) for d, span in enumerate(spans)]
+    op = slice_of(source, offsets, counts, [1] * len(spans), present, build)
+    op.attrs = {**op.attrs, **window.slice_attrs}
+    return op.result
+
+
+def slice_of(
+    source: Value[TensorType],
+    offsets: Entries,
+    counts: Entries,
+    strides: Entries,
+    present: Sequence[int],
+    build: Builder,
+) -> tensor.ExtractSlice:
+    offsets = list(offsets)
     for dim, extent in enumerate(source.type.shape):
         # As a constant, even the offset of an empty slice must lie inside the source.
         if extent is not None and isinstance(offset := offsets[dim], int) and offset >= extent:
-            offsets[dim] = sizes.value(offset, at)
+            offsets[dim] = build.insert(arith.Constant.number(offset, INDEX)).result
     type = source.type.with_shape([_static(counts[dim]) for dim in present])
-    op = tensor.ExtractSlice.build(
-        source=source, offsets=offsets, sizes=counts, strides=[1] * len(spans), result=type
+    return build.insert(
+        tensor.ExtractSlice.build(
+            source=source, offsets=offsets, sizes=counts, strides=strides, result=type
+        )
     )
-    op.attrs = {**op.attrs, **window.slice_attrs}
-    return build.insert(op).result
 
 
 def pad(
@@ -129,17 +142,31 @@ def pad(
     return op
 
 
-def yielding(fill: Fill, rank: int, build: Builder) -> Region:
-    block = Block([INDEX] * rank)
-    block.insert(tensor.Yield((fill.value(build),)))
-    return Region([block])
-
-
 def splat(fill: Fill, shape: Entries, like: TensorType, build: Builder) -> Value[TensorType]:
     dynamic = [size for size in shape if isinstance(size, Value)]
     type = like.with_shape(map(_static, shape))
     op = tensor.Splat.build(input=fill.value(build), dynamic_sizes=dynamic, result=type)
     return build.insert(op).result
+
+
+def empty(shape: Entries, like: TensorType, build: Builder) -> Value[TensorType]:
+    dynamic = [size for size in shape if isinstance(size, Value)]
+    op = tensor.Empty.build(dynamic_sizes=dynamic, result=like.with_shape(map(_static, shape)))
+    return build.insert(op).result
+
+
+def surround(
+    source: Value[TensorType],
+    low: Entries,
+    high: Entries,
+    fill: Fill,
+    shape: Shape,
+    build: Builder,
+    attrs: Attrs = NO_ATTRS,
+) -> tensor.Pad:
+    block = Block([INDEX] * len(low))
+    block.insert(tensor.Yield((fill.value(build),)))
+    return build.insert(pad(source, low, high, shape, Region([block]), attrs))
 
 
 def _drop(value: Value[TensorType], stays: Sequence[bool], build: Builder) -> Value[TensorType]:
@@ -152,7 +179,7 @@ def _drop(value: Value[TensorType], stays: Sequence[bool], build: Builder) -> Va
     return build.insert(op).result
 
 
-def cast(value: Value, type: Type, build: Builder) -> Value:
+def cast(value: Value, type: Type, build: Builder) -> Value[Any]:
     if value.type is type:
         return value
     if not shapes_compatible(value.type, type):

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from irtool.analysis.evaluation import uniform_scalar
 from irtool.dialects import arith, tensor
+from irtool.dialects.linalg import Structured
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
-from irtool.ir.traits import constant_of
+from irtool.ir.traits import ConstantLike, constant_of
+from irtool.ir.types import TensorType, UnrankedTensorType
 from irtool.passes.pads.analyses import Analyses
 from irtool.rewrite import Builder, Declined
+
+_AnyTensor = TensorType | UnrankedTensorType
+_MAX_COPIES = 4
 
 
 class Fill(NamedTuple):
@@ -23,6 +29,10 @@ class Fill(NamedTuple):
     @classmethod
     def of(cls, known: Analyses, user: Operation, value: Value) -> Fill:
         return cls(value, constant_of(value) if known.sees(user, value) else None)
+
+    @property
+    def identity(self) -> object:
+        return self.constant or self.source
 
     def same_bits(self, other: Fill) -> bool:
         if self.constant is None or other.constant is None:
@@ -41,6 +51,43 @@ class Fill(NamedTuple):
             return build.insert(clone(self.source)).results[0]
         assert self.constant is not None
         return build.insert(arith.Constant.of(self.constant)).result
+
+
+def uniform(known: Analyses, user: Operation, value: Value) -> Fill | None:
+    """The scalar that an operand of `user` is, or that it holds everywhere."""
+    if not isinstance(value.type, _AnyTensor):
+        return Fill.of(known, user, value)
+    op = known.producer(user, value)
+    for _ in range(_MAX_COPIES):
+        if isinstance(op, ConstantLike):
+            scalar = uniform_scalar(op.constant)
+            is_spellable = scalar is not None and not getattr(scalar.type, "sign", "")
+            return Fill(None, scalar) if is_spellable else None
+        if isinstance(op, tensor.Splat):
+            return Fill.of(known, op, op.input)
+        if isinstance(op, tensor.Generate):
+            return fill if isinstance(fill := fill_of(known, op), Fill) else None
+        if op is None or (origin := _copied(op)) is None:
+            return None
+        if not isinstance(origin.type, _AnyTensor):
+            return Fill.of(known, op, origin)
+        op = known.producer(op, origin)
+    return None
+
+
+def _copied(op: Operation) -> Value | None:
+    """The scalar or tensor from which each element of `op`'s result comes unchanged."""
+    if isinstance(op, tensor.ExtractSlice | tensor.ExpandShape | tensor.CollapseShape):
+        return op.operands[0]
+    if not isinstance(op, Structured) or len(op.results) != 1:
+        return None
+    block = op.regions[0].blocks[0]
+    if block.first is not block.last or not op.indexing_maps[-1].is_permutation:
+        return None
+    value = block.terminator.operands[0]
+    if value.block is block:
+        return op.operands[value.index]
+    return None if isinstance(value.type, _AnyTensor) else value
 
 
 def fill_of(known: Analyses, op: tensor.Pad | tensor.Generate) -> Fill | Declined:

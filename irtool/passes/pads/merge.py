@@ -6,14 +6,30 @@ from typing import Any
 
 from irtool.ir.core import Operation
 from irtool.passes.pads.analyses import Analyses
+from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
+from irtool.passes.pads.sinking import Sinking
+from irtool.passes.pads.stablehlo import StableHloPads
 from irtool.rewrite import Pass, Pattern, Remarks, pattern, rewrite
 
 
 class MergePads(Pass, name="merge-pads"):
-    """Turn each run of pads and slices into at most one slice and one pad."""
+    """Turn each run of pads and slices into at most one slice and one pad.
+
+    Also sees through concats, and across pointwise ops where a pad disappears by it.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
-        runs = Runs(Analyses())
-        rules: list[Pattern[Any]] = [pattern(runs.merge_run), pattern(runs.explain)]
+        known = Analyses()
+        runs, concats = Runs(known), Concats(known)
+        rules: list[Pattern[Any]] = [
+            pattern(runs.merge_run),
+            pattern(runs.explain),
+            pattern(concats.slice_from_operands),
+            pattern(concats.flatten_concats),
+            pattern(concats.pad_for_filled_operands),
+            pattern(concats.one_pad_for_padded_operands),
+            pattern(Sinking(known).move_pads_down),
+            pattern(StableHloPads(known).merge_stablehlo_pads),
+        ]
         rewrite(root, rules, remarks, max_iterations=None, erase_unused=False)

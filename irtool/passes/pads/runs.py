@@ -128,7 +128,7 @@ class Runs:
         if blocker is None:
             return following if value.users else None
         for merged in following if build.remarks.enabled else ():
-            reason = f"the inner pad is kept alive by a '{blocker.name}' that cannot merge"
+            reason = f"the inner pad is kept alive by '{blocker.name}', which cannot merge"
             self._misses[merged.op] = Declined(reason, blocker)
         return None
 
@@ -141,10 +141,10 @@ class Runs:
     def _rebuild(
         self, stages: list[_Stage], ends: set[Operation], sizes: Sizes, build: Builder
     ) -> None:
-        retirement = Retirement(sizes, build)
+        retirement = Retirement(self._known, build)
         for op, window, pads, slices in stages:
             if op not in ends:
-                retirement.remove(op, window.shape)
+                retirement.remove(op, sizes, window.shape)
             elif pads or slices > 1:
                 at_op = build.on_behalf_of(op)
                 new = emission.emit(window, sizes, op, at_op)

@@ -14,6 +14,7 @@ from irtool.analysis.ranges import INDEX_RANGE, SIZE_RANGE
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.types import INDEX, TensorType
 from irtool.passes.pads.analyses import Analyses
 from irtool.rewrite import Builder
@@ -51,7 +52,7 @@ class Sizes:
 
     def __init__(self, known: Analyses, first: Operation, build: Builder) -> None:
         self.known = known
-        self._first = first
+        self.first = first
         self._build = build
         self._count = 0
         self._given: dict[Value, Form] = {}
@@ -98,8 +99,23 @@ class Sizes:
         known = self.known.ranges.size(value, dim) if is_seen else somewhere_in(SIZE_RANGE)
         if isinstance(known.form, int):
             return known.form
+        if (stated := self._stated_size(user, value, dim)) is not None:
+            return stated
         recipe = _Recipe(tensor.Dim, (self._term(SIZE_RANGE, None, value), dim), user)
         return self._term(known.interval, known, recipe)
+
+    def _stated_size(self, user: Operation, value: Value, dim: int) -> Form | None:
+        """The size that a new tensor was made with. Asking for it would keep the tensor alive."""
+        op = self.known.producer(user, value)
+        if isinstance(op, DestinationStyle) and len(op.inits) == 1:
+            op = self.known.producer(op, op.inits[0])
+        if not isinstance(op, tensor.Empty | tensor.Splat | tensor.Generate):
+            return None
+        size = op.sizes[dim]
+        if isinstance(size, int):
+            return size
+        known = self.known.ranges.at(op, size)
+        return self._term(SIZE_RANGE.meet(known.interval), known, size)
 
     def _term(self, interval: Interval, known: Known | None, origin: Value | _Recipe) -> Linear:
         self._count += 1
@@ -177,7 +193,7 @@ class Sizes:
     def _constant(self, number: int) -> Value:
         if number not in self._constants:
             constant = arith.Constant.of(IntegerAttr(number, INDEX))
-            self._constants[number] = self._build.before(self._first).insert(constant).result
+            self._constants[number] = self._build.before(self.first).insert(constant).result
         return self._constants[number]
 
     def _insert(self, at: Operation, kind: type[Operation], lhs: Value, rhs: Value) -> Value:

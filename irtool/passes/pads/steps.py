@@ -13,7 +13,7 @@ from irtool.rewrite import Declined
 
 Step = tensor.Pad | tensor.ExtractSlice
 
-_MAX_AMOUNT = 1 << 62
+MAX_AMOUNT = 1 << 62
 
 
 def obstacle(known: Analyses, op: Step) -> Declined | None:
@@ -43,7 +43,7 @@ def step(window: Window, op: Step, sizes: Sizes) -> Window | Declined:
 def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | Declined:
     before = window.typed(op.source.type)
     if before is None:
-        return _undefined(op)
+        return undefined(op)
     lows, highs = ([sizes.of(op, amount) for amount in side] for side in (op.low, op.high))
     if window.fill is not None and not window.fill.same_bits(fill):
         if not all(never_negative(-amount) for amount in (*lows, *highs)):
@@ -62,7 +62,7 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | De
 def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | Declined:
     before = window.typed(op.source.type)
     if before is None:
-        return _undefined(op)
+        return undefined(op)
     axes = []
     for dim, start, count in zip(window.shown, op.offsets, op.sizes, strict=True):
         axis, offset, size = before.axes[dim], sizes.of(op, start), sizes.of(op, count)
@@ -81,18 +81,18 @@ def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | De
 def _checked(window: Window, op: Step) -> Window | Declined:
     for axis in window.axes:
         if _is_negative(axis.size):
-            return _undefined(op)
+            return undefined(op)
         for form in axis[:4]:
-            if abs(form if isinstance(form, int) else form.constant) > _MAX_AMOUNT:
+            if abs(form if isinstance(form, int) else form.constant) > MAX_AMOUNT:
                 return Declined("the amounts are so large that their sums could overflow", op)
-    return window.typed(op.result.type) or _undefined(op)
+    return window.typed(op.result.type) or undefined(op)
 
 
 def _is_negative(form: Form) -> bool:
     return isinstance(form, int) and form < 0
 
 
-def _undefined(op: Step) -> Declined:
+def undefined(op: Operation) -> Declined:
     return Declined("the amounts give a size that is negative, or that a type contradicts", op)
 
 

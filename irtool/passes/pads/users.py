@@ -9,7 +9,7 @@ from irtool.ir.core import Operation, Value
 from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.emission import cast
 from irtool.passes.pads.sizes import Sizes
-from irtool.rewrite import Builder
+from irtool.rewrite import Builder, Declined
 
 
 def readers(known: Analyses, value: Value) -> Iterator[Operation]:
@@ -32,24 +32,38 @@ def only_reader(known: Analyses, value: Value) -> Operation | None:
     return found
 
 
+def kept_alive(known: Analyses, op: Operation, by: Operation, what: str) -> Declined | None:
+    """Why `op` would stay even if `by` did not read it. `what` names it."""
+    for reader in readers(known, op.results[0]):
+        if reader is not by:
+            return Declined(f"{what} has other users", reader)
+    return None
+
+
+def revisit(known: Analyses, user: Operation, value: Value, build: Builder) -> None:
+    """Have the patterns look again at what makes `value`, whose readers change."""
+    if (producer := known.producer(user, value)) is not None:
+        build.modified(producer)
+
+
 class Retirement:
     """Ops to be removed together, once all that takes their place is built."""
 
-    def __init__(self, sizes: Sizes, build: Builder) -> None:
-        self._sizes = sizes
+    def __init__(self, known: Analyses, build: Builder) -> None:
+        self._known = known
         self._build = build
         self._ops: list[Operation] = []
         self._gone: set[Operation] = set()
         self._successors: dict[Value, Value] = {}
         self._views: list[tuple[Value, Value, Operation]] = []
 
-    def remove(self, op: Operation, shape: Sequence[Form] = ()) -> None:
+    def remove(self, op: Operation, sizes: Sizes, shape: Sequence[Form]) -> None:
         """Only ops that go too read `op`, and those are named later. `shape` answers the rest."""
-        known = self._sizes.known
+        known = self._known
         for view in self._take(op):
             for user in list(view.users):
                 if (dim := known.asked_dim(user)) is not None:
-                    self._successors[user.results[0]] = self._sizes.value(shape[dim], op)
+                    self._successors[user.results[0]] = sizes.value(shape[dim], op)
                     self._add(user)
 
     def replace(self, op: Operation, new: Value) -> None:
@@ -60,7 +74,7 @@ class Retirement:
         views = [op.results[0]]
         for view in views:
             for user in view.users:
-                if self._sizes.known.is_plain_cast(user):
+                if self._known.is_plain_cast(user):
                     self._add(user)
                     views.append(user.results[0])
         return views
@@ -82,3 +96,10 @@ class Retirement:
         for op in reversed(self._ops):
             if op.parent is not None:
                 build.erase(op)
+
+
+def replace(op: Operation, new: Value, known: Analyses, build: Builder) -> None:
+    """Give the users of `op`, and of its casts, `new` in the type that each had."""
+    retirement = Retirement(known, build)
+    retirement.replace(op, new)
+    retirement.commit()

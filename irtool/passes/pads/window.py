@@ -13,7 +13,7 @@ from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.sizes import Facts, Sizes, never_negative
 
 Attrs = Mapping[str, Attribute]
-_NO_ATTRS: Attrs = {}
+NO_ATTRS: Attrs = {}
 
 
 class Axis(NamedTuple):
@@ -72,8 +72,8 @@ class Window(NamedTuple):
     """The axes that no slice has dropped. The others have size 1."""
     fill: Fill | None = None
     """None exactly if there are no margins."""
-    pad_attrs: Attrs = _NO_ATTRS
-    slice_attrs: Attrs = _NO_ATTRS
+    pad_attrs: Attrs = NO_ATTRS
+    slice_attrs: Attrs = NO_ATTRS
 
     @classmethod
     def onto(cls, source: Value[TensorType], extents: Sequence[Form]) -> Window:

@@ -1,0 +1,132 @@
+"""What a pointwise op gives where its operands hold their padding values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from irtool.analysis.evaluation import evaluate_scalars
+from irtool.dialects import arith
+from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.ir.core import Operation, Value
+from irtool.ir.traits import ConstantLike, NoEffect
+from irtool.passes.pads.analyses import Analyses
+from irtool.passes.pads.fills import Fill
+from irtool.rewrite import Declined
+
+# The operand that decides a result, whatever the other one is.
+_ABSORBING: dict[type[Operation], int] = {
+    arith.MulI: 0,
+    arith.AndI: 0,
+    arith.MinUI: 0,
+    arith.OrI: -1,
+    arith.MaxUI: -1,
+}
+_APPROXIMATING = frozenset(("afn", "arcp"))
+_ANY_PRODUCT_IS_ZERO = frozenset(("nnan", "nsz"))
+
+
+class Body:
+    """Scalar ops, or one op on tensors that is read as a scalar op. `result` is what they give."""
+
+    def __init__(
+        self, known: Analyses, owner: Operation, ops: Sequence[Operation], result: Value
+    ) -> None:
+        self._known = known
+        self._owner = owner
+        self.ops = ops
+        self._result = result
+
+    def possible(self, args: Mapping[Value, Fill | None]) -> list[Fill] | Declined:
+        """Results that the op is allowed to give: under `nsz`, a zero may have either sign."""
+        has_choice = any("nsz" in arith.fastmath_flags(op) for op in self.ops)
+        found: dict[object, Fill] = {}
+        for zero in (None, 0.0, -0.0) if has_choice else (None,):
+            result = self._run(args, zero, is_strict=False)
+            if isinstance(result, Declined):
+                return result
+            found.setdefault(result.identity, result)
+        return list(found.values())
+
+    def certain(self, args: Mapping[Value, Fill | None]) -> Fill | Declined:
+        """The result that the op must give, whatever its flags allow."""
+        return self._run(args, None, is_strict=True)
+
+    def _run(
+        self, args: Mapping[Value, Fill | None], zero: float | None, is_strict: bool
+    ) -> Fill | Declined:
+        values = dict(args)
+
+        def read(value: Value) -> Fill | None:
+            return values[value] if value in values else Fill.of(self._known, self._owner, value)
+
+        for op in self.ops:
+            operands = [read(value) for value in op.operands]
+            results = _apply(op, operands, zero, is_strict)
+            if results is None and not (never_traps(op) or _has_safe_divisor(op, operands)):
+                return Declined(f"'{op.name}' could trap on the padding value", op)
+            values.update(zip(op.results, results or [None] * len(op.results), strict=True))
+        result = read(self._result)
+        return result or Declined("the op's result in the padding is not known")
+
+
+def never_traps(op: Operation) -> bool:
+    return isinstance(op, NoEffect) and op.is_speculatable
+
+
+def _apply(
+    op: Operation, operands: Sequence[Fill | None], zero: float | None, is_strict: bool
+) -> Sequence[Fill | None] | None:
+    if isinstance(op, ConstantLike):
+        return [Fill(op, op.constant)]
+    constants = [operand and operand.constant for operand in operands]
+    if isinstance(op, arith.Select):
+        condition, (_, first, second) = constants[0], operands
+        if isinstance(condition, IntegerAttr):
+            return [first if condition.value else second]
+        return [first if first and second and first.same_bits(second) else None]
+    flags = arith.fastmath_flags(op)
+    known = [constant for constant in constants if constant is not None]
+    results = evaluate_scalars(op, known) if len(known) == len(operands) else _absorbed(op, known)
+    if results is None:
+        return None
+    if is_strict and (
+        flags & _APPROXIMATING or ("nsz" in flags and _sign_matters(op, known, results))
+    ):
+        return [None] * len(results)
+    if "nsz" in flags and zero is not None:
+        results = [_with_sign(result, zero) for result in results]
+    return [Fill(None, result) for result in results]
+
+
+def _absorbed(op: Operation, known: Sequence[Attribute]) -> Sequence[Attribute] | None:
+    for constant in known:
+        if isinstance(constant, IntegerAttr) and constant.signed == _ABSORBING.get(type(op)):
+            return [constant]
+        is_lenient = isinstance(op, arith.MulF) and arith.fastmath_flags(op) >= _ANY_PRODUCT_IS_ZERO
+        if is_lenient and _is_zero(constant):
+            return [constant]
+    return None
+
+
+def _has_safe_divisor(op: Operation, operands: Sequence[Fill | None]) -> bool:
+    divisor = operands[1].constant if isinstance(op, arith.Division) and operands[1] else None
+    return isinstance(divisor, IntegerAttr) and divisor.signed > 0
+
+
+def _sign_matters(op: Operation, known: Sequence[Attribute], results: Sequence[Attribute]) -> bool:
+    if any(map(_is_zero, results)):
+        return True
+    choices = [(_with_sign(each, 0.0), _with_sign(each, -0.0)) for each in known]
+    outcomes = {evaluate_scalars(op, each) for each in product(*choices)}
+    return len(outcomes) > 1
+
+
+def _is_zero(constant: Attribute) -> bool:
+    return isinstance(constant, FloatAttr) and constant.value == 0
+
+
+def _with_sign(constant: Attribute, zero: float) -> Attribute:
+    if isinstance(constant, FloatAttr) and constant.value == 0:
+        return FloatAttr.of(zero, constant.type)
+    return constant

@@ -1,0 +1,229 @@
+"""`--propagate-pads`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, pairwise, product
+from math import copysign, isfinite
+from typing import Any
+
+from irtool.analysis.linear import Form
+from irtool.dialects import arith, tensor
+from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.ir.core import Operation, Value
+from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, element_of
+from irtool.passes.pads import emission
+from irtool.passes.pads.analyses import Analyses
+from irtool.passes.pads.concats import Concats, along, is_plain, running_lengths
+from irtool.passes.pads.fills import Fill, fill_of
+from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
+from irtool.passes.pads.pointwise import Input, Pointwise, pointwise
+from irtool.passes.pads.runs import Runs
+from irtool.passes.pads.sizes import Sizes
+from irtool.passes.pads.steps import Step, discardable, obstacle
+from irtool.passes.pads.users import Retirement, kept_alive, readers, replace, revisit
+from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern, rewrite
+
+_MAX_TRIES = 256
+
+
+class PropagatePads(Pass, name="propagate-pads"):
+    """Turn concats into sums of pads, and push each pad toward the function's inputs."""
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        known = Analyses()
+        runs, concats, lifting = Runs(known), Concats(known), _Lifting(known)
+        rules: list[Pattern[Any]] = [
+            pattern(concats.flatten_concats),
+            pattern(concats.pad_for_filled_operands),
+            pattern(lifting.sum_of_pads),
+            pattern(lifting.share_pad),
+            pattern(lifting.push_last_pad),
+            pattern(runs.merge_run),
+            pattern(runs.explain),
+            pattern(lifting.push_pad),
+        ]
+        # From the results up, a pad gathers those that it meets, so each op is crossed once.
+        rewrite(root, rules, remarks, max_iterations=None, top_down=False, erase_unused=False)
+
+
+class _Lifting:
+    def __init__(self, known: Analyses) -> None:
+        self._known = known
+        self._pads: dict[Hashable, tensor.Pad] = {}
+
+    def sum_of_pads(self, op: tensor.Concat, build: Builder) -> Outcome:
+        known, type, inputs = self._known, op.result.type, op.inputs
+        neutral = _number(-0.0, type.element)
+        if neutral is None or not is_plain(known, op):
+            return Declined(f"no sum of pads is known to give a {type}")
+        add: Any = arith.AddF if isinstance(neutral, FloatAttr) else arith.AddI
+        sizes = Sizes(known, op, build)
+        fill = Fill(Fill(None, neutral).value(build), neutral)
+        before = running_lengths(inputs[:-1], op, sizes)
+        after = running_lengths(inputs[:0:-1], op, sizes)[::-1]
+        terms = []
+        for value, *lengths in zip(inputs, before, after, strict=True):
+            low, high = (along(op.dim, op, sizes.entry(length, op)) for length in lengths)
+            pad = emission.surround(value, low, high, fill, type.shape, build)
+            revisit(known, pad, value, build)
+            terms.append(emission.cast(pad.result, type, build))
+        total = terms[0]
+        for term in terms[1:]:
+            kind = arith.OrI if type.element is I1 else add
+            total = build.insert(kind.build(lhs=total, rhs=term)).results[0]
+        build.remark(f"turned the concat into a sum of {len(terms)} pads")
+        replace(op, total, known, build)
+        for reader in readers(known, total):
+            build.modified(reader)
+        return True
+
+    def share_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
+        key = self._identity(pad)
+        if key is None:
+            return None
+        other = self._pads.setdefault(key, pad)
+        if other is pad or other.parent is None or self._identity(other) != key:
+            self._pads[key] = pad
+            return None
+        first, second = (pad, other) if pad.is_before(other) else (other, pad)
+        self._pads[key] = first
+        build.on_behalf_of(second).remark("shared an equal pad", first)
+        replace(second, first.result, self._known, build)
+        build.modified(first)
+        return True
+
+    def _identity(self, pad: tensor.Pad) -> Hashable | None:
+        known = self._known
+        margins = margins_of(known, pad, pad)
+        if isinstance(margins, Declined) or not known.visibility.is_ordered(pad):
+            return None
+        source = known.uncast(pad, pad.source)
+        attrs = frozenset(discardable(pad).items())
+        return pad.parent, source, margins.edges, margins.fills[0].identity, attrs
+
+    def push_last_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
+        """With nothing after it to merge with, a pad goes up before its crops become a slice."""
+        if any(isinstance(reader, Step) for reader in readers(self._known, pad.result)):
+            return None
+        return self.push_pad(pad, build)
+
+    def push_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
+        """Move `pad`, and a slice that it reads, above the pointwise op that they read."""
+        known = self._known
+        path: list[Operation] = [pad]
+        op = known.producer(pad, pad.operands[0])
+        if isinstance(op, tensor.ExtractSlice) and not op.dropped_dims and not obstacle(known, op):
+            path.append(op)
+            op = known.producer(op, op.source)
+        view = pointwise(known, op)
+        if not isinstance(view, Pointwise):
+            return view
+        path.append(view.op)
+        for user, producer in pairwise(path):
+            if miss := kept_alive(known, producer, user, f"the '{producer.name}' before the pad"):
+                return miss
+        margins = margins_of(known, pad, view.op)
+        if isinstance(margins, Declined):
+            return margins
+        fills = view.broadcast_miss(margins.edges) or self._preimage(view, margins)
+        if isinstance(fills, Declined):
+            return fills
+        cut = path[1] if isinstance(path[1], tensor.ExtractSlice) else None
+        self._push(pad, cut, view, margins, fills, build)
+        return True
+
+    def _preimage(self, view: Pointwise, margins: Margins) -> dict[Value, Fill] | Declined:
+        """A padding value for each operand, such that the op gives the present one."""
+        wanted = margins.fills[0]
+        values = list(dict.fromkeys(each.value for each in view.inputs if each.varies))
+        options = [self._candidates(view.op, value, wanted) for value in values]
+        for choice in _choices(options):
+            fills = dict(zip(values, choice, strict=True))
+            args = {each.arg: each.fill or fills[each.value] for each in view.inputs if each.arg}
+            result = view.body.certain(args)
+            if isinstance(result, Fill) and result.same_bits(wanted):
+                return fills
+        shown = "the padding value" if wanted.constant is None else wanted.constant
+        return Declined(
+            f"found no padding value that the '{view.op.name}' safely maps to {shown}", view.op
+        )
+
+    def _candidates(self, op: Operation, value: Value[Any], wanted: Fill) -> list[Fill]:
+        element = value.type.element
+        found = []
+        above = self._known.producer(op, value)
+        if isinstance(above, tensor.Pad) and isinstance(fill := fill_of(self._known, above), Fill):
+            found.append(fill)  # With this one, the two pads merge.
+        if element is element_of(op.results[0].type):
+            found.append(wanted)
+        numbers = [-0.0, 0.0, 1.0] if _is_negative(wanted.constant) else [0.0, -0.0, 1.0]
+        if isinstance(wanted.constant, FloatAttr | IntegerAttr) and isfinite(wanted.constant.value):
+            numbers.append(wanted.constant.value)
+        found += [Fill(None, attr) for n in numbers if (attr := _number(n, element))]
+        unique: dict[object, Fill] = {}
+        for fill in found:
+            unique.setdefault(fill.identity, fill)
+        return list(unique.values())
+
+    def _push(
+        self,
+        pad: tensor.Pad,
+        cut: tensor.ExtractSlice | None,
+        view: Pointwise,
+        margins: Margins,
+        fills: dict[Value, Fill],
+        build: Builder,
+    ) -> None:
+        known, op = self._known, view.op
+        sizes = Sizes(known, op, build)
+        whole = view.shape(lambda each: sizes.shape(op, each.value))
+        sizes.set_shape(op.results[0], whole)
+        inner = whole if cut is None else [sizes.of(cut, size) for size in cut.sizes]
+        shape: list[Form] = [
+            size + sizes.of(pad, edge.low) + sizes.of(pad, edge.high) if stated is None else stated
+            for size, edge, stated in zip(inner, margins.edges, pad.result.type.shape, strict=True)
+        ]
+        static = [size if isinstance(size, int) else None for size in shape]
+
+        def padded(each: Input) -> Value:
+            value = each.value
+            if cut is not None:
+                value = each.part(cut.offsets, [sizes.entry(n, pad) for n in inner], build)
+            edges = each.pick(margins.edges, NO_EDGE)
+            low, high = [edge.low for edge in edges], [edge.high for edge in edges]
+            own = tuple(each.pick(static, None))
+            new = emission.surround(
+                value, low, high, fills[each.value], own, build, discardable(pad)
+            )
+            revisit(known, new, each.value, build)
+            return new.result
+
+        new = view.resized(shape, padded, sizes, pad, build.on_behalf_of(pad))
+        retirement = Retirement(known, build)
+        retirement.remove(op, sizes, whole)
+        if cut is not None:
+            retirement.remove(cut, sizes, inner)
+        retirement.replace(pad, new)
+        build.remark(f"pushed the pad above '{op.name}'", op)
+        retirement.commit()
+
+
+def _choices(options: Sequence[Sequence[Fill]]) -> Iterator[Sequence[Fill]]:
+    """Alike for all operands first, since only equal pads can be shared later."""
+    yield from zip(*options, strict=False)
+    yield from islice(product(*options), _MAX_TRIES)
+
+
+def _is_negative(constant: Attribute | None) -> bool:
+    return isinstance(constant, FloatAttr) and copysign(1, constant.value) < 0
+
+
+def _number(value: float, type: Type) -> Attribute | None:
+    """None if `arith.constant` cannot spell it in this type."""
+    if isinstance(type, FloatType):
+        attr = FloatAttr.of(value, type)
+        return attr if attr.value == value else None
+    if type is INDEX or (isinstance(type, IntegerType) and not type.sign):
+        return IntegerAttr(int(value), type)
+    return None
