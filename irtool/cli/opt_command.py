@@ -55,6 +55,10 @@ class OptCommand(Command):
         except IRError as error:
             raise BadText(error) from None
         settings = _settings(flags, pipeline)
+        if flags["check_equivalence"]:
+            from irtool.cli.run_options import equivalence_check
+
+            settings = settings._replace(hooks=[*settings.hooks, equivalence_check(flags, ctx.obj)])
         source = read_source(flags["file"], flags["max_input_size"])
         done = write_output(
             flags["output"], lambda write: run_job(source, settings, write, ctx.obj)

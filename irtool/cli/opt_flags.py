@@ -11,76 +11,88 @@ from irtool.api.chunks import DEFAULT_MARKER
 from irtool.cli.command import Flag
 
 
-def _flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:
+def flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:
     """Without a `metavar`, a switch."""
     if metavar is None:
         settings["is_flag"] = True
     return Flag(names.split(), help=help, metavar=metavar, **settings)
 
 
-def _byte_count(text: str) -> int:
+def byte_count(text: str) -> int:
     match = re.fullmatch(r"(\d+) ?([kmgt]?)(?:i?b)?", text.lower())
     if match is None:
         raise ValueError(f"'{text}' is not a size such as 500M or 8G")
     return int(match[1]) << 10 * " kmgt".index(match[2] or " ")
 
 
+_COUNT = click.IntRange(1)
+
+RUN_FLAGS = [
+    flag("--inputs", "Run on the arrays in0, in1..., not on random ones.", "FILE.npz"),
+    flag("--seed", "Choose other random inputs.", "N", type=click.IntRange(0), default=0),
+    flag("--trials", "Compare on up to N inputs (default: 64).", "N", type=_COUNT),
+    flag("--max-steps", "Stop a run after N steps.", "N", type=_COUNT),
+    flag("--max-memory", "Stop a run that needs more than this.", "SIZE", type=byte_count),
+]
+
 SECTIONS = {
     "Input and output": [
-        _flag("-o output", "Write here, whole or not at all.", "FILE", default="-"),
-        _flag(
+        flag("-o output", "Write here, whole or not at all.", "FILE", default="-"),
+        flag(
             "--split-input-file",
             f"Treat what `{DEFAULT_MARKER}` parts as separate files.",
             "MARKER",
             bare=DEFAULT_MARKER,
         ),
-        _flag(
+        flag(
             "--output-split-marker",
             "Put this line between the outputs.",
             "TEXT",
             default=DEFAULT_MARKER,
         ),
-        _flag("--allow-unregistered-dialect", "Accept near misses of known op names."),
-        _flag("--no-implicit-module", "Do not wrap the input in a module."),
-        _flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=_byte_count, default="2G"),
+        flag("--allow-unregistered-dialect", "Accept near misses of known op names."),
+        flag("--no-implicit-module", "Do not wrap the input in a module."),
+        flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
     ],
     "Running passes": [
-        _flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),
-        _flag("--remarks", "Say what each pass did, and why it did not."),
-        _flag("--print-diff", "Show what each pass changed."),
-        _flag(
-            "--mlir-print-ir-before", "Show the IR before these passes.", "PASSES", multiple=True
-        ),
-        _flag("--mlir-print-ir-after", "Show the IR after these passes.", "PASSES", multiple=True),
-        _flag("--mlir-print-ir-before-all", "Show the IR before every pass."),
-        _flag("--mlir-print-ir-after-all", "Show the IR after every pass."),
-        _flag("--mlir-print-ir-after-change", "Only after a pass that changed it."),
-        _flag("--mlir-print-ir-after-failure", "Only after a pass that failed."),
-        _flag("--mlir-print-ir-module-scope", "Always show the whole module."),
-        _flag("--mlir-timing", "Report the time of each step."),
-        _flag("--mlir-pass-statistics", "Report what each pass counted."),
-        _flag("--mlir-disable-threading", "Use one core."),
+        flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),
+        flag("--remarks", "Say what each pass did, and why it did not."),
+        flag("--print-diff", "Show what each pass changed."),
+        flag("--mlir-print-ir-before", "Show the IR before these passes.", "PASSES", multiple=True),
+        flag("--mlir-print-ir-after", "Show the IR after these passes.", "PASSES", multiple=True),
+        flag("--mlir-print-ir-before-all", "Show the IR before every pass."),
+        flag("--mlir-print-ir-after-all", "Show the IR after every pass."),
+        flag("--mlir-print-ir-after-change", "Only after a pass that changed it."),
+        flag("--mlir-print-ir-after-failure", "Only after a pass that failed."),
+        flag("--mlir-print-ir-module-scope", "Always show the whole module."),
+        flag("--mlir-timing", "Report the time of each step."),
+        flag("--mlir-pass-statistics", "Report what each pass counted."),
+        flag("--mlir-disable-threading", "Use one core."),
     ],
     "Checking": [
-        _flag(
+        flag(
             "--verify-diagnostics",
             "Match diagnostics with expected-* comments.",
             "only-expected",
             bare="all",
             type=click.Choice(["all", "only-expected"]),
         ),
-        _flag(
+        flag(
             "--verify-each", "Verify after each pass (on by default).", "0", bare="1", default=True
         ),
-        _flag("--verify-roundtrip", "Check that the input prints and reads back."),
+        flag("--verify-roundtrip", "Check that the input prints and reads back."),
+    ],
+    "Checking by running": [
+        flag("--check-equivalence", "Run each changed function before and after each pass."),
+        *RUN_FLAGS,
     ],
     "Printing": [
-        _flag("--keep-names", "Keep the input's value names."),
-        _flag("--mlir-print-op-generic", "Print the generic form."),
-        _flag("--mlir-print-local-scope", "Print no aliases."),
-        _flag("--mlir-print-debuginfo", "Print locations."),
-        _flag("--mlir-use-nameloc-as-prefix", "Name values after their locations."),
-        _flag(
+        flag("--keep-names", "Keep the input's value names."),
+        flag("--mlir-print-op-generic", "Print the generic form."),
+        flag("--mlir-print-local-scope", "Print no aliases."),
+        flag("--mlir-print-debuginfo", "Print locations."),
+        flag("--mlir-use-nameloc-as-prefix", "Name values after their locations."),
+        flag(
             "--mlir-elide-elementsattrs-if-larger",
             "Leave out constants of over N elements.",
             "N",
@@ -88,9 +100,9 @@ SECTIONS = {
         ),
     ],
     "About": [
-        _flag("--list-passes", "List the passes and their options."),
-        _flag("--show-dialects", "List the known dialects."),
-        _flag("--version", "Show the version."),
-        _flag("-h --help", "Show this help."),
+        flag("--list-passes", "List the passes and their options."),
+        flag("--show-dialects", "List the known dialects."),
+        flag("--version", "Show the version."),
+        flag("-h --help", "Show this help."),
     ],
 }

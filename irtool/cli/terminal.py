@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from irtool.api.observer import Observer
 from irtool.cli.excerpts import excerpt, printable, shorten
 from irtool.cli.files import write_stream
+from irtool.cli.progress import ProgressLine
 from irtool.ir.diagnostics import Diagnostic
 
 
@@ -17,8 +18,10 @@ class Terminal(Observer):
         self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
         wants_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         self.has_colour = self._is_terminal and not wants_plain
+        self.progress = ProgressLine(self._is_terminal)
 
     def diagnostic(self, diagnostic: Diagnostic) -> None:
+        self.progress.clear()
         for part in (diagnostic, *diagnostic.notes):
             if self.has_colour:
                 from irtool.cli.colour import show_diagnostic
@@ -28,12 +31,14 @@ class Terminal(Observer):
                 self.log(_plain(part))
 
     def log(self, text: str) -> None:
+        self.progress.clear()
         if self._is_terminal:
             text = "\n".join(map(printable, text.split("\n")))
         if sys.stderr is not None:
             write_stream(sys.stderr.buffer, text)
 
     def diff(self, lines: Sequence[str]) -> None:
+        self.progress.clear()
         if self.has_colour:
             from irtool.cli.colour import show_diff
 

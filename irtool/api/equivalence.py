@@ -1,0 +1,165 @@
+"""Tests whether two versions of a program do the same, by running both."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from tempfile import mkdtemp
+
+import irtool.passes  # noqa: F401
+from irtool.api.checks import VerifyEach
+from irtool.api.measuring import Timing
+from irtool.api.running import as_module, entry_label, save_arrays
+from irtool.api.runtime import room_for_ir
+from irtool.interp.functions import functions_in
+from irtool.interp.modules import compare_all, compare_changed
+from irtool.interp.options import CheckOptions
+from irtool.interp.reports import Finding, Report
+from irtool.ir.cloning import clone
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.ir.source import Source
+from irtool.ir.symbols import FunctionLike
+from irtool.rewrite.manager import Hook, PassManager, Pipeline
+from irtool.rewrite.passes import Pass
+from irtool.rewrite.pipeline_text import parse_pipeline
+from irtool.rewrite.remarks import Remarks
+from irtool.syntax import print_op
+
+_DEFAULTS = CheckOptions()
+
+
+def compare(
+    before: Operation | str,
+    after: Operation | str,
+    options: CheckOptions = _DEFAULTS,
+    entry: str | None = None,
+) -> Report:
+    """A finding for each function of `before`, or for `entry` alone. Texts are parsed."""
+    with room_for_ir():
+        old, new = as_module(before, "<before>"), as_module(after, "<after>")
+        only = entry_label(old, entry) if entry or options.inputs is not None else None
+        return Report(compare_all(old, new, options, only))
+
+
+def check_passes(
+    module: Operation, pipeline: Pipeline | str, options: CheckOptions = _DEFAULTS
+) -> Report:
+    """Run passes on `module` in place; a finding for each function that each of them changed."""
+    if isinstance(pipeline, str):
+        pipeline = parse_pipeline(Source("<pipeline>", pipeline))
+    check = EquivalenceCheck(options)
+    with room_for_ir():
+        PassManager(hooks=[check, VerifyEach(Timing())]).run(pipeline, module)
+    return check.report
+
+
+class EquivalenceCheck(Hook):
+    """Compares the functions that each pass changed, and gathers the findings in `report`."""
+
+    def __init__(self, options: CheckOptions = _DEFAULTS) -> None:
+        self.report = Report()
+        self._options = options
+        self._copies: dict[Operation, Operation] = {}
+
+    def before(self, step: Pass, op: Operation) -> None:
+        self._copies[op] = clone(op)
+
+    def failed(self, step: Pass, op: Operation) -> None:
+        self._copies.pop(op, None)
+
+    def after(self, step: Pass, op: Operation, remarks: Remarks) -> None:
+        copy = self._copies.pop(op)
+        # The copy sees the symbols around the op, without being listed among them.
+        copy.parent = op.parent
+        try:
+            for finding in compare_changed(copy, op, self._options):
+                self.found(finding._replace(step=step.name), copy, op)
+        finally:
+            copy.parent = None
+            copy.erase()
+
+    def found(self, finding: Finding, before: Operation, after: Operation) -> None:
+        self.report.findings.append(finding)
+
+
+class StrictEquivalenceCheck(EquivalenceCheck):
+    """Fails a pass at the first difference, and saves what it takes to see that again."""
+
+    def __init__(self, options: CheckOptions, log: Callable[[str], None]) -> None:
+        super().__init__(options)
+        self._log = log
+
+    def found(self, finding: Finding, before: Operation, after: Operation) -> None:
+        super().found(finding, before, after)
+        if finding.verdict == "not checked":
+            self._log(f"check-equivalence: {finding}\n")
+        elif finding.verdict == "different":
+            change = f"the pass '{finding.step}' changed what {finding.function} does"
+            error = IRError(f"{change}: {finding.detail}", finding.origin)
+            root = [after, *after.ancestors()][-1]
+            with _in_place_of(after, before):
+                old_text = print_op(before if root is after else root)
+            entry = _label_from(root, after, finding.function)
+            replay = save_replay(
+                finding._replace(function=entry), self._options, old_text, print_op(root)
+            )
+            raise error.note(replay)
+
+    def finished(self, root: Operation) -> None:
+        self._log(f"check-equivalence: {self.report.summary()}\n")
+        self.report = Report()
+
+
+@contextmanager
+def _in_place_of(op: Operation, stand_in: Operation) -> Iterator[None]:
+    block, following = op.parent, op.next
+    if block is None:
+        yield
+        return
+    op.detach()
+    block.insert(stand_in, following)
+    try:
+        yield
+    finally:
+        stand_in.detach()
+        block.insert(op, following)
+
+
+def _label_from(root: Operation, anchor: Operation, label: str) -> str:
+    """How `root` labels the function that has `label` in the op that a pass ran on."""
+    scope = anchor.parent_op if isinstance(anchor, FunctionLike) else anchor
+    function = functions_in(anchor).get(label) or functions_in(scope or anchor)[label]
+    return next(name for name, each in functions_in(root).items() if each is function)
+
+
+def save_replay(finding: Finding, options: CheckOptions, before: str, after: str) -> str:
+    """Save two texts and the inputs on which they differ; returns how to replay that."""
+    try:
+        folder = mkdtemp(prefix="irtool-difference-")
+        old, new, inputs = (
+            os.path.join(folder, n) for n in ("before.mlir", "after.mlir", "in.npz")
+        )
+        for path, text in ((old, before), (new, after)):
+            with open(path, "w", encoding="utf-8", errors="surrogateescape") as file:
+                file.write(text)
+        save_arrays(inputs, finding.inputs or {})
+    except OSError as error:
+        return f"the inputs could not be saved: {error.strerror or error}"
+    words = [
+        "irtool-run",
+        old,
+        "--compare",
+        new,
+        "--entry",
+        finding.function[1:],
+        "--inputs",
+        inputs,
+    ]
+    if options.tolerance:
+        words.append(f"--tolerance={options.tolerance}")
+    if options.limits != _DEFAULTS.limits:
+        words += [f"--max-steps={options.limits.steps}", f"--max-memory={options.limits.memory}"]
+    return f"to replay: {shlex.join(words)}"

@@ -1,0 +1,191 @@
+"""Runs one function of a program on NumPy."""
+
+from __future__ import annotations
+
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+import irtool.dialects  # noqa: F401
+from irtool.api.runtime import room_for_ir
+from irtool.interp.agreement import disagreements
+from irtool.interp.faults import SizeMismatch, Undefined
+from irtool.interp.functions import functions_in
+from irtool.interp.machine import Machine, Program
+from irtool.interp.numerics import Array
+from irtool.interp.options import Limits, Progress
+from irtool.interp.outcomes import Outcome, observe
+from irtool.interp.parameters import Inputs, Parameter, portable, read_array
+from irtool.interp.search import Search, hints_in
+from irtool.interp.spelling import first_difference, spell
+from irtool.interp.values import Data
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.ir.source import Source
+from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import Type, element_of
+from irtool.ir.verifier import verify
+from irtool.syntax import parse
+from irtool.syntax.op_names import suggestion
+
+_DEFAULT_LIMITS = Limits()
+_SHAPE_ATTEMPTS = 40
+
+
+class Result(NamedTuple):
+    """A value that a run left behind. A memref appears as its contents."""
+
+    type: Type
+    data: Data
+
+    @property
+    def array(self) -> Array:
+        """The elements; bf16 and f8 come as f32, and an undefined one means nothing."""
+        return portable(self.data.array, element_of(self.type))
+
+    @property
+    def undefined(self) -> Array | None:
+        """Which elements are poison or uninitialized, if any is."""
+        return self.data.undefined
+
+    def __str__(self) -> str:
+        return spell(self.data, self.type)
+
+
+class Run(NamedTuple):
+    results: list[Result]
+    memory: dict[int, Result]
+    """What the memref arguments hold at the end, by position."""
+
+    def arrays(self) -> dict[str, Array]:
+        """`out0`... and `arg0`..., each with a mask `NAME_undefined` if it needs one."""
+        named = {f"out{number}": result for number, result in enumerate(self.results)}
+        named |= {f"arg{number}": contents for number, contents in self.memory.items()}
+        masks = {f"{n}_undefined": r.undefined for n, r in named.items() if r.undefined is not None}
+        return {name: result.array for name, result in named.items()} | masks
+
+    def mismatch(self, expected: Mapping[str, Array], tolerance: float) -> str | None:
+        """The first way in which the results miss `out0`..., or the memory any `arg0`..."""
+        if f"out{len(self.results)}" in expected:
+            return f"there is an array 'out{len(self.results)}', but no result for it"
+        named = {f"out{number}": result for number, result in enumerate(self.results)}
+        named |= {f"arg{n}": result for n, result in self.memory.items() if f"arg{n}" in expected}
+        for name, (type, found) in named.items():
+            parameter = Parameter.of(type)._replace(shape=found.shape)
+            wanted = Data(read_array(expected, name, parameter))
+            if (
+                mask := expected.get(f"{name}_undefined")
+            ) is not None and mask.shape == found.shape:
+                wanted = Data.marked(wanted.array, mask.astype(bool))
+            wrong = disagreements(wanted, found, tolerance)
+            if np.any(wrong):
+                where, right, actual = first_difference(wanted, found, wrong, parameter.element)
+                count = f"{np.sum(wrong):,} of {np.size(wrong):,} elements differ"
+                return f"{name}{where} is {actual}, not {right} ({count})"
+        return None
+
+
+def as_module(program: Operation | Source | str, name: str = "<text>") -> Operation:
+    """An op as it is; text parsed and verified."""
+    if isinstance(program, Operation):
+        return program
+    with room_for_ir():
+        source = Source(name, program) if isinstance(program, str) else program
+        module = parse(source, allow_unregistered=True)
+        verify(module)
+    return module
+
+
+def entry_label(module: Operation, entry: str | None) -> str:
+    """The function named `entry`; without one `@main`, else the only public function."""
+    functions = functions_in(module)
+    names = [label[1:] for label in functions]
+    if entry is not None:
+        entry = entry.removeprefix("@")
+        if entry not in names:
+            raise IRError(f"there is no function @{entry} with a body{suggestion(entry, names)}")
+        return f"@{entry}"
+    public = [label for label, function in functions.items() if function.is_public]
+    if "@main" in functions or len(public) == 1:
+        return "@main" if "@main" in functions else public[0]
+    if not functions:
+        raise IRError("there is no function with a body to run")
+    raise IRError(f"there is no @main; name the function to run, as in --entry {names[0]}")
+
+
+def run(
+    program: Operation | str,
+    inputs: Sequence[Array] | Mapping[str, Array] | None = None,
+    *,
+    entry: str | None = None,
+    seed: int = 0,
+    limits: Limits = _DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> Run:
+    """Run a function on arrays, given in order or as `in0`..., or else on seeded random ones.
+
+    Undefined behaviour, an op without a known meaning and a limit each raise an IRError at the op.
+    """
+    module = as_module(program)
+    function = functions_in(module)[entry_label(module, entry)]
+    shared = Program()
+
+    def machine() -> Machine:
+        return Machine(shared, limits, progress=progress)
+
+    with room_for_ir(), machine().running(function):
+        parameters = [Parameter.of(type) for type in function.signature.inputs]
+        if inputs is not None:
+            named = (
+                inputs
+                if isinstance(inputs, Mapping)
+                else {f"in{n}": a for n, a in enumerate(inputs)}
+            )
+            return _gather(function, observe(machine(), function, Inputs.read(named, parameters)))
+        search = Search(parameters, hints_in(function.walk()), seed, limits, styles=("plain",))
+        for _ in range(_SHAPE_ATTEMPTS):
+            try:
+                return _gather(function, observe(machine(), function, search.propose()))
+            except Undefined as fault:
+                # Sizes that do not fit together are a fault of the inputs, not of the program.
+                search.hear(False, fault.sizes)
+                if not isinstance(fault, SizeMismatch) or not search.has_choices:
+                    raise
+                last = fault
+        raise last
+
+
+def _gather(function: FunctionLike, outcome: Outcome) -> Run:
+    results = []
+    for number, (type, data) in enumerate(
+        zip(function.signature.results, outcome.results, strict=True)
+    ):
+        if data is None:
+            raise function.error(f"returns, as result {number}, memory that is no longer there")
+        results.append(Result(type, data))
+    types = function.signature.inputs
+    return Run(
+        results, {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
+    )
+
+
+def load_arrays(path: str, max_bytes: int = _DEFAULT_LIMITS.memory) -> dict[str, Array]:
+    """The arrays of an .npz file."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > max_bytes:
+                raise IRError(f"the arrays in '{path}' are larger than --max-memory allows")
+        with np.load(path, allow_pickle=False) as arrays:
+            return {name: np.asarray(arrays[name]) for name in arrays.files}
+    except OSError as error:
+        raise IRError(f"cannot read '{path}': {(error.strerror or str(error)).lower()}") from None
+    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        raise IRError(f"'{path}' is not an .npz file of numbers, as numpy.savez writes") from None
+
+
+def save_arrays(path: str, arrays: Mapping[str, Array]) -> None:
+    with open(path, "wb") as file:
+        np.savez(file, **arrays)

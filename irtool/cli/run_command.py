@@ -1,0 +1,112 @@
+"""The `irtool-run` command: runs a function, or compares two files by running both."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from irtool import __version__
+from irtool.api.equivalence import compare, save_replay
+from irtool.api.running import as_module, load_arrays, run, save_arrays
+from irtool.cli.command import FAILED, Command
+from irtool.cli.excerpts import printable
+from irtool.cli.files import read_source, write_stdout
+from irtool.cli.opt_flags import RUN_FLAGS, byte_count, flag
+from irtool.cli.run_options import check_options, limits_from
+from irtool.cli.terminal import Terminal
+from irtool.interp.options import Limits
+from irtool.ir.diagnostics import IRError
+
+NOTHING_CHECKED = 3
+_EXPECT_TOLERANCE = 1e-4
+_HELP = """Run a function of FILE on NumPy, and print each result as an MLIR attribute.
+
+With --compare, run every function of both files on the same inputs. The exit status is then 0 when
+none differs, 1 when one does, and 3 when none could be checked.
+"""
+
+_SECTIONS = {
+    "Running": [
+        flag("--entry", "The function (default: main, else the only public one).", "NAME"),
+        *RUN_FLAGS,
+    ],
+    "Results": [
+        flag("--outputs", "Save the results as arrays out0, out1...", "FILE.npz"),
+        flag("--expect", "Fail unless the results match arrays out0, out1...", "FILE.npz"),
+        flag("--compare", "Check that this file does what FILE does.", "OTHER"),
+        flag(
+            "--tolerance",
+            "Let floats differ by T * (1 + |expected|). Default: 1e-4 for --expect, else 0.",
+            "T",
+            type=click.FloatRange(0, 1e300),
+        ),
+    ],
+    "About": [
+        flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
+        flag("--version", "Show the version."),
+        flag("-h --help", "Show this help."),
+    ],
+}
+
+
+class RunCommand(Command):
+    def invoke(self, ctx: click.Context) -> int:
+        flags, terminal = ctx.params, ctx.obj
+        if flags["help"] or flags["version"]:
+            write_stdout((ctx.get_help() if flags["help"] else f"irtool {__version__}") + "\n")
+            return 0
+        if flags["compare"] is None:
+            return _run(flags, terminal)
+        if flags["outputs"] or flags["expect"]:
+            raise click.UsageError("--compare goes with neither --outputs nor --expect")
+        return _compare(flags, terminal)
+
+
+def _run(flags: dict[str, Any], terminal: Terminal) -> int:
+    module = as_module(read_source(flags["file"], flags["max_input_size"]))
+    limits = limits_from(flags, Limits())
+    inputs, expected = (
+        flags[n] and load_arrays(flags[n], limits.memory) for n in ("inputs", "expect")
+    )
+    try:
+        done = run(
+            module,
+            inputs,
+            entry=flags["entry"],
+            seed=flags["seed"],
+            limits=limits,
+            progress=terminal.progress.show,
+        )
+    finally:
+        terminal.progress.clear()
+    if flags["outputs"]:
+        save_arrays(flags["outputs"], done.arrays())
+    write_stdout("".join(f"{result}\n" for result in done.results))
+    if expected is not None:
+        tolerance = _EXPECT_TOLERANCE if flags["tolerance"] is None else flags["tolerance"]
+        within = f"'{flags['expect']}' within {tolerance:g} * (1 + |expected|)"
+        if mismatch := done.mismatch(expected, tolerance):
+            raise IRError(f"the results do not match {within}: {mismatch}")
+        terminal.log(f"the results match {within}\n")
+    return 0
+
+
+def _compare(flags: dict[str, Any], terminal: Terminal) -> int:
+    sources = [read_source(flags[name], flags["max_input_size"]) for name in ("file", "compare")]
+    options = check_options(flags, terminal)._replace(tolerance=flags["tolerance"] or 0.0)
+    before, after = map(as_module, sources)
+    try:
+        report = compare(before, after, options, flags["entry"])
+    finally:
+        terminal.progress.clear()
+    lines = []
+    for finding in report.findings:
+        lines.append(str(finding))
+        if finding.verdict == "different" and options.inputs is None:
+            lines.append("  " + save_replay(finding, options, *[each.text for each in sources]))
+    write_stdout("".join(printable(line) + "\n" for line in [*lines, report.summary()]))
+    return FAILED if report.different else 0 if report.equal else NOTHING_CHECKED
+
+
+command = RunCommand("irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP)

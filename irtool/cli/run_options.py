@@ -1,0 +1,31 @@
+"""Turns the flags that both commands have for running programs into options."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from irtool.api.equivalence import StrictEquivalenceCheck
+from irtool.api.running import load_arrays
+from irtool.cli.terminal import Terminal
+from irtool.interp.options import CheckOptions, Limits
+
+
+def limits_from(flags: dict[str, Any], defaults: Limits) -> Limits:
+    steps, memory = flags["max_steps"], flags["max_memory"]
+    return Limits(steps or defaults.steps, defaults.memory if memory is None else memory)
+
+
+def check_options(flags: dict[str, Any], terminal: Terminal) -> CheckOptions:
+    defaults = CheckOptions()
+    limits = limits_from(flags, defaults.limits)
+    return CheckOptions(
+        trials=flags["trials"] or defaults.trials,
+        seed=flags["seed"],
+        limits=limits,
+        inputs=flags["inputs"] and load_arrays(flags["inputs"], limits.memory),
+        progress=terminal.progress.show,
+    )
+
+
+def equivalence_check(flags: dict[str, Any], terminal: Terminal) -> StrictEquivalenceCheck:
+    return StrictEquivalenceCheck(check_options(flags, terminal), terminal.log)

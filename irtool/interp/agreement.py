@@ -1,0 +1,60 @@
+"""Whether one value may stand for another, element by element."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from irtool.interp.numerics import Array, as_double
+from irtool.interp.values import Data
+
+# A few shaken runs only sample how far a result may stray.
+_SPREAD_MARGIN = 2
+
+
+def _is_float(array: Array) -> bool:
+    return array.dtype.kind not in "biuO"
+
+
+def same_bits(a: Array, b: Array) -> Array:
+    """Any NaN stands for any other, and -0.0 is not 0.0."""
+    if a.dtype.kind == "c":
+        return same_bits(a.real, b.real) & same_bits(a.imag, b.imag)
+    if not _is_float(a):
+        return np.asarray(a == b, bool)
+    return (a == b) & (np.signbit(a) == np.signbit(b)) | np.isnan(a) & np.isnan(b)
+
+
+def disagreements(
+    expected: Data,
+    found: Data,
+    tolerance: float = 0.0,
+    shaken: Sequence[tuple[Data, Data]] = (),
+) -> Array:
+    """Where `found` is no refinement of `expected`, which has the same shape.
+
+    Each pair in `shaken` is one of the two and the same value in a shaken run. Floats may differ
+    by as much as those do; any other element that moved at all is open.
+    """
+    with np.errstate(all="ignore"):
+        agrees = same_bits(expected.array, found.array)
+        is_open = expected.mask
+        is_real = _is_float(expected.array) and expected.array.dtype.kind != "c"
+        has_moved, spread = np.False_, 0.0
+        for plain, other in shaken:
+            moved = ~same_bits(plain.array, other.array) & ~plain.mask
+            is_open = is_open | other.mask & ~plain.mask
+            if is_real:
+                distance = np.abs(as_double(plain.array) - as_double(other.array))
+                spread = np.maximum(spread, np.where(moved, distance, 0.0))
+                has_moved = has_moved | moved
+            else:
+                is_open = is_open | moved
+        if is_real and (shaken or tolerance):
+            wanted = as_double(expected.array)
+            allowed = _SPREAD_MARGIN * spread + tolerance * (1 + np.nan_to_num(np.abs(wanted)))
+            distance = np.abs(as_double(found.array) - wanted)
+            is_near = np.isfinite(distance) & (distance <= allowed)
+            agrees = agrees | is_near & (has_moved | bool(tolerance)) | ~np.isfinite(spread)
+        return ~(is_open | agrees & ~found.mask)

@@ -1,0 +1,88 @@
+"""Running a region many times: in turn, or for many points at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from irtool.dialects import arith
+from irtool.interp.faults import Divergent, Undefined
+from irtool.interp.machine import Machine
+from irtool.interp.numerics import Array, dtype_of
+from irtool.interp.values import Canvas, Data
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.types import ShapedType, Type
+
+
+def counted_range(start: int, stop: int, step: int) -> range:
+    if step <= 0:
+        raise Undefined(f"needs a positive step, but has {step}")
+    return range(start, stop, step)
+
+
+def points(m: Machine, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+    """The points of a loop nest in order. A nest that cannot end within the limit stops at once."""
+    counts = [max(0, -((each.start - each.stop) // each.step)) for each in ranges]
+    m.foresee(prod(counts))
+    if 0 not in counts:
+        for position in np.ndindex(*counts):
+            yield tuple([each[index] for each, index in zip(ranges, position, strict=True)])
+
+
+def grids(ranges: Sequence[range]) -> list[Array]:
+    """The indices of each loop, along an axis of its own."""
+    return list(np.ix_(*[np.arange(each.start, each.stop) for each in ranges]))
+
+
+def tabulate(m: Machine, body: Region, indices: Sequence[Array], element: Type) -> Data:
+    """What `body` yields for each of the points that `indices` broadcast to."""
+    shape = np.broadcast_shapes(*[index.shape for index in indices])
+    if 0 not in shape:
+        try:
+            with m.mode(lanes=True):
+                result: Data = m.run(body, [Data(index) for index in indices])[0]
+            return result.broadcast(shape)
+        except Divergent:
+            pass
+    canvas = Canvas(Data.blank(shape, dtype_of(element)))
+    indices = [np.broadcast_to(index, shape) for index in indices]
+    for point in points(m, [range(size) for size in shape]):
+        canvas[point] = m.run(body, [Data(index[point]) for index in indices])[0]
+    return canvas.finish()
+
+
+def branch(m: Machine, op: Operation, condition: Array) -> list[Any]:
+    """Run the first of an op's two regions where `condition` holds, and the second elsewhere."""
+    if not np.ndim(condition):
+        region = op.regions[0 if condition else 1]
+        return m.run(region) if region.blocks else []
+    captured = [value for region in op.regions for value in region.captures()]
+    scalars = [value for value in captured if not isinstance(value.type, ShapedType)]
+    varying = {value: m[value] for value in scalars if getattr(m[value], "shape", ())}
+    shape = np.broadcast_shapes(condition.shape, *[data.shape for data in varying.values()])
+    m.reserve(shape, condition.dtype)
+    results = [Canvas(Data.blank(shape, dtype_of(type))) for type in op.result_types]
+    try:
+        for region, taken in zip(op.regions, (condition, ~condition), strict=True):
+            if region.blocks and taken.any():
+                lanes = np.broadcast_to(taken, shape)
+                m.values.update({v: data.broadcast(shape)[lanes] for v, data in varying.items()})
+                for result, part in zip(results, m.run(region), strict=True):
+                    result[lanes] = part
+    finally:
+        m.values.update(varying)
+    return [result.finish() for result in results]
+
+
+def accumulating_ops(region: Region, accumulators: Iterable[Value]) -> frozenset[Operation]:
+    """The float sums and products that the running values of a reduction pass through."""
+    reached, found = set(accumulators), []
+    for op in region.walk():
+        if not reached.isdisjoint(op.operands):
+            reached.update(op.results)
+            if isinstance(op, arith.AddF | arith.SubF | arith.MulF):
+                found.append(op)
+    return frozenset(found)

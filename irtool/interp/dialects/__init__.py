@@ -1,0 +1,1 @@
+"""What ops mean: a module per dialect, named like it and loaded on first use."""

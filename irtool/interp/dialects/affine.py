@@ -1,0 +1,152 @@
+"""The affine dialect."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from irtool.dialects import affine
+from irtool.interp.affine_maps import apply_map, evaluate
+from irtool.interp.constants import static_shape
+from irtool.interp.control import branch, counted_range, points
+from irtool.interp.dialects.arith import combine, identity_of
+from irtool.interp.dialects.memref import do_nothing, transfer
+from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.machine import Machine
+from irtool.interp.memory import Buffer
+from irtool.interp.numerics import Array
+from irtool.interp.registry import semantics
+from irtool.interp.values import Data, any_of, require_inside
+from irtool.ir.types import Type
+
+semantics(affine.Prefetch, affine.DmaWait)(do_nothing)
+
+
+def _numbers(operands: list[Data]) -> list[Array]:
+    """With 1 for undefined ones, so that those cause no fault."""
+    arrays = [
+        d.array if d.undefined is None else np.where(d.undefined, 1, d.array) for d in operands
+    ]
+    return [array if array.ndim else int(array) for array in arrays]
+
+
+def _result(number: Array, operands: list[Data], *marks: Array | None) -> Data:
+    array = np.int64(number)
+    mask = any_of([*marks, *[operand.undefined for operand in operands]])
+    if mask is None:
+        return Data(array)
+    return Data.marked(np.broadcast_arrays(array, mask)[0], mask)
+
+
+@semantics(affine.Apply, affine.Min, affine.Max, lanewise=True)
+def _apply(m: Machine, op: affine.Apply | affine.Min | affine.Max) -> Data:
+    operands = m.all(op.operands)
+    results = apply_map(op.map, _numbers(operands))
+    return _result(
+        reduce(np.minimum if isinstance(op, affine.Min) else np.maximum, results), operands
+    )
+
+
+def _basis(m: Machine, op: affine.DelinearizeIndex | affine.LinearizeIndex) -> list[int]:
+    basis = m.numbers(op.basis)
+    if min(basis, default=1) <= 0:
+        raise Undefined(f"needs a positive basis, but has {min(basis)}")
+    return basis
+
+
+@semantics(affine.DelinearizeIndex, lanewise=True)
+def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
+    index, basis = m[op.linear_index], _basis(m, op)
+    rest, digits = index.array, []
+    for size in basis[::-1][: len(op.results) - 1]:
+        rest, digit = np.divmod(rest, size)
+        digits.append(digit)
+    return [_result(digit, [index]) for digit in (rest, *digits[::-1])]
+
+
+@semantics(affine.LinearizeIndex, lanewise=True)
+def _linearize(m: Machine, op: affine.LinearizeIndex) -> Data:
+    digits, basis = m.all(op.multi_index), _basis(m, op)
+    total, outside = np.int64(0), []
+    for digit, size in zip(digits, [None, *basis][-len(digits) :], strict=True):
+        total = total * (size or 0) + digit.array
+        if op.disjoint:
+            outside += [digit.array < 0, digit.array >= size if size else None]
+    return _result(total, digits, *outside)
+
+
+@semantics(affine.Load, lanewise=True)
+def _load(m: Machine, op: affine.Load) -> Any:
+    return m[op.operands[0]].load(apply_map(op.map, m.indices(op.operands[1:])))
+
+
+@semantics(affine.Store)
+def _store(m: Machine, op: affine.Store) -> None:
+    value, buffer, *indices = op.operands
+    m[buffer].store(apply_map(op.map, m.indices(indices)), m[value])
+
+
+def _vector_at(m: Machine, op: affine.VectorLoad | affine.VectorStore, type: Type) -> Buffer:
+    buffer: Buffer = m[op.memref]
+    start, shape = apply_map(op.map, m.numbers(op.indices)), static_shape(type)
+    outer = len(start) - len(shape)
+    if outer < 0:
+        raise Unsupported("has a vector with more dimensions than its memref")
+    last = [at + size - 1 for at, size in zip(start, [1] * outer + list(shape), strict=True)]
+    require_inside(start, buffer.shape)
+    require_inside(last, buffer.shape)
+    return buffer.view(shape, buffer.strides[outer:], buffer.position(start))
+
+
+@semantics(affine.VectorLoad)
+def _vector_load(m: Machine, op: affine.VectorLoad) -> Data:
+    return _vector_at(m, op, op.result.type).read()
+
+
+@semantics(affine.VectorStore)
+def _vector_store(m: Machine, op: affine.VectorStore) -> None:
+    _vector_at(m, op, op.value.type).write(m[op.value])
+
+
+@semantics(affine.DmaStart)
+def _dma(m: Machine, op: affine.DmaStart) -> None:
+    ends = [(m[a.memref], apply_map(a.map, m.numbers(a.indices))) for a in op.addresses[:2]]
+    transfer(m, ends, m.numbers(op.counts))
+
+
+@semantics(affine.If, lanewise=True)
+def _if(m: Machine, op: affine.If) -> list[Any]:
+    inputs, condition = m.indices(op.operands), op.condition.value
+    holds: Array = True
+    for expr, is_equality in zip(condition.constraints, condition.is_equality, strict=True):
+        value = evaluate(expr, inputs, condition.dims)
+        holds = holds & (value == 0 if is_equality else value >= 0)
+    return branch(m, op, holds)
+
+
+@semantics(affine.For, lanewise=True)
+def _for(m: Machine, op: affine.For) -> list[Any]:
+    start = max(apply_map(op.lower_map, m.numbers(op.lower_inputs)))
+    stop = min(apply_map(op.upper_map, m.numbers(op.upper_inputs)))
+    body, carried = op.body, m.all(op.inits)
+    for (index,) in points(m, [counted_range(start, stop, op.step)]):
+        carried = m.run(body, [Data.index(index), *carried])
+    return carried
+
+
+@semantics(affine.Parallel)
+def _parallel(m: Machine, op: affine.Parallel) -> list[Data]:
+    low, high = m.numbers(op.lower_inputs), m.numbers(op.upper_inputs)
+    starts = [max(evaluate(e, low, op.lower_map.dims) for e in each) for each in op.lower_bounds]
+    stops = [min(evaluate(e, high, op.upper_map.dims) for e in each) for each in op.upper_bounds]
+    kinds = list(zip(op.reductions, op.result_types, strict=True))
+    totals = [identity_of(kind, type) for kind, type in kinds]
+    for point in points(m, list(map(counted_range, starts, stops, op.steps))):
+        terms = m.run(op.body, list(map(Data.index, point)))
+        totals = [
+            combine(m, *kind, total, term)
+            for kind, total, term in zip(kinds, totals, terms, strict=True)
+        ]
+    return totals

@@ -1,0 +1,342 @@
+"""The arith dialect."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from irtool.dialects import arith
+from irtool.interp.constants import data_of
+from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.machine import Machine
+from irtool.interp.numerics import (
+    Array,
+    as_double,
+    dtype_of,
+    from_bits,
+    integer_to_float,
+    is_integer,
+    round_to,
+    signed,
+    to_bits,
+    unsigned,
+    whole_numbers,
+    widened,
+    wrap,
+)
+from irtool.interp.pointwise import apply, operand_width, pointwise, result_width
+from irtool.interp.registry import semantics
+from irtool.interp.values import Data, choose, require_shape
+from irtool.ir.core import Operation, Value
+from irtool.ir.types import FloatType, ShapedType, Type, element_of
+
+Binary = Callable[[Array, Array], Array]
+Reading = Callable[[Array, int], Array]
+
+_READINGS: dict[str, Reading] = {"nsw": signed, "nuw": unsigned}
+
+
+@semantics(arith.Constant, lanewise=True)
+def _constant(m: Machine, op: arith.Constant) -> Data:
+    value: Data = m.program.once(_decode_constant, op)
+    if value.shape:
+        m.reserve(value.shape, value.array.dtype)
+    return value
+
+
+def _decode_constant(op: arith.Constant) -> Data:
+    return data_of(op.constant)
+
+
+def _overflow_flags(op: Operation) -> frozenset[str]:
+    return getattr(op.attrs.get("overflowFlags"), "cases", frozenset())
+
+
+_WRAPPING: dict[type, Binary] = {
+    arith.AddI: operator.add,
+    arith.SubI: operator.sub,
+    arith.MulI: operator.mul,
+}
+
+
+@pointwise(*_WRAPPING)
+def _wrapping(m: Machine, op: Operation, a: Array, b: Array) -> Data:
+    width, compute = operand_width(op), _WRAPPING[type(op)]
+    result = wrap(compute(signed(a, width), signed(b, width)), width)
+    overflows = [
+        compute(widened(read(a, width), width), widened(read(b, width), width))
+        != widened(read(result, width), width)
+        for read in map(_READINGS.__getitem__, _overflow_flags(op))
+    ]
+    return Data.marked(result, *overflows) if overflows else Data(result)
+
+
+def _truncated_remainder(a: Array, b: Array) -> Array:
+    floored = a % b
+    return floored - b * ((floored != 0) & ((a < 0) != (b < 0)))
+
+
+_DIVISIONS: dict[type, tuple[Reading, Binary]] = {
+    arith.DivSI: (signed, lambda a, b: a // b + ((a % b != 0) & ((a < 0) != (b < 0)))),
+    arith.DivUI: (unsigned, operator.floordiv),
+    arith.CeilDivSI: (signed, lambda a, b: a // b + (a % b != 0)),
+    arith.CeilDivUI: (unsigned, lambda a, b: a // b + (a % b != 0)),
+    arith.FloorDivSI: (signed, operator.floordiv),
+    arith.RemSI: (signed, _truncated_remainder),
+    arith.RemUI: (unsigned, operator.mod),
+}
+
+
+@pointwise(*_DIVISIONS)
+def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
+    width, (read, compute) = operand_width(op), _DIVISIONS[type(op)]
+    # NumPy turns a 0-d array of big integers into an int, which then mixes badly with its bools.
+    shape = np.broadcast(a, b).shape
+    a, b = np.atleast_1d(read(a, width), read(b, width))
+    if not np.all(b):
+        raise Undefined("divides by zero")
+    if read is signed and np.any((a == -(1 << width - 1)) & (b == -1)):
+        raise Undefined("overflows: it divides the most negative number by -1")
+    inexact = (a % b != 0).reshape(shape) if getattr(op, "exact", False) else None
+    return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact)
+
+
+@pointwise(arith.ShLI, arith.ShRSI, arith.ShRUI)
+def _shift(m: Machine, op: Operation, a: Array, amount: Array) -> Data:
+    width = operand_width(op)
+    amount = unsigned(amount, width)
+    marks = [amount >= width]
+    amount = np.where(marks[0], 0, amount)
+
+    def right(stored: Array, read: Reading) -> Array:
+        numbers = read(stored, width)
+        return wrap(numbers >> amount.astype(numbers.dtype), width)
+
+    def left(stored: Array) -> Array:
+        numbers = unsigned(stored, width)
+        return wrap(numbers << amount.astype(numbers.dtype), width)
+
+    if isinstance(op, arith.ShLI):
+        result = left(a)
+        marks += [right(result, _READINGS[flag]) != a for flag in _overflow_flags(op)]
+    else:
+        result = right(a, signed if isinstance(op, arith.ShRSI) else unsigned)
+        marks += [left(result) != a] if getattr(op, "exact", False) else []
+    return Data.marked(result, *marks)
+
+
+_BITWISE_AND_EXTREMA: dict[type, tuple[Reading, Binary]] = {
+    arith.AndI: (signed, operator.and_),
+    arith.OrI: (signed, operator.or_),
+    arith.XOrI: (signed, operator.xor),
+    arith.MaxSI: (signed, np.maximum),
+    arith.MaxUI: (unsigned, np.maximum),
+    arith.MinSI: (signed, np.minimum),
+    arith.MinUI: (unsigned, np.minimum),
+}
+
+
+@pointwise(*_BITWISE_AND_EXTREMA)
+def _total(m: Machine, op: Operation, a: Array, b: Array) -> Array:
+    width, (read, compute) = operand_width(op), _BITWISE_AND_EXTREMA[type(op)]
+    return wrap(compute(read(a, width), read(b, width)), width)
+
+
+@pointwise(arith.AddUIExtended)
+def _add_with_carry(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
+    width = operand_width(op)
+    total = wrap(signed(a, width) + signed(b, width), width)
+    return [total, unsigned(total, width) < unsigned(a, width)]
+
+
+@pointwise(arith.MulSIExtended, arith.MulUIExtended)
+def _wide_product(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
+    width, read = operand_width(op), signed if isinstance(op, arith.MulSIExtended) else unsigned
+    product = widened(read(a, width), width) * widened(read(b, width), width)
+    return [wrap(product, width), wrap(product >> width, width)]
+
+
+_RELATIONS: dict[str, Binary] = {
+    name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+}
+
+
+@pointwise(arith.CmpI)
+def _compare_integers(m: Machine, op: arith.CmpI, a: Array, b: Array) -> Array:
+    width, predicate = operand_width(op), op.predicate
+    read = unsigned if predicate[0] == "u" else signed
+    return _RELATIONS[predicate[-2:]](read(a, width), read(b, width))
+
+
+@pointwise(arith.CmpF)
+def _compare_floats(m: Machine, op: arith.CmpF, a: Array, b: Array) -> Array:
+    predicate, unordered = op.predicate, np.isnan(a) | np.isnan(b)
+    if predicate in ("true", "false"):
+        return np.full(unordered.shape, predicate == "true")
+    if predicate in ("ord", "uno"):
+        return unordered if predicate == "uno" else ~unordered
+    holds = _RELATIONS[predicate[1:]](a, b)
+    return holds | unordered if predicate[0] == "u" else holds & ~unordered
+
+
+@semantics(arith.Select, lanewise=True)
+def _select(m: Machine, op: arith.Select) -> Any:
+    condition, if_true, if_false = m.all(op.operands)
+    if isinstance(op.condition.type, ShapedType):
+        require_shape(if_true.shape, condition.shape, "each operand")
+        require_shape(if_false.shape, condition.shape, "each operand")
+    elif not isinstance(if_true, Data):
+        return if_true if m.number(op.condition, "its condition") else if_false
+    elif not condition.shape:
+        chosen = if_true if condition.array else if_false
+        return Data.marked(chosen.array, chosen.undefined, condition.undefined)
+    m.reserve(np.broadcast(condition.array, if_true.array).shape, if_true.array.dtype)
+    chosen = choose(condition.array, if_true, if_false)
+    return Data.marked(chosen.array, chosen.undefined, condition.undefined)
+
+
+_FLOAT_ARITHMETIC: dict[type, Callable[..., Array]] = {
+    arith.NegF: np.negative,
+    arith.AddF: np.add,
+    arith.SubF: np.subtract,
+    arith.MulF: np.multiply,
+    arith.DivF: np.divide,
+    arith.RemF: np.fmod,
+}
+
+
+@pointwise(*_FLOAT_ARITHMETIC)
+def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
+    return _FLOAT_ARITHMETIC[type(op)](*operands)
+
+
+@pointwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
+def _float_extremum(m: Machine, op: Operation, a: Array, b: Array) -> Array:
+    if isinstance(op, arith.MaximumF | arith.MaxNumF):
+        take_a = (a > b) | (a == b) & np.signbit(b)
+    else:
+        take_a = (a < b) | (a == b) & np.signbit(a)
+    if isinstance(op, arith.MaximumF | arith.MinimumF):
+        return np.where(take_a | np.isnan(a), a, b)
+    opposite_zeros = (a == b) & (np.signbit(a) != np.signbit(b))
+    return m.leeway.either_zero(np.where(take_a | np.isnan(b), a, b), opposite_zeros)
+
+
+@pointwise(arith.ExtSI, arith.IndexCast, arith.ExtUI, arith.IndexCastUI, arith.TruncI)
+def _resize(m: Machine, op: Operation, a: Array) -> Data:
+    source, target = operand_width(op), result_width(op)
+    read = unsigned if isinstance(op, arith.ExtUI | arith.IndexCastUI) else signed
+    result = wrap(read(a, source), target)
+    readings = map(_READINGS.__getitem__, _overflow_flags(op))
+    return Data.marked(result, *[read(result, target) != read(a, source) for read in readings])
+
+
+@pointwise(arith.SIToFP, arith.UIToFP)
+def _to_float(m: Machine, op: arith.Cast, a: Array) -> Array:
+    read = signed if isinstance(op, arith.SIToFP) else unsigned
+    return integer_to_float(read(a, operand_width(op)), dtype_of(op.result_element))
+
+
+@pointwise(arith.FPToSI, arith.FPToUI)
+def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
+    width, whole = result_width(op), np.trunc(as_double(a))
+    span = np.ldexp(1.0, width)
+    low = -span / 2 if isinstance(op, arith.FPToSI) else 0.0
+    fits = np.isfinite(whole) & (whole >= low) & (whole < low + span)
+    whole = np.where(fits, whole, 0.0)
+    if width > 64:
+        return Data.marked(wrap(whole_numbers(whole), width), ~fits)
+    return Data.marked(wrap(whole.astype(np.int64 if low else np.uint64), width), ~fits)
+
+
+@pointwise(arith.ExtF, arith.TruncF)
+def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Array:
+    dtype = dtype_of(op.result_element)
+    nearest = round_to(a, dtype)
+    mode = getattr(op, "rounding_mode", None)
+    if mode in (None, "to_nearest_even"):
+        return nearest
+    exact, rounded = as_double(a), as_double(nearest)
+    other = np.nextafter(nearest, np.where(exact > rounded, np.inf, -np.inf).astype(dtype))
+    is_tie = np.abs(as_double(other) - exact) == np.abs(rounded - exact)
+    is_wrong = {
+        "downward": rounded > exact,
+        "upward": rounded < exact,
+        "toward_zero": np.abs(rounded) > np.abs(exact),
+        "to_nearest_away": is_tie & (np.abs(rounded) < np.abs(exact)),
+    }
+    return np.where(is_wrong[str(mode)], other, nearest)
+
+
+@pointwise(arith.ScalingExtF, arith.ScalingTruncF)
+def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Array:
+    if element_of(op.operands[1].type) is not FloatType("f8E8M0FNU"):
+        raise Unsupported("has a scale that is not of type f8E8M0FNU")
+    dtype = dtype_of(op.result_element)
+    if isinstance(op, arith.ScalingExtF):
+        return round_to(a, dtype) * round_to(scale, dtype)
+    return round_to(a / round_to(scale, a.dtype), dtype)
+
+
+@pointwise(arith.Bitcast)
+def _bitcast(m: Machine, op: arith.Cast, a: Array) -> Data:
+    return reinterpret(m, a, op.source_element, op.result_element)
+
+
+def reinterpret(m: Machine, a: Array, source: Type, target: Type) -> Data:
+    """The same bits as another type. Those of a NaN are open, as any NaN stands for any other."""
+    result = from_bits(to_bits(a, source), target)
+    if source is target or is_integer(source):
+        return Data(result)
+    is_nan = np.isnan(a)
+    return Data.marked(result, is_nan if np.any(is_nan) and m.leeway.use() else None)
+
+
+_KINDS: dict[str, type[Operation]] = {
+    "addf": arith.AddF,
+    "addi": arith.AddI,
+    "andi": arith.AndI,
+    "maximumf": arith.MaximumF,
+    "maxnumf": arith.MaxNumF,
+    "maxs": arith.MaxSI,
+    "maxu": arith.MaxUI,
+    "minimumf": arith.MinimumF,
+    "minnumf": arith.MinNumF,
+    "mins": arith.MinSI,
+    "minu": arith.MinUI,
+    "mulf": arith.MulF,
+    "muli": arith.MulI,
+    "ori": arith.OrI,
+    "xori": arith.XOrI,
+}
+ASSOCIATIVE = tuple(_KINDS.values())
+
+
+@cache
+def _op_of_kind(kind: str, type: Type) -> Operation:
+    return _KINDS[kind]([Value(type), Value(type)], [type])
+
+
+def combine(m: Machine, kind: str, type: Type, old: Data, new: Data) -> Data:
+    """One of several updates of an atomic kind, which may come in any order."""
+    if kind == "assign":
+        return new
+    op = _op_of_kind(kind, type)
+    with m.mode(free_order=frozenset([op])):
+        result: Data = apply(m, op, [old, new])
+    return result
+
+
+def identity_of(kind: str, type: Type) -> Data:
+    """What a reduction of this kind starts from."""
+    if isinstance(type, FloatType):
+        floats = {"mulf": 1.0, "maximumf": -np.inf, "minimumf": np.inf, "addf": 0.0}
+        return Data(round_to(np.float64(floats.get(kind, np.nan)), dtype_of(type)))
+    width = operand_width(_op_of_kind("addi", type))
+    top = 1 << width - 1
+    integers = {"muli": 1, "andi": -1, "minu": -1, "maxs": top, "mins": top - 1}
+    return Data(wrap(integers.get(kind, 0), width))

@@ -1,0 +1,98 @@
+"""The linalg dialect."""
+
+from __future__ import annotations
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from irtool.dialects import linalg
+from irtool.interp.dialects.tensor import reserve_result
+from irtool.interp.faults import SizeMismatch, Undefined
+from irtool.interp.leeway import finite_size
+from irtool.interp.machine import Machine
+from irtool.interp.memory import Buffer
+from irtool.interp.nests import run_nest
+from irtool.interp.numerics import as_double, round_to
+from irtool.interp.registry import semantics
+from irtool.interp.values import Data, require_shape
+
+semantics(linalg.Structured)(run_nest)
+
+
+@semantics(linalg.Index, lanewise=True)
+def _index(m: Machine, op: linalg.Index) -> Data:
+    ranges = m.state[op.parent_op]
+    indices = ranges[op.dim]
+    if len(indices) == 1:
+        return Data.index(indices.start)
+    shape = [-1 if loop == op.dim else 1 for loop in range(len(ranges))]
+    return Data(np.arange(indices.start, indices.stop).reshape(shape))
+
+
+@semantics(linalg.Softmax)
+def _softmax(m: Machine, op: linalg.Softmax) -> Data:
+    source, output, axis = m[op.input], m[op.output], op.dimension
+    require_shape(output.shape, source.shape, "its output")
+    m.reserve(source.shape, np.dtype(np.float64))
+    data = source.read() if isinstance(source, Buffer) else source
+    logits = as_double(data.array)
+    logits = logits - logits.max(axis, keepdims=True, initial=-np.inf)
+    shares = np.exp(logits) / np.exp(logits).sum(axis, keepdims=True)
+    roundings = 1 + (finite_size(logits) + sqrt(data.shape[axis])) / 4
+    array = m.leeway.rounded(round_to(shares, data.array.dtype), shares * roundings)
+    result = Data.marked(array, data.mask.any(axis, keepdims=True))
+    if isinstance(output, Buffer):
+        output.write(result)
+    return result
+
+
+class _Tiling:
+    """How the dimensions of a packed tensor make up those of the plain one."""
+
+    def __init__(self, m: Machine, op: linalg.Relayout, packed: tuple[int, ...]) -> None:
+        rank, tiles = op.plain_type.rank, m.numbers(op.inner_tiles)
+        if min(tiles, default=1) <= 0:
+            raise Undefined(f"needs positive tile sizes, but has {min(tiles)}")
+        require_shape(packed, [*[None] * rank, *tiles], "the packed tensor")
+        self.tiles = [1] * rank
+        groups = [[list(op.outer_order).index(axis)] for axis in range(rank)]
+        for number, axis in enumerate(op.inner_dims_pos):
+            self.tiles[axis] = tiles[number]
+            groups[axis].append(rank + number)
+        self.order = [axis for group in groups for axis in group]
+        """The packed dimensions, with each tile right after the dimension that counts its kind."""
+        self.counts = [packed[group[0]] for group in groups]
+        self.padded = [count * tile for count, tile in zip(self.counts, self.tiles, strict=True)]
+
+    def require_cover(self, plain: tuple[int, ...]) -> None:
+        for axis, (size, count, tile) in enumerate(
+            zip(plain, self.counts, self.tiles, strict=True)
+        ):
+            if count != -(-size // tile):
+                raise SizeMismatch(f"the size of plain dimension {axis}", size, count * tile)
+
+
+@semantics(linalg.Pack)
+def _pack(m: Machine, op: linalg.Pack) -> Any:
+    source, shape = m[op.source], m[op.dest].shape
+    tiling = _Tiling(m, op, shape)
+    tiling.require_cover(source.shape)
+    reserve_result(m, op, shape)
+    if op.padding_value is None:
+        require_shape(source.shape, tiling.padded, "a source without a padding value")
+    elif list(source.shape) != tiling.padded:
+        filled = m[op.padding_value].broadcast(tiling.padded)
+        source = filled.updated(tuple(map(slice, source.shape)), source)
+    split = source.reshaped([shape[axis] for axis in tiling.order])
+    return split.transposed(np.argsort(tiling.order))
+
+
+@semantics(linalg.Unpack)
+def _unpack(m: Machine, op: linalg.Unpack) -> Any:
+    source, shape = m[op.source], m[op.dest].shape
+    tiling = _Tiling(m, op, source.shape)
+    tiling.require_cover(shape)
+    reserve_result(m, op, shape)
+    return source.transposed(tiling.order).reshaped(tiling.padded)[tuple(map(slice, shape))]

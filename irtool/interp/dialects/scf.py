@@ -1,0 +1,102 @@
+"""The scf dialect. Parallel loops run their points one after another."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from irtool.dialects import scf
+from irtool.dialects.tensor import ParallelInsertSlice
+from irtool.interp.control import accumulating_ops, branch, counted_range, points
+from irtool.interp.faults import Unsupported
+from irtool.interp.machine import Machine
+from irtool.interp.numerics import dtype_of, wrap
+from irtool.interp.registry import semantics
+from irtool.interp.slices import insertion
+from irtool.interp.values import Canvas, Data
+from irtool.ir.core import Operation
+from irtool.ir.types import bit_width
+
+
+@semantics(scf.If, lanewise=True)
+def _if(m: Machine, op: scf.If) -> list[Any]:
+    return branch(m, op, m[op.operands[0]].defined("its condition"))
+
+
+@semantics(scf.IndexSwitch, lanewise=True)
+def _switch(m: Machine, op: scf.IndexSwitch) -> list[Any]:
+    regions = dict(zip(op.cases, op.case_regions, strict=True))
+    return m.run(regions.get(m.number(op.selector, "its selector"), op.default_region))
+
+
+@semantics(scf.ExecuteRegion, lanewise=True)
+def _execute(m: Machine, op: scf.ExecuteRegion) -> list[Any]:
+    return m.run(op.body)
+
+
+@semantics(scf.For, lanewise=True)
+def _for(m: Machine, op: scf.For) -> list[Any]:
+    type, body, carried = op.step.type, op.body, m.all(op.inits)
+    width = bit_width(type)
+    bounds = [m.number(value, "a bound or step") for value in op.operands[:3]]
+    if op.unsigned:
+        bounds = [bound % (1 << width) for bound in bounds]
+    elif width == 1:
+        bounds = [-bound for bound in bounds]
+    is_native = width in (8, 16, 32, 64) and not op.unsigned
+    make = dtype_of(type).type if is_native else lambda index: wrap(index, width)
+    for (index,) in points(m, [counted_range(*bounds)]):
+        carried = m.run(body, [Data(make(index)), *carried])
+    return carried
+
+
+@semantics(scf.Condition, lanewise=True)
+def _condition(m: Machine, op: scf.Condition) -> list[Any]:
+    return [m.number(op.condition, "its condition"), *m.all(op.values)]
+
+
+@semantics(scf.While, lanewise=True)
+def _while(m: Machine, op: scf.While) -> list[Any]:
+    carried = m.all(op.inits)
+    while True:
+        goes_on, *passed = m.run(op.before, carried)
+        if not goes_on:
+            return passed
+        carried = m.run(op.after, passed)
+
+
+def _ranges(m: Machine, op: scf.Parallel | scf.Forall) -> list[range]:
+    bounds = (m.numbers(each) for each in (op.lower_bounds, op.upper_bounds, op.steps))
+    return list(map(counted_range, *bounds))
+
+
+@semantics(scf.Parallel)
+def _parallel(m: Machine, op: scf.Parallel) -> list[Any]:
+    totals, reductions = m.all(op.inits), op.body.entry.terminator.regions
+    orders = [accumulating_ops(region, region.entry.args) for region in reductions]
+    for point in points(m, _ranges(m, op)):
+        terms = m.run(op.body, list(map(Data.index, point)))
+        for number, region in enumerate(reductions):
+            with m.mode(free_order=orders[number]):
+                (totals[number],) = m.run(region, [totals[number], terms[number]])
+    return totals
+
+
+@semantics(scf.InParallel)
+def _in_parallel(m: Machine, op: scf.InParallel) -> list[Operation]:
+    return list(op.updates)
+
+
+@semantics(scf.Forall)
+def _forall(m: Machine, op: scf.Forall) -> list[Data]:
+    shared = m.all(op.shared_outs)
+    for data in shared:
+        m.reserve(data.shape, data.array.dtype)
+    results = dict(zip(op.iter_args, map(Canvas, shared), strict=True))
+    for point in points(m, _ranges(m, op)):
+        for update in m.run(op.body, [*map(Data.index, point), *shared]):
+            if not isinstance(update, ParallelInsertSlice):
+                raise Unsupported(f"ends with '{update.name}', which the interpreter does not know")
+            with m.running(update):
+                where, part = insertion(m, update)
+            results[update.dest][where] = part
+    return [result.finish() for result in results.values()]

@@ -1,0 +1,50 @@
+"""The ways in which a run stops early."""
+
+from __future__ import annotations
+
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+
+
+class Fault(IRError):
+    """Raised with a message that continues "'name' op ..."; the machine adds the op."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.op: Operation | None = None
+
+    def blame(self, op: Operation) -> None:
+        if self.op is None:
+            self.op = op
+            self.diagnostic = op.error(self.diagnostic.message).diagnostic
+
+
+class Undefined(Fault):
+    """The program has no meaning on this input, or one of its assertions failed.
+
+    `sizes` are a size or index that was found and one that would have done. They guide the search
+    for inputs that count.
+    """
+
+    def __init__(self, message: str, sizes: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.sizes = sizes
+
+
+class SizeMismatch(Undefined):
+    """Two sizes that must agree do not."""
+
+    def __init__(self, what: str, found: int, wanted: int) -> None:
+        super().__init__(f"needs {what} to be {wanted}, but it is {found}", (found, wanted))
+
+
+class Unsupported(Fault):
+    """The interpreter does not know what this op or type means."""
+
+
+class LimitReached(Fault):
+    """The run needs more steps or memory than it may use."""
+
+
+class Divergent(Exception):
+    """A body cannot run for all of its points at once, so it must run point by point."""

@@ -1,0 +1,64 @@
+"""The functions of a module: their names, what they refer to, and whether they changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from irtool.ir.attributes import SymbolRefAttr
+from irtool.ir.core import Operation
+from irtool.ir.symbols import FunctionLike, symbol_name
+
+Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
+
+
+def functions_in(root: Operation) -> dict[str, FunctionLike]:
+    """Those with a body, by names such as `@main` and `@inner::@main`."""
+    if isinstance(root, FunctionLike):
+        return {f"@{root.sym_name}": root} if root.body.blocks else {}
+    found: dict[str, FunctionLike] = {}
+    children = (op for region in root.regions for block in region.blocks for op in block)
+    for child in children:
+        name = None if isinstance(child, FunctionLike) else symbol_name(child)
+        for inner, function in functions_in(child).items():
+            label = first = f"@{name}::{inner}" if name else inner
+            # Modules without a name may hold functions of the same name.
+            for number in range(1, len(found) + 1):
+                if label not in found:
+                    break
+                label = f"{first}#{number}"
+            found[label] = function
+    return found
+
+
+def symbols_used(op: Operation, lookup: Lookup) -> Iterator[Operation]:
+    for inner in op.walk():
+        for attr in inner.attrs.values():
+            if isinstance(attr, SymbolRefAttr) and (symbol := lookup(inner, attr)):
+                yield symbol
+
+
+def reachable(function: Operation, lookup: Lookup) -> list[Operation]:
+    """The function, and the functions and globals that it refers to, directly or not."""
+    found, seen = [function], {function}
+    for op in found:
+        for symbol in symbols_used(op, lookup):
+            if symbol not in seen:
+                seen.add(symbol)
+                found.append(symbol)
+    return found
+
+
+def fingerprint(function: Operation, lookup: Lookup) -> list[object]:
+    """Equal for two functions with the same ops, globals and declarations."""
+    ops = function.walk()
+    blocks = [block for op in ops for region in op.regions for block in region.blocks]
+    values = [*(arg for b in blocks for arg in b.args), *(r for op in ops for r in op.results)]
+    number = {each: place for place, each in enumerate([*blocks, *values])}
+    symbols = symbols_used(function, lookup)
+    return [
+        [value.type for value in values],
+        [(len(block.args), len(list(block))) for block in blocks],
+        [(op.name, dict(op.attrs), [len(r.blocks) for r in op.regions]) for op in ops],
+        [[number.get(each) for each in (*op.operands, *op.successors)] for op in ops],
+        [dict(op.attrs) for op in symbols if not any(region.blocks for region in op.regions)],
+    ]

@@ -1,0 +1,60 @@
+"""Memrefs that have the layout which their type states."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from irtool.interp.faults import Undefined
+from irtool.interp.machine import Machine
+from irtool.interp.memory import Buffer, Owner, reach
+from irtool.interp.values import Data, require_fit
+from irtool.ir.types import MemRefType, ShapedType, Type
+
+
+def allocate_as(
+    m: Machine,
+    type: ShapedType,
+    shape: Sequence[int],
+    owner: Owner,
+    symbols: Iterable[int] = (),
+    gap: int = 0,
+) -> Buffer:
+    """New memory. `symbols` give the open offset and strides; else `gap` spreads the elements."""
+    layout = type.strides_and_offset() if isinstance(type, MemRefType) and type.layout else None
+    if layout is None:
+        return m.allocate(shape, type.element, owner)
+    given = iter(symbols)
+    offset = next(given, gap) if layout[1] is None else layout[1]
+    strides = [next(given, None) if stride is None else stride for stride in layout[0]]
+    for axis in reversed(range(len(shape))):
+        if strides[axis] is None:
+            low, high = reach([size or 1 for size in shape], [each or 0 for each in strides], 0)
+            strides[axis] = high - low + 1 + gap
+    return m.allocate(shape, type.element, owner, [each or 0 for each in strides], offset)
+
+
+def holding(m: Machine, type: ShapedType, data: Data, owner: Owner, gap: int = 0) -> Buffer:
+    """New memory with these contents."""
+    require_fit(data.shape, type, "the contents")
+    buffer = allocate_as(m, type, data.shape, owner, gap=gap)
+    buffer.write(data)
+    return buffer
+
+
+def conformed(buffer: Buffer, type: Type) -> Buffer:
+    """`buffer`, which must be as `type` says. Strides that no access uses are the type's."""
+    require_fit(buffer.shape, type)
+    layout = type.strides_and_offset() if isinstance(type, MemRefType) else None
+    if layout is None:
+        return buffer
+    is_empty = 0 in buffer.shape
+    strides = []
+    for axis, (size, found, wanted) in enumerate(
+        zip(buffer.shape, buffer.strides, layout[0], strict=True)
+    ):
+        if wanted not in (None, found) and size > 1 and not is_empty:
+            raise Undefined(f"needs a stride of {wanted} in dimension {axis}, but it is {found}")
+        strides.append(found if wanted is None else wanted)
+    if layout[1] not in (None, buffer.offset) and not is_empty:
+        raise Undefined(f"needs an offset of {layout[1]}, but it is {buffer.offset}")
+    return buffer.view(buffer.shape, strides, buffer.offset if layout[1] is None else layout[1])

@@ -1,0 +1,318 @@
+"""Runs functions: holds the values, follows control flow, and counts steps and memory."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import prod
+from typing import Any, NamedTuple, Protocol
+from weakref import WeakSet
+
+import numpy as np
+
+from irtool.interp.faults import Divergent, Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.leeway import Leeway
+from irtool.interp.memory import Allocation, Buffer, Owner, reach, row_major
+from irtool.interp.numerics import Array, DType, dtype_of
+from irtool.interp.options import MEBIBYTE, Limits, Progress
+from irtool.interp.registry import Run, semantics_of
+from irtool.interp.values import Data
+from irtool.ir.attributes import SymbolRefAttr
+from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.symbols import FunctionLike, Symbols
+from irtool.ir.traits import AllocationScope, NoEffect
+from irtool.ir.types import RankedType, ShapedType, Type
+
+ELEMENTS_PER_STEP = 1024
+_STEPS_PER_REPORT = 20_000
+_PYTHON_FRAMES = 20_000
+_MAX_RANK = 32
+
+
+class Jump(NamedTuple):
+    """What a branch returns."""
+
+    block: Block
+    args: list[Any]
+
+
+class Outside(Protocol):
+    """Stands in for what a module only declares."""
+
+    def call(self, m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]: ...
+
+    def contents(self, m: Machine, name: str, type: RankedType) -> Data: ...
+
+
+class _Step(NamedTuple):
+    op: Operation
+    run: Run
+    lanewise: bool
+    last_uses: list[Value]
+
+
+class Program:
+    """What runs of the same IR can share. The IR must not change meanwhile."""
+
+    def __init__(self, stand_ins: Mapping[Operation, Operation] | None = None) -> None:
+        self.stand_ins = stand_ins or {}
+        """Functions to run in place of those that the symbol tables hold."""
+        self.symbols = Symbols()
+        self.plans: dict[Block, list[_Step]] = {}
+        self._facts: dict[tuple[object, Operation], Any] = {}
+
+    def lookup(self, user: Operation, symbol: str | SymbolRefAttr) -> Operation | None:
+        found = self.symbols.lookup(user, symbol)
+        return found and self.stand_ins.get(found, found)
+
+    def once(self, derive: Callable[[Any], Any], op: Operation) -> Any:
+        """`derive(op)`, computed the first time only."""
+        key = (derive, op)
+        if key not in self._facts:
+            self._facts[key] = derive(op)
+        return self._facts[key]
+
+    def plan(self, block: Block) -> list[_Step]:
+        steps, seen = [], set()
+        for op in reversed(list(block)):
+            used = [v for inner in op.walk() for v in inner.operands if v not in seen]
+            seen.update(used)
+            # A tensor's memory goes with its last use.
+            last_uses = [v for v in dict.fromkeys(used) if op.next and _stays_in(v, block)]
+            found = semantics_of(op) or (_yield if op.is_terminator else _unknown, op.is_terminator)
+            is_scalar = not any(isinstance(type, ShapedType) for type in op.result_types)
+            steps.append(_Step(op, found[0], found[1] and is_scalar, last_uses))
+        self.plans[block] = steps[::-1]
+        return self.plans[block]
+
+
+def _stays_in(value: Value, block: Block) -> bool:
+    is_only_block = block.parent is not None and len(block.parent.blocks) == 1
+    return is_only_block and isinstance(value.type, ShapedType) and value.block is block
+
+
+def _yield(m: Machine, op: Operation) -> list[Any]:
+    return m.all(op.operands)
+
+
+def _unknown(m: Machine, op: Operation) -> None:
+    raise Unsupported("has no meaning that the interpreter knows")
+
+
+class Machine:
+    """One run. `m[value]` is a `Data`, a `Buffer`, or whatever a dialect makes of its own type."""
+
+    def __init__(
+        self,
+        program: Program,
+        limits: Limits,
+        *,
+        leeway: Leeway | None = None,
+        outside: Outside | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.program = program
+        self.limits = limits
+        self.leeway = leeway or Leeway()
+        self.outside = outside
+        self.steps = 0
+        self.values: dict[Value, Any] = {}
+        self.globals: dict[Operation, Buffer] = {}
+        self.state: dict[object, Any] = {}
+        """For dialects that keep something for the length of a run, under a key of their own."""
+        self.in_lanes = False
+        """Whether a body is running for many points at once."""
+        self.in_free_order: frozenset[Operation] = frozenset()
+        """The steps of the reduction in hand, whose order is free."""
+        self._progress = progress
+        self._next_check = 0
+        self._callers: list[dict[Value, Any]] = []
+        self._stack: list[Allocation] = []
+        self._allocations: WeakSet[Allocation] = WeakSet()
+        self._bytes = 0
+
+    def __getitem__(self, value: Value) -> Any:
+        return self.values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Any]:
+        known = self.values
+        return [known[value] for value in values]
+
+    def indices(self, values: Iterable[Value]) -> list[Array]:
+        """Python ints, or arrays in a body that runs for many points."""
+        arrays = [self.values[value].defined("an index") for value in values]
+        return [array if array.ndim else int(array) for array in arrays]
+
+    def number(self, value: int | Value, role: str = "an index or size") -> int:
+        """One signed number, from a value or an entry of a mixed index list."""
+        if isinstance(value, int):
+            return value
+        array = self.values[value].defined(role)
+        if array.ndim:
+            raise Divergent
+        return int(array)
+
+    def numbers(self, values: Iterable[int | Value]) -> list[int]:
+        return [self.number(value) for value in values]
+
+    def shape(self, type: RankedType, dynamic_sizes: Iterable[Value]) -> list[int]:
+        sizes = iter(self.numbers(dynamic_sizes))
+        return [next(sizes) if size is None else size for size in type.shape]
+
+    def start(self, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
+        """Call a function from outside."""
+        depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(depth, _PYTHON_FRAMES))
+        try:
+            with np.errstate(all="ignore"), self.running(function):
+                return self.call(function, args)
+        finally:
+            sys.setrecursionlimit(depth)
+
+    def call(self, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
+        if not function.body.blocks:
+            if self.in_lanes:
+                raise Divergent
+            if self.outside is None:
+                raise Unsupported(f"needs @{function.sym_name}, which has no body")
+            return self.outside.call(self, function, args)
+        self._callers.append(self.values)
+        self.values = {}
+        try:
+            return self.run(function.body, args)
+        finally:
+            self.values = self._callers.pop()
+
+    def run(self, region: Region, args: Sequence[Any] = ()) -> list[Any]:
+        """Run a region; returns what its last terminator yields."""
+        mark = len(self._stack)
+        outcome: Any = Jump(region.entry, list(args))
+        while isinstance(outcome, Jump):
+            block = outcome.block
+            self.values.update(zip(block.args, outcome.args, strict=True))
+            outcome = self._run_steps(self.program.plans.get(block) or self.program.plan(block))
+        if len(self._stack) > mark and isinstance(region.parent, AllocationScope):
+            while len(self._stack) > mark:
+                self._stack.pop().release("went out of scope")
+        return outcome if isinstance(outcome, list) else []
+
+    def run_ops(self, block: Block, ops: frozenset[Operation]) -> None:
+        """Run only these ops of a block."""
+        plan = self.program.plans.get(block) or self.program.plan(block)
+        self._run_steps([step for step in plan if step.op in ops])
+
+    def _run_steps(self, steps: list[_Step]) -> Any:
+        values, outcome = self.values, None
+        self.steps += len(steps)
+        for op, run, lanewise, last_uses in steps:
+            try:
+                if self.steps >= self._next_check:
+                    self.spend(0)
+                if self.in_lanes and not lanewise and not self._is_uniform(op):
+                    raise Divergent
+                outcome = run(self, op)
+            except Fault as fault:
+                fault.blame(op)
+                raise
+            except (RecursionError, MemoryError) as error:
+                what = "memory" if isinstance(error, MemoryError) else "room for nested calls"
+                limit = LimitReached(f"ran out of {what}")
+                limit.blame(op)
+                raise limit from None
+            if op.results:
+                if isinstance(outcome, list):
+                    values.update(zip(op.results, outcome, strict=True))
+                else:
+                    values[op.results[0]] = outcome
+            for value in last_uses:
+                values.pop(value, None)
+        return outcome
+
+    def _is_uniform(self, op: Operation) -> bool:
+        """Whether the op does the same at every point of a body, so that once is enough."""
+        if op.regions or not isinstance(op, NoEffect):
+            return False
+        scalars = self.all(v for v in op.operands if not isinstance(v.type, ShapedType))
+        return not any(isinstance(each, Data) and each.shape for each in scalars)
+
+    @contextmanager
+    def mode(
+        self, *, lanes: bool | None = None, free_order: frozenset[Operation] | None = None
+    ) -> Iterator[None]:
+        """Set `in_lanes` or `in_free_order` for a while."""
+        saved = self.in_lanes, self.in_free_order
+        self.in_lanes = self.in_lanes if lanes is None else lanes
+        self.in_free_order = self.in_free_order if free_order is None else free_order
+        try:
+            yield
+        finally:
+            self.in_lanes, self.in_free_order = saved
+
+    @contextmanager
+    def running(self, op: Operation) -> Iterator[None]:
+        """Blame `op` for faults, where another op does its work."""
+        try:
+            yield
+        except Fault as fault:
+            fault.blame(op)
+            raise
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps >= self._next_check:
+            self.foresee(0)
+            self._next_check = min(self.steps + _STEPS_PER_REPORT, self.limits.steps + 1)
+            if self._progress:
+                self._progress(f"{self.steps:,} steps")
+
+    def foresee(self, steps: int) -> None:
+        """Stop now if this many more steps, which are sure to come, are too many."""
+        if self.steps + steps > self.limits.steps:
+            raise LimitReached(f"goes past the limit of {self.limits.steps:,} steps (--max-steps)")
+
+    def reserve(self, shape: Sequence[int], dtype: DType) -> None:
+        """Account for an array that is about to be made."""
+        if min(shape, default=0) < 0:
+            raise Undefined(f"has a negative size: {min(shape)}")
+        if len(shape) > _MAX_RANK:
+            raise Unsupported(f"needs more than {_MAX_RANK} dimensions")
+        # NumPy refuses huge dimensions even beside an empty one.
+        count = prod([size or 1 for size in shape])
+        needed = count * dtype.itemsize
+        if self._bytes + needed > self.limits.memory:
+            self._bytes = self._bytes_in_use()
+            if self._bytes + needed > self.limits.memory:
+                limit = self.limits.memory / MEBIBYTE
+                raise LimitReached(f"goes past the limit of {limit:g} MiB (--max-memory)")
+        self._bytes += needed
+        self.spend(count // ELEMENTS_PER_STEP)
+
+    def _bytes_in_use(self) -> int:
+        arrays = [allocation.elements for allocation in self._allocations]
+        for frame in (*self._callers, self.values):
+            arrays += [value.array for value in frame.values() if isinstance(value, Data)]
+        owners = [each.base if isinstance(each.base, np.ndarray) else each for each in arrays]
+        return sum({id(owner): owner.nbytes for owner in owners}.values())
+
+    def allocate(
+        self,
+        shape: Sequence[int],
+        element: Type,
+        owner: Owner,
+        strides: Sequence[int] | None = None,
+        offset: int = 0,
+    ) -> Buffer:
+        """A memref of new, uninitialized memory."""
+        dtype = dtype_of(element)
+        self.reserve(shape, dtype)
+        strides = row_major(shape) if strides is None else strides
+        low, high = (0, -1) if 0 in shape else reach(shape, strides, offset)
+        if low < 0:
+            raise Unsupported("needs a layout that reaches before the start of its memory")
+        self.reserve([max(high + 1 - prod(shape), 0)], dtype)
+        allocation = Allocation(high + 1, dtype, owner)
+        self._allocations.add(allocation)
+        if owner == "stack":
+            self._stack.append(allocation)
+        return Buffer(allocation, dtype, shape, strides, offset)

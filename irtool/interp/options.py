@@ -1,0 +1,31 @@
+"""What a run or a comparison may be told. This module does not load NumPy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+MEBIBYTE = 1 << 20
+
+Progress = Callable[[str], None]
+"""Hears, every now and then, a line that says how far the work is."""
+
+
+class Limits(NamedTuple):
+    """A step is one op, or about as much time spent on the elements of a whole-array op."""
+
+    steps: int = 20_000_000
+    memory: int = 2048 * MEBIBYTE
+
+
+class CheckOptions(NamedTuple):
+    trials: int = 64
+    """Stop after this many inputs have counted. Costly functions get fewer."""
+    seed: int = 0
+    limits: Limits = Limits(steps=500_000, memory=512 * MEBIBYTE)
+    """For each run."""
+    tolerance: float = 0.0
+    """Floats may also differ by this much, times one plus the original's magnitude."""
+    inputs: Mapping[str, Any] | None = None
+    """Arrays `in0`, `in1`... to run on, in place of generated ones."""
+    progress: Progress | None = None

@@ -1,0 +1,147 @@
+"""A function's arguments: the arrays that stand for them, and the values made of those."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from irtool.interp.faults import Unsupported
+from irtool.interp.layouts import holding
+from irtool.interp.machine import Machine
+from irtool.interp.numerics import (
+    Array,
+    dtype_of,
+    integer_to_float,
+    is_integer,
+    is_unsigned,
+    round_to,
+    unsigned,
+    wrap,
+)
+from irtool.interp.values import Data
+from irtool.ir.diagnostics import IRError
+from irtool.ir.types import (
+    ComplexType,
+    MemRefType,
+    RankedType,
+    Shape,
+    ShapedType,
+    Type,
+    UnrankedMemRefType,
+    VectorType,
+    bit_width,
+    element_of,
+)
+
+MEMREFS = (MemRefType, UnrankedMemRefType)
+_SEED = "seed"
+
+
+class Parameter(NamedTuple):
+    """The arrays that may stand for a value. A tensor and its memref form have the same."""
+
+    element: Type
+    shape: Shape | None
+    """None for any rank."""
+    is_scalar: bool
+
+    @classmethod
+    def of(cls, type: Type) -> Parameter:
+        dtype_of(element_of(type))
+        if isinstance(type, VectorType) and type.scalable:
+            raise Unsupported(f"needs a value of type {type}, whose size is not known")
+        if isinstance(type, ShapedType):
+            return cls(type.element, type.shape if isinstance(type, RankedType) else None, False)
+        return cls(type, (), True)
+
+    def meet(self, other: Parameter) -> Parameter | None:
+        """The arrays that may stand for both."""
+        if (self.element, self.is_scalar) != (other.element, other.is_scalar):
+            return None
+        if self.shape is None or other.shape is None:
+            return other if self.shape is None else self
+        pairs = list(zip(self.shape, other.shape, strict=False))
+        if len(self.shape) != len(other.shape) or any(len({*p} - {None}) > 1 for p in pairs):
+            return None
+        return self._replace(shape=tuple(b if a is None else a for a, b in pairs))
+
+
+class Inputs(NamedTuple):
+    arrays: Sequence[Array]
+    seed: int = 0
+    """Decides the strides that a type leaves open, and what declarations stand for."""
+
+    def bind(self, m: Machine, types: Sequence[Type]) -> list[Any]:
+        """Each memref gets memory of its own."""
+        return [
+            holding(m, type, Data(array), "caller", gap=self.seed % 3)
+            if isinstance(type, MEMREFS)
+            else Data(array if array.dtype == object else array[()])
+            for type, array in zip(types, self.arrays, strict=True)
+        ]
+
+    def named(self, parameters: Sequence[Parameter]) -> dict[str, Array]:
+        pairs = enumerate(zip(self.arrays, parameters, strict=True))
+        arrays = {f"in{n}": portable(array, each.element) for n, (array, each) in pairs}
+        return {**arrays, _SEED: np.asarray(self.seed)}
+
+    @classmethod
+    def read(cls, named: Mapping[str, Array], parameters: Sequence[Parameter]) -> Inputs:
+        if f"in{len(parameters)}" in named:
+            raise IRError(f"there is an array 'in{len(parameters)}', but no argument for it")
+        arrays = [read_array(named, f"in{n}", each) for n, each in enumerate(parameters)]
+        seed = np.asarray(named.get(_SEED, 0))
+        return cls(arrays, abs(int(seed)) if seed.dtype.kind in "iu" and not seed.ndim else 0)
+
+
+def portable(array: Array, element: Type) -> Array:
+    """The same numbers in a dtype that any NumPy can save and load."""
+    array = np.asarray(array)
+    if is_unsigned(element):
+        array = np.asarray(unsigned(array, bit_width(element)))
+    if array.dtype == object:
+        return array.astype(str)
+    return array if array.dtype.isbuiltin == 1 else array.astype(np.float32)
+
+
+def read_array(named: Mapping[str, Array], name: str, parameter: Parameter) -> Array:
+    if name not in named:
+        raise IRError(f"there is no array '{name}'; there are: {', '.join(named) or 'none'}")
+    array, element = np.asarray(named[name]), parameter.element
+    if parameter.meet(parameter._replace(shape=array.shape)) is None:
+        wanted = ", ".join("?" if size is None else str(size) for size in parameter.shape or ())
+        raise IRError(f"the array '{name}' has the shape {list(array.shape)}, not [{wanted}]")
+    try:
+        with np.errstate(all="ignore"):
+            return np.asarray(_convert(array, element))
+    except ValueError:
+        raise IRError(
+            f"the array '{name}' ({array.dtype}) does not fit the type {element}"
+        ) from None
+
+
+def _convert(array: Array, element: Type) -> Array:
+    dtype, kind = dtype_of(element), array.dtype.kind
+    if array.dtype == dtype and not is_integer(element):
+        return array
+    if kind == "U":
+        array, kind = np.asarray(np.frompyfunc(int, 1, 1)(array), object), "O"
+    if is_integer(element):
+        width = bit_width(element)
+        if kind not in "biuO":
+            raise ValueError
+        if (
+            array.size
+            and not -(1 << width - 1) <= int(array.min()) <= int(array.max()) < 1 << width
+        ):
+            raise ValueError
+        return wrap(array, width)
+    if kind == "V" and array.itemsize == dtype.itemsize:
+        return array.view(dtype)
+    if isinstance(element, ComplexType) and kind in "biufc":
+        return array.astype(dtype)
+    if kind not in "biuf":
+        raise ValueError
+    return round_to(array, dtype) if kind == "f" else integer_to_float(array, dtype)

@@ -1,0 +1,54 @@
+"""What a comparison found. This module does not load NumPy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from irtool.ir.source import Origin
+
+Verdict = Literal["equal", "different", "not checked"]
+
+
+class Finding(NamedTuple):
+    function: str
+    """As in `@main`, or `@inner::@main` in a nested module."""
+    verdict: Verdict
+    detail: str
+    """How many inputs counted, the first difference, or why the function was not checked."""
+    origin: Origin | None = None
+    inputs: Mapping[str, Any] | None = None
+    """The arrays that show a difference, as `irtool-run --inputs` reads them."""
+    step: str | None = None
+    """The pass whose work was checked."""
+
+    def __str__(self) -> str:
+        after = f" after '{self.step}'" if self.step else ""
+        return f"{self.function}{after}: {self.verdict}: {self.detail}"
+
+
+class Report:
+    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+        self.findings = list(findings)
+
+    def _with(self, verdict: Verdict) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict == verdict]
+
+    @property
+    def equal(self) -> list[Finding]:
+        return self._with("equal")
+
+    @property
+    def different(self) -> list[Finding]:
+        return self._with("different")
+
+    @property
+    def not_checked(self) -> list[Finding]:
+        return self._with("not checked")
+
+    def summary(self) -> str:
+        counts = len(self.equal), len(self.different), len(self.not_checked)
+        return "{} equal, {} different, {} not checked".format(*counts)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.findings), self.summary()])
