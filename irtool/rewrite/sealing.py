@@ -12,20 +12,20 @@ _COUNTS = "sealed_counts"
 
 
 @contextmanager
-def sealed(root: Operation, ops: Sequence[Operation]) -> Iterator[None]:
+def sealed(root: Operation, ops: Sequence[Operation]) -> Iterator[bool]:
     """For a while, pass each outer value that an unknown op's region uses in as an argument.
 
     Such a name may mean something else inside, so nothing may be concluded from its producer, and
-    no other outer value may take its place. `ops` is `root.walk()`.
+    no other outer value may take its place. `ops` is `root.walk()`. Yields whether there was any.
     """
-    borders = [op for op in ops if op.regions and isinstance(op, UnknownOp) and op is not root]
+    borders = [op for op in ops if op.regions and isinstance(op, UnknownOp)]
     for op in reversed(borders):
         captures = [_capture(region) for region in op.regions]
         if any(captures):
             op.set_operands([*op.operands, *(value for values in captures for value in values)])
             vars(op)[_COUNTS] = [len(values) for values in captures]  # copies of `op` inherit it
     try:
-        yield
+        yield any(_COUNTS in vars(op) for op in borders)
     finally:
         for each in root.walk() if borders else ():
             if each.regions and _COUNTS in vars(each):

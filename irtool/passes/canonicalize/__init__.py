@@ -42,8 +42,10 @@ class Canonicalize(Pass, name="canonicalize"):
         ops = root.walk()
         for kind in dict.fromkeys(map(type, ops)):
             _load_patterns(kind)
-        with sealed(root, ops):
+        with sealed(root, ops) as has_captures:
             converged = self._rewrite(root, ops, remarks)
+        if has_captures:
+            rewrite(root, (), remarks)  # erases what only the seal kept in use
         if not converged:
             message = "was still changing when canonicalization reached its limit"
             if self.test_convergence:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from irtool.dialects.func import Call, Func, Return
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Region
 from irtool.ir.effects import is_effect_free
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import AllocationScope, VerifiedTogether
@@ -20,6 +20,7 @@ class Callee:
         self.function = function
         ops, blocks = function.body.walk(), function.body.blocks
         self.size = len(ops)
+        self.depth = _depth(function.body)
         self.is_straight = len(blocks) == 1 and isinstance(blocks[0].last, Return)
         self.is_effect_free = all(is_effect_free(op) for block in blocks for op in block)
         self.needs_affine_scope = any(isinstance(op, VerifiedTogether) for op in ops)
@@ -27,6 +28,11 @@ class Callee:
             op.name == "memref.alloca" and op.enclosing(AllocationScope) is function for op in ops
         )
         self.obstacle = _obstacle(function, ops)
+
+
+def _depth(region: Region) -> int:
+    inner = [each for block in region.blocks for op in block for each in op.regions]
+    return 1 + max(map(_depth, inner), default=0)
 
 
 def _obstacle(function: Func, ops: list[Operation]) -> Declined | None:

@@ -14,6 +14,10 @@ from irtool.ir.traits import AffineScope, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.inline.callees import Callee, recursive_functions
 from irtool.rewrite import Builder, Declined, Remarks
+from irtool.syntax.cursor import MAX_NESTING
+
+# The printed form nests a little deeper than its regions do.
+_MAX_DEPTH = MAX_NESTING - 16
 
 
 class Inliner:
@@ -70,6 +74,8 @@ class Inliner:
             return Declined(f"{name} is larger than inlining-threshold allows", function)
         if callee.size > self.budget:
             return Declined("inlining has already made the program very large")
+        if callee.depth + sum(1 for _ in call.ancestors()) > _MAX_DEPTH:
+            return Declined("regions would nest too deeply to be read again")
         if isinstance(parent, UnknownOp | GraphRegions) and not callee.is_effect_free:
             return Declined(f"{name} has effects, and '{parent.name}' may not keep their order")
         if callee.is_straight:

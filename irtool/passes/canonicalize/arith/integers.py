@@ -18,7 +18,13 @@ from irtool.dialects.arith import (
 )
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
-from irtool.passes.canonicalize.arith.operands import extensions, holds, integer, limits
+from irtool.passes.canonicalize.arith.operands import (
+    complemented,
+    extensions,
+    holds,
+    integer,
+    limits,
+)
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -85,6 +91,15 @@ def cancel_repeated_operand(op: AddI | XOrI | Idempotent, build: Builder) -> Out
                 return inner.lhs
         elif isinstance(inner, type(op)) and (a := _other_operand(inner, b)):
             return a if isinstance(op, XOrI) else nested
+    return None
+
+
+@canonical
+def fold_complements(op: AddI | AndI | OrI | XOrI, build: Builder) -> Outcome:
+    """x and ~x have no bit in common, and all bits between them."""
+    lhs, rhs = op.operands
+    if complemented(lhs) is rhs or complemented(rhs) is lhs:
+        return number(build, 0 if isinstance(op, AndI) else -1, lhs.type)
     return None
 
 
