@@ -8,6 +8,9 @@ _MODULES: dict[str, str] = {
     "inline": "inline",
     "loop-invariant-code-motion": "loop_invariants",
     "merge-pads": "pads.merge",
+    "one-shot-bufferize": "bufferize.one_shot",
+    "place-consumer-release": "consumer_release.place",
+    "verify-consumer-release": "consumer_release.verify",
     "propagate-pads": "pads.propagate",
     "symbol-dce": "symbol_dce",
 }

@@ -1,0 +1,1 @@
+"""Which tensors can share a buffer: the analysis behind `--one-shot-bufferize`."""

@@ -1,0 +1,189 @@
+"""A function's signature on buffers, and the summary that its callers go by."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from irtool.analysis.buffers.groups import Group
+from irtool.analysis.buffers.interface import TENSOR_TYPES, ArgumentSummary, Definition, Summary
+from irtool.analysis.buffers.plan import Plan
+from irtool.dialects import func
+from irtool.dialects.function_syntax import DICT_ARRAY
+from irtool.dialects.memref.rules import AnyMemRef
+from irtool.ir.attributes import (
+    AffineMapAttr,
+    Attribute,
+    DictAttr,
+    StridedLayoutAttr,
+    StringAttr,
+    TypeAttr,
+)
+from irtool.ir.core import Value
+from irtool.ir.kinds import BOOL
+from irtool.ir.types import FunctionType, MemRefType, TensorType, Type
+from irtool.passes.bufferize.buffer_types import common_type, general_type, plain_type, type_of
+from irtool.passes.bufferize.calls import returns_of
+from irtool.passes.bufferize.program import Program
+from irtool.passes.bufferize.rewriter import Rewriter
+
+_WRITABLE, _LAYOUT = "bufferization.writable", "bufferization.buffer_layout"
+
+
+def _argument_attrs(function: func.Func) -> list[Mapping[str, Attribute]]:
+    dicts = function.arg_attrs
+    return [each.entries for each in dicts] if dicts else [{}] * len(function.signature.inputs)
+
+
+def read_only_arguments(function: func.Func) -> set[int]:
+    flags = (attrs.get(_WRITABLE) for attrs in _argument_attrs(function))
+    return {index for index, flag in enumerate(flags) if flag is BOOL.encode(False)}
+
+
+def _tensor_positions(types: tuple[Type, ...]) -> list[int]:
+    return [index for index, type in enumerate(types) if isinstance(type, TENSOR_TYPES)]
+
+
+class Boundary:
+    """Starts with what a caller must assume of a function that it cannot see into."""
+
+    def __init__(self, function: func.Func, program: Program) -> None:
+        self.function = function
+        self.is_promised = False
+        """A caller has gone by the first signature and summary, so they must hold."""
+        self._program = program
+        self._attrs = _argument_attrs(function)
+        self._arguments = _tensor_positions(function.signature.inputs)
+        self._results = _tensor_positions(function.signature.results)
+        self._returns = returns_of(function)
+        self._same: dict[int, int] = {}
+        """For a result that is always the buffer of an argument, that argument."""
+        self._shared: set[Value] = set()
+        self.signature = FunctionType(
+            map(self._declared_type, function.signature.inputs, self._attrs),
+            [self._declared_type(type, {}) for type in function.signature.results],
+        )
+        self.summary = self._worst_case()
+
+    def _declared_type(self, type: Type, attrs: Mapping[str, Attribute]) -> Type:
+        if not isinstance(type, TENSOR_TYPES):
+            return type
+        space, layout = self._program.default_space(type), attrs.get(_LAYOUT)
+        if layout is not None:
+            rank = type.rank if isinstance(type, TensorType) else None
+            if not isinstance(type, TensorType) or _rank_of(layout) != rank:
+                raise self.function.error(f"has a '{_LAYOUT}' that is no layout of {type}")
+            return MemRefType(type.shape, type.element, layout, space)
+        choice = self._program.options.function_boundary_type_conversion
+        return (plain_type if choice == "identity-layout-map" else general_type)(type, space)
+
+    def _worst_case(self) -> Summary:
+        results, arguments = self._results, {}
+        pins = any(isinstance(type, AnyMemRef) for type in self.function.signature.results)
+        for index in self._arguments:
+            stated = self._attrs[index].get("bufferization.access")
+            is_binding = isinstance(stated, StringAttr) and not self.function.body.blocks
+            access = stated.value if is_binding and isinstance(stated, StringAttr) else "read-write"
+            arguments[index] = ArgumentSummary(
+                "read" in access, "write" in access, pins, results, ()
+            )
+        definitions = {index: Definition(self._space_of_result(index)) for index in results}
+        return Summary(arguments, definitions, [results])
+
+    def _space_of_result(self, index: int) -> Attribute | None:
+        type = self.signature.results[index]
+        assert isinstance(type, AnyMemRef)
+        return type.memory_space
+
+    def summarize(self, plan: Plan) -> None:
+        """Learn from the plan for the body, while that is still on tensors."""
+        args = self.function.body.entry.args
+        returned = {n: [end.operands[n] for end in self._returns] for n in self._results}
+        self._shared = {
+            v for values in returned.values() for v in values if plan.group(v).is_shared
+        }
+        if self.is_promised:
+            return
+        positions: dict[Value, int] = {
+            args[n]: n for n in self._arguments if _LAYOUT not in self._attrs[n]
+        }
+        sharing: dict[Group, dict[int, None]] = {}
+        same: dict[int, list[int]] = {}
+        for index, values in returned.items():
+            for value in values:
+                sharing.setdefault(plan.group(value), {})[index] = None
+            leaders = set(map(plan.leader, values))
+            if len(leaders) == 1 and (position := positions.get(leaders.pop())) is not None:
+                self._same[index] = position
+                same.setdefault(position, []).append(index)
+        arguments = {}
+        for index in self._arguments:
+            group = plan.group(args[index])
+            aliases = [n for n in sharing.get(group, ()) if self._same.get(n, index) == index]
+            arguments[index] = ArgumentSummary(
+                plan.is_needed(args[index]),
+                bool(group.writes),
+                group.is_pinned,
+                aliases,
+                same.get(index, ()),
+            )
+        definitions = {
+            index: Definition(
+                plan.flow.space(values[0]) if values else self._space_of_result(index),
+                is_read_only=index not in self._same and not self._shared.isdisjoint(values),
+            )
+            for index, values in returned.items()
+        }
+        self.summary = Summary(arguments, definitions, [list(each) for each in sharing.values()])
+
+    def rewrite_body(self, rewriter: Rewriter) -> None:
+        args, results = self.function.body.entry.args, list(self.signature.results)
+        is_shared = {
+            (end, index): end.operands[index] in self._shared
+            for end in self._returns
+            for index in self._results
+        }
+        for index in self._arguments:
+            type = self.signature.inputs[index]
+            assert isinstance(type, AnyMemRef)
+            rewriter.retype(args[index], type)
+        rewriter.run(self.function)
+        for index in self._results:
+            type = results[index] = self._result_type(index)
+            for end in self._returns:
+                rewriter.focus(end)
+                buffer = end.operands[index]
+                if self.is_promised and is_shared[end, index]:
+                    buffer = rewriter.duplicate(buffer, "a recursive call may write to its result")
+                fit = rewriter.cast if index in self._same else rewriter.convert
+                end.set_operand(index, fit(buffer, type))
+        self.signature = FunctionType(self.signature.inputs, results)
+
+    def _result_type(self, index: int) -> AnyMemRef:
+        declared = self.signature.results[index]
+        assert isinstance(declared, AnyMemRef)
+        types = [type_of(end.operands[index]) for end in self._returns]
+        if self.is_promised or not types:
+            return declared
+        choice = self._program.options.function_boundary_type_conversion
+        if choice == "infer-layout-map":
+            return common_type(types)
+        make = plain_type if choice == "identity-layout-map" else general_type
+        return make(declared, types[0].memory_space)
+
+    def finish(self) -> None:
+        self.function.set_attr("function_type", TypeAttr(self.signature))
+        if any(_WRITABLE in attrs or _LAYOUT in attrs for attrs in self._attrs):
+            kept = [
+                DictAttr(
+                    {key: attr for key, attr in attrs.items() if key not in (_WRITABLE, _LAYOUT)}
+                )
+                for attrs in self._attrs
+            ]
+            is_empty = not any(attrs.entries for attrs in kept)
+            self.function.set_attr("arg_attrs", None if is_empty else DICT_ARRAY.encode(kept))
+
+
+def _rank_of(layout: Attribute) -> int | None:
+    if isinstance(layout, AffineMapAttr):
+        return layout.value.dims
+    return len(layout.strides) if isinstance(layout, StridedLayoutAttr) else None

@@ -1,0 +1,144 @@
+"""Makes the memref ops that all models need."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from irtool.analysis.buffers.interface import Space
+from irtool.dialects import arith, linalg, memref
+from irtool.dialects.memref import layouts
+from irtool.dialects.memref.rules import AnyMemRef
+from irtool.ir.core import Operation, OpT, Value
+from irtool.ir.diagnostics import IRError
+from irtool.ir.types import INDEX, MemRefType, RankedType, Type
+from irtool.passes.bufferize.buffer_types import always_casts, general_type, ranked_type_of, type_of
+from irtool.rewrite import Builder, Remarks
+
+Index = int | Value
+
+
+class Emitter:
+    """`build` inserts before the op in hand. What is made here is erased if it goes unused."""
+
+    def __init__(self, root: Operation, remarks: Remarks, alignment: int) -> None:
+        self.build = Builder(root, remarks)
+        self.remarks = remarks
+        self.alignment = alignment or None
+        self._spare: list[Operation] = []
+
+    def refusal(self, reason: str) -> IRError:
+        return self.build.op.error(f"cannot be bufferized: {reason}")
+
+    def insert(self, op: OpT) -> OpT:
+        return self.build.insert(op)
+
+    def make(self, op: Operation) -> Value:
+        """Insert an op that is worth keeping only for its one result."""
+        self._spare.append(self.build.insert(op))
+        return op.results[0]
+
+    def sweep(self) -> None:
+        for op in reversed(self._spare):
+            if not op.is_used:
+                op.erase()
+
+    def index(self, entry: Index) -> Value:
+        return self.make(arith.Constant.number(entry, INDEX)) if isinstance(entry, int) else entry
+
+    def size(self, buffer: Value, dim: int) -> Index:
+        if (static := ranked_type_of(buffer).shape[dim]) is not None:
+            return static
+        producer = buffer.producer
+        if isinstance(producer, memref.Allocation):
+            return producer.sizes[dim]
+        if isinstance(producer, memref.Subview) and not producer.dropped_dims:
+            return producer.sizes[dim]
+        return self.make(memref.Dim.build(source=buffer, index=self.index(dim)))
+
+    def sizes(self, buffer: Value) -> list[Index]:
+        if not isinstance(buffer.type, MemRefType):
+            raise self.refusal("it needs a new buffer for a tensor of unknown rank")
+        return [self.size(buffer, dim) for dim in range(buffer.type.rank)]
+
+    def allocate(self, like: Type, sizes: Sequence[Index], space: Space) -> Value:
+        """A new buffer with the shape and the elements of `like`. `sizes` has all dimensions."""
+        if not isinstance(like, RankedType):
+            raise self.refusal("it needs a new buffer for a tensor of unknown rank")
+        return self._allocate(MemRefType(like.shape, like.element, None, space), sizes)
+
+    def _allocate(self, type: MemRefType, sizes: Sequence[Index]) -> Value:
+        pairs = zip(type.shape, sizes, strict=True)
+        dynamic = [self.index(size) for static, size in pairs if static is None]
+        self.remarks.count("allocations")
+        return self.make(
+            memref.Alloc.build(dynamic_sizes=dynamic, result=type, alignment=self.alignment)
+        )
+
+    def allocate_like(self, buffer: Value) -> Value:
+        return self.allocate(buffer.type, self.sizes(buffer), type_of(buffer).memory_space)
+
+    def copy(self, source: Value, target: Value) -> None:
+        self.remarks.count("copies")
+        self.insert(memref.Copy.build(source=source, target=target))
+
+    def fill(self, scalar: Value, buffer: Value) -> None:
+        self.insert(linalg.Fill.build(inputs=[scalar], inits=[buffer]))
+
+    def duplicate(self, buffer: Value, reason: str) -> Value:
+        """A copy with the identity layout. `reason` completes "copied a buffer, because"."""
+        self.build.remark(f"copied a buffer, because {reason}")
+        new = self.allocate_like(buffer)
+        self.copy(buffer, new)
+        return new
+
+    def cast(self, buffer: Value, type: AnyMemRef) -> Value:
+        """The caller vouches that `type` is true of the buffer."""
+        if buffer.type is type:
+            return buffer
+        return self.make(memref.Cast.build(source=buffer, result=type))
+
+    def cast_shape(self, buffer: Value, like: Type) -> Value:
+        """The buffer, with what the type `like` says of its shape."""
+        type = type_of(buffer)
+        if isinstance(type, MemRefType) and isinstance(like, RankedType):
+            return self.cast(buffer, type.with_shape(like.shape))
+        return self.cast(buffer, general_type(like, type.memory_space))
+
+    def convert(self, buffer: Value, type: AnyMemRef) -> Value:
+        """The buffer as a `type`, or else a copy of it that is one."""
+        if always_casts(type_of(buffer), type):
+            return self.cast(buffer, type)
+        self.build.remark(f"copied a buffer, because {buffer.type} may not fit {type}")
+        like = type if isinstance(type, MemRefType) else buffer.type
+        if isinstance(buffer.type, MemRefType) or not isinstance(like, MemRefType):
+            sizes = self.sizes(buffer)
+        else:
+            dims = [self.index(dim) for dim in range(like.rank)]
+            sizes = [self.make(memref.Dim.build(source=buffer, index=dim)) for dim in dims]
+        assert isinstance(like, MemRefType)
+        new_type = MemRefType(like.shape, like.element, None, type.memory_space)
+        if not always_casts(new_type, type):
+            if layouts.symbol_count(like) != 0:
+                raise self.refusal(f"no new buffer is certain to have the type {type}")
+            new_type = like
+        new = self._allocate(new_type, sizes)
+        self.copy(buffer, new)
+        return self.cast(new, type)
+
+    def subview(
+        self,
+        buffer: Value,
+        offsets: Sequence[Index],
+        sizes: Sequence[Index],
+        strides: Sequence[Index] | None = None,
+        dropped_dims: Collection[int] = (),
+    ) -> Value:
+        strides = [1] * len(sizes) if strides is None else strides
+        type = layouts.subview_type(ranked_type_of(buffer), offsets, sizes, strides, dropped_dims)
+        if type is None:
+            raise self.refusal(f"{buffer.type} has no strides, so a part of it has no type")
+        return self.make(
+            memref.Subview.build(
+                source=buffer, offsets=offsets, sizes=sizes, strides=strides, result=type
+            )
+        )

@@ -1,0 +1,80 @@
+"""The pass: analyses and rewrites one function after another, callees first."""
+
+from __future__ import annotations
+
+from irtool.analysis.buffers.interface import Flow
+from irtool.analysis.buffers.plan import Plan
+from irtool.analysis.buffers.survey import Survey
+from irtool.dialects import func
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.ir.symbols import FunctionLike, SymbolTable
+from irtool.passes.bufferize.boundaries import Boundary
+from irtool.passes.bufferize.calls import CallGraph
+from irtool.passes.bufferize.options import Options
+from irtool.passes.bufferize.program import Program
+from irtool.passes.bufferize.rewriter import Rewriter
+from irtool.rewrite import Remarks
+
+
+class OneShotBufferize(Options, name="one-shot-bufferize"):
+    """Turn tensors into buffers, in place wherever no later read forbids it."""
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if self.buffer_alignment.bit_count() > 1 or not 0 <= self.buffer_alignment < 1 << 63:
+            raise IRError("'buffer-alignment' must be 0 or a power of two", root.origin)
+        program = Program(self, remarks)
+        graph = CallGraph(root, program.symbols)
+        boundaries = self._boundaries(root, graph, program)
+        others = [
+            op for op in root.walk() if isinstance(op, FunctionLike) and op not in graph.calls
+        ]
+        done: set[Operation] = set()
+        for unit in (*graph.callees_first(), *others):
+            for call, callee in graph.calls.get(unit, ()):
+                if boundary := boundaries.get(callee):
+                    boundary.is_promised |= callee not in done
+                    program.summaries[call] = boundary.summary
+                    program.signatures[call] = boundary.signature
+            if any(region.blocks for region in unit.regions):
+                self._bufferize(unit, boundaries.get(unit), program)
+            done.add(unit)
+        for boundary in boundaries.values():
+            boundary.finish()
+
+    def _boundaries(
+        self, root: Operation, graph: CallGraph, program: Program
+    ) -> dict[Operation, Boundary]:
+        if not self.bufferize_function_boundaries:
+            return {}
+        if not isinstance(root, SymbolTable):
+            raise root.error("is no module, which 'bufferize-function-boundaries' must run on")
+        functions = [op for op in graph.calls if isinstance(op, func.Func)]
+        boundaries: dict[Operation, Boundary] = {op: Boundary(op, program) for op in functions}
+        for function, constant in graph.as_values.items():
+            if (
+                function in boundaries
+                and boundaries[function].signature is not constant.result.type
+            ):
+                raise constant.error("cannot be bufferized: it names a function on tensors")
+        return boundaries
+
+    def _bufferize(self, unit: Operation, boundary: Boundary | None, program: Program) -> None:
+        survey = Survey(unit, Flow(program.default_space, program.summaries), program.model_of)
+        for op in survey.unknown:
+            if any(arg in survey.flow.sources for block in op.successors for arg in block.args):
+                raise op.error("cannot be bufferized, but shares a successor with a branch that is")
+            if not (self.allow_unknown_ops or program.is_excluded(op)):
+                raise op.error("cannot be bufferized; 'allow-unknown-ops' leaves it on tensors")
+        plan = Plan(
+            survey,
+            copy_before_write=self.copy_before_write,
+            loops_may_allocate=self.allow_return_allocs_from_loops,
+        )
+        rewriter = Rewriter(program, unit, plan)
+        if boundary:
+            boundary.summarize(plan)
+            boundary.rewrite_body(rewriter)
+        else:
+            rewriter.run(unit)
+        rewriter.sweep()
