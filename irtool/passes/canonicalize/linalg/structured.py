@@ -1,0 +1,145 @@
+"""Structured ops that do nothing, move known elements, or can see sharper operands."""
+
+from __future__ import annotations
+
+from irtool.dialects import linalg
+from irtool.dialects.linalg.indexing import shape_of
+from irtool.ir.affine import Dim
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.types import INDEX, TensorType
+from irtool.passes.canonicalize.constants import number
+from irtool.passes.canonicalize.shaped.editing import (
+    cast_to,
+    checked,
+    only_user,
+    sharpest,
+    stand_in,
+)
+from irtool.passes.canonicalize.tensor.contents import dense, uniform
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+_Movement = linalg.Transpose | linalg.Broadcast
+
+
+def _has_loop_of_size(op: linalg.Structured, size: int, loop: int | None = None) -> bool:
+    """Whether a type gives that loop, or any, this size."""
+    return any(
+        extent == size and isinstance(index, Dim) and loop in (None, index.position)
+        for operand, indexing in zip(op.operands, op.indexing_maps, strict=True)
+        for extent, index in zip(shape_of(operand.type), indexing.results, strict=True)
+    )
+
+
+@canonical
+def drop_empty_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
+    if any(0 in shape_of(each.type) for each in op.operands) and _has_loop_of_size(op, 0):
+        return op.inits if op.results else ()
+    return None
+
+
+@canonical
+def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
+    """Each init keeps its elements, or gets all those of one input in the same places."""
+    block = op.body.entry
+    end = block.terminator
+    if block.first is not end:
+        return None
+    maps, first_init, values = op.indexing_maps, len(op.inputs), []
+    for target, element in enumerate(end.operands, first_init):
+        if element.block is not block:
+            return None
+        source, init = op.operands[element.index], op.operands[target]
+        if element.index != target:
+            is_aligned = maps[element.index] is maps[target] and maps[target].is_permutation
+            # A copy of a tensor asks for other memory.
+            is_free = bool(op.results) and not isinstance(op, linalg.Copy)
+            if element.index >= first_init or not is_aligned or not (is_free or source is init):
+                return None
+            if not op.results and len(end.operands) > 1:
+                return None
+        if (value := _same_tensor(source, init, build)) is None:
+            return None
+        values.append(value)
+    return values if op.results else ()
+
+
+def _same_tensor(source: Value, init: Value, build: Builder) -> Value | None:
+    if getattr(source.type, "encoding", None) is not getattr(init.type, "encoding", None):
+        return None
+    return cast_to(build, source, init.type)
+
+
+@canonical
+def loop_before_casts(op: linalg.Structured | linalg.Softmax, build: Builder) -> Outcome:
+    operands = tuple(map(sharpest, op.operands))
+    if operands == op.operands:
+        return None
+    first_init = len(operands) - len(op.inits)
+    types = [init.type for init in operands[first_init:] if isinstance(init.type, TensorType)]
+    return stand_in(build, op, op.remake(operands, types, [Region() for _ in op.regions]))
+
+
+@canonical
+def fold_index_of_unit_loop(op: linalg.Index, build: Builder) -> Outcome:
+    nest = op.parent_op
+    if isinstance(nest, linalg.Structured) and _has_loop_of_size(nest, 1, op.dim):
+        return number(build, 0, INDEX)
+    return None
+
+
+@canonical
+def skip_overwritten_init(op: linalg.Structured | linalg.Relayout, build: Builder) -> Outcome:
+    """Nothing sees what an earlier op put in a tensor that this one writes anew."""
+    for position, init in enumerate(op.inits, len(op.operands) - len(op.inits)):
+        earlier = init.producer
+        if not isinstance(earlier, linalg.Structured) or not only_user(init):
+            continue
+        if isinstance(op, linalg.Relayout):
+            position = 1
+        elif op.reads_elements(position) or not op.indexing_maps[position].is_permutation:
+            continue
+        if op.operands.count(init) == 1:
+            build.set_operand(op, position, earlier.inits[init.index])
+            return True
+    return None
+
+
+def spread_uniform(source: Value, init: Value) -> Operation | None:
+    """An op that gives the shape of `init` the one element that `source` holds."""
+    maker = source.producer
+    if isinstance(maker, linalg.Fill):
+        if maker.value.type is not getattr(init.type, "element", None):
+            return None
+        return linalg.Fill.build(inputs=[maker.value], inits=[init])
+    return dense(init.type, [uniform(source)])
+
+
+@canonical
+def move_uniform(op: _Movement | linalg.Copy, build: Builder) -> Outcome:
+    source, init = op.operands
+    if not op.results or (isinstance(op, linalg.Copy) and not _is_fill(source)):
+        return None
+    return spread_uniform(source, init)
+
+
+def _is_fill(value: Value) -> bool:
+    return isinstance(value.producer, linalg.Fill)
+
+
+@canonical
+def merge_movements(op: _Movement, build: Builder) -> Outcome:
+    """Two in a row are one, if together they only add dimensions or only reorder them."""
+    inner = op.input.producer
+    if not isinstance(inner, _Movement):
+        return None
+    outer, dims = op.placement, range(op.init.type.rank)
+    placement = [outer[dim] for dim in inner.placement]
+    operands = {"input": inner.input, "init": op.init}
+    if placement == sorted(placement):
+        added = [dim for dim in dims if dim not in placement]
+        return checked(build, linalg.Broadcast.build(dimensions=added, **operands))
+    if len(placement) == len(dims):
+        permutation = [placement.index(dim) for dim in dims]
+        return checked(build, linalg.Transpose.build(permutation=permutation, **operands))
+    return None

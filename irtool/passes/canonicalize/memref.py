@@ -1,0 +1,151 @@
+"""The patterns of the memref dialect that have no counterpart for tensors."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from irtool.analysis.sizes import same_sizes
+from irtool.dialects import memref
+from irtool.ir.core import Operation, Value
+from irtool.ir.traits import AllocationScope
+from irtool.ir.types import INDEX, MemRefType
+from irtool.ir.unknown import UnknownOp
+from irtool.passes.canonicalize.constants import number
+from irtool.passes.canonicalize.shaped.editing import (
+    cast_to,
+    revised,
+    sharpest,
+    with_constants,
+)
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+@canonical
+def erase_unread_allocation(op: memref.Allocation, build: Builder) -> Outcome:
+    memory = op.result
+    if not all(_only_writes(user, memory) for user in reversed(memory.users)):
+        return None
+    for user in list(memory.users):
+        build.erase(user)
+    build.erase(op)
+    return True
+
+
+def _only_writes(user: Operation, memory: Value) -> bool:
+    if isinstance(user, memref.Store):
+        return user.value is not memory
+    return isinstance(user, memref.Dealloc)
+
+
+@canonical
+def drop_idle_copy(op: memref.Copy, build: Builder) -> Outcome:
+    is_empty = any(isinstance(type, MemRefType) and 0 in type.shape for type in op.operand_types)
+    return () if is_empty or op.source is op.target else None
+
+
+@canonical
+def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
+    """It frees nothing, or the scope around it ends right after it."""
+    parent, following = op.parent_op, op.next
+    ends_scope = (
+        isinstance(parent, AllocationScope)
+        and following is not None
+        and following.is_terminator
+        and not following.successors
+    )
+    if not ends_scope and _may_allocate(op):
+        return None
+    end = op.body.entry.terminator
+    build.inline(op.body.entry, ())
+    values = end.operands
+    build.erase(end)
+    return values
+
+
+def _may_allocate(scope: Operation) -> bool:
+    return any(
+        isinstance(op, memref.Alloca | UnknownOp)
+        or (not isinstance(op, AllocationScope) and _may_allocate(op))
+        for region in scope.regions
+        for block in region.blocks
+        for op in block
+    )
+
+
+def _metadata(type: MemRefType) -> list[int | None]:
+    """What `type` says of the offset, the sizes and the strides."""
+    strides, offset = type.strides_and_offset() or ((None,) * type.rank, None)
+    return [offset, *type.shape, *strides]
+
+
+@canonical
+def resolve_metadata(op: memref.ExtractStridedMetadata, build: Builder) -> Outcome:
+    changed = False
+    for result, known in zip(op.results[1:], _metadata(op.source.type), strict=True):
+        if result.users and known is not None and (value := number(build, known, INDEX)):
+            build.replace_uses(result, value)
+            changed = True
+    source = sharpest(op.source)
+    if source is not op.source:
+        build.set_operand(op, 0, source)
+        return True
+    return changed
+
+
+@canonical
+def drop_idle_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outcome:
+    """It gives a memref the offset, sizes and strides that it has."""
+    source: Value[Any] = op.source
+    parts = source.producer
+    if isinstance(parts, memref.ExtractStridedMetadata):
+        source = parts.source
+        pairs = zip(_metadata(source.type), parts.results[1:], strict=True)
+        actual: list[Any] = [result if known is None else known for known, result in pairs]
+    elif isinstance(source.type, MemRefType):
+        actual = _metadata(source.type)
+    else:
+        return None
+    if None in actual or not same_sizes(actual, [*op.offsets, *op.sizes, *op.strides]):
+        return None
+    return cast_to(build, source, op.result.type)
+
+
+@canonical
+def sharpen_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outcome:
+    """Take in constants, and skip a view that starts where its source does."""
+    source, view = op.operands[0], op.source.producer
+    if isinstance(view, memref.ReinterpretCast) or (
+        isinstance(view, memref.Subview) and set(view.offsets) <= {0}
+    ):
+        source = view.operands[0]
+    offsets, sizes = with_constants(op.offsets, 0), with_constants(op.sizes, 0)
+    strides = with_constants(op.strides)
+    if (source, offsets, sizes, strides) == (op.source, op.offsets, op.sizes, op.strides):
+        return None
+    return revised(build, op, source=source, offsets=offsets, sizes=sizes, strides=strides)
+
+
+@canonical
+def merge_transposed_views(op: memref.Transpose, build: Builder) -> Outcome:
+    if op.permutation.is_identity and op.source.type is op.result.type:
+        return op.source
+    inner = op.source.producer
+    if not isinstance(inner, memref.Transpose):
+        return None
+    permutation = op.permutation.compose(inner.permutation)
+    return revised(build, op, source=inner.source, permutation=permutation)
+
+
+@canonical
+def drop_idle_view(op: memref.View, build: Builder) -> Outcome:
+    type = op.result.type
+    is_idle = op.source.type is type and type.is_static and same_sizes([op.byte_shift], [0])
+    return op.source if is_idle else None
+
+
+@canonical
+def drop_repeated_promise(op: memref.AssumeAlignment, build: Builder) -> Outcome:
+    inner = op.source.producer
+    is_known = isinstance(inner, memref.AssumeAlignment) and inner.alignment >= op.alignment
+    return op.source if is_known else None

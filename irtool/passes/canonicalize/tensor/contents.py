@@ -1,0 +1,168 @@
+"""Tensors whose elements are known: making them constants, reading them, rearranging them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.analysis.evaluation import MAX_ELEMENTS
+from irtool.analysis.sizes import same_sizes
+from irtool.dialects import arith, linalg, tensor
+from irtool.dialects.shaped.access import ElementAccess
+from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.ir.cloning import Cloner
+from irtool.ir.core import Operation, Value
+from irtool.ir.effects import is_effect_free
+from irtool.ir.elements import DenseElementsAttr
+from irtool.ir.traits import constant_int, constant_of
+from irtool.ir.types import IntegerType, TensorType, Type
+from irtool.passes.canonicalize.shaped.editing import only_user
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+# Reading through a chain of generated tensors copies each body into the next.
+_MAX_COPIED_OPS = 32
+
+Scalar = Value | Attribute
+"""A constant is its attribute, so two scalars with the same bits are the same object."""
+
+_Reshaping = tensor.CollapseShape | tensor.ExpandShape | tensor.Reshape
+_Rearranging = _Reshaping | tensor.ExtractSlice | tensor.Gather | tensor.Concat | tensor.Pad
+
+
+def scalar(value: Value) -> Scalar:
+    attr = constant_of(value)
+    return attr if isinstance(attr, IntegerAttr | FloatAttr) else value
+
+
+def uniform(value: Value) -> Scalar | None:
+    """What all elements of the tensor `value` are."""
+    op = value.producer
+    if isinstance(op, tensor.Splat | linalg.Fill):
+        return scalar(op.operands[0])
+    attr = constant_of(value)
+    if isinstance(attr, DenseElementsAttr) and attr.is_splat:
+        return attr.element(0)
+    return None
+
+
+def padding(op: tensor.Pad) -> Scalar | None:
+    """What all new elements are, if the pad may be rewritten and its body does nothing else."""
+    if op.nofold or op.source.type.element is not op.result.type.element:
+        return None
+    fill = op.fill
+    if fill is None or not is_effect_free(op):
+        return None
+    element = scalar(fill)
+    return None if element is fill and op.body.defines(fill) else element
+
+
+def dense(type: Type, elements: Sequence[Scalar | None]) -> arith.Constant | None:
+    """A constant of `type`, from all of its elements or from one for all."""
+    numbers = [each for each in elements if isinstance(each, IntegerAttr | FloatAttr)]
+    if not (isinstance(type, TensorType) and type.size and len(numbers) == len(elements)):
+        return None
+    if numbers[0].type is not type.element:
+        return None
+    return arith.Constant.of(DenseElementsAttr.of(type, numbers))
+
+
+def _as_value(element: Scalar | None) -> Value | Operation | None:
+    if isinstance(element, IntegerAttr | FloatAttr):
+        has_sign = isinstance(element.type, IntegerType) and element.type.sign
+        return None if has_sign else arith.Constant.of(element)
+    return element if isinstance(element, Value) else None
+
+
+def _position(op: ElementAccess) -> int | None:
+    if not op.is_in_bounds:
+        return None
+    position = 0
+    for index, size in zip(op.indices, op.container.type.shape, strict=True):
+        position = position * (size or 0) + (constant_int(index) or 0)
+    return position
+
+
+@canonical
+def fold_listed_elements(op: tensor.FromElements | tensor.Splat, build: Builder) -> Outcome:
+    return dense(op.result.type, [scalar(value) for value in op.operands])
+
+
+@canonical
+def read_known_element(op: tensor.Extract, build: Builder) -> Outcome:
+    maker = op.tensor.producer
+    if maker is None:
+        return None
+    if (element := uniform(op.tensor)) is not None:
+        return _as_value(element)
+    if isinstance(maker, tensor.Insert):
+        return maker.scalar if same_sizes(maker.indices, op.indices) else None
+    if isinstance(maker, tensor.FromElements) and (position := _position(op)) is not None:
+        return maker.operands[position]
+    attr = constant_of(op.tensor)
+    if isinstance(attr, DenseElementsAttr) and (position := _position(op)) is not None:
+        return _as_value(attr.element(position))
+    return None
+
+
+@canonical
+def read_generated_element(op: tensor.Extract, build: Builder) -> Outcome:
+    maker = op.tensor.producer
+    if not isinstance(maker, tensor.Generate):
+        return None
+    if len(maker.walk()) > _MAX_COPIED_OPS or not is_effect_free(maker):
+        return None
+    body = maker.body.entry
+    cloner = Cloner(dict(zip(body.args, op.indices, strict=True)))
+    for inner in body:
+        if inner is not body.terminator:
+            build.insert(cloner.op(inner))
+    element = body.terminator.operands[0]
+    return cloner.values.get(element, element)
+
+
+@canonical
+def drop_idle_insert(op: tensor.Insert, build: Builder) -> Outcome:
+    """The element is there already."""
+    read = op.scalar.producer
+    if isinstance(read, tensor.Extract) and read.tensor is op.dest:
+        return op.dest if same_sizes(read.indices, op.indices) else None
+    return op.dest if uniform(op.dest) is scalar(op.scalar) else None
+
+
+@canonical
+def reshape_known_elements(op: _Reshaping, build: Builder) -> Outcome:
+    source, type = op.operands[0], op.results[0].type
+    if not isinstance(type, TensorType) or not isinstance(source.type, TensorType):
+        return None
+    if type.size is None or type.size != source.type.size:
+        return None
+    if isinstance(source.producer, tensor.FromElements) and only_user(source):
+        return tensor.FromElements.build(elements=source.producer.operands, result=type)
+    attr = constant_of(source)
+    if isinstance(attr, DenseElementsAttr) and (only_user(source) or type.size <= MAX_ELEMENTS):
+        return arith.Constant.of(DenseElementsAttr(type, attr.data))
+    return None
+
+
+@canonical
+def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
+    """However equal elements are picked and placed, the result holds only that element."""
+    source, type = op.operands[0], op.results[0].type
+    element = uniform(source)
+    if element is None or not (isinstance(type, TensorType) and type.is_static):
+        return None
+    if isinstance(op, tensor.Pad) and padding(op) is not element:
+        return None
+    if isinstance(op, tensor.Concat) and any(uniform(each) is not element for each in op.inputs):
+        return None
+    maker = source.producer
+    if isinstance(maker, tensor.Splat):
+        return tensor.Splat.build(input=maker.input, result=type)
+    if not isinstance(maker, linalg.Fill):
+        return dense(type, [element])
+    # A fill names the memory that it is meant for, unless that is an empty tensor.
+    is_free = isinstance(op, tensor.Pad) or isinstance(maker.inits[0].producer, tensor.Empty)
+    if not is_free or not only_user(source):
+        return None
+    empty = build.insert(tensor.Empty.build(result=type))
+    return linalg.Fill.build(inputs=[maker.value], inits=[empty.result])

@@ -1,0 +1,105 @@
+"""Slices that are inserted, and read back."""
+
+from __future__ import annotations
+
+from irtool.dialects import tensor
+from irtool.dialects.shaped.rules import static_shape
+from irtool.ir.core import Value
+from irtool.ir.unknown import UnknownOp
+from irtool.passes.canonicalize.shaped.editing import cast_to, meet, revised, sharpest
+from irtool.passes.canonicalize.shaped.slices import Box, add_entries
+from irtool.passes.canonicalize.tensor.contents import Scalar, padding, uniform
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+_MAX_EARLIER_INSERTIONS = 16
+
+
+@canonical
+def drop_idle_insertion(op: tensor.InsertSlice, build: Builder) -> Outcome:
+    """It inserts nothing, what is there already, or everything."""
+    source, box = op.source, Box.of(op)
+    read = source.producer
+    if 0 in box.sizes or (
+        isinstance(read, tensor.ExtractSlice)
+        and read.source is op.dest
+        and box.same_as(Box.of(read))
+    ):
+        return op.dest
+    if source.type.rank == op.dest.type.rank and box.covers(op.dest):
+        return cast_to(build, source, op.dest.type)
+    return None
+
+
+@canonical
+def skip_overwritten_slice(op: tensor.InsertSlice, build: Builder) -> Outcome:
+    earlier = op.dest.producer
+    if not isinstance(earlier, tensor.InsertSlice) or not Box.of(op).same_as(Box.of(earlier)):
+        return None
+    build.set_operand(op, 1, earlier.dest)
+    return True
+
+
+@canonical
+def read_inserted_slice(op: tensor.ExtractSlice, build: Builder) -> Outcome:
+    write = op.source.producer
+    if not isinstance(write, tensor.InsertSlice) or write.source.type is not op.result.type:
+        return None
+    # With a stride of 0, elements overwrite each other.
+    box = Box.of(op)
+    return write.source if all(static_shape(box.strides)) and box.same_as(Box.of(write)) else None
+
+
+@canonical
+def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
+    """Take in constants and casts. What the source's type knows becomes a constant size."""
+    source = sharpest(op.source)
+    dest = sharpest(op.dest) if op.results else op.dest
+    if (source, dest) == op.operands:
+        return None
+    given, dropped = Box.of(op), op.dropped_dims
+    box = given.with_constants()
+    shape = meet(box.shape(dropped), source.type.shape)
+    sizes = list(box.sizes)
+    kept = [dim for dim in range(len(sizes)) if dim not in dropped]
+    for dim, size in zip(kept, shape, strict=True):
+        sizes[dim] = sizes[dim] if size is None else size
+    box = box._replace(sizes=tuple(sizes))
+    if (source, dest, box) == (op.source, op.dest, given):
+        return None
+    place = build
+    if not op.results and source.type.shape != shape:
+        # Only insertions may stand in the terminator of a parallel loop.
+        parent = op.parent_op
+        if parent is None or isinstance(parent, UnknownOp):
+            return None
+        place = build.before(parent)
+    sharp = cast_to(place, source, source.type.with_shape(shape))
+    return sharp and revised(build, op, source=sharp, dest=dest, **box._asdict())
+
+
+@canonical
+def insert_without_padding(op: tensor.InsertSlice, build: Builder) -> Outcome:
+    """The destination holds the padding value already where the padding would go."""
+    pad = op.source.producer
+    if not isinstance(pad, tensor.Pad) or not pad.source.type.is_static or op.dropped_dims:
+        return None
+    box = Box.of(op)
+    amounts = static_shape([*pad.low, *pad.high])
+    if any(each is None or each < 0 for each in amounts) or set(box.strides) != {1}:
+        return None
+    if (element := padding(pad)) is None or _held_in(op.dest, box) is not element:
+        return None
+    offsets = list(map(add_entries, box.offsets, pad.low))
+    if None in offsets:
+        return None
+    return revised(build, op, source=pad.source, offsets=offsets, sizes=pad.source.type.shape)
+
+
+def _held_in(dest: Value, box: Box) -> Scalar | None:
+    for _ in range(_MAX_EARLIER_INSERTIONS):
+        earlier = dest.producer
+        if not isinstance(earlier, tensor.InsertSlice) or not box.misses(Box.of(earlier)):
+            break
+        dest = earlier.dest
+    return uniform(dest)

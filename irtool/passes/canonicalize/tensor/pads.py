@@ -1,0 +1,62 @@
+"""Pads. A negative amount crops, so nothing here takes an unknown amount to be positive."""
+
+from __future__ import annotations
+
+from irtool.dialects import tensor
+from irtool.dialects.shaped.rules import static_shape, total
+from irtool.ir.effects import is_effect_free
+from irtool.ir.fields import DYNAMIC
+from irtool.passes.canonicalize.shaped.editing import (
+    cast_to,
+    meet,
+    revised,
+    sharpest,
+    with_constants,
+)
+from irtool.passes.canonicalize.shaped.slices import add_entries
+from irtool.passes.canonicalize.tensor.contents import padding
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+@canonical
+def drop_idle_pad(op: tensor.Pad, build: Builder) -> Outcome:
+    """A size that stays is not enough: cropping one end and growing the other is a shift."""
+    source, type = op.source, op.result.type
+    for low, high, before, after in zip(
+        op.low, op.high, source.type.shape, type.shape, strict=True
+    ):
+        keeps_size = before is not None and before == after
+        if not (low == high == 0 or (keeps_size and (0 in (low, high) or low is high))):
+            return None
+    return None if op.nofold or not is_effect_free(op) else cast_to(build, source, type)
+
+
+@canonical
+def sharpen_pad(op: tensor.Pad, build: Builder) -> Outcome:
+    source, low, high = sharpest(op.source), with_constants(op.low), with_constants(op.high)
+    if (source, low, high) == (op.source, op.low, op.high):
+        return None
+    terms = zip(source.type.shape, static_shape(low), static_shape(high), strict=True)
+    shape = meet(op.result.type.shape, tuple(map(total, terms)))
+    if any(size is not None and not 0 <= size < -DYNAMIC for size in shape):
+        return None
+    type = op.result.type.with_shape(shape)
+    return revised(build, op, source=source, low=low, high=high, result=type)
+
+
+@canonical
+def merge_growing_pads(op: tensor.Pad, build: Builder) -> Outcome:
+    """Amounts add up if the inner pad crops nothing. `--merge-pads` takes the harder cases."""
+    inner = op.source.producer
+    if not isinstance(inner, tensor.Pad):
+        return None
+    if any(each is None or each < 0 for each in static_shape([*inner.low, *inner.high])):
+        return None
+    if (element := padding(op)) is None or padding(inner) is not element:
+        return None
+    low = list(map(add_entries, inner.low, op.low))
+    high = list(map(add_entries, inner.high, op.high))
+    if None in low + high:
+        return None
+    return revised(build, op, source=inner.source, low=low, high=high)

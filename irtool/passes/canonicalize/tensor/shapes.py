@@ -1,0 +1,110 @@
+"""Reshapes, concats, and casts that tell their producer more about its result."""
+
+from __future__ import annotations
+
+from irtool.analysis.sizes import extents, same_sizes
+from irtool.dialects import arith, linalg, tensor
+from irtool.dialects.shaped.rules import follows_from
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.effects import is_effect_free
+from irtool.ir.types import INDEX, TensorType
+from irtool.passes.canonicalize.shaped.editing import (
+    cast_to,
+    checked,
+    only_user,
+    revised,
+    sharpest,
+    stand_in,
+    variant,
+)
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+@canonical
+def drop_idle_reshape(op: tensor.Reshape, build: Builder) -> Outcome:
+    source, type, listed = op.source, op.result.type, op.shape.producer
+    if not isinstance(source.type, TensorType) or not isinstance(type, TensorType):
+        return None
+    is_idle = (
+        source.type.rank == type.rank == 1
+        or (source.type is type and type.is_static)
+        or (
+            isinstance(listed, tensor.FromElements) and same_sizes(listed.elements, extents(source))
+        )
+    )
+    return cast_to(build, source, type) if is_idle else None
+
+
+@canonical
+def merge_reshapes(op: tensor.Reshape, build: Builder) -> Outcome:
+    inner = op.source.producer
+    if not isinstance(inner, tensor.Reshape | tensor.CollapseShape | tensor.ExpandShape):
+        return None
+    return revised(build, op, source=inner.operands[0])
+
+
+@canonical
+def read_size_of_reshape(op: tensor.Dim, build: Builder) -> Outcome:
+    reshape = op.source.producer
+    # In a loop, the size of an outer tensor is an affine symbol, and an element of one is not.
+    if not isinstance(reshape, tensor.Reshape) or reshape.parent is not op.parent:
+        return None
+    size = build.insert(tensor.Extract.build(tensor=reshape.shape, indices=[op.index])).result
+    if size.type is INDEX:
+        return size
+    return only_user(op.source) and arith.IndexCast([size], [INDEX])
+
+
+@canonical
+def drop_empty_pieces(op: tensor.Concat, build: Builder) -> Outcome:
+    dim = op.dim
+    pieces = [each for each in op.inputs if each.type.shape[dim] != 0] or op.inputs[:1]
+    if len(pieces) == 1:
+        return cast_to(build, pieces[0], op.result.type)
+    return len(pieces) < len(op.inputs) and revised(build, op, inputs=pieces)
+
+
+@canonical
+def update_before_cast(op: tensor.Insert, build: Builder) -> Outcome:
+    dest = sharpest(op.dest)
+    return dest is not op.dest and revised(build, op, dest=dest)
+
+
+@canonical
+def sharpen_producer(op: tensor.Cast, build: Builder) -> Outcome:
+    """The producer moves down to the cast, since only there is its claim known to hold."""
+    source, type, maker = op.source, op.result.type, op.source.producer
+    if maker is None or not isinstance(source.type, TensorType) or not isinstance(type, TensorType):
+        return None
+    if type.encoding is not source.type.encoding or not follows_from(source.type.shape, type.shape):
+        return None
+    if isinstance(maker, tensor.Empty):
+        sizes = zip(maker.sizes, type.shape, strict=True)
+        unknown = [given for given, size in sizes if size is None]
+        return checked(build, variant(maker, dynamic_sizes=unknown, result=type))
+    if maker.parent is not op.parent or not only_user(source) or len(maker.results) > 1:
+        return None
+    if type is source.type or not is_effect_free(maker):
+        return None
+    sharper = _with_result(maker, type, build)
+    if sharper is None or (values := stand_in(build, maker, sharper, [type])) is None:
+        return None
+    build.replace(op, values)
+    build.erase(maker)
+    return True
+
+
+def _with_result(op: Operation, type: TensorType, build: Builder) -> Operation | None:
+    if isinstance(op, tensor.Pad | tensor.Concat):
+        return variant(op, result=type)
+    if isinstance(op, tensor.ExtractSlice):
+        dropped, claims = op.dropped_dims, iter(type.shape)
+        sizes: list[int | Value] = [
+            size if dim in dropped or (claim := next(claims)) is None else claim
+            for dim, size in enumerate(op.sizes)
+        ]
+        return variant(op, sizes=sizes, result=type)
+    if isinstance(op, linalg.Structured) and (init := cast_to(build, op.inits[0], type)):
+        return op.remake([*op.inputs, init], [type], [Region()])
+    return None
