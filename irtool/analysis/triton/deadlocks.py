@@ -1,0 +1,156 @@
+"""Whether a release can be put off until after an op that blocks.
+
+Only the producer's acquire of the slot's next turn needs the release. So a wait is harmless if
+the producer signals it before that acquire. Both sides count their turns alike, which lets the
+n-th wait be paired with the n-th signal once the loops are unrolled.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from irtool.analysis.triton.links import Link
+from irtool.analysis.triton.ops import Role, meaning_of, role_of
+from irtool.analysis.triton.steps import (
+    ACQUIRES,
+    COMMITS,
+    RELEASES,
+    WAITS,
+    Action,
+    Kernel,
+    Step,
+    Task,
+)
+from irtool.dialects import scf
+from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import LoopLike
+from irtool.ir.traits import constant_int
+
+_LONGEST_TRACE = 50_000
+_BLOCKING_WORDS = ("wait", "barrier", "call", "inline_asm")
+_PARTNERS = {
+    Action.ACQUIRE: (Action.RELEASE,),
+    Action.WAIT: (Action.COMMIT,),
+    Action.BARRIER_WAIT: COMMITS,
+}
+
+
+def may_deadlock(kernel: Kernel, link: Link, release: Operation, op: Operation) -> bool:
+    """Whether `op` could block for ever if `release` came after it."""
+    if not kernel.task_of(op).meets(link.consumer):
+        return False
+    if meaning_of(op) is None:
+        return any(word in op.name for word in _BLOCKING_WORDS) and "arrive" not in op.name
+    if role_of(op) is Role.RENDEZVOUS:
+        return not any(role_of(around) is Role.TASKS for around in op.ancestors())
+    if role_of(op) is Role.TASKS:
+        return True
+    waits = [step for step in kernel.steps if step.op is op and step.action in _PARTNERS]
+    return any(_may_need(kernel, link, release, wait) for wait in waits)
+
+
+def _may_need(kernel: Kernel, link: Link, release: Operation, wait: Step) -> bool:
+    is_barrier = link.empty in kernel.expected_arrivals
+    acquires = kernel.steps_on(link.empty, ACQUIRES if is_barrier else [Action.ACQUIRE])
+    signals = kernel.steps_on(wait.root, _PARTNERS[wait.action])
+    producers = {step.task for step in acquires}
+    signallers = {step.task for step in signals}
+    if signals and signallers.isdisjoint(_dependents(kernel, producers, link.consumer)):
+        return False
+    if len(producers) != 1 or signallers != producers:
+        return True
+    own = [step for step in kernel.steps if step.task.meets(link.consumer)]
+    releases = [step for step in own if step.root is link.empty and step.action in RELEASES]
+    waits = [step for step in own if step.root is wait.root and step.action is wait.action]
+    if any(map(_is_conditional, (*releases, *waits, *acquires, *signals))):
+        return True
+    depth = kernel.flow.depth(link.empty)
+    for trips in (1, 2, depth + 2):
+        consumer = _unrolled(kernel, [*releases, *waits], trips)
+        producer = _unrolled(kernel, [*acquires, *signals], trips)
+        if consumer is None or producer is None:
+            return True
+        if _overtakes(consumer, producer, release, wait, depth):
+            return True
+    return False
+
+
+def _overtakes(
+    consumer: Sequence[Step], producer: Sequence[Step], release: Operation, wait: Step, depth: int
+) -> bool:
+    """Whether some run of `wait` is signalled only after the acquire that needs `release`."""
+    is_wait = [step.action is wait.action and step.root is wait.root for step in consumer]
+    is_signal = [s.root is wait.root and s.action in _PARTNERS[wait.action] for s in producer]
+    signals = [place for place, found in enumerate(is_signal) if found]
+    acquires = [place for place, found in enumerate(is_signal) if not found]
+    if not any(is_wait) or len(acquires) != is_wait.count(False):
+        return True
+    signals_per_wait, spare = divmod(len(signals), sum(is_wait))
+    if spare or not signals_per_wait:
+        return True
+    waited = released = 0
+    needs_release = len(acquires)
+    for step, found in zip(consumer, is_wait, strict=True):
+        if step.op is release:
+            needs_release = released + depth
+        released += not found
+        waited += found
+        is_passed = step.op is wait.op and needs_release < len(acquires)
+        if is_passed and signals[waited * signals_per_wait - 1] > acquires[needs_release]:
+            return True
+    return False
+
+
+def _dependents(kernel: Kernel, producers: set[Task], consumer: Task) -> set[Task]:
+    """The tasks that may stall while the producers do."""
+    signalled: dict[Task, set[Value]] = defaultdict(set)
+    for step in kernel.steps:
+        if step.action in (*COMMITS, Action.RELEASE):
+            signalled[step.task].add(step.root)
+    stalled, pending = set(producers), list(producers)
+    while pending:
+        for root in signalled[pending.pop()]:
+            waiters = {step.task for step in kernel.steps_on(root, (*WAITS, Action.ACQUIRE))}
+            pending += waiters - stalled - {consumer}
+            stalled |= waiters - {consumer}
+    return stalled
+
+
+def _is_conditional(step: Step) -> bool:
+    """Whether it may be skipped in an iteration of the loop around it."""
+    if step.predicate is not None and not constant_int(step.predicate):
+        return True
+    around = list(step.op.ancestors())
+    loops = [place for place, op in enumerate(around) if isinstance(op, LoopLike)]
+    inside = around[: loops[-1]] if loops else []
+    return any(isinstance(op, scf.If | scf.IndexSwitch) for op in inside)
+
+
+def _unrolled(kernel: Kernel, steps: Sequence[Step], trips: int) -> list[Step] | None:
+    """`steps` in the order they run if each loop makes that many trips; None if too many."""
+    inside: dict[Operation, dict[Operation | Step, None]] = defaultdict(dict)
+    for step in sorted(steps, key=lambda step: kernel.position[step.op]):
+        loops = [op for op in step.op.ancestors() if isinstance(op, LoopLike)]
+        nest: list[Operation | Step] = [step, *loops]
+        for inner, outer in zip(nest, [*loops, kernel.op], strict=True):
+            inside[outer][inner] = None
+    trace: list[Step] = []
+    pending: list[Operation | Step] = [*reversed(inside[kernel.op])]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Step):
+            trace.append(item)
+        else:
+            pending += [*reversed(inside[item])] * _trips(item, trips)
+        if len(trace) + len(pending) > _LONGEST_TRACE:
+            return None
+    return trace
+
+
+def _trips(loop: Operation, otherwise: int) -> int:
+    bounds = [constant_int(bound) for bound in loop.operands[:3]]
+    match bounds:
+        case [int(low), int(high), int(step)] if isinstance(loop, scf.For) and step > 0:
+            return max(0, min(-((low - high) // step), 32))
+    return otherwise

@@ -1,0 +1,155 @@
+"""Finds the consumer releases that come too early, and those of which that cannot be told."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from irtool.analysis.triton.holding import Holding, Race
+from irtool.analysis.triton.links import Guard, Link, guards_of
+from irtool.analysis.triton.ops import meaning_of
+from irtool.analysis.triton.paths import Unchecked
+from irtool.analysis.triton.steps import (
+    ACQUIRES,
+    EVERYONE,
+    READS,
+    RELEASES,
+    WAITS,
+    Action,
+    Kernel,
+    Step,
+    Task,
+)
+from irtool.ir.core import Operation, Value
+
+
+class Early(NamedTuple):
+    link: Link
+    races: list[Race]
+    """In the order of their readers."""
+
+
+class Releases:
+    """With `only`, just the releases of that token or barrier by that task are looked at."""
+
+    def __init__(self, kernel: Kernel, only: tuple[Task, Value] | None = None) -> None:
+        self.kernel = kernel
+        self.early: dict[Operation, Early] = {}
+        self.unchecked: dict[Operation, Unchecked] = {}
+        self._releases: dict[Task, dict[Value, list[Step]]] = defaultdict(dict)
+        for step in kernel.steps:
+            if step.action in RELEASES and self._may_release(step):
+                self._releases[step.task].setdefault(step.root, []).append(step)
+        guards = [guard for task in self._releases for guard in self._guards(task)]
+        for guard in guards:
+            if only is None or any((link.consumer, link.empty) == only for link in guard.links):
+                self._check(guard)
+        self._note_unlinked([link for guard in guards for link in guard.links])
+        self.early = dict(sorted(self.early.items(), key=lambda item: kernel.position[item[0]]))
+        self.unchecked = {
+            op: self.unchecked[op]
+            for op in sorted(self.unchecked.keys() - self.early, key=kernel.position.__getitem__)
+        }
+
+    def _may_release(self, step: Step) -> bool:
+        """An MMA's barrier releases nothing if only its own task waits for it."""
+        if step.action is Action.RELEASE or step.queue is None:
+            return True
+        waits = self.kernel.steps_on(step.root, ACQUIRES)
+        return any(wait.task != step.task for wait in waits)
+
+    def _guards(self, consumer: Task) -> list[Guard]:
+        released = self._releases[consumer]
+        arefs = [root for root, steps in released.items() if _is_aref_exit(steps[0])]
+        others = [root for root in released if root not in arefs]
+        guards = [Guard((Link(consumer, aref, aref, aref),), []) for aref in arefs]
+        if consumer == EVERYONE and len(self._releases) > 1:
+            # Before or after the tasks, an arrive on one of their barriers only sets it up.
+            others = [root for root in others if not self._is_released_by_a_task(root)]
+        return guards + guards_of(self.kernel, consumer, others)
+
+    def _is_released_by_a_task(self, root: Value) -> bool:
+        return any(task != EVERYONE and root in roots for task, roots in self._releases.items())
+
+    def _check(self, guard: Guard) -> None:
+        outcomes: list[list[Race] | Unchecked] = []
+        for link in guard.links:
+            try:
+                outcomes.append(Holding(self.kernel, link, guard.writes).races())
+            except Unchecked as unchecked:
+                outcomes.append(unchecked)
+            if outcomes[-1] == []:
+                return
+        link, outcome = guard.links[0], outcomes[0]
+        if isinstance(outcome, Unchecked):
+            self._give_up(link.consumer, link.empty, outcome)
+            return
+        for race in outcome:
+            self.early.setdefault(race.release, Early(link, [])).races.append(race)
+
+    def _give_up(self, task: Task, root: Value, why: Unchecked) -> None:
+        for step in self._releases[task][root]:
+            self.unchecked.setdefault(step.op, why)
+
+    def _note_unlinked(self, links: list[Link]) -> None:
+        linked = {(link.consumer, link.empty) for link in links}
+        for task, released in self._releases.items():
+            for root, steps in released.items():
+                if (task, root) in linked:
+                    why = self._blind_spot(steps, root, links)
+                elif task == EVERYONE and self._is_released_by_a_task(root):
+                    continue
+                else:
+                    why = self._missing_link(steps[0])
+                if why is not None:
+                    self._give_up(task, root, why)
+
+    def _missing_link(self, release: Step) -> Unchecked | None:
+        kernel = self.kernel
+        if release.action is Action.ARRIVE and self._commits(release):
+            return None
+        acquires = kernel.steps_on(release.root, ACQUIRES)
+        if not acquires:
+            return Unchecked("no producer acquires it, so its buffer is not known")
+        reason = "no write of a buffer that this task reads follows the producer's acquire"
+        return Unchecked(reason, acquires[0].op)
+
+    def _commits(self, arrive: Step) -> bool:
+        """Whether its task only writes buffers that those who wait for it go on to read."""
+        kernel = self.kernel
+        waiters = {wait.task for wait in kernel.steps_on(arrive.root, WAITS)}
+        read = {s.root for s in kernel.steps if s.action in READS and s.task in waiters}
+        return any(
+            write.task.meets(arrive.task)
+            and kernel.position[write.op] <= kernel.position[arrive.op]
+            for root in read
+            for write in kernel.steps_on(root, [Action.WRITE])
+        )
+
+    def _blind_spot(self, releases: list[Step], root: Value, links: list[Link]) -> Unchecked | None:
+        """Something beside the link itself that could undo what was checked."""
+        kernel = self.kernel
+        if _is_aref_exit(releases[0]):
+            for release in releases:
+                if release.value is release.op.operands[0]:
+                    return Unchecked("it names no token of a 'get.enter'", release.op)
+            return None
+        for step in kernel.steps_on(root, [Action.UNKNOWN]):
+            return Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
+        for buffer in dict.fromkeys(link.buffer for link in links if link.empty is root):
+            covered = [link.consumer for link in links if link.buffer is buffer]
+            covered += [write.task for write in kernel.steps_on(buffer, [Action.WRITE])]
+            covered += [acquire.task for acquire in kernel.steps_on(root, ACQUIRES)]
+            for read in kernel.steps_on(buffer, READS):
+                if (
+                    read.task != EVERYONE
+                    and not any(task != EVERYONE and task.meets(read.task) for task in covered)
+                    and releases[0].task != EVERYONE
+                ):
+                    return Unchecked("another task reads its buffer and releases nothing", read.op)
+        return None
+
+
+def _is_aref_exit(step: Step) -> bool:
+    meaning = meaning_of(step.op)
+    return meaning is not None and meaning.is_aref

@@ -1,0 +1,1 @@
+"""Finding and mending releases that free a Triton kernel's slot while it is still being read."""
