@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from irtool.analysis.ranges import Ranges
 from irtool.analysis.visibility import Visibility
@@ -10,6 +10,8 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import constant_int
 from irtool.ir.types import TensorType
+
+IndexLists = Sequence[Sequence[int | Value]]
 
 
 class Analyses:
@@ -19,6 +21,12 @@ class Analyses:
         self.visibility = Visibility()
         self.sees = self.visibility.sees
         self.ranges = Ranges(self.visibility)
+        self._lists: dict[Operation, tuple[tuple[Value, ...], IndexLists]] = {}
+
+    def refresh(self, *_: object) -> None:
+        """What was known stays true after a sweep of rewrites, but more may be provable now."""
+        self.ranges = Ranges(self.visibility)
+        self._lists.clear()
 
     def constant(self, user: Operation, entry: int | Value) -> int | None:
         """An entry of one of `user`'s index lists, if it can have only one value."""
@@ -28,6 +36,26 @@ class Analyses:
             return None
         number = constant_int(entry)
         return self.ranges.at(user, entry).interval.point if number is None else number
+
+    def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> IndexLists:
+        """The amounts of a pad, or the offsets, sizes and strides of a slice, constants folded."""
+        operands, lists = self._lists.get(op, (None, ()))
+        if operands is not op.operands:
+            given = (
+                (op.low, op.high)
+                if isinstance(op, tensor.Pad)
+                else (op.offsets, op.sizes, op.strides)
+            )
+            lists = (
+                given
+                if len(op.operands) == 1
+                else tuple([self._folded(op, each) for each in given])
+            )
+            self._lists[op] = op.operands, lists
+        return lists
+
+    def _folded(self, op: Operation, entries: Sequence[int | Value]) -> Sequence[int | Value]:
+        return [entry if (n := self.constant(op, entry)) is None else n for entry in entries]
 
     def identity(self, user: Operation, entry: int | Value) -> Hashable:
         """Entries of index lists are equal if this is."""
@@ -55,7 +83,10 @@ class Analyses:
 
     def producer(self, user: Operation, value: Value) -> Operation | None:
         """The op that makes `value`, under any casts."""
-        return self.uncast(user, value).producer if self.sees(user, value) else None
+        if not self.sees(user, value):
+            return None
+        op = value.producer
+        return self.uncast(user, value).producer if isinstance(op, tensor.Cast) else op
 
 
 def keeps_encoding(source: Value, result: Value) -> bool:

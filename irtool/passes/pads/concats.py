@@ -173,10 +173,10 @@ class Concats:
         if whole.result.type.encoding or op.result.type.encoding:
             return Declined("the tensors have an encoding", whole)
         dim, sizes = whole.dim, Sizes(known, whole, build)
-        if known.constant(op, op.strides[dim]) != 1:
+        offsets, counts, strides = sizes.index_lists(op)
+        if strides[dim] != 1:
             return Declined("the slice's stride along the joined dimension may not be 1", whole)
-        start = sizes.of(op, op.offsets[dim])
-        stop = start + sizes.of(op, op.sizes[dim])
+        start, stop = offsets[dim], offsets[dim] + counts[dim]
         edges = self._edges(whole, sizes)
         first, last = _covered(edges, start, stop)
         bounds = [start, *edges[first + 1 : last + 1], stop]
@@ -197,7 +197,7 @@ class Concats:
             return Declined("the slice is out of bounds, or an operand has an encoding", whole)
         for value in inputs:
             revisit(known, whole, value, build)
-        joined = dim - sum(dropped < dim for dropped in op.dropped_dims)
+        joined = dim - sum(dropped < dim for dropped in _dropped(op))
         retirement = Retirement(known, build)
         if only_reader(known, whole.result) is op:
             retire_concat(whole, retirement, known, build)
@@ -225,14 +225,14 @@ class Concats:
         build: Builder,
     ) -> Tensor | None:
         """What `op` takes from one operand; None if it cannot be written as a slice."""
-        offsets, counts = ([sizes.of(op, n) for n in side] for side in (op.offsets, op.sizes))
+        offsets, counts, _ = sizes.index_lists(op)
         offsets[dim], counts[dim] = offset, length
         extents = sizes.shape(sizes.first, source)
         rests = [n - a - b for n, a, b in zip(extents, offsets, counts, strict=True)]
         if source.type.encoding or any(never_negative(-1 - n) for n in (*rests, *offsets, *counts)):
             return None
-        strides = [1 if self._known.constant(op, n) == 1 else n for n in op.strides]
-        dropped = op.dropped_dims
+        strides = self._known.index_lists(op)[2]
+        dropped = _dropped(op)
         if not dropped and {*offsets, *rests} == {0} and {*strides} == {1}:
             return source
         starts, lengths = ([sizes.entry(n, op) for n in side] for side in (offsets, counts))
@@ -251,6 +251,10 @@ def _covered(edges: Sequence[Form], start: Form, stop: Form) -> tuple[int, int]:
     first = bisect_right(edges, False, 1, key=lambda edge: not never_negative(start - edge)) - 1
     last = bisect_left(edges, True, first + 1, key=lambda edge: never_negative(edge - stop)) - 1
     return first, last
+
+
+def _dropped(op: tensor.ExtractSlice) -> tuple[int, ...]:
+    return () if op.result.type.rank == op.source.type.rank else op.dropped_dims
 
 
 def _leading(fills: Sequence[Fill | None], fill: Fill) -> int:

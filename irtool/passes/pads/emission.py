@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from irtool.analysis.linear import Form
 from irtool.dialects import arith, tensor
 from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.definition import Definition
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import INDEX, Shape, TensorType, Type
 from irtool.passes.pads.fills import Fill
@@ -17,6 +19,7 @@ from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Builder
 
 Entries = Sequence[int | Value]
+_ANY = Value(INDEX)
 
 
 class Span(NamedTuple):
@@ -97,7 +100,8 @@ def cut(
     offsets = [sizes.entry(span.offset, at) for span in spans]
     counts = [sizes.entry(span.kept if d in present else 1, at) for d, span in enumerate(spans)]
     op = slice_of(source, offsets, counts, [1] * len(spans), present, build)
-    op.attrs = {**op.attrs, **window.slice_attrs}
+    if window.slice_attrs:
+        op.attrs = {**op.attrs, **window.slice_attrs}
     return op.result
 
 
@@ -115,11 +119,25 @@ def slice_of(
         if extent is not None and isinstance(offset := offsets[dim], int) and offset >= extent:
             offsets[dim] = build.insert(arith.Constant.number(offset, INDEX)).result
     type = source.type.with_shape([_static(counts[dim]) for dim in present])
-    return build.insert(
-        tensor.ExtractSlice.build(
-            source=source, offsets=offsets, sizes=counts, strides=strides, result=type
-        )
-    )
+    operands, attrs = _arranged(tensor.ExtractSlice, offsets, counts, strides)
+    return build.insert(tensor.ExtractSlice((source, *operands), (type,), attrs))
+
+
+def _arranged(kind: type[Operation], *lists: Entries) -> tuple[list[Value], Attrs]:
+    """The operands and attributes that spell the index lists of a pad or a slice."""
+    values = [entry for entries in lists for entry in entries if not isinstance(entry, int)]
+    if values:
+        lists = tuple([_ANY if entry in values else entry for entry in each] for each in lists)
+    return values, _spelled(kind.definition, *map(tuple, lists))
+
+
+@lru_cache(maxsize=4096)
+def _spelled(kind: Definition, *lists: Entries) -> Attrs:
+    # `build` would take a fifth of the pass's time, and a model has few distinct lists.
+    names = [field.name for field in kind.operands.fields]
+    given = dict(zip(names, (_ANY, *lists), strict=True))
+    bodies = {field.name: Region() for field in kind.regions.fields}
+    return kind.arrange({**given, **bodies, "result": _ANY.type})[2]
 
 
 def pad(
@@ -136,10 +154,8 @@ def pad(
         for extent, a, b, size in zip(source.type.shape, low, high, shape, strict=True)
     ]
     type = source.type.with_shape(implied)
-    op = tensor.Pad.build(source=source, low=low, high=high, body=body, result=type)
-    if attrs:
-        op.attrs = {**op.attrs, **attrs}
-    return op
+    operands, own = _arranged(tensor.Pad, low, high)
+    return tensor.Pad((source, *operands), (type,), {**own, **attrs} if attrs else own, (body,))
 
 
 def splat(fill: Fill, shape: Entries, like: TensorType, build: Builder) -> Value[TensorType]:

@@ -56,8 +56,7 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
     if isinstance(fill, Declined):
         return fill
     edges, signs = [], [0]
-    for dim, amounts in enumerate(zip(pad.low, pad.high, strict=True)):
-        low, high = (n if (c := known.constant(pad, n)) is None else c for n in amounts)
+    for dim, (low, high) in enumerate(zip(*known.index_lists(pad), strict=True)):
         if isinstance(low, int) and isinstance(high, int):
             most = known.ranges.size(pad.source, dim).interval.high
             if most + low + high < 0:
@@ -70,5 +69,5 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
 
 def retire_pad(pad: tensor.Pad, retirement: Retirement, known: Analyses, build: Builder) -> None:
     sizes = Sizes(known, pad, build)
-    terms = zip(sizes.shape(pad, pad.source), pad.low, pad.high, strict=True)
-    retirement.remove(pad, sizes, [n + sizes.of(pad, a) + sizes.of(pad, b) for n, a, b in terms])
+    terms = zip(sizes.shape(pad, pad.source), *sizes.index_lists(pad), strict=True)
+    retirement.remove(pad, sizes, [size + low + high for size, low, high in terms])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import wraps
 from typing import Any
 
 from irtool.ir.core import Operation
@@ -10,7 +11,7 @@ from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sinking import Sinking
 from irtool.passes.pads.stablehlo import StableHloPads
-from irtool.rewrite import Pass, Pattern, Remarks, pattern, rewrite
+from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern, rewrite
 
 
 class MergePads(Pass, name="merge-pads"):
@@ -22,14 +23,26 @@ class MergePads(Pass, name="merge-pads"):
     def run(self, root: Operation, remarks: Remarks) -> None:
         known = Analyses()
         runs, concats = Runs(known), Concats(known)
+        early: list[Pattern[Any]] = [pattern(runs.merge_run), pattern(concats.slice_from_operands)]
         rules: list[Pattern[Any]] = [
-            pattern(runs.merge_run),
+            *early,
             pattern(runs.explain),
-            pattern(concats.slice_from_operands),
             pattern(concats.flatten_concats),
             pattern(concats.pad_for_filled_operands),
             pattern(concats.one_pad_for_padded_operands),
             pattern(Sinking(known).move_pads_down),
             pattern(StableHloPads(known).merge_stablehlo_pads),
         ]
-        rewrite(root, rules, remarks, max_iterations=None, erase_unused=False)
+        # Slices go first: what they leave unread needs no other work.
+        rewrite(root, map(_without_misses, early), remarks, max_iterations=1, erase_unused=False)
+        known.refresh()
+        rewrite(root, rules, remarks, None, after_sweep=known.refresh, erase_unused=False)
+
+
+def _without_misses(rule: Pattern[Any]) -> Pattern[Any]:
+    @wraps(rule.function)
+    def quiet(op: Operation, build: Builder) -> Outcome:
+        outcome = rule(op, build)
+        return None if isinstance(outcome, Declined) else outcome
+
+    return Pattern(quiet, rule.kind)

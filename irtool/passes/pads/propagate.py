@@ -44,7 +44,15 @@ class PropagatePads(Pass, name="propagate-pads"):
             pattern(lifting.push_pad),
         ]
         # From the results up, a pad gathers those that it meets, so each op is crossed once.
-        rewrite(root, rules, remarks, max_iterations=None, top_down=False, erase_unused=False)
+        rewrite(
+            root,
+            rules,
+            remarks,
+            None,
+            after_sweep=known.refresh,
+            top_down=False,
+            erase_unused=False,
+        )
 
 
 class _Lifting:

@@ -43,9 +43,7 @@ class Runs:
             return Declined("its block never runs, or uses a value ahead of its definition")
         lead = self._slices_before(pad)
         must_change = len(lead) > 1 or self._is_crop_or_idle(pad)
-        if not must_change and not any(
-            isinstance(reader, Step) for reader in readers(known, pad.results[0])
-        ):
+        if not must_change and not self._may_go_on(pad, build):
             return None
         first = lead[0] if lead else pad
         sizes = Sizes(known, first, build)
@@ -67,6 +65,11 @@ class Runs:
     def explain(self, op: Step, build: Builder) -> Outcome:
         return self._misses.pop(op, None)
 
+    def _may_go_on(self, pad: tensor.Pad, build: Builder) -> bool:
+        """A quick look. For remarks, a reader that cannot merge is no reason to stop."""
+        are_steps = (isinstance(each, Step) for each in readers(self._known, pad.results[0]))
+        return any(are_steps) if build.remarks.enabled else all(are_steps)
+
     def _slices_before(self, pad: tensor.Pad) -> list[Step]:
         known, lead = self._known, []
         op: Operation | None = known.producer(pad, pad.operands[0])
@@ -79,7 +82,8 @@ class Runs:
         known = self._known
         most = [
             amount if isinstance(amount, int) else known.ranges.at(pad, amount).interval.high
-            for amount in (*pad.low, *pad.high)
+            for side in known.index_lists(pad)
+            for amount in side
         ]
         return min(most, default=0) < 0 or not any(most)
 

@@ -72,6 +72,12 @@ class Sizes:
             self._given[entry] = self._term(known.interval, known, entry) if size is None else size
         return self._given[entry]
 
+    def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> list[list[Form]]:
+        return [
+            [entry if isinstance(entry, int) else self.of(op, entry) for entry in entries]
+            for entries in self.known.index_lists(op)
+        ]
+
     def _asked_size(self, user: Operation, value: Value) -> Form | None:
         query = value.producer
         if not self.known.sees(user, value) or (dim := self.known.asked_dim(query)) is None:

@@ -8,7 +8,7 @@ from irtool.ir.core import Operation
 from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.sizes import Sizes, never_negative
-from irtool.passes.pads.window import Attrs, Window
+from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
 from irtool.rewrite import Declined
 
 Step = tensor.Pad | tensor.ExtractSlice
@@ -23,9 +23,9 @@ def obstacle(known: Analyses, op: Step) -> Declined | None:
         return Declined("the encoding changes", op)
     if isinstance(op, tensor.Pad):
         return Declined("a pad is marked nofold", op) if op.nofold else None
-    if any(known.constant(op, stride) != 1 for stride in op.strides):
+    if not {*known.index_lists(op)[2]} <= {1}:
         return Declined("a slice has a stride that may not be 1", op)
-    if op.result.type.encoding is not None and op.result.type.rank != op.source.type.rank:
+    if getattr(result.type, "encoding", None) and op.dropped_dims:
         return Declined("a slice drops a dimension that the encoding may describe", op)
     return None
 
@@ -44,7 +44,7 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | De
     before = window.typed(op.source.type)
     if before is None:
         return undefined(op)
-    lows, highs = ([sizes.of(op, amount) for amount in side] for side in (op.low, op.high))
+    lows, highs = sizes.index_lists(op)
     if window.fill is not None and not window.fill.same_bits(fill):
         if not all(never_negative(-amount) for amount in (*lows, *highs)):
             return Declined(window.fill.difference(fill), op)
@@ -64,8 +64,12 @@ def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | De
     if before is None:
         return undefined(op)
     axes = []
-    for dim, start, count in zip(window.shown, op.offsets, op.sizes, strict=True):
-        axis, offset, size = before.axes[dim], sizes.of(op, start), sizes.of(op, count)
+    offsets, counts, _ = sizes.index_lists(op)
+    for dim, offset, size in zip(window.shown, offsets, counts, strict=True):
+        axis = before.axes[dim]
+        if offset == 0 and size == axis.size:
+            axes.append(axis)
+            continue
         if _is_negative(offset) or _is_negative(axis.size - offset - size):
             return Declined("a slice is out of bounds", op)
         axes.append(axis.sliced(offset, size, sizes, op))
@@ -80,6 +84,8 @@ def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | De
 
 def _checked(window: Window, op: Step) -> Window | Declined:
     for axis in window.axes:
+        if not (axis.is_cut or axis.low or axis.high):
+            continue
         if _is_negative(axis.size):
             return undefined(op)
         for form in axis[:4]:
@@ -98,4 +104,6 @@ def undefined(op: Operation) -> Declined:
 
 def discardable(op: Operation) -> Attrs:
     own = op.definition.property_keys
+    if own.issuperset(op.attrs):
+        return NO_ATTRS
     return {name: attr for name, attr in op.attrs.items() if name not in own}

@@ -43,9 +43,12 @@ class Axis(NamedTuple):
         if low == 0 and high == 0:
             return self
         size = self.size + low + high
-        if not isinstance(size, int):
-            facts = (*facts, self.size, size)
         low, high = self.low + low, self.high + high
+        if isinstance(size, int) and isinstance(low, int) and isinstance(high, int):
+            offset, is_cut = self.offset + max(-low, 0), self.is_cut or low < 0 or high < 0
+            low, high = max(low, 0), max(high, 0)
+            return Axis(size, offset, low, high, is_cut, size < low + high)
+        facts = (*facts, self.size, size)
         new_low, new_high = sizes.maximum(low, 0, at, facts), sizes.maximum(high, 0, at, facts)
         cuts = not (never_negative(low, facts) and never_negative(high, facts))
         may_overlap = (
@@ -88,9 +91,11 @@ class Window(NamedTuple):
         if len(axes) != len(self.axes):
             changed = dict(zip(self.shown, axes, strict=True))
             axes = [changed.get(dim, old) for dim, old in enumerate(self.axes)]
-        if not any(axis.low != 0 or axis.high != 0 for axis in axes):
-            fill = None
-        return Window(*self[:2], axes, self.shown, fill, *self[5:])
+        source, extents, _, shown, _, pad_attrs, slice_attrs = self
+        for axis in axes:
+            if axis.low or axis.high:
+                return Window(source, extents, axes, shown, fill, pad_attrs, slice_attrs)
+        return Window(source, extents, axes, shown, None, pad_attrs, slice_attrs)
 
     def typed(self, type: TensorType) -> Window | None:
         """With the sizes that `type` promises; None if it cannot have them."""
