@@ -18,7 +18,7 @@ from irtool.interp.modules import compare_all, compare_changed
 from irtool.interp.options import CheckOptions
 from irtool.interp.reports import Finding, Report
 from irtool.ir.cloning import clone
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
@@ -62,20 +62,24 @@ class EquivalenceCheck(Hook):
     def __init__(self, options: CheckOptions = _DEFAULTS) -> None:
         self.report = Report()
         self._options = options
-        self._copies: dict[Operation, Operation] = {}
+        self._copies: dict[Operation, tuple[Operation, dict[Value, Value]]] = {}
 
     def before(self, step: Pass, op: Operation) -> None:
-        self._copies[op] = clone(op)
+        values: dict[Value, Value] = {}
+        self._copies[op] = clone(op, values), values
 
     def failed(self, step: Pass, op: Operation) -> None:
         self._copies.pop(op, None)
 
     def after(self, step: Pass, op: Operation, remarks: Remarks) -> None:
-        copy = self._copies.pop(op)
+        copy, values = self._copies.pop(op)
+        assumed = {
+            values[value]: span for value, span in remarks.assumed.items() if value in values
+        }
         # The copy sees the symbols around the op, without being listed among them.
         copy.parent = op.parent
         try:
-            for finding in compare_changed(copy, op, self._options):
+            for finding in compare_changed(copy, op, self._options._replace(assumed=assumed)):
                 self.found(finding._replace(step=step.name), copy, op)
         finally:
             copy.parent = None

@@ -11,14 +11,18 @@ import numpy as np
 
 import irtool.dialects  # noqa: F401
 from irtool.api.runtime import room_for_ir
+from irtool.dialects.tt import is_pointer
 from irtool.interp.agreement import disagreements
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.functions import functions_in
+from irtool.interp.kernel_search import KernelSearch
+from irtool.interp.kernels import ONE_PROGRAM, is_kernel
 from irtool.interp.machine import Machine, Program
 from irtool.interp.numerics import Array
-from irtool.interp.options import Limits, Progress
+from irtool.interp.options import Grid, Limits, Progress
 from irtool.interp.outcomes import Outcome, observe
 from irtool.interp.parameters import Inputs, Parameter, portable, read_array
+from irtool.interp.pointers import PastTheEnd
 from irtool.interp.search import Search, hints_in
 from irtool.interp.spelling import first_difference, spell
 from irtool.interp.values import Data
@@ -26,7 +30,7 @@ from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import Type, element_of
+from irtool.ir.types import Type, UnrankedTensorType, element_of
 from irtool.ir.verifier import verify
 from irtool.syntax import parse
 from irtool.syntax.op_names import suggestion
@@ -58,7 +62,7 @@ class Result(NamedTuple):
 class Run(NamedTuple):
     results: list[Result]
     memory: dict[int, Result]
-    """What the memref arguments hold at the end, by position."""
+    """What the memref and pointer arguments hold at the end, by position."""
 
     def arrays(self) -> dict[str, Array]:
         """`out0`... and `arg0`..., each with a mask `NAME_undefined` if it needs one."""
@@ -124,9 +128,11 @@ def run(
     seed: int = 0,
     limits: Limits = _DEFAULT_LIMITS,
     progress: Progress | None = None,
+    grid: Grid | None = None,
 ) -> Run:
     """Run a function on arrays, given in order or as `in0`..., or else on seeded random ones.
 
+    A Triton kernel runs once for each program of `grid`; the array for a pointer is its memory.
     Undefined behaviour, an op without a known meaning and a limit each raise an IRError at the op.
     """
     module = as_module(program)
@@ -144,15 +150,22 @@ def run(
                 if isinstance(inputs, Mapping)
                 else {f"in{n}": a for n, a in enumerate(inputs)}
             )
-            return _gather(function, observe(machine(), function, Inputs.read(named, parameters)))
-        search = Search(parameters, hints_in(function.walk()), seed, limits, styles=("plain",))
+            return _gather(
+                function, observe(machine(), function, Inputs.read(named, parameters, grid))
+            )
+        common = hints_in(function.walk()), seed, limits
+        search = (
+            KernelSearch(function, *common, grid or ONE_PROGRAM, styles=("plain",))
+            if is_kernel(function)
+            else Search(parameters, *common, styles=("plain",))
+        )
         for _ in range(_SHAPE_ATTEMPTS):
             try:
                 return _gather(function, observe(machine(), function, search.propose()))
             except Undefined as fault:
                 # Sizes that do not fit together are a fault of the inputs, not of the program.
                 search.hear(False, fault.sizes)
-                if not isinstance(fault, SizeMismatch) or not search.has_choices:
+                if not isinstance(fault, SizeMismatch | PastTheEnd) or not search.has_choices:
                     raise
                 last = fault
         raise last
@@ -166,7 +179,10 @@ def _gather(function: FunctionLike, outcome: Outcome) -> Run:
         if data is None:
             raise function.error(f"returns, as result {number}, memory that is no longer there")
         results.append(Result(type, data))
-    types = function.signature.inputs
+    types = [
+        UnrankedTensorType(Parameter.of(type).element) if is_pointer(type) else type
+        for type in function.signature.inputs
+    ]
     return Run(
         results, {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
     )

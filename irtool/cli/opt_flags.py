@@ -25,10 +25,17 @@ def byte_count(text: str) -> int:
     return int(match[1]) << 10 * " kmgt".index(match[2] or " ")
 
 
+def grid_size(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[1-9]\d{0,8}([,x][1-9]\d{0,8}){0,2}", text):
+        raise ValueError(f"'{text}' is not a grid such as 8 or 4,2,1")
+    return (*map(int, re.split("[,x]", text)), 1, 1)[:3]
+
+
 _COUNT = click.IntRange(1)
 
 RUN_FLAGS = [
     flag("--inputs", "Run on the arrays in0, in1..., not on random ones.", "FILE.npz"),
+    flag("--grid", "Run this many programs of a Triton kernel.", "X[,Y[,Z]]", type=grid_size),
     flag("--seed", "Choose other random inputs.", "N", type=click.IntRange(0), default=0),
     flag("--trials", "Compare on up to N inputs (default: 64).", "N", type=_COUNT),
     flag("--max-steps", "Stop a run after N steps.", "N", type=_COUNT),

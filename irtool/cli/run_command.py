@@ -77,6 +77,7 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
             seed=flags["seed"],
             limits=limits,
             progress=terminal.progress.show,
+            grid=flags["grid"],
         )
     finally:
         terminal.progress.clear()

@@ -24,6 +24,7 @@ def check_options(flags: dict[str, Any], terminal: Terminal) -> CheckOptions:
         limits=limits,
         inputs=flags["inputs"] and load_arrays(flags["inputs"], limits.memory),
         progress=terminal.progress.show,
+        grid=flags["grid"],
     )
 
 

@@ -11,6 +11,8 @@ from irtool.dialects.memref import Global
 from irtool.interp.agreement import disagreements
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.functions import reachable
+from irtool.interp.kernel_search import KernelSearch, small_grid
+from irtool.interp.kernels import is_kernel
 from irtool.interp.leeway import Leeway
 from irtool.interp.machine import Machine, Program
 from irtool.interp.options import CheckOptions
@@ -92,8 +94,12 @@ class _Comparison:
 
     def run(self) -> Finding:
         options, parameters = self._options, self._pairing.parameters
-        given = None if options.inputs is None else Inputs.read(options.inputs, parameters)
-        search = Search(parameters, self._hints, options.seed, options.limits)
+        given = (
+            None
+            if options.inputs is None
+            else Inputs.read(options.inputs, parameters, options.grid)
+        )
+        search = self._search()
         counted, excuse, obstacle = 0, None, None
         for attempt in range(2 * options.trials + _SPARE_ATTEMPTS):
             if options.progress:
@@ -128,6 +134,15 @@ class _Comparison:
             return self._finding("not checked", obstacle or f"no input counted: {excuse}")
         return self._finding("equal", f"on {counted} input{'s' * (counted > 1)}")
 
+    def _search(self) -> Search:
+        options, function = self._options, self._versions[0].function
+        common = self._hints, options.seed, options.limits
+        if not is_kernel(function):
+            return Search(self._pairing.parameters, *common)
+        return KernelSearch(
+            function, *common, options.grid or small_grid(function), options.assumed
+        )
+
     def _finding(self, verdict: Verdict, detail: str, origin: Origin | None = None) -> Finding:
         return Finding(self._name, verdict, detail, origin or self._versions[0].function.origin)
 
@@ -146,7 +161,8 @@ class _Comparison:
             progress=progress and (lambda text: progress(f"{self._name}: {text}")),
         )
         try:
-            return Trace(observe(m, function, inputs, self._watched[side]), outside.calls)
+            outcome = observe(m, function, inputs, self._watched[side], self._options.assumed)
+            return Trace(outcome, outside.calls)
         finally:
             self._steps += m.steps
             self._is_open |= leeway.was_used

@@ -6,7 +6,7 @@ its signedness, and is a Python int beyond 64 bits.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -14,6 +14,7 @@ import ml_dtypes
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from irtool.dialects.tt.pointers import is_pointer
 from irtool.interp.faults import Unsupported
 from irtool.ir.types import F32, F64, INDEX, ComplexType, FloatType, IntegerType, Type, bit_width
 
@@ -52,6 +53,8 @@ def is_unsigned(type: Type) -> bool:
 
 @cache
 def dtype_of(element: Type) -> DType:
+    if is_pointer(element):
+        return np.dtype(np.int64)
     if is_integer(element) and 0 < bit_width(element) <= _MAX_WIDTH:
         return np.dtype(bool) if bit_width(element) == 1 else _container("i", bit_width(element))
     known = _FLOATS.get(element.name) if isinstance(element, FloatType) else _OTHERS.get(element)
@@ -124,7 +127,8 @@ def from_bits(bits: Array, element: Type) -> Array:
 
 
 def float_info(dtype: DType) -> Any:
-    return ml_dtypes.finfo(dtype)
+    describe: Callable[[DType], Any] = ml_dtypes.finfo
+    return describe(dtype)
 
 
 def as_double(array: Array) -> Array:
@@ -156,7 +160,7 @@ def integer_to_float(numbers: Array, dtype: DType) -> Array:
         return numbers.astype(dtype)
     if numbers.dtype.itemsize < 8:
         return round_to(as_double(numbers), dtype)
-    exact = np.asarray(numbers).astype(object)
+    exact: Array = np.asarray(numbers).astype(object)
     if np.any(abs(exact) >> 1023):
         raise Unsupported("converts an integer beyond the range of f64")
     nearest = as_double(exact)

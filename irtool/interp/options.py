@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from irtool.ir.core import Value
+
 MEBIBYTE = 1 << 20
 
 Progress = Callable[[str], None]
 """Hears, every now and then, a line that says how far the work is."""
+
+Grid = tuple[int, int, int]
+"""How many programs run a kernel, along x, y and z."""
 
 
 class Limits(NamedTuple):
@@ -29,3 +34,7 @@ class CheckOptions(NamedTuple):
     inputs: Mapping[str, Any] | None = None
     """Arrays `in0`, `in1`... to run on, in place of generated ones."""
     progress: Progress | None = None
+    grid: Grid | None = None
+    """By default, two programs along each axis that a kernel asks about; one with `inputs`."""
+    assumed: Mapping[Value, range] = {}
+    """Inputs count only if they keep these values of the original within their ranges."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from irtool.dialects.memref import Global
 from irtool.interp.dialects.memref import global_memory
 from irtool.interp.faults import Unsupported
+from irtool.interp.kernels import Launch, is_kernel, run_programs
 from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
 from irtool.interp.parameters import Inputs
+from irtool.interp.pointers import memory_of
 from irtool.interp.values import Data
+from irtool.ir.core import Value
 from irtool.ir.symbols import FunctionLike
 
 
@@ -20,19 +23,27 @@ class Outcome(NamedTuple):
 
     results: list[Data | None]
     arguments: dict[int, Data | None]
-    """The memref arguments, by position."""
+    """The memref and pointer arguments, by position."""
     globals: dict[str, Data | None]
     scratch: frozenset[int]
     """The arguments whose memory was lent to a writable tensor."""
 
 
 def observe(
-    m: Machine, function: FunctionLike, inputs: Inputs, watched: Sequence[Global] = ()
+    m: Machine,
+    function: FunctionLike,
+    inputs: Inputs,
+    watched: Sequence[Global] = (),
+    assumed: Mapping[Value, range] | None = None,
 ) -> Outcome:
     with m.running(function):
         args = inputs.bind(m, function.signature.inputs)
-        results = m.start(function, args)
+        if is_kernel(function):
+            results = run_programs(m, function, args, Launch(inputs.grid, assumed=assumed or {}))
+        else:
+            results = m.start(function, args)
         buffers = {number: arg for number, arg in enumerate(args) if isinstance(arg, Buffer)}
+        buffers |= memory_of(m)
         return Outcome(
             [_contents(m, result) for result in results],
             {number: _contents(m, buffer) for number, buffer in buffers.items()},

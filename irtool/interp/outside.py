@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from irtool.dialects.tt import is_pointer
 from irtool.interp.faults import Unsupported
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
@@ -20,7 +21,7 @@ from irtool.interp.parameters import MEMREFS, Parameter
 from irtool.interp.sampling import Sampler, Style
 from irtool.interp.values import Data
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import RankedType
+from irtool.ir.types import RankedType, element_of
 
 _STYLES: Sequence[Style] = ("positive", "small", "plain", "small")
 _STEPS_PER_CALL = 40
@@ -41,6 +42,9 @@ class SeededOutside:
     def call(self, m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
         if not all(isinstance(arg, Data | Buffer) for arg in args):
             raise Unsupported(f"gives @{function.sym_name} a value that cannot be recorded")
+        types = (*function.signature.inputs, *function.signature.results)
+        if any(is_pointer(element_of(type)) for type in types):
+            raise Unsupported(f"shares a pointer with @{function.sym_name}, which has no body")
         m.spend(_STEPS_PER_CALL)
         seen = [arg.read() if isinstance(arg, Buffer) else arg for arg in args]
         self.calls.append(Call(function, seen))

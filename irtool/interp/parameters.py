@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from irtool.dialects.tt import is_pointer, pointee_of
 from irtool.interp.faults import Unsupported
+from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
 from irtool.interp.numerics import (
@@ -20,6 +22,8 @@ from irtool.interp.numerics import (
     unsigned,
     wrap,
 )
+from irtool.interp.options import Grid
+from irtool.interp.pointers import pointer_to
 from irtool.interp.values import Data
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import (
@@ -37,6 +41,7 @@ from irtool.ir.types import (
 
 MEMREFS = (MemRefType, UnrankedMemRefType)
 _SEED = "seed"
+_GRID = "grid"
 
 
 class Parameter(NamedTuple):
@@ -46,9 +51,16 @@ class Parameter(NamedTuple):
     shape: Shape | None
     """None for any rank."""
     is_scalar: bool
+    is_pointer: bool = False
+    """The array is the memory that it points to."""
 
     @classmethod
     def of(cls, type: Type) -> Parameter:
+        if is_pointer(element_of(type)):
+            pointee = pointee_of(type)
+            if pointee is None or is_pointer(pointee) or not is_pointer(type):
+                raise Unsupported(f"needs a value of type {type}, for which no array can stand")
+            return cls.of(pointee)._replace(shape=None, is_scalar=False, is_pointer=True)
         dtype_of(element_of(type))
         if isinstance(type, VectorType) and type.scalable:
             raise Unsupported(f"needs a value of type {type}, whose size is not known")
@@ -72,28 +84,44 @@ class Inputs(NamedTuple):
     arrays: Sequence[Array]
     seed: int = 0
     """Decides the strides that a type leaves open, and what declarations stand for."""
+    grid: Grid = ONE_PROGRAM
 
     def bind(self, m: Machine, types: Sequence[Type]) -> list[Any]:
-        """Each memref gets memory of its own."""
+        """Each memref and each pointer gets memory of its own."""
         return [
             holding(m, type, Data(array), "caller", gap=self.seed % 3)
             if isinstance(type, MEMREFS)
+            else pointer_to(m, number, array, Parameter.of(type).element)
+            if is_pointer(type)
             else Data(array if array.dtype == object else array[()])
-            for type, array in zip(types, self.arrays, strict=True)
+            for number, (type, array) in enumerate(zip(types, self.arrays, strict=True))
         ]
 
     def named(self, parameters: Sequence[Parameter]) -> dict[str, Array]:
         pairs = enumerate(zip(self.arrays, parameters, strict=True))
         arrays = {f"in{n}": portable(array, each.element) for n, (array, each) in pairs}
+        if self.grid != ONE_PROGRAM:
+            arrays[_GRID] = np.array(self.grid)
         return {**arrays, _SEED: np.asarray(self.seed)}
 
     @classmethod
-    def read(cls, named: Mapping[str, Array], parameters: Sequence[Parameter]) -> Inputs:
+    def read(
+        cls, named: Mapping[str, Array], parameters: Sequence[Parameter], grid: Grid | None = None
+    ) -> Inputs:
         if f"in{len(parameters)}" in named:
             raise IRError(f"there is an array 'in{len(parameters)}', but no argument for it")
         arrays = [read_array(named, f"in{n}", each) for n, each in enumerate(parameters)]
         seed = np.asarray(named.get(_SEED, 0))
-        return cls(arrays, abs(int(seed)) if seed.dtype.kind in "iu" and not seed.ndim else 0)
+        number = abs(int(seed)) if seed.dtype.kind in "iu" and not seed.ndim else 0
+        return cls(arrays, number, grid or _read_grid(named))
+
+
+def _read_grid(named: Mapping[str, Array]) -> Grid:
+    counts = np.ravel(named.get(_GRID, ONE_PROGRAM))
+    if counts.dtype.kind not in "iu" or counts.size > 3 or np.any(counts < 1):
+        raise IRError(f"the array '{_GRID}' must hold up to three positive integers")
+    x, y, z, *_ = *map(int, counts), *ONE_PROGRAM
+    return x, y, z
 
 
 def portable(array: Array, element: Type) -> Array:

@@ -22,12 +22,12 @@ class Semantics(NamedTuple):
     lanewise: bool
 
 
-_semantics: dict[type[Operation], Semantics] = {}
+_semantics: dict[type[Operation] | str, Semantics] = {}
 _loaded: set[str] = set()
 
 
-def semantics(*classes: type[Operation], lanewise: bool = False) -> Callable[[RunT], RunT]:
-    """Registers the meaning of these ops and their subclasses.
+def semantics(*classes: type[Operation] | str, lanewise: bool = False) -> Callable[[RunT], RunT]:
+    """Registers the meaning of these ops and their subclasses. A name also covers a foreign op.
 
     A `lanewise` one writes no memory, and works when its scalars are arrays that broadcast.
     """
@@ -46,4 +46,5 @@ def semantics_of(op: Operation) -> Semantics | None:
         if dialect.isidentifier() and find_spec(module):
             import_module(module)
         _loaded.add(dialect)
-    return next((_semantics[base] for base in type(op).__mro__ if base in _semantics), None)
+    keys: list[type | str] = [*type(op).__mro__, op.name]
+    return next((_semantics[key] for key in keys if key in _semantics), None)

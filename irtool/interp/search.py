@@ -19,19 +19,20 @@ from irtool.ir.attributes import AffineMapAttr, DenseArrayAttr, FloatAttr, Integ
 from irtool.ir.core import Operation
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.fields import DYNAMIC
+from irtool.ir.traits import ConstantLike
 from irtool.ir.types import INDEX, RankedType, bit_width
 
-_STYLES: Sequence[Style] = (
+STYLES: Sequence[Style] = (
     *("plain", "edges", "positive", "small", "sparse", "zeros"),
-    *("wide", "hinted", "edges", "small", "edges"),
+    *("hinted", "wide", "edges", "small", "hinted", "edges"),
 )
 _COMMON_SIZES = (4, 3, 8, 1, 2, 5, 16, 0)
 _LARGEST_SIZE = 4096
 _LARGEST_DYNAMIC_ARRAY = 1 << 21
 _REPAIRS = 12
-_UNRANKED = (None, None)
+_RANKS = (2, 1, 3, 4, 0)
 # Drawing an array takes several times the memory of the result.
-_BYTES_PER_DRAW = 32
+BYTES_PER_DRAW = 32
 
 
 def hints_in(ops: Iterable[Operation]) -> list[float]:
@@ -42,7 +43,7 @@ def hints_in(ops: Iterable[Operation]) -> list[float]:
         for attr in op.attrs.values():
             if isinstance(attr, DenseElementsAttr) and attr.is_splat:
                 attr = attr.element(0)
-            if isinstance(attr, IntegerAttr | FloatAttr):
+            if isinstance(attr, IntegerAttr | FloatAttr) and isinstance(op, ConstantLike):
                 numbers.append(attr.value)
             elif isinstance(attr, DenseArrayAttr):
                 numbers += [value for value in attr.values if value != DYNAMIC]
@@ -73,17 +74,16 @@ class Search:
         hints: Sequence[float],
         seed: int,
         limits: Limits,
-        styles: Sequence[Style] = _STYLES,
+        styles: Sequence[Style] = STYLES,
     ) -> None:
         self._styles = styles
         self._parameters = parameters
-        self._shapes = [_UNRANKED if each.shape is None else each.shape for each in parameters]
         self._limits = limits
         self._random = Random(seed)
         self._sampler = Sampler(seed, hints)
         self._hints = [hint for hint in hints if isinstance(hint, int)] or [1]
         self._large = [hint for hint in self._hints if 1 < hint <= _LARGEST_SIZE] or [16]
-        self._size_count = sum(size is None for shape in self._shapes for size in shape)
+        self._set_open_ranks(_RANKS[0])
         self._integers = [
             n for n, p in enumerate(parameters) if p.is_scalar and is_integer(p.element)
         ]
@@ -109,11 +109,11 @@ class Search:
             self._frame = self._fresh(style)
         self._attempts += 1
         shapes = self._shapes_for(self._frame.sizes)
-        if sum(map(prod, shapes)) * _BYTES_PER_DRAW > self._limits.memory:
+        if sum(map(prod, shapes)) * BYTES_PER_DRAW > self._limits.memory:
             limit = self._limits.memory / MEBIBYTE
             raise LimitReached(f"has arguments too large for {limit:g} MiB (--max-memory)")
         arrays = []
-        is_mixed = self._attempts > len(_STYLES) and self._random.random() < 0.4
+        is_mixed = self._attempts > len(STYLES) and self._random.random() < 0.4
         for number, (parameter, shape) in enumerate(zip(self._parameters, shapes, strict=True)):
             element = parameter.element
             if number in self._frame.scalars:
@@ -137,6 +137,10 @@ class Search:
             self._repaired = self._repair(*sizes)
             self._repairs += self._repaired is not None
 
+    def _set_open_ranks(self, rank: int) -> None:
+        self._shapes = [(None,) * rank if p.shape is None else p.shape for p in self._parameters]
+        self._size_count = sum(size is None for shape in self._shapes for size in shape)
+
     def _shapes_for(self, sizes: Sequence[int]) -> list[list[int]]:
         rest = iter(sizes)
         return [[next(rest) if size is None else size for size in shape] for shape in self._shapes]
@@ -146,7 +150,10 @@ class Search:
         return all(prod(shape) <= _LARGEST_DYNAMIC_ARRAY for open, shape in pairs if None in open)
 
     def _fresh(self, style: Style) -> _Frame:
-        random, count, turn = self._random, self._size_count, self._fresh_count
+        random, turn = self._random, self._fresh_count
+        if not self._good:
+            self._set_open_ranks(_RANKS[turn % len(_RANKS)])
+        count = self._size_count
         self._fresh_count += 1
         if turn % 3 == 0:
             sizes = [_COMMON_SIZES[turn // 3 % len(_COMMON_SIZES)]] * count

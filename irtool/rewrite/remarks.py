@@ -34,6 +34,8 @@ class Remarks:
     ) -> None:
         self.enabled = enabled and report is not None
         self.counts: dict[str, int] = {}
+        self.assumed: dict[Value, range] = {}
+        """What the pass took on its user's word, which a check of the pass must honour."""
         self._report = report
         self._suffix = f" [{pass_name}]" if pass_name else ""
 
