@@ -5,35 +5,57 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from irtool.ir.core import Operation, Region, Value
+from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.unknown import UnknownOp
 
-_COUNTS = "sealed_counts"
+
+class _Capture(UnknownOp):
+    """Holds an outer value, in an extra region that is copied and erased with the sealed op."""
+
+    name = "captured value"
+    region_number: int
 
 
 @contextmanager
 def sealed(root: Operation, ops: Sequence[Operation]) -> Iterator[bool]:
-    """For a while, pass each outer value that an unknown op's region uses in as an argument.
+    """For a while, make each outer value that an unknown op's region uses an argument of it.
 
     Such a name may mean something else inside, so nothing may be concluded from its producer, and
     no other outer value may take its place. `ops` is `root.walk()`. Yields whether there was any.
     """
-    borders = [op for op in ops if op.regions and isinstance(op, UnknownOp)]
-    for op in reversed(borders):
-        captures = [_capture(region) for region in op.regions]
-        if any(captures):
-            op.set_operands([*op.operands, *(value for values in captures for value in values)])
-            vars(op)[_COUNTS] = [len(values) for values in captures]  # copies of `op` inherit it
+    has_captures = False
+    for op in reversed(ops):
+        if op.regions and isinstance(op, UnknownOp):
+            has_captures |= _seal(op)
     try:
-        yield any(_COUNTS in vars(op) for op in borders)
+        yield has_captures
     finally:
-        for each in root.walk() if borders else ():
-            if each.regions and _COUNTS in vars(each):
-                _release(each, vars(each).pop(_COUNTS))
+        for op in root.walk() if has_captures else ():
+            if _is_sealed(op):
+                _unseal(op)
 
 
-def _capture(region: Region) -> list[Value]:
-    ops = _ops_up_to_borders(region)
+def _is_sealed(op: Operation) -> bool:
+    return any(isinstance(r.entry.first, _Capture) for r in op.regions[-1:] if r.blocks)
+
+
+def _seal(op: Operation) -> bool:
+    captures = Block()
+    for number, region in enumerate(op.regions):
+        for value in _replace_outer_values(region):
+            captures.insert(_Capture([value])).region_number = number
+    if captures.first is not None:
+        op.regions += (Region([captures]),)
+        op.regions[-1].parent = op
+    return captures.first is not None
+
+
+def _replace_outer_values(region: Region) -> list[Value]:
+    ops = [op for block in region.blocks for op in block]
+    for op in ops:
+        # An unknown op further in is sealed already.
+        inner = op.regions[-1:] * _is_sealed(op) if isinstance(op, UnknownOp) else op.regions
+        ops += [nested for each in inner for block in each.blocks for nested in block]
     blocks = {op.parent for op in ops}
     stand_ins: dict[Value, Value] = {}
     for op in ops:
@@ -46,17 +68,9 @@ def _capture(region: Region) -> list[Value]:
     return list(stand_ins)
 
 
-def _ops_up_to_borders(region: Region) -> list[Operation]:
-    ops = [op for block in region.blocks for op in block]
-    for op in ops:
-        if not isinstance(op, UnknownOp):
-            ops += [inner for each in op.regions for block in each.blocks for inner in block]
-    return ops
-
-
-def _release(op: Operation, counts: Sequence[int]) -> None:
-    operands = list(op.operands)
-    for region, count in zip(op.regions[::-1], counts[::-1], strict=True):
-        for _ in range(count):
-            region.entry.args.pop().replace_uses(operands.pop())
-    op.set_operands(operands)
+def _unseal(op: Operation) -> None:
+    captures, op.regions = op.regions[-1], op.regions[:-1]
+    for capture in reversed(captures.walk()):
+        assert isinstance(capture, _Capture)
+        op.regions[capture.region_number].entry.args.pop().replace_uses(capture.operands[0])
+        capture.erase()

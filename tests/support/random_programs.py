@@ -45,7 +45,7 @@ class Expressions:
             *self.random.sample(INTEGER_TYPES, self.random.randint(1, 3)),
             *self.random.sample(sorted(SPECIAL_FLOATS), self.random.randint(0, 2)),
         ]
-        self.lines, self.count = [], 0
+        self.lines, self.count, self.constants, self.last_choices = [], 0, set(), {}
         self.scope = []
         """Each visible value: its name, its type, and the text and operands that define it."""
 
@@ -74,21 +74,30 @@ class Expressions:
             number = self.random.choice([0, 0, 1, 1, -1, -1, 2, 3, 8, half, half - 1, half // 2])
             literal = (number + half) % (2 * half) - half
         value = f"dense<{literal}>" if self.lanes else literal
-        return self.emit(type, f"arith.constant {value} : {self.spell(type)}")
+        name = self.emit(type, f"arith.constant {value} : {self.spell(type)}")
+        self.constants.add(name)
+        return name
+
+    def sticky(self, what, choices):
+        """Often the same choice as last time."""
+        if self.last_choices.get(what) not in choices or self.random.random() < 0.6:
+            self.last_choices[what] = self.random.choice(choices)
+        return self.last_choices[what]
 
     def value(self, type, near=None):
         """Often a recent value, or one that the value `near` was computed from."""
         fitting = [name for name, own, _, _ in self.scope if own == type]
+        varying = [name for name in fitting if name not in self.constants]
         related = [each for name, _, _, used in self.scope if name == near for each in used]
         related = [name for name in (*related, near) if name in fitting]
         roll = self.random.random()
         if roll < 0.3 and related:
             return self.random.choice(related)
-        if roll > (0.6 if near else 0.9) or not fitting:
+        if roll > (0.6 if near else 0.97) or not varying:
             if self.risky and roll > 0.99:
                 return self.emit(type, f"ub.poison : {self.spell(type)}")
             return self.constant(type)
-        return self.random.choice(fitting[-self.random.choice([1, 2, 9]) :])
+        return self.random.choice(varying[-self.random.choice([1, 1, 2, 99]) :])
 
     def pair(self, type):
         first = self.value(type)
@@ -96,7 +105,7 @@ class Expressions:
 
     def expression(self):
         kinds = [self.arithmetic] * 5 + [self.cast] * 3 + [self.compare, self.select, self.repeat]
-        self.random.choice(kinds)(self.random.choice(self.types))
+        self.sticky("kind", kinds)(self.sticky("type", self.types))
 
     def arithmetic(self, type):
         a, b = self.pair(type)
@@ -105,7 +114,7 @@ class Expressions:
             if self.risky and self.random.random() < 0.3:
                 flags = f" fastmath<{self.random.choice(['nsz', 'nnan', 'nnan,nsz'])}>"
             if self.random.random() < 0.35:
-                self.emit(type, f"{self.random.choice(FLOAT_UNARY)} {a}{flags} : {spelled}", a)
+                self.emit(type, f"{self.sticky('unary', FLOAT_UNARY)} {a}{flags} : {spelled}", a)
                 return
             name = self.random.choice(FLOAT_OPS)
         elif self.random.random() < 0.1:
@@ -113,7 +122,7 @@ class Expressions:
             return
         else:
             risks = [*SHIFTS, *(() if self.lanes else DIVISIONS)] if self.risky else []
-            name = self.random.choice([*INT_OPS, *INT_OPS, *risks])
+            name = self.sticky("integer", [*INT_OPS, *INT_OPS, *risks])
             if self.risky and name in ("addi", "subi", "muli") and self.random.random() < 0.4:
                 flags = f" overflow<{self.random.choice(['nsw', 'nuw', 'nsw, nuw'])}>"
         self.emit(type, f"arith.{name} {a}, {b}{flags} : {spelled}", a, b)
@@ -127,6 +136,8 @@ class Expressions:
 
     def cast(self, target):
         source = self.random.choice(self.types)
+        if self.scope[-1][1] in self.types and self.random.random() < 0.5:
+            source = self.scope[-1][1]
         growth, pair = width(target) - width(source), (source, target)
         if "index" in pair:
             is_possible = source != target and not any(map(is_float, pair))
@@ -135,7 +146,7 @@ class Expressions:
             to_integer = ["fptosi", "fptoui"] * self.risky
             names = ["sitofp", "uitofp"] if is_float(target) else to_integer
         elif growth == 0:
-            names = ["bitcast"]
+            names = ["bitcast"] * (source != target)
         elif is_float(source):
             names = ["extf" if growth > 0 else "truncf"]
         else:
@@ -161,7 +172,9 @@ class Expressions:
     def repeat(self, type):
         if earlier := [entry for entry in self.scope if entry[1] == type and entry[2]]:
             _, _, text, operands = self.random.choice(earlier)
-            self.emit(type, text, *operands)
+            name = self.emit(type, text, *operands)
+            if text.startswith("arith.constant"):
+                self.constants.add(name)
 
     def text(self, length=40):
         arguments = self.declare(self.types * 2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irtool.dialects import arith, cf
-from irtool.ir.core import Block, Operation, Region
+from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import DominatorTree, reverse_postorder
 from irtool.ir.traits import Branch, Elementwise
 from irtool.ir.types import I1
@@ -23,9 +23,13 @@ def propagate_along_edges(region: Region, build: Builder) -> None:
         if (own := place.get(block)) is not None
     }
     forward: dict[Block, Incoming] = {block: [] for block in order}
+    tested: dict[Value, dict[int, Block]] = {}
     for block in order:
         if forward[block]:
-            _use_entrances(block, forward[block] + backward[block], build)
+            edges = forward[block] + backward[block]
+            _use_entrances(block, edges, build)
+            if len(edges) == 1 and isinstance(branch := edges[0][0], cf.CondBr):
+                tested.setdefault(branch.condition, {})[edges[0][1]] = block
         elif block is not region.entry and all(
             op.parent and tree.dominates(block, op.parent) for op, _ in backward[block]
         ):
@@ -35,6 +39,11 @@ def propagate_along_edges(region: Region, build: Builder) -> None:
                 _replace(op, fold_constants(op, build.before(op)), build)
             elif isinstance(op, cf.CondBr | cf.Switch):
                 _replace(op, take_known_edge(op, build), build)
+        if isinstance(last := block.last, cf.CondBr):
+            for index, reached in tested.get(last.condition, {}).items():
+                if tree.dominates(reached, block):
+                    _replace(last, jump(last, index), build)
+                    break
         for index, successor in enumerate(block.successors):
             if place[successor] > place[block]:
                 forward[successor].append((block.terminator, index))

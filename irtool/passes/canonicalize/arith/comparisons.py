@@ -7,7 +7,6 @@ import math
 from irtool.analysis.evaluation.integers import RELATIONS
 from irtool.dialects import arith
 from irtool.dialects.arith import CmpF, CmpI, Select
-from irtool.dialects.arith.comparisons import FLOAT_PREDICATES
 from irtool.ir.core import Value
 from irtool.ir.traits import ConstantLike
 from irtool.ir.types import I1, IntegerType, element_of
@@ -25,6 +24,7 @@ from irtool.rewrite.canonical import canonical
 
 _MIRRORED = str.maketrans("lg", "gl")
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}
+_OPPOSITE |= {"ord": "uno", "uno": "ord", "true": "false", "false": "true"}
 
 
 def _answer(relation: str, bounds: tuple[int, int], constant: float) -> bool | None:
@@ -75,8 +75,8 @@ def invert_comparison(op: arith.XOrI, build: Builder) -> Outcome:
     if isinstance(inner, CmpI):
         predicate = inner.predicate[:-2] + _OPPOSITE[inner.predicate[-2:]]
         return CmpI.build(predicate=predicate, lhs=inner.lhs, rhs=inner.rhs)
-    if inner.predicate in ("ord", "uno", "true", "false"):
-        predicate = FLOAT_PREDICATES[~FLOAT_PREDICATES.index(inner.predicate)]
+    if inner.predicate in _OPPOSITE:
+        predicate = _OPPOSITE[inner.predicate]
     else:
         predicate = "uo"[inner.predicate[0] == "u"] + _OPPOSITE[inner.predicate[1:]]
     return CmpF.build(predicate=predicate, lhs=inner.lhs, rhs=inner.rhs, fastmath=inner.fastmath)
