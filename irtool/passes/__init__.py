@@ -3,8 +3,10 @@
 from irtool.rewrite.passes import register_pass_module
 
 _MODULES: dict[str, str] = {
+    "build-in-place": "bufferize.build_in_place",
     "canonicalize": "canonicalize",
     "cse": "cse",
+    "drop-equivalent-buffer-results": "bufferize.drop_results",
     "inline": "inline",
     "loop-invariant-code-motion": "loop_invariants",
     "merge-pads": "pads.merge",

@@ -208,7 +208,7 @@ class Flow:
         This is a yield to its parent's result, a branch to a block argument, or a select.
         """
         use = self.use(op, index, targets)
-        use.kind, use.feeds, use.is_forced = "forward", targets, True
+        use.kind, use.feeds = "forward", targets
         for target in targets:
             block = target.block
             if target.producer is not None:

@@ -48,7 +48,7 @@ class Plan:
         self._needed = self._find_needed(uses)
         for use in uses:
             self._add_spans(use)
-        self._merge_what_must_be(uses)
+        self._merge_first(uses)
         self._decide_all()
 
     def group(self, value: Value) -> Group:
@@ -137,19 +137,20 @@ class Plan:
             first = 0 if self._timeline.may_repeat(use.op) and _hands_on(use.op) else first
         return Span(first, last, use, self.survey.places[use.value], is_during=True)
 
-    def _merge_what_must_be(self, uses: list[Use]) -> None:
+    def _merge_first(self, uses: list[Use]) -> None:
         for values in (*self.flow.sharing, *(use.aliases for use in uses)):
             for value in values[1:]:
                 self.group(values[0]).merge(self.group(value))
-        forced = [use for use in uses if use.is_forced]
-        for use in sorted(forced, key=lambda use: use.writes):
-            if conflict := self._keep_in_place(use):
+        for use in uses:
+            if use.is_forced and (conflict := self._keep_in_place(use)):
                 error = use.op.error(f"must write to operand #{use.index} in place, but cannot")
-                if isinstance(conflict.victim, Span):
-                    raise error.note(
-                        "this still needs the old value", conflict.victim.use.op.origin
-                    )
+                if isinstance(victim := conflict.victim, Span):
+                    raise error.note("this still needs the old value", victim.use.op.origin)
                 raise error.note("that buffer is read-only", use.op.origin)
+        # Before the other writes: one copy there beats one on each way that leads there.
+        for use in uses:
+            if use.kind == "forward" and (conflict := self._keep_in_place(use)):
+                self.copies[use] = Copy(conflict, self._has_contents(use))
 
     def _decide_all(self) -> None:
         """Later ops come first, but an op waits for all inside it."""
@@ -164,13 +165,14 @@ class Plan:
 
     def _decide(self, op: Operation) -> None:
         for target in self.flow.forwarded.get(op, ()):
-            leaders = {self.leader(use.value) for use in self.flow.sources[target]}
+            sources = self.flow.sources[target]
+            leaders = {target if use in self.copies else self.leader(use.value) for use in sources}
             if len(leaders) == 1 and target not in leaders:
                 self._leaders[target] = leaders.pop()
         varying = self._settle_yields(op) if op in self.flow.carried else set()
         for use in filter(_is_choice, self._uses_at(op)):
-            same = [use.value, *use.same]
-            if not use.is_forced and (cause := self._cause_to_copy(use)):
+            same, is_open = [use.value, *use.same], not use.is_forced and use.kind != "forward"
+            if is_open and (cause := self._cause_to_copy(use)):
                 self.copies[use] = Copy(cause, self._has_contents(use))
                 del same[0]
             if use not in varying:

@@ -99,9 +99,8 @@ class Survey:
             flow.spaces[value] = known[0] if known else flow.default_space(value.type)
         places = {self._place_through(use, value) for use in sources}
         self.places[value] = places.pop() if len(places) == 1 and not is_merge_point else Place()
-        if (definition and definition.is_undefined) or any(
-            use.kind == "view" and use.value in self.undefined for use in sources
-        ):
+        inherits = (use.kind != "plain" and use.value in self.undefined for use in sources)
+        if definition.is_undefined if definition else sources and all(inherits):
             self.undefined.add(value)
 
     def _place_through(self, use: Use, alias: Value) -> Place:

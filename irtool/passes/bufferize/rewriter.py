@@ -136,7 +136,7 @@ class Rewriter(Emitter):
         op.erase()
 
     def _buffer_for(self, use: Use) -> Value:
-        buffer = use.value if use.kind == "borrow" else self._buffer_of(use.value)
+        buffer = use.op.operands[use.index] if use.kind == "borrow" else self._buffer_of(use.value)
         if use in self.plan.copies and not _is_copied_after(use):
             buffer = self._new_buffer(use, buffer)
         return self._fitted(buffer, self._wanted[use]) if use in self._wanted else buffer

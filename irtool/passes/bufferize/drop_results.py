@@ -1,0 +1,130 @@
+"""`--drop-equivalent-buffer-results`: a function need not return a buffer that it was given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from irtool.dialects import func, memref, scf
+from irtool.dialects.function_syntax import DICT_ARRAY
+from irtool.dialects.memref.layouts import layouts_may_agree
+from irtool.dialects.memref.rules import AnyMemRef
+from irtool.ir.attributes import ArrayAttr, DictAttr, OpaqueAttr, SymbolRefAttr, TypeAttr
+from irtool.ir.core import BlockArgument, Operation, Value
+from irtool.ir.symbols import Symbols
+from irtool.ir.traits import shapes_compatible
+from irtool.ir.types import FunctionType, MemRefType, Type
+from irtool.passes.bufferize.calls import CallGraph, returns_of
+from irtool.rewrite import Builder, Declined, Pass, Remarks
+
+_MAY_NAME_SYMBOLS = (str, SymbolRefAttr, ArrayAttr, DictAttr, OpaqueAttr)
+_SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
+
+
+class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
+    """Drop each result of a private function that is always one of its memref arguments."""
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        graph = CallGraph(root, Symbols())
+        calls: dict[Operation, list[Operation]] = {}
+        for pairs in graph.calls.values():
+            for call, callee in pairs:
+                calls.setdefault(callee, []).append(call)
+        others = _other_references(root)
+        for function in graph.callees_first():
+            if function is root or not isinstance(function, func.Func):
+                continue
+            if not (dropped := dict(_returned_arguments(function))):
+                continue
+            if function.is_public:
+                remarks.declined(function, Declined("it is public, so its callers are not known"))
+            elif user := others.get(function.sym_name):
+                remarks.declined(function, Declined("it is not only called directly", user))
+            else:
+                _drop(function, dropped, calls.get(function, ()), Builder(function, remarks))
+
+
+def _other_references(root: Operation) -> dict[str, Operation]:
+    """Each name after an `@` anywhere but in a call, with an op that has it."""
+    found: dict[str, Operation] = {}
+    for op in root.walk():
+        if isinstance(op, func.Call):
+            continue
+        parts = [*op.attrs.values(), getattr(op, "properties", None), *getattr(op, "text", ())]
+        text = " ".join(str(part) for part in parts if isinstance(part, _MAY_NAME_SYMBOLS))
+        found.update((quoted or bare, op) for quoted, bare in _SYMBOL.findall(text))
+    return found
+
+
+def _returned_arguments(function: func.Func) -> Iterator[tuple[int, int]]:
+    """Each result that is always one argument, with the position of that."""
+    ends, origins = returns_of(function), _Origins()
+    for index, type in enumerate(function.signature.results):
+        if isinstance(type, AnyMemRef):
+            first, *others = {origins.of(end.operands[index]) for end in ends} or [None]
+            if others or not isinstance(first, BlockArgument):
+                continue
+            if first.block is function.body.entry and _casts_to(first.type, type):
+                yield index, first.index
+
+
+def _casts_to(source: Type, target: Type) -> bool:
+    """Casts in a row can join two types that no single cast does."""
+    if isinstance(source, MemRefType) and isinstance(target, MemRefType):
+        return shapes_compatible(source, target) and layouts_may_agree(source, target)
+    return True
+
+
+class _Origins:
+    """Looks through casts, and through loops that hand a buffer on as it is."""
+
+    def __init__(self) -> None:
+        self._known: dict[Value, Value] = {}
+
+    def of(self, value: Value) -> Value:
+        path = []
+        while value not in self._known and (earlier := self._step(value)):
+            path.append(value)
+            value = earlier
+        origin = self._known.get(value, value)
+        self._known.update(dict.fromkeys(path, origin))
+        return origin
+
+    def _step(self, value: Value) -> Value | None:
+        op, index = value.producer, value.index
+        if isinstance(op, memref.Cast):
+            return op.source
+        if isinstance(op, scf.For) and self.of(op.yielded_values[index]) is op.iter_args[index]:
+            return op.inits[index]
+        return None
+
+
+def _drop(
+    function: func.Func, dropped: dict[int, int], calls: Sequence[Operation], build: Builder
+) -> None:
+    signature = function.signature
+    kept = [index for index in range(len(signature.results)) if index not in dropped]
+    types = [signature.results[index] for index in kept]
+    function.set_attr("function_type", TypeAttr(FunctionType(signature.inputs, types)))
+    _keep_result_attrs(function, kept)
+    for end in returns_of(function):
+        end.set_operands([end.operands[index] for index in kept])
+    for call in calls:
+        at = build.on_behalf_of(call)
+        new = at.insert(call.remake(call.operands, types))
+        _keep_result_attrs(new, kept)
+        values = dict(zip(kept, new.results, strict=True))
+        for index, position in dropped.items():
+            values[index], type = call.operands[position], signature.results[index]
+            if values[index].type is not type and call.results[index].users:
+                values[index] = at.insert(memref.Cast([values[index]], [type])).results[0]
+        at.replace(call, [values[index] for index in range(len(values))])
+    for index, position in dropped.items():
+        build.remark(f"dropped result #{index}, which is always argument #{position}")
+
+
+def _keep_result_attrs(op: Operation, kept: Sequence[int]) -> None:
+    if (attr := op.attrs.get("res_attrs")) is not None:
+        old = DICT_ARRAY.decode(attr)
+        new = [old[index] for index in kept if index < len(old)]
+        op.set_attr("res_attrs", DICT_ARRAY.encode(new) if any(d.entries for d in new) else None)

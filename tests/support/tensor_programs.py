@@ -1,0 +1,443 @@
+"""Random programs that update tensors, in loops, branches, slices and calls, with a `@main`.
+
+Old tensors are read again and destinations are reused, so that most writes could clobber something.
+Every element of a result is defined.
+"""
+
+import random
+from contextlib import contextmanager
+
+_SAME = "affine_map<(i) -> (i)>"
+
+
+def tensor(size):
+    return f"tensor<{size}xi32>"
+
+
+def _types(sizes):
+    return ", ".join(map(tensor, sizes))
+
+
+class TensorProgram:
+    """A value's kind is its size for a tensor, or "i32", "i1", "index" or ("empty", size)."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.lines, self.scope, self.count, self.depth = [], [], 0, 0
+        self.functions = []
+        self.statements = [
+            *[self.insert, self.extract, self.fill, self.generic, self.tile] * 3,
+            *[self.extract_slice, self.insert_slice] * 2,
+            *(self.select, self.two_results, self.reshape, self.cast, self.pad, self.concat),
+            *(self.call, self.call, self.look_at_buffer, self.from_memory, self.copy),
+        ]
+        self.nests = [
+            *[self.branch, self.for_loop] * 3,
+            *(self.while_loop, self.forall, self.forall, self.generate, self.jumps, self.captures),
+        ]
+
+    def text(self):
+        for number in range(self.random.randint(0, 2)):
+            self.function(f"f{number}", self.random.randint(1, 4))
+        self.function("main", self.random.randint(2, 9))
+        return "\n".join(self.lines) + "\n"
+
+    def name(self, kind=None):
+        self.count += 1
+        if kind is not None:
+            self.scope.append((f"%v{self.count}", kind))
+        return f"%v{self.count}"
+
+    def emit(self, kind, text):
+        name = self.name(kind)
+        self.lines.append(f"{name} = {text}")
+        return name
+
+    def size(self):
+        return self.random.choice((2, 4, 4, 4, 8))
+
+    def sizes(self, most=2):
+        return [self.size() for _ in range(self.random.randint(1, most))]
+
+    def pick(self, kind):
+        known = [name for name, each in self.scope if each == kind]
+        if not known or self.random.random() < 0.05:
+            return self.make(kind)
+        return self.random.choice(known[-self.random.choice((1, 2, 9)) :])
+
+    def picks(self, sizes):
+        return ", ".join([self.pick(size) for size in sizes])
+
+    def make(self, kind):
+        number = self.random.randint(1, 99)
+        if kind in ("i32", "index"):
+            return self.emit(kind, f"arith.constant {number} : {kind}")
+        if kind == "i1":
+            return self.emit(kind, f"arith.trunci {self.pick('i32')} : i32 to i1")
+        if isinstance(kind, tuple):
+            return self.emit(kind, f"tensor.empty() : {tensor(kind[1])}")
+        if number % 3 == 0:
+            return self.emit(kind, f"tensor.splat {self.pick('i32')} : {tensor(kind)}")
+        elements = [self.random.randint(1, 99) for _ in range(kind)]
+        if number % 3 == 1:
+            return self.emit(kind, f"arith.constant dense<{elements}> : {tensor(kind)}")
+        scalars = [self.emit(None, f"arith.constant {each} : i32") for each in elements]
+        return self.emit(kind, f"tensor.from_elements {', '.join(scalars)} : {tensor(kind)}")
+
+    def number(self, value):
+        return self.emit(None, f"arith.constant {value} : index")
+
+    def below(self, limit):
+        if self.random.random() < 0.5:
+            return self.number(self.random.randrange(limit))
+        return self.emit(None, f"arith.remui {self.pick('index')}, {self.number(limit)} : index")
+
+    def destination(self, size):
+        return self.pick(("empty", size) if self.random.random() < 0.4 else size)
+
+    def body(self, most=3):
+        for _ in range(self.random.randint(most // 3, most)):
+            nests = self.depth < 3 and self.random.random() < 0.3
+            self.random.choice(self.nests if nests else self.statements)()
+
+    @contextmanager
+    def nested(self):
+        visible = len(self.scope)
+        self.depth += 1
+        yield
+        self.depth -= 1
+        del self.scope[visible:]
+
+    @contextmanager
+    def results(self, sizes):
+        """Gives the names of an op's results, which come into scope after its regions."""
+        names = [self.name() for _ in sizes]
+        yield ", ".join(names)
+        self.scope += zip(names, sizes, strict=True)
+
+    def function(self, name, length):
+        inputs, outputs = self.sizes(3), self.sizes(3)
+        self.scope = []
+        arguments = [f"{self.name(size)}: {tensor(size)}" for size in inputs]
+        if self.random.random() < 0.2:
+            arguments[0] += " {bufferization.writable = false}"
+        seed = self.name("index")
+        head = f"{', '.join(arguments)}, {seed}: index) -> ({_types(outputs)}, i32)"
+        self.lines.append(f"func.func {'' if name == 'main' else 'private '}@{name}({head} {{")
+        self.emit("i32", f"arith.index_cast {seed} : index to i32")
+        self.body(length)
+        if name != "main" and self.random.random() < 0.3:
+            self.recur((name, inputs, outputs), seed)
+        self.body(length)
+        values = f"{self.picks(outputs)}, {self.checksum()}"
+        self.lines += [f"func.return {values} : {_types(outputs)}, i32", "}"]
+        self.functions.append((name, inputs, outputs))
+
+    def checksum(self):
+        total, factor = self.pick("i32"), self.emit(None, "arith.constant 31 : i32")
+        for name in [name for name, kind in self.scope if kind == "i32"]:
+            scaled = self.emit(None, f"arith.muli {total}, {factor} : i32")
+            total = self.emit(None, f"arith.addi {scaled}, {name} : i32")
+        return total
+
+    def call(self, callee=None, seed=None):
+        if not (callee or self.functions):
+            return
+        name, inputs, outputs = callee or self.random.choice(self.functions)
+        operands = f"{self.picks(inputs)}, {seed or self.pick('index')}"
+        with self.results([*outputs, "i32"]) as names:
+            types = f"({_types(inputs)}, index) -> ({_types(outputs)}, i32)"
+            self.lines.append(f"{names} = func.call @{name}({operands}) : {types}")
+
+    def recur(self, callee, seed):
+        left = self.emit(None, f"arith.remui {seed}, {self.number(3)} : index")
+        again = self.emit(None, f"arith.cmpi ne, {left}, {self.number(0)} : index")
+        fewer = self.emit(None, f"arith.subi {left}, {self.number(1)} : index")
+        self.branch(again, lambda: self.call(callee, fewer))
+
+    def insert(self):
+        size = self.size()
+        operands = f"{self.pick('i32')} into {self.pick(size)}[{self.below(size)}]"
+        self.emit(size, f"tensor.insert {operands} : {tensor(size)}")
+
+    def extract(self):
+        size = self.size()
+        return self.emit(
+            "i32", f"tensor.extract {self.pick(size)}[{self.below(size)}] : {tensor(size)}"
+        )
+
+    def fill(self, size=None, init=None):
+        size = size or self.size()
+        operands = (
+            f"ins({self.pick('i32')} : i32) outs({init or self.destination(size)} : {tensor(size)})"
+        )
+        return self.emit(size, f"linalg.fill {operands} -> {tensor(size)}")
+
+    def copy(self):
+        size = self.size()
+        self.emit(size, f"bufferization.alloc_tensor() copy({self.pick(size)}) : {tensor(size)}")
+
+    def structured(self, size, inits, maps, compute):
+        inputs, type = self.picks([size] * 2), tensor(size)
+        with self.results([size] * len(inits)) as names, self.nested():
+            args = [self.name() for _ in range(2 + len(inits))]
+            types = _types([size] * len(inits))
+            self.lines += [
+                f"{names} = linalg.generic {{indexing_maps = [{', '.join(maps)}], "
+                f'iterator_types = ["parallel"]}} ins({inputs} : {type}, {type}) '
+                f"outs({', '.join(inits)} : {types}) {{",
+                f"^bb0({', '.join(f'{arg}: i32' for arg in args)}):",
+            ]
+            values = [self.emit(None, f"arith.subi {a}, {b} : i32") for a, b in compute(*args)]
+            self.lines.append(
+                f"linalg.yield {', '.join(values)} : {', '.join(['i32'] * len(inits))}"
+            )
+            self.lines.append(f"}} -> ({types})")
+        return names
+
+    def generic(self, size=None, init=None):
+        size, accumulates = size or self.size(), self.random.random() < 0.4
+        init = init or (self.pick(size) if accumulates else self.destination(size))
+        first = self.random.choice((_SAME, _SAME, f"affine_map<(i) -> ({size - 1} - i)>"))
+        return self.structured(
+            size, [init], [first, _SAME, _SAME], lambda a, b, out: [(a, out if accumulates else b)]
+        )
+
+    def two_results(self):
+        size = self.size()
+        inits = [self.destination(size), self.pick(size)]
+        self.structured(size, inits, [_SAME] * 4, lambda a, b, _, out: [(a, b), (out, a)])
+
+    def captures(self):
+        def compute(a, b, out):
+            self.scope.append((a, "i32"))
+            self.body(2)
+            return [(self.extract(), b)]
+
+        size = self.size()
+        self.structured(size, [self.destination(size)], [_SAME] * 3, compute)
+
+    def box(self):
+        part, whole = self.random.choice(((2, 4), (4, 8), (2, 8), (4, 4)))
+        stride = 2 if part < whole and self.random.random() < 0.2 else 1
+        room = whole - (part - 1) * stride
+        offset = self.random.choice((0, room - 1, self.below(room)))
+        return part, whole, f"[{offset}] [{part}] [{stride}]"
+
+    def extract_slice(self, box=None, source=None):
+        part, whole, where = box or self.box()
+        operand = f"{source or self.pick(whole)}{where}"
+        return self.emit(
+            part, f"tensor.extract_slice {operand} : {tensor(whole)} to {tensor(part)}"
+        )
+
+    def insert_slice(self, box=None, source=None, dest=None):
+        part, whole, where = box or self.box()
+        operands = f"{source or self.pick(part)} into {dest or self.pick(whole)}{where}"
+        self.emit(whole, f"tensor.insert_slice {operands} : {tensor(part)} into {tensor(whole)}")
+
+    def updated(self, size, value):
+        value = self.random.choice((self.fill, self.generic))(size, value)
+        if self.random.random() < 0.4:
+            self.depth += 1
+            self.body(2 if self.depth < 4 else 0)
+            self.depth -= 1
+        return value if self.random.random() < 0.7 else self.pick(size)
+
+    def tile(self):
+        box = part, whole, _ = self.box()
+        source = self.pick(whole)
+        value = self.updated(part, self.extract_slice(box, source))
+        self.insert_slice(box, value, source if self.random.random() < 0.8 else None)
+
+    def select(self):
+        size = self.size()
+        self.emit(
+            size, f"arith.select {self.pick('i1')}, {self.picks([size] * 2)} : {tensor(size)}"
+        )
+
+    def reshape(self):
+        size = self.random.choice((4, 8))
+        flat, folded = tensor(size), tensor(f"2x{size // 2}")
+        shape = f"[[0, 1]] output_shape [2, {size // 2}]"
+        value = self.emit(
+            None, f"tensor.expand_shape {self.pick(size)} {shape} : {flat} into {folded}"
+        )
+        if self.random.random() < 0.7:
+            where = f"[{self.below(2)}, {self.below(2)}]"
+            value = self.emit(
+                None, f"tensor.insert {self.pick('i32')} into {value}{where} : {folded}"
+            )
+        self.emit(size, f"tensor.collapse_shape {value} [[0, 1]] : {folded} into {flat}")
+
+    def cast(self):
+        size, loose = self.size(), tensor("?")
+        value = self.emit(None, f"tensor.cast {self.pick(size)} : {tensor(size)} to {loose}")
+        if self.random.random() < 0.5:
+            operands = f"{self.pick('i32')} into {value}[{self.below(size)}]"
+            value = self.emit(None, f"tensor.insert {operands} : {loose}")
+        self.emit(size, f"tensor.cast {value} : {loose} to {tensor(size)}")
+
+    def element_body(self, is_uniform=False):
+        with self.nested():
+            fill = self.pick("i32") if is_uniform else None
+            yield_at = len(self.lines)
+            self.lines.append(f"^bb0({self.name('index')}: index):")
+            if not is_uniform:
+                self.body(2)
+            self.lines.append(f"tensor.yield {fill or self.extract()} : i32")
+        return yield_at
+
+    def pad(self):
+        before, after = self.size(), self.size()
+        low = self.random.randint(-1, max(after - before, 1))
+        amounts = [low, after - before - low]
+        if self.random.random() < 0.25:
+            amounts = [self.number(amount) for amount in amounts]
+        source = self.pick(before)
+        with self.results([after]) as name:
+            start = self.element_body(self.depth > 2 or self.random.random() < 0.7)
+            self.lines.insert(
+                start, f"{name} = tensor.pad {source} low[{amounts[0]}] high[{amounts[1]}] {{"
+            )
+            self.lines.append(f"}} : {tensor(before)} to {tensor(after)}")
+
+    def generate(self):
+        size = self.size()
+        with self.results([size]) as name:
+            self.lines.insert(self.element_body(), f"{name} = tensor.generate {{")
+            self.lines.append(f"}} : {tensor(size)}")
+
+    def concat(self):
+        sizes = self.random.choice(((2, 2), (4, 4), (2, 4, 2)))
+        types = f"({_types(sizes)}) -> {tensor(sum(sizes))}"
+        self.emit(sum(sizes), f"tensor.concat dim(0) {self.picks(sizes)} : {types}")
+
+    def look_at_buffer(self):
+        size = self.size()
+        type = f"memref<{size}xi32, strided<[?], offset: ?>>"
+        source = f"{self.pick(size)} read_only : {tensor(size)}"
+        buffer = self.emit(None, f"bufferization.to_buffer {source} to {type}")
+        self.insert()
+        self.emit("i32", f"memref.load {buffer}[{self.below(size)}] : {type}")
+
+    def from_memory(self):
+        size = self.size()
+        type = f"memref<{size}xi32>"
+        memory = self.emit(None, f"memref.alloc() : {type}")
+        self.lines.append(f"linalg.fill ins({self.pick('i32')} : i32) outs({memory} : {type})")
+        flags = self.random.choice(("", "restrict", "restrict writable"))
+        self.emit(size, f"bufferization.to_tensor {memory} {flags} : {type} to {tensor(size)}")
+        if self.random.random() < 0.5:
+            self.lines.append(
+                f"memref.store {self.pick('i32')}, {memory}[{self.below(size)}] : {type}"
+            )
+
+    def branch(self, condition=None, first=None):
+        sizes, condition = self.sizes(), condition or self.pick("i1")
+        with self.results(sizes) as names:
+            for opener in (f"{names} = scf.if {condition} -> ({_types(sizes)}) {{", "} else {"):
+                self.lines.append(opener)
+                with self.nested():
+                    if first and "else" not in opener:
+                        first()
+                    self.body()
+                    self.lines.append(f"scf.yield {self.picks(sizes)} : {_types(sizes)}")
+            self.lines.append("}")
+
+    def carried(self, sizes, inits):
+        pairs = zip(sizes, inits.split(", "), strict=True)
+        return ", ".join(f"{self.name(size)} = {init}" for size, init in pairs)
+
+    def for_loop(self):
+        sizes = self.sizes(3)
+        inits, bounds = (
+            self.picks(sizes),
+            f"{self.number(0)} to {self.below(4)} step {self.number(1)}",
+        )
+        with self.results(sizes) as names, self.nested():
+            carried = f"iter_args({self.carried(sizes, inits)}) -> ({_types(sizes)})"
+            self.lines.append(f"{names} = scf.for {self.name('index')} = {bounds} {carried} {{")
+            self.body()
+            self.lines += [f"scf.yield {self.picks(sizes)} : {_types(sizes)}", "}"]
+
+    def counted(self, counter, limit):
+        """Whether to go on, and the next count."""
+        return (
+            self.emit(None, f"arith.cmpi ult, {counter}, {limit} : index"),
+            self.emit(None, f"arith.addi {counter}, {self.number(1)} : index"),
+        )
+
+    def declared(self, sizes):
+        counter = self.name("index")
+        return counter, ", ".join(
+            [*(f"{self.name(n)}: {tensor(n)}" for n in sizes), f"{counter}: index"]
+        )
+
+    def while_loop(self):
+        sizes, outputs = self.sizes(), self.sizes()
+        inits, zero, limit = self.picks(sizes), self.number(0), self.below(3)
+        before, after = (f"{_types(each)}, index" for each in (sizes, outputs))
+        with self.results([*outputs, "index"]) as names:
+            with self.nested():
+                counter = self.name("index")
+                carried = f"{self.carried(sizes, inits)}, {counter} = {zero}"
+                self.lines.append(f"{names} = scf.while ({carried}) : ({before}) -> ({after}) {{")
+                self.body(2)
+                again, count = self.counted(counter, limit)
+                self.lines.append(
+                    f"scf.condition({again}) {self.picks(outputs)}, {count} : {after}"
+                )
+            with self.nested():
+                counter, arguments = self.declared(outputs)
+                self.lines += ["} do {", f"^bb0({arguments}):"]
+                self.body(2)
+                self.lines += [f"scf.yield {self.picks(sizes)}, {counter} : {before}", "}"]
+
+    def forall(self):
+        whole = self.random.choice((4, 8))
+        init, threads = self.pick(whole), self.random.randint(1, whole // 2)
+        with self.results([whole]) as name, self.nested():
+            thread, shared = self.name("index"), self.name(self.random.choice((whole, None)))
+            outs = f"shared_outs({shared} = {init}) -> ({tensor(whole)})"
+            self.lines.append(f"{name} = scf.forall ({thread}) in ({threads}) {outs} {{")
+            offset = self.emit(None, f"affine.apply affine_map<(i) -> (2 * i)>({thread})")
+            where = f"[{offset}] [2] [1]"
+            value = self.updated(2, self.extract_slice((2, whole, where), shared))
+            update = f"{value} into {shared}{where} : {tensor(2)} into {tensor(whole)}"
+            self.lines += [
+                "scf.forall.in_parallel {",
+                f"tensor.parallel_insert_slice {update}",
+                "}}",
+            ]
+
+    def jumps(self):
+        """A loop of blocks, with a diamond in it."""
+        sizes, outputs, limit = self.sizes(), self.sizes(), self.below(3)
+        types = f"{_types(sizes)}, index"
+        with self.results(outputs) as names, self.nested():
+            self.lines.append(f"{names} = scf.execute_region -> ({_types(outputs)}) {{")
+            self.body(1)
+            self.lines.append(f"cf.br ^head({self.picks(sizes)}, {self.number(0)} : {types})")
+            counter, arguments = self.declared(sizes)
+            self.lines.append(f"^head({arguments}):")
+            again, count = self.counted(counter, limit)
+            self.lines.append(f"cf.cond_br {self.pick('i1')}, ^left, ^right")
+            for label in ("^left", "^right"):
+                self.lines.append(f"{label}:")
+                with self.nested():
+                    self.body(2)
+                    self.lines.append(f"cf.br ^join({self.picks(sizes)}, {count} : {types})")
+            count, arguments = self.declared(sizes)
+            self.lines.append(f"^join({arguments}):")
+            self.body(1)
+            self.lines.append(
+                f"cf.cond_br {again}, ^head({self.picks(sizes)}, {count} : {types}), ^exit"
+            )
+            self.lines.append("^exit:")
+            self.body(1)
+            self.lines += [f"scf.yield {self.picks(outputs)} : {_types(outputs)}", "}"]
+
+
+def tensor_program(seed):
+    return TensorProgram(seed).text()
