@@ -42,7 +42,7 @@ def cast_to(build: Builder, value: Value, type: Type) -> Value | None:
         return value
     kind = tensor.Cast if isinstance(type, TensorType | UnrankedTensorType) else memref.Cast
     cast = checked(build, kind([value], [type]))
-    return cast and cast.results[0]
+    return None if cast is None else cast.results[0]
 
 
 def stand_in(

@@ -118,9 +118,10 @@ def _regroup(
 
 def _retyped(source: Value, type: Type, build: Builder) -> Value | None:
     # Regrouping may change the stride of a dimension of size 1, which a cast cannot.
-    if source.type is not type and any(getattr(t, "layout", None) for t in (source.type, type)):
-        return None
-    return cast_to(build, source, type)
+    memrefs = [each for each in (source.type, type) if isinstance(each, MemRefType)]
+    if source.type is type or all(map(layouts.has_identity_layout, memrefs)):
+        return cast_to(build, source, type)
+    return None
 
 
 @canonical
@@ -133,7 +134,7 @@ def collapse_before_cast(op: Collapsing, build: Builder) -> Outcome:
         type = layouts.collapsed_type(source.type, op.reassociation, shape)
     else:
         type = op.result.type.with_shape(shape)
-    return type and revised(build, op, source=source, result=type)
+    return None if type is None else revised(build, op, source=source, result=type)
 
 
 @canonical
@@ -156,4 +157,6 @@ def expand_before_cast(op: Expanding, build: Builder) -> Outcome:
         type = layouts.expanded_type(source.type, op.reassociation, shape)
     else:
         type = op.result.type.with_shape(shape)
-    return type and revised(build, op, source=source, output_shape=sizes, result=type)
+    return (
+        None if type is None else revised(build, op, source=source, output_shape=sizes, result=type)
+    )

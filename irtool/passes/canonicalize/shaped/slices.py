@@ -101,7 +101,7 @@ def sharpen_slice(op: Extraction, build: Builder) -> Outcome:
     if source is op.operands[0] and box == given:
         return None
     type = part_type(op, source, box, op.dropped_dims)
-    return type and revised(build, op, source=source, result=type, **box._asdict())
+    return None if type is None else revised(build, op, source=source, result=type, **box._asdict())
 
 
 @canonical
