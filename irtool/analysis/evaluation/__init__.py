@@ -24,6 +24,7 @@ __all__ = [
     "floats",
     "integers",
     "uniform_scalar",
+    "why_not_evaluated",
 ]
 
 MAX_ELEMENTS = 4096
@@ -69,6 +70,20 @@ def evaluate(op: Operation, operands: Sequence[Attribute]) -> tuple[Attribute, .
         DenseElementsAttr.of(type, [known[row][index] for row in rows])
         for index, type in enumerate(types)
     )
+
+
+def why_not_evaluated(op: Operation, operands: Sequence[Attribute]) -> str | None:
+    """Why `evaluate` gave nothing; None if it has no rule for `op`."""
+    if type(op) not in SCALAR_RULES:
+        return None
+    for operand in operands:
+        if not isinstance(operand, Scalar | DenseElementsAttr):
+            return "an operand is a constant whose elements are not read"
+        if isinstance(operand, Scalar) or operand.is_splat:
+            continue
+        if (operand.type.size or 0) > MAX_ELEMENTS:
+            return f"an operand has more than {MAX_ELEMENTS:,} elements"
+    return "for these constants it is undefined, gives poison, or cannot be computed exactly"
 
 
 def _columns(operands: Sequence[Attribute], size: int) -> list[list[Attribute]] | None:

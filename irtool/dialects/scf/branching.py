@@ -36,10 +36,6 @@ class If(RunsOneRegion, CustomSyntax, name="scf.if"):
     then_region = Body("one", terminator="scf.yield", implicit=True)
     else_region = Body("optional", terminator="scf.yield", implicit=True)
 
-    @property
-    def is_speculatable(self) -> bool:
-        return True
-
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:
         draft.operands["condition"] = [p.operand()]

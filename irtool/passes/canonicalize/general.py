@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from irtool.analysis.evaluation import evaluate
+from irtool.analysis.evaluation import evaluate, why_not_evaluated
 from irtool.ir.traits import Commutative, ConstantLike, Elementwise, constant_of
 from irtool.passes.canonicalize.constants import materialize
-from irtool.rewrite import Builder, Outcome, Pattern, pattern
+from irtool.rewrite import Builder, Declined, Outcome, Pattern, pattern
 
 
 @pattern
@@ -18,7 +18,8 @@ def fold_constants(op: Elementwise, build: Builder) -> Outcome:
             return None
         operands.append(attr)
     if (attrs := evaluate(op, operands)) is None:
-        return None
+        reason = why_not_evaluated(op, operands)
+        return Declined(reason) if reason else None
     return [materialize(build, *pair) for pair in zip(attrs, op.result_types, strict=True)]
 
 

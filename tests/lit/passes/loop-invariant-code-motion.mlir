@@ -4,23 +4,21 @@
 // CHECK-LABEL: @nest
 // CHECK-NEXT: arith.constant 3
 // CHECK-NEXT: arith.divsi
-// CHECK-NEXT: scf.if
-// CHECK: affine.for
+// CHECK-NEXT: linalg.fill
+// CHECK-NEXT: affine.for
 // CHECK-NEXT: arith.addi
 // CHECK-NEXT: scf.for
+// CHECK-NEXT: tensor.extract
 // CHECK-NEXT: memref.store
-func.func @nest(%m: memref<?xindex>, %x: index, %n: index, %c: i1) {
+func.func @nest(%m: memref<?xindex>, %x: index, %n: index, %t: tensor<8xindex>) {
   affine.for %i = 0 to 8 {
     scf.for %j = %x to %n step %n {
       %three = arith.constant 3 : index
       %third = arith.divsi %x, %three : index
-      %either = scf.if %c -> index {
-        scf.yield %third : index
-      } else {
-        scf.yield %n : index
-      }
-      %row = arith.addi %either, %i : index
-      memref.store %row, %m[%j] : memref<?xindex>
+      %full = linalg.fill ins(%third : index) outs(%t : tensor<8xindex>) -> tensor<8xindex>
+      %row = arith.addi %third, %i : index
+      %element = tensor.extract %full[%row] : tensor<8xindex>
+      memref.store %element, %m[%j] : memref<?xindex>
     }
   }
   return
@@ -38,8 +36,8 @@ func.func @must_stay(%m: memref<index>, %x: index, %n: index, %c: i1) {
     %loaded = memref.load %m[] : memref<index>
     %buffer = memref.alloc() : memref<index>
     %foreign = other.value %x : index
-    %captures = scf.if %c -> index {
-      scf.yield %i : index
+    %may_branch_on_poison = scf.if %c -> index {
+      scf.yield %x : index
     } else {
       scf.yield %n : index
     }

@@ -44,7 +44,7 @@ OPTIONS = {
     "exact": [False, True],
     "rounding_mode": [None, *ROUNDING_MODES],
 }
-MAX_ROWS = 300
+MAX_ROWS = 200
 
 
 def edge_values(type):

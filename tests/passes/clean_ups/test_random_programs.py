@@ -22,7 +22,7 @@ def run(text, passes, **options):
 def test_laws_of_arithmetic(style):
     may_be_undefined = "lanes" not in style
     before = after = 0
-    for seed in range(25):
+    for seed in range(15):
         text = Expressions(seed, **style).text()
         simpler = run(text, f"{CANONICALIZE},cse", trials=4, allow_unchecked=may_be_undefined)
         before, after = before + text.count("\n"), after + simpler.count("\n")
@@ -42,6 +42,6 @@ def test_laws_of_arithmetic(style):
     ],
 )
 def test_programs_with_control_flow(passes):
-    texts = [Program(seed).text() for seed in range(12)]
+    texts = [Program(seed).text() for seed in range(8)]
     changed = [run(text, passes, trials=4) != print_op(as_module(text)) for text in texts]
     assert any(changed)

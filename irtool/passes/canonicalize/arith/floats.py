@@ -8,7 +8,7 @@ from irtool.dialects import arith
 from irtool.ir.attributes import FloatAttr
 from irtool.ir.core import Operation
 from irtool.passes.canonicalize.arith.operands import real
-from irtool.rewrite import Builder, Outcome
+from irtool.rewrite import Builder, Declined, Outcome
 from irtool.rewrite.canonical import canonical
 
 Extreme = arith.MaximumF | arith.MinimumF | arith.MaxNumF | arith.MinNumF
@@ -36,8 +36,9 @@ def drop_special_float(op: arith.FloatBinary, build: Builder) -> Outcome:
     if math.isnan(constant.value):
         return op.lhs if isinstance(op, arith.MaxNumF | arith.MinNumF) else op.rhs
     for special, flags, result in laws:
-        is_special = constant.value == special and constant is FloatAttr.of(special, constant.type)
-        if is_special and flags <= op.fastmath.cases:
+        if constant.value == special and constant is FloatAttr.of(special, constant.type):
+            if missing := ",".join(sorted(flags - op.fastmath.cases)):
+                return Declined(f"folding its operand {special} needs fastmath<{missing}>")
             return op.operands[result]
     return None
 

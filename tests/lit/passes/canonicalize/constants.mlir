@@ -1,4 +1,5 @@
 // RUN: irtool --canonicalize %s | FileCheck %s
+// RUN: irtool --canonicalize --remarks %s -o /dev/null 2>&1 | FileCheck %s --check-prefix=WHY
 
 // CHECK-LABEL: @shared_and_hoisted
 // CHECK-NEXT: %[[ONE:.*]] = arith.constant 1 : i32
@@ -54,6 +55,7 @@ func.func @wide_floats() -> f128 {
 // CHECK: arith.shli
 // CHECK: arith.subi
 // CHECK: arith.fptoui
+// WHY-COUNT-5: remark: left alone: for these constants it is undefined
 func.func @undefined() -> (i8, i8, i8, i8, i8) {
   %least = arith.constant -128 : i8
   %minus = arith.constant -1 : i8

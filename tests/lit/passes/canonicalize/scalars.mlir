@@ -1,4 +1,5 @@
 // RUN: irtool --canonicalize %s | FileCheck %s
+// RUN: irtool --canonicalize --remarks %s -o /dev/null 2>&1 | FileCheck %s --check-prefix=WHY
 
 // CHECK-LABEL: @identities
 // CHECK-NEXT: %[[ZERO:.*]] = arith.constant 0 : i32
@@ -34,6 +35,8 @@ func.func @overflow_flags(%x: i8) -> (i8, i8) {
 // CHECK-NEXT: %[[MINUS:.*]] = arith.subf
 // CHECK-NEXT: %[[MAX:.*]] = arith.maxnumf
 // CHECK-NEXT: return %[[PLUS]], %[[TIMES]], %[[MINUS]], %[[MAX]], %arg0
+// WHY: left alone: folding its operand 0.0 needs fastmath<nsz>
+// WHY: left alone: folding its operand 0.0 needs fastmath<nnan>
 func.func @exact_floats(%x: f32) -> (f32, f32, f32, f32, f32) {
   %zero = arith.constant 0.0 : f32
   %least = arith.constant 0xFF800000 : f32
