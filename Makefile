@@ -24,12 +24,33 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.interpreter
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check atheris
 	rm -rf build/fuzz/finds
 	$(BIN)/python tools/fuzz_parser.py build/fuzz -max_total_time=1200
 	@! ls build/fuzz/finds | grep .
+
+# Outside CI: the first takes about 1 GB for each wheel, the second a Hopper GPU.
+TRITON_WHEELS ?= build/triton
+TRITON_KERNELS ?= tests/triton/kernels
+TRITON_PYTHON ?= python3
+RACY := tests/triton/kernels/ws_matmul_reshape.final.3.6.0.ttgir
+.PHONY: triton-wheels triton-gpu
+
+triton-wheels: $(VENV)/.installed | $(addprefix $(TRITON_WHEELS)/,3.2.0 3.3.1 3.6.0 3.9.0 fb3.7.4)
+	$(BIN)/python tools/triton/accepts.py $(TRITON_WHEELS) $(TRITON_KERNELS)
+
+triton-gpu: $(VENV)/.installed
+	@mkdir -p build
+	$(BIN)/irtool $(RACY) --place-consumer-release --verify-consumer-release -o build/placed.ttgir
+	! $(TRITON_PYTHON) tools/triton/race.py $(RACY)
+	$(TRITON_PYTHON) tools/triton/race.py build/placed.ttgir $(subst .final.,.final-fixed.,$(RACY))
+
+$(TRITON_WHEELS)/%: | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --target $@ setuptools \
+		$(if $(filter fb%,$*),fbtriton==$(*:fb%=%),triton==$*)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \

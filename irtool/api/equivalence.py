@@ -69,7 +69,7 @@ class EquivalenceCheck(Hook):
         self._copies[op] = clone(op, values), values
 
     def failed(self, step: Pass, op: Operation) -> None:
-        self._copies.pop(op, None)
+        self._copies.pop(op)[0].erase()
 
     def after(self, step: Pass, op: Operation, remarks: Remarks) -> None:
         copy, values = self._copies.pop(op)
@@ -157,8 +157,7 @@ def save_replay(finding: Finding, options: CheckOptions, before: str, after: str
         old,
         "--compare",
         new,
-        "--entry",
-        finding.function[1:],
+        f"--entry={finding.function[1:]}",
         "--inputs",
         inputs,
     ]

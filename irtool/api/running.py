@@ -18,11 +18,10 @@ from irtool.interp.functions import functions_in
 from irtool.interp.kernel_search import KernelSearch
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
 from irtool.interp.machine import Machine, Program
-from irtool.interp.numerics import Array
+from irtool.interp.numerics import Array, is_integer
 from irtool.interp.options import Grid, Limits, Progress
 from irtool.interp.outcomes import Outcome, observe
 from irtool.interp.parameters import Inputs, Parameter, portable, read_array
-from irtool.interp.pointers import PastTheEnd
 from irtool.interp.search import Search, hints_in
 from irtool.interp.spelling import first_difference, spell
 from irtool.interp.values import Data
@@ -36,7 +35,7 @@ from irtool.syntax import parse
 from irtool.syntax.op_names import suggestion
 
 _DEFAULT_LIMITS = Limits()
-_SHAPE_ATTEMPTS = 40
+_RANDOM_ATTEMPTS = 24
 
 
 class Result(NamedTuple):
@@ -159,16 +158,20 @@ def run(
             if is_kernel(function)
             else Search(parameters, *common, styles=("plain",))
         )
-        for _ in range(_SHAPE_ATTEMPTS):
+        may_hold_indices = any(is_integer(p.element) and not p.is_scalar for p in parameters)
+        errors = []
+        for _ in range(_RANDOM_ATTEMPTS):
             try:
                 return _gather(function, observe(machine(), function, search.propose()))
             except Undefined as fault:
-                # Sizes that do not fit together are a fault of the inputs, not of the program.
-                search.hear(False, fault.sizes)
-                if not isinstance(fault, SizeMismatch | PastTheEnd) or not search.has_choices:
+                # Random sizes and indices that do not fit are no fault of the program.
+                if not (
+                    search.has_choices if isinstance(fault, SizeMismatch) else may_hold_indices
+                ):
                     raise
-                last = fault
-        raise last
+                search.hear(False, fault.sizes)
+                errors.append(IRError(fault.diagnostic.message, fault.diagnostic.origin))
+        raise errors[0]
 
 
 def _gather(function: FunctionLike, outcome: Outcome) -> Run:

@@ -45,20 +45,22 @@ def evaluate(expr: AffineExpr, inputs: Sequence[Array], dims: int) -> Array:
             stack.append(inputs[dims + node.position])
         elif isinstance(node, Binary):
             rhs = stack.pop()
-            stack.append(_combine(node.kind, stack.pop(), rhs))
+            stack.append(_combine(node, stack.pop(), rhs))
     return stack[0]
 
 
-def _combine(kind: Kind, lhs: Array, rhs: Array) -> Array:
+def _combine(node: Binary, lhs: Array, rhs: Array) -> Array:
+    kind = node.kind
     if kind not in ("+", "*"):
-        is_bad = rhs < 1 if kind == "mod" else rhs == 0
+        # MLIR folds a division by a negative constant, but lowers any other as if it were positive.
+        is_bad = rhs == 0 if kind != "mod" and isinstance(node.rhs, Constant) else rhs < 1
         if is_bad is not False and np.any(is_bad):
-            raise Undefined("needs a positive modulus" if kind == "mod" else "divides by zero")
+            raise Undefined(f"needs a positive number on the right of '{kind}'")
     result = _OPERATORS[kind](lhs, rhs)
     if isinstance(result, int):
         overflows = not -_INDEX_LIMIT <= result < _INDEX_LIMIT
     else:
-        overflows = np.any(np.abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= _INDEX_LIMIT)
+        overflows = (abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= _INDEX_LIMIT).any()
     if overflows:
         raise Undefined("overflows the range of an index")
     return result

@@ -41,7 +41,8 @@ def disagreements(
         agrees = same_bits(expected.array, found.array)
         is_open = expected.mask
         is_real = _is_float(expected.array) and expected.array.dtype.kind != "c"
-        has_moved, spread = np.False_, 0.0
+        has_moved: Array = False
+        spread: Array = 0.0
         for plain, other in shaken:
             moved = ~same_bits(plain.array, other.array) & ~plain.mask
             is_open = is_open | other.mask & ~plain.mask

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from irtool.dialects import arith
+from irtool.dialects import affine, arith, scf
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.numerics import Array, dtype_of
 from irtool.interp.values import Canvas, Data
+from irtool.ir.affine import Constant
 from irtool.ir.core import Operation, Region, Value
+from irtool.ir.traits import constant_int
 from irtool.ir.types import ShapedType, Type
 
 
@@ -23,13 +26,41 @@ def counted_range(start: int, stop: int, step: int) -> range:
     return range(start, stop, step)
 
 
-def points(m: Machine, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+def _length(indices: range) -> int:
+    """`len` overflows on a huge range."""
+    return max(0, -((indices.start - indices.stop) // indices.step))
+
+
+def _constant_trips(op: Operation) -> int:
+    """How often `op` is sure to run its body."""
+    bounds: list[int | None] = []
+    if isinstance(op, scf.For) and not op.unsigned:
+        bounds = [constant_int(value) for value in op.operands[:3]]
+    elif isinstance(op, affine.For):
+        exprs = (*op.lower_map.results, *op.upper_map.results)
+        bounds = [*[e.value if isinstance(e, Constant) else None for e in exprs], op.step]
+    match bounds:
+        case [int(start), int(stop), int(step)] if step > 0:
+            return _length(range(start, stop, step))
+    return 0
+
+
+def _least_steps(loop: Operation) -> int:
+    """A lower bound for one iteration."""
+    trips = [(op, _constant_trips(op)) for op in loop.regions[0].entry]
+    return sum(1 + (count and count * _least_steps(op)) for op, count in trips)
+
+
+def points(
+    m: Machine, ranges: Sequence[range], loop: Operation | None = None
+) -> Iterator[tuple[int, ...]]:
     """The points of a loop nest in order. A nest that cannot end within the limit stops at once."""
-    counts = [max(0, -((each.start - each.stop) // each.step)) for each in ranges]
-    m.foresee(prod(counts))
-    if 0 not in counts:
-        for position in np.ndindex(*counts):
-            yield tuple([each[index] for each, index in zip(ranges, position, strict=True)])
+    counts = list(map(_length, ranges))
+    m.foresee(prod(counts) * (m.program.once(_least_steps, loop) if loop else 1))
+    if 0 in counts:
+        return iter(())
+    # `product` would first list every index.
+    return zip(ranges[0]) if len(ranges) == 1 else product(*ranges)
 
 
 def grids(ranges: Sequence[range]) -> list[Array]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Operation
-from irtool.ir.symbols import FunctionLike, symbol_name
+from irtool.ir.symbols import FunctionLike, SymbolTable, symbol_name
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
 
@@ -30,6 +30,21 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
     return found
 
 
+def other_code_in(root: Operation) -> dict[str, list[Operation]]:
+    """The ops that lie in no function that irtool knows, such as a `util.func`, by label."""
+    found: dict[str, list[Operation]] = {}
+    pending = [root]
+    for op in pending:
+        name = symbol_name(op)
+        if isinstance(op, FunctionLike) or (name and not op.regions):
+            continue
+        if isinstance(op, SymbolTable) or functions_in(op):
+            pending += [child for region in op.regions for b in region.blocks for child in b]
+        else:
+            found.setdefault(f"@{name}" if name else "other code", []).append(op)
+    return found
+
+
 def symbols_used(op: Operation, lookup: Lookup) -> Iterator[Operation]:
     for inner in op.walk():
         for attr in inner.attrs.values():
@@ -48,13 +63,13 @@ def reachable(function: Operation, lookup: Lookup) -> list[Operation]:
     return found
 
 
-def fingerprint(function: Operation, lookup: Lookup) -> list[object]:
-    """Equal for two functions with the same ops, globals and declarations."""
-    ops = function.walk()
+def fingerprint(code: Sequence[Operation], lookup: Lookup) -> list[object]:
+    """Equal for two pieces of code with the same ops, globals and declarations."""
+    ops = [inner for op in code for inner in op.walk()]
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
     values = [*(arg for b in blocks for arg in b.args), *(r for op in ops for r in op.results)]
     number = {each: place for place, each in enumerate([*blocks, *values])}
-    symbols = symbols_used(function, lookup)
+    symbols = [symbol for op in code for symbol in symbols_used(op, lookup)]
     return [
         [value.type for value in values],
         [(len(block.args), len(list(block))) for block in blocks],

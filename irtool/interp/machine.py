@@ -24,7 +24,8 @@ from irtool.ir.symbols import FunctionLike, Symbols
 from irtool.ir.traits import AllocationScope, NoEffect
 from irtool.ir.types import RankedType, ShapedType, Type
 
-ELEMENTS_PER_STEP = 1024
+ELEMENTS_PER_STEP = 512
+_STEPS_PER_ARRAY = 4
 _STEPS_PER_REPORT = 20_000
 _PYTHON_FRAMES = 20_000
 _MAX_RANK = 32
@@ -286,7 +287,7 @@ class Machine:
                 limit = self.limits.memory / MEBIBYTE
                 raise LimitReached(f"goes past the limit of {limit:g} MiB (--max-memory)")
         self._bytes += needed
-        self.spend(count // ELEMENTS_PER_STEP)
+        self.spend(_STEPS_PER_ARRAY + count // ELEMENTS_PER_STEP)
 
     def _bytes_in_use(self) -> int:
         arrays = [allocation.elements for allocation in self._allocations]

@@ -162,7 +162,7 @@ class Buffer:
             return np.zeros(self.shape, flat.dtype)
         low, high = reach(self.shape, self.strides, self.offset)
         if low < 0 or high >= len(flat):
-            raise Undefined("reaches outside its allocation")
+            raise Undefined("reaches outside its allocation", (len(flat), high + 1))
         pairs = zip(self.shape, self.strides, strict=True)
         steps = [stride * flat.itemsize if size > 1 else 0 for size, stride in pairs]
         return restrided(flat[self.offset :], self.shape, steps)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from irtool.interp.comparison import Version, compare_functions
-from irtool.interp.functions import fingerprint, functions_in, symbols_used
+from irtool.interp.functions import fingerprint, functions_in, other_code_in, symbols_used
 from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
 from irtool.interp.reports import Finding
@@ -21,6 +21,17 @@ def compare_all(
     for name, function in functions_in(before).items():
         if only in (None, name):
             yield _compare(name, programs, function, successors.get(name), options)
+    if only is None:
+        yield from (_outside_functions(*entry) for entry in other_code_in(before).items())
+
+
+def _outside_functions(label: str, code: list[Operation]) -> Finding:
+    why = f"'{code[0].name}' is not a function that irtool can run"
+    return Finding(label, "not checked", why, code[0].origin)
+
+
+def _differ(programs: tuple[Program, Program], old: list[Operation], new: list[Operation]) -> bool:
+    return fingerprint(old, programs[0].lookup) != fingerprint(new, programs[1].lookup)
 
 
 def _compare(
@@ -43,12 +54,15 @@ def compare_changed(
     Where a changed function cannot be compared, its callers are, changed or not.
     """
     programs = Program({after: before}), Program()
+    rest = other_code_in(after)
+    for label, code in other_code_in(before).items():
+        if _differ(programs, code, rest.get(label, [])):
+            yield _outside_functions(label, code)
     old, new = functions_in(before), functions_in(after)
     pending = [
         name
         for name, function in old.items()
-        if name not in new
-        or fingerprint(function, programs[0].lookup) != fingerprint(new[name], programs[1].lookup)
+        if name not in new or _differ(programs, [function], [new[name]])
     ]
     seen, callers = set(pending), None
     for name in pending:

@@ -177,7 +177,7 @@ def _run_point_by_point(
     count = nest.input_count
     if nest.op.results:
         operands = [*operands[:count], *map(Canvas, operands[count:])]
-    for point in points(m, [range(size) for size in sizes]):
+    for point in points(m, [range(size) for size in sizes], nest.op):
         m.state[nest.op] = [range(index, index + 1) for index in point]
         places = [tuple(apply_map(map, point)) for map in nest.maps]
         args = []

@@ -9,12 +9,20 @@ import numpy as np
 
 from irtool.dialects import arith, math
 from irtool.dialects.arith.families import fastmath_flags
+from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.numerics import Array, dtype_of
 from irtool.interp.registry import semantics, semantics_of
 from irtool.interp.values import Data, require_fit, require_shape
 from irtool.ir.core import Operation
-from irtool.ir.types import FloatType, ShapedType, bit_width, element_of
+from irtool.ir.types import (
+    FloatType,
+    MemRefType,
+    ShapedType,
+    UnrankedMemRefType,
+    bit_width,
+    element_of,
+)
 
 Kernel = Callable[..., Any]
 """Takes the machine, the op and an array per operand. Returns an array, a `Data` where it makes
@@ -58,6 +66,8 @@ def _prepare(op: Operation) -> _Prepared:
     semantics_of(op)
     for type in op.result_types:
         dtype_of(element_of(type))
+        if isinstance(type, MemRefType | UnrankedMemRefType):
+            raise Unsupported("has no meaning on memrefs")
     is_shaped = isinstance(op.results[0].type, ShapedType)
     divides = isinstance(op, arith.Division)
     return _Prepared(_kernels[op.__class__], fastmath_flags(op), is_shaped, divides)

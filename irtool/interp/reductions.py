@@ -19,9 +19,9 @@ from irtool.interp.values import Data, joined
 from irtool.ir.core import Operation, Value
 
 _BLOCK_ELEMENTS = 1 << 23
-_PRODUCTS_PER_STEP = 64 * ELEMENTS_PER_STEP
+_PRODUCTS_PER_STEP = 128 * ELEMENTS_PER_STEP
 _POISONING_FLAGS = frozenset(["nsw", "nuw", "nnan", "ninf"])
-_PRODUCT_IN = {arith.AddF: arith.MulF, arith.AddI: arith.MulI}
+_PRODUCT_IN: dict[type, type] = {arith.AddF: arith.MulF, arith.AddI: arith.MulI}
 
 
 def enter_block(
@@ -81,16 +81,15 @@ class Reduction:
     def _find_spans(self) -> set[frozenset[int]]:
         """For each array that is computed on the way, the loops along which it varies."""
         block = self._op.body.entry
-        spans: dict[Value, frozenset[int]] = dict(
-            zip(block.args, map(dims_of, self._op.indexing_maps), strict=True)
-        )
+        maps = self._op.indexing_maps[: len(self._op.inputs)]
+        spans: dict[Value, frozenset[int]] = dict(zip(block.args, map(dims_of, maps), strict=False))
         for op in block:
             if op in self._term_ops:
                 used = [spans.get(value, ()) for inner in op.walk() for value in inner.operands]
                 span = frozenset([op.dim]) if isinstance(op, Index) else frozenset().union(*used)
                 spans.update(dict.fromkeys(op.results, span))
         # A term is spread along every reduced loop before it is folded.
-        return {span.union(self._axes) for span in spans.values()}
+        return {span.union(self._axes) for span in (frozenset[int](), *spans.values())}
 
     def run(
         self, m: Machine, inputs: list[Data], totals: list[Data], ranges: list[range]
@@ -169,7 +168,7 @@ def _float_products(a: Array, b: Array, axes: tuple[int, ...]) -> Array:
     total = sum_of_products(a, b, axes)
     if not total.all():
         # BLAS starts from 0.0, but a sum of nothing but -0.0 is -0.0.
-        signs = sum_of_products(*[np.where(np.signbit(f), -1.0, 1.0) for f in (a, b)], axes)
+        signs = sum_of_products(1.0 - 2 * np.signbit(a), 1.0 - 2 * np.signbit(b), axes)
         all_negative = signs == -prod([a.shape[axis] for axis in axes])
         total = np.where((total == 0) & all_negative, -np.abs(total), total)
     return total if total.dtype == dtype else round_to(total, dtype)
@@ -183,12 +182,26 @@ def sum_of_products(a: Array, b: Array, axes: Sequence[int]) -> Array:
     rows = [axis for axis in free if a.shape[axis] > b.shape[axis]]
     columns = [axis for axis in free if a.shape[axis] < b.shape[axis]]
 
-    def matrices(array: Array, *groups: Sequence[int]) -> Array:
-        order = [axis for group in groups for axis in group]
-        order += [axis for axis in free if axis not in order]
-        return array.transpose(order).reshape([prod([both[n] for n in group]) for group in groups])
-
-    product = matrices(a, batch, rows, axes) @ matrices(b, batch, axes, columns)
+    product = _matrices(a, batch, rows, axes) @ _matrices(b, batch, axes, columns)
     order = [*batch, *rows, *columns, *axes]
     shape = [1 if axis in axes else both[axis] for axis in order]
     return product.reshape(shape).transpose(np.argsort(order))
+
+
+def _matrices(
+    array: Array, batch: Sequence[int], rows: Sequence[int], columns: Sequence[int]
+) -> Array:
+    """Three dimensions, each of a group of axes. The other axes have size 1."""
+
+    def run_length(group: Sequence[int]) -> int:
+        lengths = [array.shape[n] for n in group[-1:] if array.strides[n] == array.itemsize]
+        return max(lengths, default=0)
+
+    # A window must be copied, which is quickest along its longest runs of adjacent elements.
+    if run_length(rows) > run_length(columns):
+        return _matrices(array, batch, columns, rows).swapaxes(1, 2)
+    groups = (batch, rows, columns)
+    order = [axis for group in groups for axis in group]
+    order += [axis for axis in range(array.ndim) if axis not in order]
+    shape = [prod([array.shape[axis] for axis in group]) for group in groups]
+    return array.transpose(order).reshape(shape)

@@ -72,7 +72,9 @@ class Sampler:
                 else bits.astype(object) << width - 64 | draw(1 << 63, size=count)
             )
         if style == "hinted" and (hints := [h for h in self._hints if isinstance(h, int)]):
-            return self._some(np.array(hints, object), count) + draw(-1, 2, count)
+            return self._some(np.array(hints, object), count) + draw(-1, 2, count) * draw(
+                2, size=count
+            )
         if style == "zeros":
             return self._some(np.array([0, 0, -1, 1, -1 << width - 1], object), count)
         low, high = {"positive": (1, 3), "plain": (-100, 101)}.get(style, (-3, 5))

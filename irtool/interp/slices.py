@@ -26,7 +26,7 @@ class Window(NamedTuple):
     def kept(self, per_dimension: Sequence[T]) -> list[T]:
         return [each for axis, each in enumerate(per_dimension) if axis not in self.dropped]
 
-    def index(self) -> Any:
+    def selection(self) -> Any:
         """The window as NumPy selects it."""
         axes = list(zip(self.offsets, self.sizes, self.strides, strict=True))
         if all(stride > 0 and size for _, size, stride in axes):
@@ -58,7 +58,7 @@ def insertion(m: Machine, op: tensor.SliceInsertion) -> tuple[Any, Data]:
     source = m[op.source]
     window = window_of(m, op, m[op.dest].shape)
     require_shape(source.shape, window.kept(window.sizes), "its source")
-    return window.index(), source.reshaped(window.sizes)
+    return window.selection(), source.reshaped(window.sizes)
 
 
 def collapsed_shape(

@@ -63,7 +63,9 @@ def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
     for size in basis[::-1][: len(op.results) - 1]:
         rest, digit = np.divmod(rest, size)
         digits.append(digit)
-    return [_result(digit, [index]) for digit in (rest, *digits[::-1])]
+    # An outer bound is a promise about the index.
+    broken = (index.array < 0) | (rest >= basis[0]) if len(basis) == len(op.results) else None
+    return [_result(digit, [index], broken) for digit in (rest, *digits[::-1])]
 
 
 @semantics(affine.LinearizeIndex, lanewise=True)
@@ -118,7 +120,7 @@ def _dma(m: Machine, op: affine.DmaStart) -> None:
 
 @semantics(affine.If, lanewise=True)
 def _if(m: Machine, op: affine.If) -> list[Any]:
-    inputs, condition = m.indices(op.operands), op.condition.value
+    inputs, condition = m.indices(op.operands), op.condition
     holds: Array = True
     for expr, is_equality in zip(condition.constraints, condition.is_equality, strict=True):
         value = evaluate(expr, inputs, condition.dims)
@@ -131,7 +133,7 @@ def _for(m: Machine, op: affine.For) -> list[Any]:
     start = max(apply_map(op.lower_map, m.numbers(op.lower_inputs)))
     stop = min(apply_map(op.upper_map, m.numbers(op.upper_inputs)))
     body, carried = op.body, m.all(op.inits)
-    for (index,) in points(m, [counted_range(start, stop, op.step)]):
+    for (index,) in points(m, [counted_range(start, stop, op.step)], op):
         carried = m.run(body, [Data.index(index), *carried])
     return carried
 
@@ -143,7 +145,7 @@ def _parallel(m: Machine, op: affine.Parallel) -> list[Data]:
     stops = [min(evaluate(e, high, op.upper_map.dims) for e in each) for each in op.upper_bounds]
     kinds = list(zip(op.reductions, op.result_types, strict=True))
     totals = [identity_of(kind, type) for kind, type in kinds]
-    for point in points(m, list(map(counted_range, starts, stops, op.steps))):
+    for point in points(m, list(map(counted_range, starts, stops, op.steps)), op):
         terms = m.run(op.body, list(map(Data.index, point)))
         totals = [
             combine(m, *kind, total, term)

@@ -15,6 +15,7 @@ from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.numerics import (
     Array,
+    DType,
     as_double,
     dtype_of,
     from_bits,
@@ -254,11 +255,16 @@ def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
 
 
 @pointwise(arith.ExtF, arith.TruncF)
-def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Array:
-    dtype = dtype_of(op.result_element)
+def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Data:
+    target = op.result_element
+    result = _rounded(a, dtype_of(target), getattr(op, "rounding_mode", None))
+    has_only_numbers = isinstance(target, FloatType) and target.format.specials == "finite"
+    return Data.marked(result, ~np.isfinite(a) if has_only_numbers else None)
+
+
+def _rounded(a: Array, dtype: DType, mode: str | None) -> Array:
     nearest = round_to(a, dtype)
-    mode = getattr(op, "rounding_mode", None)
-    if mode in (None, "to_nearest_even"):
+    if mode is None or mode == "to_nearest_even":
         return nearest
     exact, rounded = as_double(a), as_double(nearest)
     other = np.nextafter(nearest, np.where(exact > rounded, np.inf, -np.inf).astype(dtype))
@@ -269,17 +275,17 @@ def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Array:
         "toward_zero": np.abs(rounded) > np.abs(exact),
         "to_nearest_away": is_tie & (np.abs(rounded) < np.abs(exact)),
     }
-    return np.where(is_wrong[str(mode)], other, nearest)
+    return np.where(is_wrong[mode], other, nearest)
 
 
 @pointwise(arith.ScalingExtF, arith.ScalingTruncF)
-def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Array:
+def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Data:
     if element_of(op.operands[1].type) is not FloatType("f8E8M0FNU"):
         raise Unsupported("has a scale that is not of type f8E8M0FNU")
     dtype = dtype_of(op.result_element)
     if isinstance(op, arith.ScalingExtF):
-        return round_to(a, dtype) * round_to(scale, dtype)
-    return round_to(a / round_to(scale, a.dtype), dtype)
+        return Data(round_to(a, dtype) * round_to(scale, dtype))
+    return _convert_float(m, op, a / round_to(scale, a.dtype))
 
 
 @pointwise(arith.Bitcast)

@@ -9,12 +9,14 @@ import numpy as np
 from irtool.dialects import bufferization
 from irtool.interp.dialects.memref import do_nothing, free
 from irtool.interp.dialects.tensor import reserve_result
+from irtool.interp.faults import Unsupported
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
 from irtool.interp.numerics import dtype_of
 from irtool.interp.registry import semantics
 from irtool.interp.values import Data, require_shape
+from irtool.ir.types import ShapedType, TensorType
 
 semantics(bufferization.DeallocTensor)(do_nothing)
 
@@ -23,6 +25,8 @@ semantics(bufferization.DeallocTensor)(do_nothing)
 def _allocate(m: Machine, op: bufferization.AllocTensor) -> Any:
     if op.copy is not None:
         return m[op.copy]
+    if not isinstance(op.result.type, TensorType):
+        raise Unsupported("makes a tensor whose rank is not known")
     shape = m.shape(op.result.type, op.dynamic_sizes)
     reserve_result(m, op, shape)
     return Data.blank(shape, dtype_of(op.result.type.element))
@@ -30,6 +34,8 @@ def _allocate(m: Machine, op: bufferization.AllocTensor) -> Any:
 
 @semantics(bufferization.ToBuffer)
 def _to_buffer(m: Machine, op: bufferization.ToBuffer) -> Buffer:
+    if not isinstance(op.result.type, ShapedType):
+        raise Unsupported("makes a buffer that is not a memref")
     buffer = holding(m, op.result.type, m[op.tensor], "tensor")
     buffer.allocation.read_only = op.read_only
     return buffer

@@ -234,7 +234,9 @@ def _view(m: Machine, op: memref.View) -> Buffer:
     if min(shift, *shape, 0) < 0:
         raise Undefined("has a negative size or shift")
     if (end := shift + prod(shape) * dtype.itemsize) > source.shape[0]:
-        raise Undefined(f"is out of bounds: it needs {end} bytes of {source.shape[0]}")
+        raise Undefined(
+            f"is out of bounds: it needs {end} bytes of {source.shape[0]}", (source.shape[0], end)
+        )
     return Buffer(source.allocation, dtype, shape, base=source.base + source.offset + shift)
 
 

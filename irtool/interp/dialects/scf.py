@@ -44,7 +44,7 @@ def _for(m: Machine, op: scf.For) -> list[Any]:
         bounds = [-bound for bound in bounds]
     is_native = width in (8, 16, 32, 64) and not op.unsigned
     make = dtype_of(type).type if is_native else lambda index: wrap(index, width)
-    for (index,) in points(m, [counted_range(*bounds)]):
+    for (index,) in points(m, [counted_range(*bounds)], op):
         carried = m.run(body, [Data(make(index)), *carried])
     return carried
 
@@ -73,7 +73,7 @@ def _ranges(m: Machine, op: scf.Parallel | scf.Forall) -> list[range]:
 def _parallel(m: Machine, op: scf.Parallel) -> list[Any]:
     totals, reductions = m.all(op.inits), op.body.entry.terminator.regions
     orders = [accumulating_ops(region, region.entry.args) for region in reductions]
-    for point in points(m, _ranges(m, op)):
+    for point in points(m, _ranges(m, op), op):
         terms = m.run(op.body, list(map(Data.index, point)))
         for number, region in enumerate(reductions):
             with m.mode(free_order=orders[number]):
@@ -92,7 +92,7 @@ def _forall(m: Machine, op: scf.Forall) -> list[Data]:
     for data in shared:
         m.reserve(data.shape, data.array.dtype)
     results = dict(zip(op.iter_args, map(Canvas, shared), strict=True))
-    for point in points(m, _ranges(m, op)):
+    for point in points(m, _ranges(m, op), op):
         for update in m.run(op.body, [*map(Data.index, point), *shared]):
             if not isinstance(update, ParallelInsertSlice):
                 raise Unsupported(f"ends with '{update.name}', which the interpreter does not know")

@@ -54,7 +54,8 @@ def _from_elements(m: Machine, op: tensor.FromElements) -> Data:
 
 @semantics(tensor.Pad)
 def _pad(m: Machine, op: tensor.Pad) -> Data:
-    source, low, high = m[op.source], m.numbers(op.low), m.numbers(op.high)
+    source: Data = m[op.source]
+    low, high = m.numbers(op.low), m.numbers(op.high)
     shape = [sum(each) for each in zip(low, source.shape, high, strict=True)]
     reserve_result(m, op, shape)
     # Element i is element i - low of the source where that exists, so a negative amount crops.
@@ -110,7 +111,7 @@ def _extract_slice(m: Machine, op: tensor.ExtractSlice) -> Any:
     source = m[op.source]
     window = window_of(m, op, source.shape)
     reserve_result(m, op, window.kept(window.sizes))
-    return source[window.index()].reshaped(window.kept(window.sizes))
+    return source[window.selection()].reshaped(window.kept(window.sizes))
 
 
 @semantics(tensor.InsertSlice)
@@ -149,7 +150,8 @@ def _scatter(m: Machine, op: tensor.Scatter) -> Any:
     if len(np.unique(rows, axis=0)) < len(rows):
         raise Undefined("writes twice to one place")
     shape = np.broadcast_shapes(*[axis.shape for axis in where])
-    require_shape(*([size for size in s if size != 1] for s in (source.shape, shape)), "its source")
+    found, wanted = ([size for size in each if size != 1] for each in (source.shape, shape))
+    require_shape(found, wanted, "its source")
     reserve_result(m, op, dest.shape)
     return dest.updated(where, source.reshaped(shape))
 

@@ -1,0 +1,153 @@
+"""Measure how many one-token edits, of those that change a result under LLVM, --compare catches.
+
+    python tools/one_token_edits.py [FOLDER...] [--random N] [--edits 300]
+
+Takes each .mlir file that has a @main which LLVM can run, on the inputs of the .npz file beside it
+or else on random ones, and N random programs. The comparison chooses its own inputs.
+"""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from support.llvm import run_with_llvm
+from support.numeric_programs import NumericProgram
+
+from irtool.api.equivalence import compare
+from irtool.api.running import as_module, load_arrays, run
+from irtool.interp.agreement import same_bits
+from irtool.interp.functions import functions_in
+from irtool.interp.options import Limits
+from irtool.interp.parameters import Parameter
+from irtool.interp.search import Search
+from irtool.ir.diagnostics import IRError
+
+_FAMILIES = [
+    "addf subf mulf divf maximumf minimumf maxnumf minnumf",
+    "addi subi muli andi ori xori maxsi maxui minsi minui",
+    "divsi divui remsi remui ceildivsi ceildivui floordivsi shli shrsi shrui",
+    "exp tanh sqrt rsqrt erf sin cos absf ceil floor trunc round roundeven",
+    "absi ctlz cttz ctpop",
+    "extsi extui",
+    "sitofp uitofp",
+    "fptosi fptoui",
+    "index_cast index_castui",
+    "eq ne slt sle sgt sge",
+    "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno",
+    "floordiv ceildiv mod",
+    "d0 d1 d2 d3",
+    "true false",
+]
+_KIN = {word: family.split() for family in _FAMILIES for word in family.split()}
+_TOKEN = re.compile(
+    r'//.*|"[^"]*"|tensor<[^>]*>|%\w+(?: =|:)?|[A-Za-z_]\w*|\d+(?:\.\d*(?:e.\d+)?)?'
+)
+_TRIES_PER_TURN = 200
+
+
+def edited(text: str, random: Random) -> tuple[str, str] | None:
+    """The text with one word, number or operand changed so that it still verifies, and how."""
+    tokens = list(_TOKEN.finditer(text))
+    for _ in range(_TRIES_PER_TURN):
+        place = random.randrange(len(tokens))
+        token = tokens[place]
+        old = new = token[0]
+        if old in _KIN:
+            new = random.choice(_KIN[old])
+        elif old.isdigit():
+            new = str(abs(int(old) + random.choice((-1, 1))))
+        elif old[0].isdigit():
+            new = f"{float(old) * random.choice((2, 1.01, -1)) or 1.0:e}"
+        elif re.fullmatch(r"%\w+", old):
+            nearby = [each[0].rstrip(" =:") for each in tokens[max(place - 60, 0) : place]]
+            new = random.choice([name for name in nearby if name[0] == "%"] or [old])
+        if new == old:
+            continue
+        changed = text[: token.start()] + new + text[token.end() :]
+        try:
+            as_module(changed)
+        except IRError:
+            continue
+        return changed, f"line {text.count(chr(10), 0, token.start()) + 1}: {old} became {new}"
+    return None
+
+
+def programs(folders: list[Path], random_count: int) -> Iterator[tuple[str, str, list]]:
+    for path in (path for folder in folders for path in sorted(folder.rglob("*.mlir"))):
+        text = path.read_text()
+        try:
+            types = functions_in(as_module(text))["@main"].signature.inputs
+            parameters = [Parameter.of(type) for type in types]
+        except (IRError, KeyError):
+            continue
+        if path.with_suffix(".npz").exists():
+            arrays = load_arrays(str(path.with_suffix(".npz")))
+            yield path.name, text, [arrays[f"in{n}"] for n in range(len(types))]
+        else:
+            yield path.name, text, Search(parameters, (), 99, Limits()).propose().arrays
+    for seed in range(random_count):
+        program = NumericProgram(seed)
+        yield f"random {seed}", program.text, program.inputs(("plain", "edges", "small")[seed % 3])
+
+
+def under_llvm(text: str, inputs: list) -> list | None:
+    try:
+        return run_with_llvm(text, inputs)
+    except (AssertionError, KeyError, ValueError):
+        return None
+
+
+def is_defined(text: str, inputs: list) -> bool:
+    """LLVM's code for a program with undefined behaviour may never end; such edits are easy."""
+    try:
+        run(text, inputs)
+    except IRError:
+        return False
+    return True
+
+
+def differ(old: list, new: list, ignored: list) -> bool:
+    """Whether two lists of results differ, apart from elements that are undefined in the first."""
+    return any(
+        a.shape != b.shape or not np.all(same_bits(a, b) | mask)
+        for a, b, mask in zip(old, new, ignored, strict=True)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--random", type=int, default=0, metavar="N")
+    parser.add_argument("--edits", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    usable = []
+    for name, text, inputs in programs(args.folders, args.random):
+        if (results := under_llvm(text, inputs)) is not None:
+            undefined = [result.data.mask for result in run(text, inputs).results]
+            usable.append((name, text, inputs, results, undefined))
+    random, counted, caught, idle = Random(args.seed), 0, 0, 0
+    for name, text, inputs, results, undefined in cycle(usable):
+        if counted == args.edits or idle > _TRIES_PER_TURN:
+            break
+        idle += 1
+        edit = edited(text, random)
+        changed = edit and is_defined(edit[0], inputs) and under_llvm(edit[0], inputs)
+        if changed and differ(results, changed, undefined):
+            report = compare(text, edit[0])
+            counted, caught, idle = counted + 1, caught + bool(report.different), 0
+            if not report.different:
+                print(f"missed: {name}, {edit[1]}: {report.summary()}", flush=True)
+    print(f"caught {caught} of {counted} edits to {len(usable)} programs")
+
+
+if __name__ == "__main__":
+    main()
