@@ -14,6 +14,7 @@ from irtool.ir.types import (
     NONE,
     FloatType,
     IntegerType,
+    Shape,
     StridesAndOffset,
     Type,
     bit_width,
@@ -21,7 +22,7 @@ from irtool.ir.types import (
 
 
 class Attribute(Interned):
-    """A constant. The members here are what a memref type asks of its layout and memory space."""
+    """A constant. The members here are what a shaped type asks of the attributes in it."""
 
     __slots__ = ()
 
@@ -34,6 +35,10 @@ class Attribute(Interned):
         return False
 
     def as_strided_layout(self) -> StridesAndOffset | None:
+        return None
+
+    def problem_as_encoding(self, shape: Shape) -> str | None:
+        """Why a tensor of this shape cannot have it as its encoding, if it cannot."""
         return None
 
 

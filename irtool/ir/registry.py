@@ -21,6 +21,10 @@ class Dialect(NamedTuple):
     """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
 
 
+class MalformedAttribute(ValueError):
+    """An error even in a partial dialect, where other text that does not fit stays opaque."""
+
+
 dialects: dict[str, Dialect] = {}
 _ops: dict[str, type[Operation]] = {}
 _attributes: dict[str, AttributeFactory] = {}

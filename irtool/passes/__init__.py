@@ -14,6 +14,7 @@ _MODULES: dict[str, str] = {
     "place-consumer-release": "consumer_release.place",
     "verify-consumer-release": "consumer_release.verify",
     "propagate-pads": "pads.propagate",
+    "shrink-reduction-tiles": "tiles.shrink",
     "symbol-dce": "symbol_dce",
 }
 

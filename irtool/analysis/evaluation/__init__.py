@@ -103,19 +103,21 @@ def _columns(operands: Sequence[Attribute], size: int) -> list[list[Attribute]] 
     return columns
 
 
-def evaluate_body(block: Block, args: Sequence[Attribute | None]) -> list[Attribute | None]:
-    """What the terminator of `block` is given. None stands for unknown, here and in `args`.
+def evaluate_body(
+    block: Block, args: Sequence[Attribute | None], wanted: Sequence[Value] | None = None
+) -> list[Attribute | None]:
+    """The `wanted` values, or what the terminator is given. None is unknown, also in `args`.
 
     Ops that have no result for these arguments are passed over: the caller must judge whether
     they have effects or could trap.
     """
     known: dict[Value, Attribute | None] = dict(zip(block.args, args, strict=True))
 
-    def lookup(op: Operation) -> list[Attribute | None]:
-        return [known[value] if value in known else constant_of(value) for value in op.operands]
+    def lookup(values: Sequence[Value]) -> list[Attribute | None]:
+        return [known[value] if value in known else constant_of(value) for value in values]
 
     for op in block:
-        operands = [attr for attr in lookup(op) if attr is not None]
+        operands = [attr for attr in lookup(op.operands) if attr is not None]
         if len(operands) == len(op.operands) and (results := evaluate(op, operands)):
             known.update(zip(op.results, results, strict=True))
-    return lookup(block.terminator)
+    return lookup(block.terminator.operands if wanted is None else wanted)

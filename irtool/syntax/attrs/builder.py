@@ -217,7 +217,7 @@ def _declared_attribute(spelling: str, token: Token) -> Attribute | None:
         return factory(body[:-1] if bracket else None)
     except ValueError as error:
         dialect = registry.dialect_of(name)
-        if dialect and not dialect.complete:
+        if dialect and not (dialect.complete or isinstance(error, registry.MalformedAttribute)):
             return None
         raise error_at(token, str(error)) from None
 

@@ -128,6 +128,8 @@ def _tensor(builder: Builder, node: Node) -> Type:
     element = _element(builder, node.children[1], "tensor", _TENSOR_ELEMENTS)
     encoding = builder.build_attribute(node.children[2]) if node.children[2:] else None
     if shape is not None:
+        if encoding is not None and (problem := encoding.problem_as_encoding(tuple(shape))):
+            raise error_at(node.children[2], problem)
         return TensorType(shape, element, encoding)
     if encoding is not None:
         raise error_at(node.children[2], "an unranked tensor cannot have an encoding")

@@ -1,0 +1,176 @@
+"""`#ck_tile.distribution`: which thread holds each element of a tile, as in composable_kernel."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import Self
+
+from irtool.ir import registry
+from irtool.ir.attributes import DialectAttr
+from irtool.ir.types import Shape
+
+Digit = tuple[int, int]
+"""(0, i) is `rs[i]`, and (d + 1, i) is `hs[d][i]`."""
+
+_LIST = r"\[(?:\d{1,18}(?:,\d{1,18})*)?\]"
+_LISTS = rf"\[(?:{_LIST}(?:,{_LIST})*)?\]"
+_KEYS = ("rs", "hs", "p_major", "p_minor", "y_major", "y_minor")
+_BODY = ",".join(f"{key}=({_LISTS if key[0] in 'hp' else _LIST})" for key in _KEYS)
+
+
+class Distribution(DialectAttr):
+    """Each dimension is a number with the digits `hs[d]`, the most significant first.
+
+    The warp, the lane and the index within a thread are numbers made of those digits too, each
+    listed from the slowest to the fastest. Threads that differ only in `rs` hold copies.
+    """
+
+    __slots__ = __match_args__ = ("rs", "hs", "ps", "ys")
+    name = "ck_tile.distribution"
+    rs: tuple[int, ...]
+    hs: tuple[tuple[int, ...], ...]
+    ps: tuple[tuple[Digit, ...], ...]
+    """The digits of the warp, if there are several warps, and then those of the lane."""
+    ys: tuple[Digit, ...]
+
+    def __new__(
+        cls,
+        rs: Iterable[int],
+        hs: Iterable[Iterable[int]],
+        ps: Iterable[Iterable[Digit]],
+        ys: Iterable[Digit],
+    ) -> Self:
+        return cls._intern(tuple(rs), tuple(map(tuple, hs)), tuple(map(tuple, ps)), tuple(ys))
+
+    @classmethod
+    def parse(cls, body: str | None) -> Self:
+        match = re.fullmatch(_BODY, re.sub(r"(?<!\w)\s+|\s+(?!\w)", "", body or ""))
+        if match is None:
+            raise _malformed(f"needs the lists {', '.join(_KEYS)}, in this order")
+        rs, hs, p_major, p_minor, y_major, y_minor = match.groups()
+        majors, minors = (
+            [*_rows(p[1:-1]), *_rows(y)] for p, y in ((p_major, y_major), (p_minor, y_minor))
+        )
+        if list(map(len, majors)) != list(map(len, minors)):
+            raise _malformed("needs a minor for each major")
+        *ps, ys = (zip(*pair, strict=True) for pair in zip(majors, minors, strict=True))
+        distribution = cls(_rows(rs)[0], _rows(hs[1:-1]), ps, ys)
+        distribution.verify()
+        return distribution
+
+    def body(self) -> str:
+        lists = (
+            list(self.rs),
+            [list(lengths) for lengths in self.hs],
+            *([[digit[part] for digit in p] for p in self.ps] for part in (0, 1)),
+            *([digit[part] for digit in self.ys] for part in (0, 1)),
+        )
+        return ", ".join(f"{key} = {each}" for key, each in zip(_KEYS, lists, strict=True))
+
+    def verify(self) -> None:
+        if len(self.ps) not in (1, 2):
+            raise _malformed("needs one P for the lane, or two for the warp and the lane")
+        lengths = {
+            (major, minor): length
+            for major, digits in enumerate((self.rs, *self.hs))
+            for minor, length in enumerate(digits)
+        }
+        if 0 in lengths.values():
+            raise _malformed("cannot have a digit of length 0")
+        unused = dict(lengths)
+        for digit in (*self.warp_digits, *self.lane_digits, *self.ys):
+            if digit not in unused:
+                fault = "more than once" if digit in lengths else "but there is no such digit"
+                raise _malformed(f"uses {_name_of(digit)} {fault}")
+            del unused[digit]
+        for digit, length in unused.items():
+            if digit[0] or length > 1:
+                raise _malformed(f"never uses {_name_of(digit)}")
+        if any(major == 0 for major, _ in self.ys):
+            raise _malformed("cannot use a digit of rs within a thread")
+
+    def problem_as_encoding(self, shape: Shape) -> str | None:
+        if shape == self.shape:
+            return None
+        own, given = ("x".join(str(size or "?") for size in each) for each in (self.shape, shape))
+        return f"#{self.name} has digits for a tile of {own or 'rank 0'}, not {given or 'rank 0'}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(prod, self.hs))
+
+    @property
+    def warp_digits(self) -> Sequence[Digit]:
+        return self.ps[0] if len(self.ps) > 1 else ()
+
+    @property
+    def lane_digits(self) -> Sequence[Digit]:
+        return self.ps[-1]
+
+    def length(self, digit: Digit) -> int:
+        return (self.rs, *self.hs)[digit[0]][digit[1]]
+
+    def count(self, digits: Iterable[Digit], dim: int | None = None) -> int:
+        """How many values these digits take; with `dim`, only those of that dimension."""
+        return prod(self.length(each) for each in digits if dim in (None, each[0] - 1))
+
+    @property
+    def warps(self) -> int:
+        return self.count(self.warp_digits)
+
+    @property
+    def warp_size(self) -> int:
+        return self.count(self.lane_digits)
+
+    @property
+    def elements_per_thread(self) -> int:
+        return self.count(self.ys)
+
+    def shuffles_to_reduce(self, dim: int) -> int:
+        """Per thread: each row that it holds takes log2 of the lanes that share the row."""
+        rows = self.elements_per_thread // self.count(self.ys, dim)
+        return rows * (self.count(self.lane_digits, dim) - 1).bit_length()
+
+    def thread_map(self) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
+        """Each warp, lane and index within a thread, in that order, and the element there."""
+        digits = (*self.warp_digits, *self.lane_digits, *self.ys)
+        lanes, elements = self.warp_size, self.elements_per_thread
+        for number, values in enumerate(product(*[range(self.length(each)) for each in digits])):
+            element = [0] * len(self.hs)
+            for (major, minor), value in zip(digits, values, strict=True):
+                if major:
+                    element[major - 1] += value * prod(self.hs[major - 1][minor + 1 :])
+            thread, index = divmod(number, elements)
+            yield *divmod(thread, lanes), index, tuple(element)
+
+    def holder(self, element: Sequence[int]) -> tuple[int, int]:
+        """The first warp and lane that hold an element."""
+
+        def number(digits: Sequence[Digit]) -> int:
+            total = 0
+            for major, minor in digits:
+                length = self.length((major, minor))
+                rest = element[major - 1] // prod(self.hs[major - 1][minor + 1 :]) if major else 0
+                total = total * length + rest % length
+            return total
+
+        return number(self.warp_digits), number(self.lane_digits)
+
+
+def _rows(text: str) -> list[list[int]]:
+    return [list(map(int, re.findall(r"\d+", row))) for row in re.findall(_LIST, text)]
+
+
+def _name_of(digit: Digit) -> str:
+    major, minor = digit
+    return f"hs[{major - 1}][{minor}]" if major else f"rs[{minor}]"
+
+
+def _malformed(message: str) -> registry.MalformedAttribute:
+    return registry.MalformedAttribute(f"#{Distribution.name} {message}")
+
+
+registry.register_attribute(Distribution.name, Distribution.parse)
