@@ -15,6 +15,8 @@ from irtool.rewrite.remarks import Declined, Remarks
 # Patterns that undo each other never empty the worklist, so one sweep gets this many rewrites.
 _REWRITES_PER_OP = 50
 _SPARE_REWRITES = 10_000
+# An op may go while it still has users, as memory does that is only written and freed.
+_FEW_USERS = 8
 
 PatternsFor = Callable[[type[Operation]], Sequence[Pattern[Any]]]
 
@@ -162,14 +164,14 @@ class _Driver(Listener):
     def commit(self) -> None:
         """Accept the changes heard of since last time, and wake the ops that they touch."""
         self.changes += bool(self._edited or self._fresh)
-        for value in self._released:
+        for value in dict.fromkeys(self._released):
             # Only the last user matters to a pattern, and waking all would be quadratic.
             if len(value.users) <= 1:
                 for user in value.users:
                     self._wake(user)
-                if (producer := value.producer) is not None:
-                    self._maybe_orphaned.add(producer)
-                    self._wake(producer)
+            if len(value.users) <= _FEW_USERS and (producer := value.producer) is not None:
+                self._maybe_orphaned.add(producer)
+                self._wake(producer)
         for op in reversed(self._edited):
             self._wake(op)
         for op in reversed(self._fresh):
