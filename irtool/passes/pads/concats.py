@@ -30,7 +30,7 @@ class Concats:
 
     def flatten_concats(self, op: tensor.Concat, build: Builder) -> Outcome:
         known = self._known
-        if not is_plain(known, op) or self._is_absorbed(op):
+        if not is_plain(known, op) or self.is_absorbed(op):
             return None
         parts: list[Tensor] = []
         inner: list[tensor.Concat] = []
@@ -40,7 +40,7 @@ class Concats:
             user, value = pending.pop()
             part = known.producer(user, value)
             if isinstance(part, tensor.Concat) and part.dim == op.dim:
-                if self._is_absorbed(part):
+                if self.is_absorbed(part):
                     inner.append(part)
                     pending += [(part, each) for each in reversed(part.inputs)]
                     continue
@@ -57,7 +57,7 @@ class Concats:
         retirement.commit()
         return True
 
-    def _is_absorbed(self, op: tensor.Concat) -> bool:
+    def is_absorbed(self, op: tensor.Concat) -> bool:
         """Whether its one use is in a concat along the same dimension."""
         known = self._known
         outer = only_reader(known, op.results[0])
@@ -79,7 +79,7 @@ class Concats:
         fill = fills[0] or fills[-1]
         if fill is None:
             return self._why_no_pad(op, fills) if build.remarks.enabled else None
-        if not is_plain(known, op) or self._is_absorbed(op):
+        if not is_plain(known, op) or self.is_absorbed(op):
             return None
         sizes = Sizes(known, op, build)
         before = _leading(fills, fill)

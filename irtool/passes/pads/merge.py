@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import wraps
 from typing import Any
 
 from irtool.ir.core import Operation
@@ -11,7 +10,8 @@ from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sinking import Sinking
 from irtool.passes.pads.stablehlo import StableHloPads
-from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern, rewrite
+from irtool.passes.pads.stages import rewrite_in_stages
+from irtool.rewrite import Pass, Pattern, Remarks, pattern
 
 
 class MergePads(Pass, name="merge-pads"):
@@ -34,15 +34,4 @@ class MergePads(Pass, name="merge-pads"):
             pattern(StableHloPads(known).merge_stablehlo_pads),
         ]
         # Slices go first: what they leave unread needs no other work.
-        rewrite(root, map(_without_misses, early), remarks, max_iterations=1, erase_unused=False)
-        known.refresh()
-        rewrite(root, rules, remarks, None, after_sweep=known.refresh, erase_unused=False)
-
-
-def _without_misses(rule: Pattern[Any]) -> Pattern[Any]:
-    @wraps(rule.function)
-    def quiet(op: Operation, build: Builder) -> Outcome:
-        outcome = rule(op, build)
-        return None if isinstance(outcome, Declined) else outcome
-
-    return Pattern(quiet, rule.kind)
+        rewrite_in_stages(root, early, rules, known, remarks)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, pairwise, product
+from collections.abc import Hashable
+from itertools import chain, islice, pairwise, product
 from math import copysign, isfinite
 from typing import Any
 
@@ -17,12 +17,13 @@ from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.concats import Concats, along, is_plain, running_lengths
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
-from irtool.passes.pads.pointwise import Input, Pointwise, pointwise
+from irtool.passes.pads.pointwise import Input, MaybePointwise, Pointwise, pointwise
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sizes import Sizes
+from irtool.passes.pads.stages import rewrite_in_stages
 from irtool.passes.pads.steps import Step, discardable, obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, readers, replace, revisit
-from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern, rewrite
+from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
 
 _MAX_TRIES = 256
 
@@ -32,11 +33,15 @@ class PropagatePads(Pass, name="propagate-pads"):
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         known = Analyses()
-        runs, concats, lifting = Runs(known), Concats(known), _Lifting(known)
-        rules: list[Pattern[Any]] = [
+        runs, concats = Runs(known), Concats(known)
+        lifting = _Lifting(known, concats)
+        sums: list[Pattern[Any]] = [
             pattern(concats.flatten_concats),
             pattern(concats.pad_for_filled_operands),
             pattern(lifting.sum_of_pads),
+        ]
+        rules: list[Pattern[Any]] = [
+            *sums,
             pattern(lifting.share_pad),
             pattern(lifting.push_last_pad),
             pattern(runs.merge_run),
@@ -44,24 +49,20 @@ class PropagatePads(Pass, name="propagate-pads"):
             pattern(lifting.push_pad),
         ]
         # From the results up, a pad gathers those that it meets, so each op is crossed once.
-        rewrite(
-            root,
-            rules,
-            remarks,
-            None,
-            after_sweep=known.refresh,
-            top_down=False,
-            erase_unused=False,
-        )
+        early = [*sums, pattern(runs.merge_with_readers)]
+        rewrite_in_stages(root, early, rules, known, remarks, top_down=False)
 
 
 class _Lifting:
-    def __init__(self, known: Analyses) -> None:
+    def __init__(self, known: Analyses, concats: Concats) -> None:
         self._known = known
+        self._concats = concats
         self._pads: dict[Hashable, tensor.Pad] = {}
 
     def sum_of_pads(self, op: tensor.Concat, build: Builder) -> Outcome:
         known, type, inputs = self._known, op.result.type, op.inputs
+        if self._concats.is_absorbed(op):
+            return None
         neutral = _number(-0.0, type.element)
         if neutral is None or not is_plain(known, op):
             return Declined(f"no sum of pads is known to give a {type}")
@@ -145,8 +146,14 @@ class _Lifting:
         """A padding value for each operand, such that the op gives the present one."""
         wanted = margins.fills[0]
         values = list(dict.fromkeys(each.value for each in view.inputs if each.varies))
+        # The first operand keeps its best choice longest. A pad that fails to merge there would
+        # follow the other all the way up.
+        values.sort(key=lambda value: not self._pad_can_go_on(view.op, value))
         options = [self._candidates(view.op, value, wanted) for value in values]
-        for choice in _choices(options):
+        choices = islice(product(*options), _MAX_TRIES)
+        alike = zip(*options, strict=False)  # only equal pads can be shared later
+        meets_pads = any(isinstance(self._known.producer(view.op, v), tensor.Pad) for v in values)
+        for choice in chain(choices, alike) if meets_pads else chain(alike, choices):
             fills = dict(zip(values, choice, strict=True))
             args = {each.arg: each.fill or fills[each.value] for each in view.inputs if each.arg}
             result = view.body.certain(args)
@@ -156,6 +163,12 @@ class _Lifting:
         return Declined(
             f"found no padding value that the '{view.op.name}' safely maps to {shown}", view.op
         )
+
+    def _pad_can_go_on(self, op: Operation, value: Value) -> bool:
+        above = self._known.producer(op, value)
+        if isinstance(above, tensor.Pad):
+            above = self._known.producer(above, above.source)
+        return isinstance(above, MaybePointwise)
 
     def _candidates(self, op: Operation, value: Value[Any], wanted: Fill) -> list[Fill]:
         element = value.type.element
@@ -215,12 +228,6 @@ class _Lifting:
         retirement.replace(pad, new)
         build.remark(f"pushed the pad above '{op.name}'", op)
         retirement.commit()
-
-
-def _choices(options: Sequence[Sequence[Fill]]) -> Iterator[Sequence[Fill]]:
-    """Alike for all operands first, since only equal pads can be shared later."""
-    yield from zip(*options, strict=False)
-    yield from islice(product(*options), _MAX_TRIES)
 
 
 def _is_negative(constant: Attribute | None) -> bool:

@@ -62,6 +62,11 @@ class Runs:
         self._rebuild(stages, ends, sizes, build)
         return True
 
+    def merge_with_readers(self, pad: tensor.Pad, build: Builder) -> Outcome:
+        """Like `merge_run`, but a lone pad is left as it is."""
+        only_steps = all(isinstance(each, Step) for each in readers(self._known, pad.result))
+        return only_steps and self.merge_run(pad, build)
+
     def explain(self, op: Step, build: Builder) -> Outcome:
         return self._misses.pop(op, None)
 

@@ -1,0 +1,39 @@
+"""The order in which both passes apply their rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import wraps
+from typing import Any
+
+from irtool.ir.core import Operation
+from irtool.passes.pads.analyses import Analyses
+from irtool.rewrite import Builder, Declined, Outcome, Pattern, Remarks, rewrite
+
+
+def rewrite_in_stages(
+    root: Operation,
+    early: Sequence[Pattern[Any]],
+    rules: Sequence[Pattern[Any]],
+    known: Analyses,
+    remarks: Remarks,
+    *,
+    top_down: bool = True,
+) -> None:
+    """One sweep of the `early` rules from the top, then all `rules` until nothing changes."""
+    rewrite(root, map(_without_misses, early), remarks, max_iterations=1, erase_unused=False)
+    known.refresh()
+    rewrite(
+        root, rules, remarks, None, after_sweep=known.refresh, top_down=top_down, erase_unused=False
+    )
+
+
+def _without_misses(rule: Pattern[Any]) -> Pattern[Any]:
+    """Only what is still a near miss at the end deserves a remark."""
+
+    @wraps(rule.function)
+    def quiet(op: Operation, build: Builder) -> Outcome:
+        outcome = rule(op, build)
+        return None if isinstance(outcome, Declined) else outcome
+
+    return Pattern(quiet, rule.kind)
