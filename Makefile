@@ -24,6 +24,7 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.compiled
 	$(BIN)/python -m benchmarks.interpreter
 
 fuzz: $(VENV)/.installed-dev

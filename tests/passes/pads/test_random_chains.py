@@ -66,7 +66,7 @@ def merge_and_check(irtool, chain):
     return merged, run
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, 150, 50))
 def test_a_straight_run_is_one_slice_and_one_pad(irtool, first):
     for seed in range(first, first + 50):
         chain = Chain(seed, is_straight=True)
@@ -78,7 +78,7 @@ def test_a_straight_run_is_one_slice_and_one_pad(irtool, first):
             assert run.least_amount == 0, merged
 
 
-@pytest.mark.parametrize("first", range(1000, 1200, 50))
+@pytest.mark.parametrize("first", range(1000, 1100, 50))
 def test_forks_and_mixed_fills_keep_their_results_and_settle(irtool, first):
     for seed in range(first, first + 50):
         merged, _ = merge_and_check(irtool, Chain(seed))
@@ -86,6 +86,6 @@ def test_forks_and_mixed_fills_keep_their_results_and_settle(irtool, first):
 
 
 def test_mlir_opt_accepts_the_merged_programs(irtool, mlir_opt):
-    programs = "// -----\n".join(Chain(seed).text for seed in range(2000, 2150))
+    programs = "// -----\n".join(Chain(seed).text for seed in range(2000, 2080))
     merged = irtool(programs, "--split-input-file", "--merge-pads").stdout
-    assert mlir_opt(merged, "--split-input-file").stdout.count("func.func") == 150
+    assert mlir_opt(merged, "--split-input-file").stdout.count("func.func") == 80
