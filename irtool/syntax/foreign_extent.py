@@ -59,6 +59,10 @@ def find_extent(p: OpParser, start: int, block_end: int) -> Extent:
         position += 1
     if openers:
         raise p.error(f"this '{tokens[openers[-1]]}' is never closed", openers[-1])
+    if tokens[start + 1] in (",", "="):
+        raise p.error(f"'{tokens[start + 1]}' cannot follow the name of an op", start + 1)
+    if tokens[position - 1] in _CONTINUES:
+        raise p.error(f"expected more of this op after '{tokens[position - 1]}'", position - 1)
     return Extent(position if location is None else location, regions)
 
 

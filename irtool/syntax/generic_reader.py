@@ -28,7 +28,7 @@ class GenericReader:
         name, op_class, is_partial = self._name()
         uses = p.listed("()", p.operand)
         successors = p.listed("[]", p.successor) if p.peek() == "[" else ()
-        properties = self._properties() if p.peek()[:1] == "<" else None
+        properties = p.properties() if p.peek()[:1] == "<" else None
         regions = p.listed("()", p.region) if p.peek() == "(" else ()
         discardable = p.attribute() if p.at_dict() else None
         p.expect(":")
@@ -71,17 +71,6 @@ class GenericReader:
             self._names[token] = name, op_class, not registry.is_complete(name)
         p.pos = position + 1
         return self._names[token]
-
-    def _properties(self) -> Attribute:
-        p = self._p
-        start = p.pos
-        if p.accept("<"):
-            properties = p.attribute()
-            p.expect(">")
-            return properties
-        p.pos += 1
-        # A blank in place of the `<` keeps the columns of errors right.
-        return p.read_span(lambda text: p.reader.attribute(" " + text[1:-1]), start, p.pos)
 
     def _merged(
         self,

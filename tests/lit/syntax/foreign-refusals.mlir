@@ -46,3 +46,13 @@ my.loop %later {
 
 // expected-error @below {{too many}}
 %r:99999999999 = my.make
+
+// -----
+
+// expected-error @below {{',' cannot follow the name of an op}}
+my.use , 2
+
+// -----
+
+// expected-error @below {{expected more of this op after '='}}
+my.use size =
