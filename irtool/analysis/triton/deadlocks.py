@@ -46,7 +46,10 @@ def may_deadlock(kernel: Kernel, link: Link, release: Operation, op: Operation) 
         return not any(role_of(around) is Role.TASKS for around in op.ancestors())
     if role_of(op) is Role.TASKS:
         return True
-    waits = [step for step in kernel.steps if step.op is op and step.action in _PARTNERS]
+    roots = kernel.flow.roots(op.operands[0]) if op.operands else ()
+    waits = [
+        step for root in roots for step in kernel.steps_on(root, [*_PARTNERS]) if step.op is op
+    ]
     return any(_may_need(kernel, link, release, wait) for wait in waits)
 
 

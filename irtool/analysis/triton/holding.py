@@ -17,10 +17,9 @@ from irtool.analysis.triton.ops import (
     meaning_of,
 )
 from irtool.analysis.triton.paths import SOMEWHERE, Facts, Paths, Unchecked, operands_of
-from irtool.analysis.triton.producers import numbering_of, starts_blocked
+from irtool.analysis.triton.producers import numbering_of, starts_with_consumer
 from irtool.analysis.triton.steps import EVERYONE, READS, RELEASES, WAITS, Action, Kernel, Step
 from irtool.ir.core import Operation, Value
-from irtool.ir.interfaces import LoopLike
 
 _OLDEST = 16
 
@@ -62,9 +61,9 @@ class Holding:
         self._vague: Operation | None = None
         self._reads = self._own(link.buffer, READS)
         self._waits = _without_repeats(kernel, self._own(link.full, WAITS)) if link.full else []
-        self.releases = self._without_priming(
-            [s for s in kernel.steps_on(link.empty, RELEASES) if s.task == link.consumer]
-        )
+        releases = kernel.steps_on(link.empty, RELEASES)
+        self._releases = [step for step in releases if step.task == link.consumer]
+        self._regains = dict.fromkeys([*self._waits, *self._takeovers()])
         self._credit = self._releases_per_turn()
         self._steps: dict[Operation, list[Step]] = defaultdict(list)
 
@@ -73,12 +72,12 @@ class Holding:
         kernel, link = self._kernel, self._link
         if not self._waits:
             raise Unchecked("its task never waits for the buffer to be filled")
-        for step in (*self._waits, *self.releases):
+        for step in (*self._waits, *self._releases):
             for around in step.op.ancestors():
                 if around in kernel.position and is_opaque(around):
                     raise Unchecked(f"it is not known how '{around.name}' runs its regions", around)
         queues = {read.queue for read in self._reads}
-        steps = [*self._reads, *self._waits, *self.releases]
+        steps = [*self._reads, *self._regains, *self._releases]
         if "mma" in queues:
             steps += self._mma_barriers()
         for step in dict.fromkeys(steps):
@@ -91,6 +90,10 @@ class Holding:
         slots = range(0 if self._is_aref else kernel.flow.depth(link.empty))
         roots = dict.fromkeys(step.root for step in steps)
         Paths(kernel, uses, roots, self._after).follow(map(_Mark, slots))
+        if self._races and starts_with_consumer(kernel, link):
+            self._races.clear()
+            marks = [_Mark(slot, self._credit) for slot in slots]
+            Paths(kernel, uses, roots, self._after).follow(marks)
         if self._vague is not None and not self._races:
             raise Unchecked(f"it is not known which slot '{self._vague.name}' uses", self._vague)
         position = kernel.position
@@ -107,18 +110,14 @@ class Holding:
         waits = [s for s in own if s.action in WAITS and any(s.root is x.root for x in signals)]
         return waits + [step for step in signals if any(step.root is wait.root for wait in waits)]
 
-    def _without_priming(self, releases: list[Step]) -> list[Step]:
-        """Leaves out the arrives that open the slots to the producer in the first place."""
+    def _takeovers(self) -> list[Step]:
+        """The waits by which the code after the tasks takes a slot over from this consumer."""
+        if self._link.consumer.region is None:
+            return []
         position = self._kernel.position
-        first_wait = min((position[wait.op] for wait in self._waits), default=0)
-        loops = {op for s in self._waits for op in s.op.ancestors() if isinstance(op, LoopLike)}
-        later = [
-            step
-            for step in releases
-            if position[step.op] > first_wait or not loops.isdisjoint(step.op.ancestors())
-        ]
-        is_primed = 0 < len(later) < len(releases) and starts_blocked(self._kernel, self._link)
-        return later if is_primed else releases
+        end = max(position[release.op] for release in self._releases)
+        waits = self._kernel.steps_on(self._link.empty, [Action.BARRIER_WAIT])
+        return [wait for wait in waits if wait.task == EVERYONE and position[wait.op] > end]
 
     def _releases_per_turn(self) -> int:
         """More than one if the barrier expects several arrivals from this one task."""
@@ -128,7 +127,7 @@ class Holding:
         expected = self._kernel.expected_arrivals.get(self._link.empty)
         if not expected or len(counts) != 1 or not (count := counts.pop()):
             return 1
-        in_one_block = Counter(step.op.parent for step in self.releases)
+        in_one_block = Counter(step.op.parent for step in self._releases)
         return max(1, min(expected // count // max(len(tasks), 1), *in_one_block.values()))
 
     def _after(self, op: Operation, facts: Facts, marks: frozenset[_Mark]) -> frozenset[_Mark]:
@@ -157,7 +156,8 @@ class Holding:
         link = self._link
         if slot == SOMEWHERE and (step.action not in READS or any(m.release for m in marks)):
             self._vague = step.op
-        own_slot = slot if self._is_aref else self._numbering.get((step.root, slot))
+        is_own = self._is_aref or step.root is link.empty
+        own_slot = slot if is_own else self._numbering.get((step.root, slot))
         if self._is_aref and step.action is Action.WAIT:
             yield from (mark for mark in marks if mark.slot != slot)
             yield _Mark(slot, 1)
@@ -172,7 +172,7 @@ class Holding:
                     mark = mark._replace(flight=flight)
             if step.action in READS and (mark.slot == own_slot or slot == SOMEWHERE):
                 yield from self._read(step, mark, is_certain=slot != SOMEWHERE)
-            elif mark.slot == own_slot and step.action in WAITS and step.root is link.full:
+            elif mark.slot == own_slot and step in self._regains:
                 credit = min(mark.credit + self._credit, self._credit)
                 yield mark._replace(credit=credit, release=None if credit > 0 else mark.release)
             elif mark.slot == own_slot and step.action in RELEASES and step.root is link.empty:
@@ -181,6 +181,8 @@ class Holding:
                 yield mark
 
     def _read(self, read: Step, mark: _Mark, is_certain: bool) -> Iterator[_Mark]:
+        if is_certain and mark.release is None and mark.credit == 0:
+            mark = mark._replace(credit=self._credit)  # The consumer has the first turn.
         yield mark
         if mark.release is not None and is_certain:
             self._races[Race(mark.release, read, False)] = None

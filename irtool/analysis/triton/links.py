@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from irtool.analysis.triton.steps import (
@@ -48,15 +48,20 @@ class _Round(NamedTuple):
 def guards_of(kernel: Kernel, consumer: Task, released: Sequence[Value]) -> list[Guard]:
     """For each buffer that `consumer` reads, which of the roots that it releases protect it."""
     own = [step for step in kernel.steps if step.task.meets(consumer)]
-    read = {step.root for step in own if step.action in READS}
+    read = {step.root for step in own if step.action in READS and _is_by(step, consumer)}
     waited = dict.fromkeys(step.root for step in own if step.action in WAITS)
     found: dict[tuple[Link, ...], list[Step]] = defaultdict(list)
     for producer in _producers(kernel, consumer, released):
-        steps = [step for step in kernel.steps if step.task.meets(producer)]
+        steps = [
+            step
+            for step in kernel.steps
+            if _is_by(step, producer) or (step.task == EVERYONE and step.action in ACQUIRES)
+        ]
+        place = {step: number for number, step in enumerate(steps)}
         for acquired, writes in _rounds(steps, consumer, released, read):
             buffers = list(dict.fromkeys(write.root for write in writes))
             for write in writes:
-                signalled = _signalled(steps, write, [*waited])
+                signalled = _signalled(steps, place[write], waited)
                 full = next((root for root in waited if root in signalled), None)
                 tokens = [
                     r for r in acquired if r in signalled and r not in kernel.expected_arrivals
@@ -66,6 +71,11 @@ def guards_of(kernel: Kernel, consumer: Task, released: Sequence[Value]) -> list
                 if links := tuple(Link(consumer, write.root, empty, full) for empty in empties):
                     found[links].append(write)
     return [Guard(links, writes) for links, writes in found.items()]
+
+
+def _is_by(step: Step, task: Task) -> bool:
+    """Leaves out what happens before and after the tasks, if those have regions."""
+    return step.task.meets(task) and (step.task.region is None) == (task.region is None)
 
 
 def _producers(kernel: Kernel, consumer: Task, released: Sequence[Value]) -> list[Task]:
@@ -108,19 +118,16 @@ def _rounds(
     yield from (each for each in rounds if each.acquired)
 
 
-def _signalled(steps: Sequence[Step], write: Step, waited: Sequence[Value]) -> list[Value]:
-    """The tokens or barriers by which the consumer learns that `write` is done."""
-    later = steps[steps.index(write) + 1 :]
-    commits = [step for step in later if step.action is Action.COMMIT and step.op is write.op]
-    if own := [step.root for step in commits if step.root in waited]:
-        return own
-    signalled: list[Value] = []
-    for step in later:
+def _signalled(steps: Sequence[Step], write: int, waited: Collection[Value]) -> list[Value]:
+    """The tokens or barriers by which the consumer learns that `steps[write]` is done."""
+    signals: list[Step] = []
+    for step in map(steps.__getitem__, range(write + 1, len(steps))):
         if step.action in COMMITS and step.root in waited:
-            signalled.append(step.root)
-        elif signalled:
+            signals.append(step)
+        elif signals and step.op is not signals[-1].op:
             break
-    return signalled
+    own = [step for step in signals if step.op is steps[write].op]
+    return [step.root for step in own or signals]
 
 
 def _likeliest_first(acquired: list[Value], buffers: Sequence[Value], buffer: Value) -> list[Value]:

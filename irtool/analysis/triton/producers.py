@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from irtool.analysis.triton.counters import is_true
 from irtool.analysis.triton.links import Link
 from irtool.analysis.triton.paths import SOMEWHERE, Facts, Paths, Unchecked, operands_of
-from irtool.analysis.triton.steps import ACQUIRES, COMMITS, Action, Kernel, Step
+from irtool.analysis.triton.steps import ACQUIRES, COMMITS, EVERYONE, Action, Kernel, Step
 from irtool.ir.core import Operation, Value
 
 Numbering = dict[tuple[Value, int], int]
@@ -44,8 +44,11 @@ def numbering_of(kernel: Kernel, link: Link, writes: Sequence[Step]) -> Numberin
     return {place: min(acquired) for place, acquired in partners.items() if acquired}
 
 
-def starts_blocked(kernel: Kernel, link: Link) -> bool:
-    """Whether the producer's first acquire needs a release, as a wait for phase 0 does."""
+def starts_with_consumer(kernel: Kernel, link: Link) -> bool:
+    """Whether the producer's first acquire waits for the consumer, as one for phase 0 does."""
+    arrives = kernel.steps_on(link.empty, [Action.ARRIVE])
+    if link.consumer != EVERYONE and any(step.task == EVERYONE for step in arrives):
+        return False
     acquires = {s.op: s for s in kernel.steps_on(link.empty, [Action.BARRIER_WAIT])}
     phases = {op: op.operands[1] for op in acquires if len(op.operands) > 1}
     first_phases: set[bool] = set()

@@ -72,12 +72,13 @@ class Slice:
         value = self._kernel.flow.first_twin(value)
         if constant_int(value) is not None:
             return
-        for around in (user, *user.ancestors()):
-            if around.parent is value.block or around not in self._kernel.position:
-                break
-            user = around.parent_op or user
-        if user in self._kernel.position:
-            self.last_use[value] = max(self.last_use.get(value, 0), self.end_of(user))
+        # A use inside a loop may come again until the loop ends.
+        around = [op for op in (user, *user.ancestors()) if op in self._kernel.position]
+        is_inner = value.block is not None and value.block.parent_op is user
+        user = (
+            user if is_inner else next((a for a in around if a.parent is value.block), around[-1])
+        )
+        self.last_use[value] = max(self.last_use.get(value, 0), self.end_of(user))
         if value in self.values:
             return
         self.values.add(value)

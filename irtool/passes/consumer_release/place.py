@@ -77,14 +77,14 @@ def _move(
     home = unit.next
     moved = [op for op in unit.walk() if op in releases.early]
     for anchor in _anchors(early, unit):
-        before = Kernel(releases.kernel.op)
         passed = _ops_between(unit, anchor)
         unit.move_after(anchor)
-        after = Releases(Kernel(before.op), only=(early.link.consumer, early.link.empty))
+        after = Releases(Kernel(releases.kernel.op), only=(early.link.consumer, early.link.empty))
         is_mended = release not in after.early and after.early.keys() <= releases.early.keys()
         assert home is not None
         unit.move_before(home)
         if is_mended and after.unchecked.keys() <= releases.unchecked.keys():
+            before = Kernel(releases.kernel.op)
             for op in passed:
                 if any(may_deadlock(before, releases.early[r].link, r, op) for r in moved):
                     return Declined(f"after '{op.name}' it could deadlock", op)
