@@ -10,6 +10,7 @@ from typing import NamedTuple
 from irtool.analysis.buffers.interface import Use
 from irtool.analysis.buffers.places import Place
 from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import DestinationStyle
 
 FOREVER = 1 << 62
 
@@ -43,7 +44,9 @@ class Write(NamedTuple):
         if span.is_during and reader.op is self.op:
             if reader is self.use:
                 return True
-            if span.place is self.place and (self.use is None or reader.index in self.use.in_step):
+            is_plain_copy = self.use is None and isinstance(self.op, DestinationStyle)
+            is_in_step = self.use is not None and reader.index in self.use.in_step
+            if span.place is self.place and (is_plain_copy or is_in_step):
                 return True
         return (
             reader.value is self.unchanged

@@ -113,18 +113,16 @@ class Plan:
     def _add_spans(self, use: Use) -> None:
         if use.kind == "borrow":
             return
-        has_contents, is_choice = self._has_contents(use), _is_choice(use)
-        if not (has_contents or is_choice):
-            return
-        ranges, is_direct, threads = self._timeline.reach(use.value, use.op)
-        if threads and is_choice:
+        is_choice = _is_choice(use)
+        if is_choice and (threads := self._timeline.threads_between(use.value, use.op)):
             self._threads[use] = threads
-        if not has_contents:
+        if not self._has_contents(use):
             return
+        ranges, is_direct, is_complete = self._timeline.reach(use.value, use.op)
         spans, place = self.group(use.value).spans, self.survey.places[use.value]
         # In another iteration, the same box may mean other elements.
         spared = [place.part(box) for box in use.spared] if is_direct else ()
-        if use.kind == "view" and use.part:
+        if use.kind == "view" and use.part and is_complete:
             place = place.part(use.part)
         spans += [Span(first, last, use, place, spared) for first, last in ranges]
         if use.reads and not is_choice:

@@ -25,8 +25,8 @@ class Reach(NamedTuple):
     ranges: list[Range]
     is_direct: bool
     """The use runs at most once for each time that the value is defined."""
-    threads: Operation | None
-    """The outermost op between the two whose regions run concurrently."""
+    is_complete: bool
+    """No range is left out for having been given for another use of the value."""
 
 
 class Timeline:
@@ -39,6 +39,8 @@ class Timeline:
         self.runs: dict[Operation, Runs] = {}
         self._predecessors: dict[Region, dict[Block, list[Block]]] = {}
         self._region_end: dict[Region, int] = {}
+        self._traced: dict[tuple[Value, Region], set[Block] | None] = {}
+        """The blocks that a value is known to outlive; None for all that follow its definition."""
 
     def open(self, item: Operation | Block) -> None:
         self.start[item] = self.now
@@ -66,46 +68,50 @@ class Timeline:
                 return True
         return False
 
+    def threads_between(self, value: Value, user: Operation) -> Operation | None:
+        """The outermost op around `user`, and not around `value`, that runs concurrently."""
+        threads, block, home = None, user.parent, value.block
+        while block and home and block.parent is not home.parent and (owner := block.parent_op):
+            threads = owner if self.runs[owner] == "concurrently" else threads
+            block = owner.parent
+        return threads
+
     def reach(self, value: Value, user: Operation) -> Reach:
         """The points that lie on some way from the definition of `value` to `user`."""
         home, block, last = value.block, user.parent, self.start[user]
         ranges: list[Range] = []
-        is_direct, threads = True, None
+        is_direct = is_complete = True
         while block is not home:
-            assert home and block and block.parent
-            region = block.parent
+            assert home and block and block.parent and block.parent.parent
+            region, owner = block.parent, block.parent.parent
+            if region is not home.parent and self.runs[owner] != "once":
+                block, last, is_direct = owner.parent, self.end[owner], False
+                continue
+            if len(region.blocks) > 1:
+                ranges += self._ways_to(block, region, value)
+                is_direct = is_complete = False
+            ranges.append((self.start[block], last))
             if region is home.parent:
-                ranges += self._ways_to(block, last, region, value)
-                return Reach(ranges, False, threads)
-            owner = region.parent
-            assert owner is not None
-            if (runs := self.runs[owner]) == "once":
-                ranges += self._ways_to(block, last, region, None)
-                last = self.start[owner] + 1
-                is_direct &= len(region.blocks) == 1
-            else:
-                ranges, last, is_direct = [], self.end[owner], False
-                threads = owner if runs == "concurrently" else threads
-            block = owner.parent
+                return Reach(ranges, False, False)
+            block, last = owner.parent, self.start[owner] + 1
         ranges.append((self.defined_at(value), last))
-        return Reach(ranges, is_direct, threads)
+        return Reach(ranges, is_direct, is_complete)
 
-    def _ways_to(self, block: Block, last: int, region: Region, value: Value | None) -> list[Range]:
-        """The points up to `last` in `block`, from `value` or else from the region's entry."""
-        ranges = [(self.start[block], last)]
-        if len(region.blocks) == 1:
-            return ranges
-        predecessors = self._predecessors_in(region)
-        pending, seen = list(predecessors[block]), set()
+    def _ways_to(self, block: Block, region: Region, value: Value) -> list[Range]:
+        """The blocks through which `value` gets to `block`, except those given before."""
+        if (seen := self._traced.setdefault((value, region), set())) is None:
+            return []
+        predecessors, defined = self._predecessors_in(region), self.defined_at(value)
+        pending, ranges = list(predecessors[block]), list[Range]()
         while pending:
             if (earlier := pending.pop()) in seen:
                 continue
             seen.add(earlier)
-            if len(seen) > _MAX_BLOCKS_TRACED:
-                first = self.start[region.entry] if value is None else self.defined_at(value)
-                return [(first, self._region_end[region])]
-            if value is not None and earlier is value.block:
-                ranges.append((self.defined_at(value), self.end[earlier]))
+            if len(ranges) == _MAX_BLOCKS_TRACED:
+                self._traced[value, region] = None
+                return [(max(defined, self.start[region.entry]), self._region_end[region])]
+            if earlier is value.block:
+                ranges.append((defined, self.end[earlier]))
             else:
                 ranges.append((self.start[earlier], self.end[earlier]))
                 pending += predecessors[earlier]

@@ -136,7 +136,7 @@ class Boundary:
         self.summary = Summary(arguments, definitions, [list(each) for each in sharing.values()])
 
     def rewrite_body(self, rewriter: Rewriter) -> None:
-        args, results = self.function.body.entry.args, list(self.signature.results)
+        args = self.function.body.entry.args
         is_shared = {
             (end, index): end.operands[index] in self._shared
             for end in self._returns
@@ -147,15 +147,18 @@ class Boundary:
             assert isinstance(type, AnyMemRef)
             rewriter.retype(args[index], type)
         rewriter.run(self.function)
-        for index in self._results:
-            type = results[index] = self._result_type(index)
-            for end in self._returns:
-                rewriter.focus(end)
-                buffer = end.operands[index]
+        types = {index: self._result_type(index) for index in self._results}
+        for end in self._returns:
+            rewriter.focus(end)
+            buffers = list(end.operands)
+            for index, type in types.items():
                 if self.is_promised and is_shared[end, index]:
-                    buffer = rewriter.duplicate(buffer, "a recursive call may write to its result")
+                    reason = "a recursive call may write to its result"
+                    buffers[index] = rewriter.duplicate(buffers[index], reason)
                 fit = rewriter.cast if index in self._same else rewriter.convert
-                end.set_operand(index, fit(buffer, type))
+                buffers[index] = fit(buffers[index], type)
+            end.set_operands(buffers)
+        results = [types.get(index, type) for index, type in enumerate(self.signature.results)]
         self.signature = FunctionType(self.signature.inputs, results)
 
     def _result_type(self, index: int) -> AnyMemRef:

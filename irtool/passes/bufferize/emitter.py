@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from irtool.analysis.buffers.interface import Space
-from irtool.dialects import arith, linalg, memref
+from irtool.dialects import arith, linalg, memref, scf
 from irtool.dialects.memref import layouts
 from irtool.dialects.memref.rules import AnyMemRef
-from irtool.ir.core import Operation, OpT, Value
+from irtool.ir.core import Block, Operation, OpT, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import INDEX, MemRefType, RankedType, Type
 from irtool.passes.bufferize.buffer_types import always_casts, general_type, ranked_type_of, type_of
@@ -41,6 +41,8 @@ class Emitter:
         for op in reversed(self._spare):
             if not op.is_used:
                 op.erase()
+            elif isinstance(op, memref.Alloc):
+                self.remarks.count("allocations")
 
     def index(self, entry: Index) -> Value:
         return self.make(arith.Constant.number(entry, INDEX)) if isinstance(entry, int) else entry
@@ -69,13 +71,31 @@ class Emitter:
     def _allocate(self, type: MemRefType, sizes: Sequence[Index]) -> Value:
         pairs = zip(type.shape, sizes, strict=True)
         dynamic = [self.index(size) for static, size in pairs if static is None]
-        self.remarks.count("allocations")
         return self.make(
             memref.Alloc.build(dynamic_sizes=dynamic, result=type, alignment=self.alignment)
         )
 
     def allocate_like(self, buffer: Value) -> Value:
-        return self.allocate(buffer.type, self.sizes(buffer), type_of(buffer).memory_space)
+        if not isinstance(buffer.type, MemRefType):
+            return self._allocate_unranked(buffer)
+        return self.allocate(buffer.type, self.sizes(buffer), buffer.type.memory_space)
+
+    def _allocate_unranked(self, like: Value) -> Value:
+        """A flat buffer, reshaped by a list of the sizes that a loop collects."""
+        type, zero, one = type_of(like), self.index(0), self.index(1)
+        rank = self.make(memref.Rank.build(source=like))
+        sizes = self._allocate(MemRefType([None], INDEX), [rank])
+        body = Block([INDEX, INDEX])
+        dim, before = body.args
+        (size,) = body.insert(memref.Dim.build(source=like, index=dim)).results
+        body.insert(memref.Store.build(value=size, memref=sizes, indices=[dim]))
+        product = body.insert(arith.MulI.build(lhs=before, rhs=size))
+        body.insert(scf.Yield.build(values=product.results))
+        loop = self.insert(scf.For([zero, rank, one, one], [INDEX], regions=[Region([body])]))
+        flat = self._allocate(
+            MemRefType([None], type.element, None, type.memory_space), loop.results
+        )
+        return self.make(memref.Reshape.build(source=flat, shape=sizes, result=type))
 
     def copy(self, source: Value, target: Value) -> None:
         self.remarks.count("copies")

@@ -9,6 +9,7 @@ from irtool.dialects import arith, linalg, memref
 from irtool.ir.affine import AffineMap
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.elements import ElementsAttr
+from irtool.ir.registry import ops_of
 from irtool.ir.traits import Elementwise
 from irtool.ir.types import I1, MemRefType, element_of
 from irtool.passes.bufferize.buffer_types import (
@@ -36,7 +37,11 @@ class Constant(Model[arith.Constant], ops=[arith.Constant]):
         return rewriter.insert(memref.GetGlobal.build(symbol=name, result=type)).results
 
 
-class Pointwise(Model[Operation], ops=[Elementwise]):
+def elementwise_ops(dialect: str) -> list[type[Operation]]:
+    return [op for op in ops_of(dialect).values() if issubclass(op, Elementwise)]
+
+
+class Pointwise(Model[Operation], ops=elementwise_ops("arith")):
     """Becomes a `linalg.generic` that applies the op to each element, into new buffers."""
 
     def on_scalars(self, op: Operation, scalars: Sequence[Value]) -> Operation:

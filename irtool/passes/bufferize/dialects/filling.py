@@ -148,7 +148,9 @@ class Pad(Model[tensor.Pad], ops=[tensor.Pad]):
             for axis in zip(op.low, op.high, extents, sizes, strict=True)
         ]
         skipped, offsets, kept = ([axis[n] for axis in axes] for n in range(3))
-        if 0 not in kept and 0 not in sizes:
+        if 0 not in kept and all(
+            size not in (0, at) for size, at in zip(sizes, offsets, strict=True)
+        ):
             if kept != extents:
                 source = rewriter.subview(source, skipped, kept)
             rewriter.copy(source, rewriter.subview(buffer, offsets, kept))

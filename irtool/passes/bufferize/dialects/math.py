@@ -1,5 +1,7 @@
-"""The math ops are all elementwise, so the model for those of arith serves them."""
+"""The math ops work element by element, as those of arith do."""
 
-from irtool.passes.bufferize.dialects.arith import Pointwise
+from irtool.passes.bufferize.dialects.arith import Pointwise, elementwise_ops
 
-__all__ = ["Pointwise"]
+
+class Math(Pointwise, ops=elementwise_ops("math")):
+    pass

@@ -112,11 +112,17 @@ class ExpandShape(Reshaping, ops=[tensor.ExpandShape]):
     ) -> Sequence[Value]:
         assert isinstance(op, tensor.ExpandShape)
         source, groups, shape = operands[0], op.reassociation, op.result.type.shape
+        if not groups:
+            shape = (1,) * len(shape)
         if ranked_type_of(source).strides_and_offset() is None:
             source = rewriter.duplicate(source, f"the layout of {source.type} cannot be expanded")
         type = layouts.expanded_type(ranked_type_of(source), groups, shape)
         assert type is not None
-        return [rewriter.make(memref.ExpandShape([source, *operands[1:]], [type], op.attrs))]
+        sizes = op.output_shape if groups else shape
+        view = memref.ExpandShape.build(
+            source=source, reassociation=groups, output_shape=sizes, result=type
+        )
+        return [rewriter.cast_shape(rewriter.make(view), op.result.type)]
 
 
 class CollapseShape(Reshaping, ops=[tensor.CollapseShape]):
@@ -125,6 +131,10 @@ class CollapseShape(Reshaping, ops=[tensor.CollapseShape]):
     ) -> Sequence[Value]:
         assert isinstance(op, tensor.CollapseShape)
         source, groups, shape = operands[0], op.reassociation, op.result.type.shape
+        if not groups:
+            source = rewriter.cast_shape(
+                source, op.source.type.with_shape([1] * op.source.type.rank)
+            )
         if not is_contiguous(ranked_type_of(source), groups):
             source = rewriter.duplicate(source, f"{source.type} may not be contiguous")
         type = layouts.collapsed_type(ranked_type_of(source), groups, shape)
@@ -137,7 +147,10 @@ class Reshape(Reshaping, ops=[tensor.Reshape]):
         self, op: Operation, operands: Sequence[Value], rewriter: Rewriter
     ) -> Sequence[Value]:
         source, shape = operands
-        if isinstance(source.type, MemRefType) and source.type.layout is not None:
+        while not isinstance(source.type, MemRefType) and isinstance(source.producer, memref.Cast):
+            source = source.producer.source
+        is_plain = isinstance(source.type, MemRefType) and source.type.layout is None
+        if not (is_plain or isinstance(source.producer, memref.Reshape)):
             source = rewriter.duplicate(source, f"{source.type} may not be contiguous")
         type = plain_type(op.results[0].type, type_of(source).memory_space)
         return [rewriter.make(memref.Reshape.build(source=source, shape=shape, result=type))]

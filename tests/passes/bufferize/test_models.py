@@ -1,0 +1,71 @@
+"""Exported models, bufferized by irtool and compiled by LLVM, give PyTorch's results."""
+
+import re
+
+import numpy as np
+import pytest
+from support import ROOT
+from support.llvm import run_with_llvm
+
+from benchmarks.in_place import MODELS, copied_bytes
+
+FOLDER = ROOT / "tests" / "models"
+BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
+
+
+def behind_tensors(original, bufferized):
+    """Adds a `@main` with the original signature, which calls the one on buffers."""
+    tensors, buffers = (
+        [
+            re.findall(r"\w+<(?:strided<[^>]*>|[^>])*>", side)
+            for side in re.search(r"@main\((.*)", text)[1].split(") -> ")
+        ]
+        for text in (original, bufferized)
+    )
+    sides = zip(tensors, buffers, strict=True)
+    inputs, outputs = (list(enumerate(zip(*side, strict=True))) for side in sides)
+    arguments = ", ".join(f"%t{n}: {tensor}" for n, (tensor, _) in inputs)
+    operands = ", ".join(f"%m{n}" for n, _ in inputs)
+    lines = [
+        f"func.func @main({arguments}) -> ({', '.join(tensors[1])}) {{",
+        *(f"%m{n} = bufferization.to_buffer %t{n} : {t} to {m}" for n, (t, m) in inputs),
+        f"%r:{len(outputs)} = call @on_buffers({operands})",
+        f": ({', '.join(buffers[0])}) -> ({', '.join(buffers[1])})",
+        *(f"%o{n} = bufferization.to_tensor %r#{n} restrict : {m} to {t}" for n, (t, m) in outputs),
+        f"return {', '.join(f'%o{n}' for n, _ in outputs)} : {', '.join(tensors[1])}}}",
+    ]
+    renamed = bufferized.replace("@main", "@on_buffers")
+    return renamed.replace("\n}\n", "\n".join(["", *lines, "}\n"]), 1)
+
+
+def check_model(irtool, path, *flags):
+    text = path.read_text()
+    bufferized = irtool(text, *flags, BUFFERIZE).stdout
+    assert "tensor<" not in bufferized
+    arrays = np.load(path.with_suffix(".npz"))
+    inputs, outputs = (
+        [arrays[key] for key in sorted(arrays) if key.startswith(side)] for side in ("in", "out")
+    )
+    results = run_with_llvm(behind_tensors(text, bufferized), inputs)
+    for got, wanted in zip(results, outputs, strict=True):
+        np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-5, strict=True)
+
+
+@pytest.mark.parametrize("model", ["negative_pad_raw", "dynamic_pad_raw", "token_shift", "unet"])
+def test_model_matches_pytorch(irtool, model):
+    check_model(irtool, FOLDER / f"{model}.mlir")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_model_built_in_place_matches_pytorch(irtool, model):
+    check_model(irtool, FOLDER / f"{model}.mlir", "--build-in-place")
+
+
+def test_building_in_place_copies_far_less_than_mlir_opt(irtool, mlir_opt):
+    texts = [(FOLDER / f"{model}.mlir").read_text() for model in MODELS]
+    ours = sum(copied_bytes(irtool(text, "--build-in-place", BUFFERIZE).stdout) for text in texts)
+    theirs = sum(
+        copied_bytes(mlir_opt(text, "--eliminate-empty-tensors", BUFFERIZE).stdout)
+        for text in texts
+    )
+    assert 0 < ours <= 0.2 * theirs

@@ -1,0 +1,32 @@
+"""Random programs on tensors keep their results on buffers.
+
+`IRTOOL_PROGRAMS=10000 pytest tests/passes/bufferize/test_random_programs.py` runs more of them.
+"""
+
+import os
+
+import pytest
+from support.equivalence import checked_passes
+from support.tensor_programs import tensor_program
+
+from irtool.syntax import print_op
+
+COUNT = int(os.environ.get("IRTOOL_PROGRAMS", 200))
+_LOOPS = "allow-return-allocs-from-loops"
+_ALL = f"bufferize-function-boundaries {_LOOPS}"
+_IDENTITY = "function-boundary-type-conversion=identity-layout-map"
+PIPELINES = {
+    "plain": f"one-shot-bufferize{{{_ALL}}}",
+    "in-place": f"build-in-place,one-shot-bufferize{{{_ALL}}}",
+    "identity": f"one-shot-bufferize{{{_ALL} {_IDENTITY}}},drop-equivalent-buffer-results",
+    "tensor-signatures": f"one-shot-bufferize{{{_LOOPS}}}",
+    "copy-before-write": f"one-shot-bufferize{{{_ALL} copy-before-write}}",
+}
+
+
+@pytest.mark.parametrize("name", PIPELINES)
+def test_results_are_kept(name):
+    for seed in range(list(PIPELINES).index(name), COUNT, len(PIPELINES)):
+        pipeline = f"builtin.module({PIPELINES[name]})"
+        text = print_op(checked_passes(tensor_program(seed), pipeline, trials=2))
+        assert "tensor." not in text
