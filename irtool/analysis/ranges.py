@@ -87,13 +87,22 @@ class Ranges:
         while isinstance(shaped.type, RankedType) and dim < shaped.type.rank:
             if (size := shaped.type.shape[dim]) is not None:
                 return exactly(size)
-            cast = shaped.producer
-            if not (isinstance(cast, tensor.Cast) and self._sees(cast, cast.source)):
+            op = shaped.producer
+            if isinstance(op, tensor.ExtractSlice) and (size := self._cut_to(op, dim)) is not None:
+                return exactly(size)
+            if not (isinstance(op, tensor.Cast) and self._sees(op, op.source)):
                 break
-            shaped = cast.source
+            shaped = op.source
         if (shaped, dim) not in self._sizes:
             self._sizes[shaped, dim] = somewhere_in(SIZE_RANGE)
         return self._sizes[shaped, dim]
+
+    def _cut_to(self, op: tensor.ExtractSlice, dim: int) -> int | None:
+        """A size that is a constant, although the slice's type does not show it."""
+        dropped = op.dropped_dims
+        size = [each for at, each in enumerate(op.sizes) if at not in dropped][dim]
+        number = constant_int(size) if isinstance(size, int) or self._sees(op, size) else None
+        return number if number is not None and number >= 0 else None
 
     def _inputs(self, value: Value) -> list[Value]:
         """What `_compute` will ask about, so that it never has to recurse."""

@@ -1,4 +1,4 @@
-"""Diagnostics and diffs on a terminal. Only this module imports rich."""
+"""Diagnostics and diffs on a terminal. Imported on first use, as rich is slow to load."""
 
 from __future__ import annotations
 

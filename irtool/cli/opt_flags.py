@@ -64,6 +64,7 @@ SECTIONS = {
     "Running passes": [
         flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),
         flag("--remarks", "Say what each pass did, and why it did not."),
+        flag("--show-distributions", "Draw which warp and lane holds each element of a tile."),
         flag("--print-diff", "Show what each pass changed."),
         flag("--mlir-print-ir-before", "Show the IR before these passes.", "PASSES", multiple=True),
         flag("--mlir-print-ir-after", "Show the IR after these passes.", "PASSES", multiple=True),

@@ -114,7 +114,7 @@ class Distribution(DialectAttr):
         return (self.rs, *self.hs)[digit[0]][digit[1]]
 
     def count(self, digits: Iterable[Digit], dim: int | None = None) -> int:
-        """How many values these digits take; with `dim`, only those of that dimension."""
+        """How many values these digits take; with `dim`, only those of it (-1 is `rs`)."""
         return prod(self.length(each) for each in digits if dim in (None, each[0] - 1))
 
     @property

@@ -36,6 +36,11 @@ PLUS_3 = "%s = arith.addi %n, %c3 : index\n"
     ("body", "wanted"),
     [
         ("%r = tensor.dim %t, %c1 : tensor<?x7xf32>" + USE, (7, 7)),
+        (
+            "%s = tensor.extract_slice %t[0, 0] [1, %c3] [1, 1] : tensor<?x7xf32> to tensor<?xf32>"
+            "\n%r = tensor.dim %s, %c0 : tensor<?xf32>" + USE,
+            (3, 3),
+        ),
         ("%r = arith.addi %n, %c1 : index" + USE, (-MOST - 1, MOST)),
         (PLUS_3 + "%r = arith.subi %s, %n : index" + USE, (3, 3)),
         (PLUS_3 + "%q = arith.floordivsi %s, %c4 : index\n" + ROUND_UP + USE, (0, 3)),

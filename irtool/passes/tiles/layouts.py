@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import prod
 from typing import Any
 
+from irtool.analysis.distributions import spread_of
 from irtool.analysis.evaluation import uniform_scalar
 from irtool.dialects import arith, tt, ttg
 from irtool.dialects.ck_tile import Distribution
@@ -151,13 +152,13 @@ class Layouts:
         return (old, new) if old and new else None
 
     def _spread(self, type: TensorType) -> Distribution | None:
-        if isinstance(type.encoding, Distribution):
-            return type.encoding
+        if spread := spread_of(type):
+            return spread.distribution
         if not self._plan.is_triton:
             return None
         shape = _shape(type)
         default = Layout(Blocked.filling(shape, _DEFAULT_WARP_SIZE, _DEFAULT_WARPS))
-        return (_layout_of(type) or default).distribution(shape)
+        return default.distribution(shape)
 
 
 def _key(layout: Layout, dim: int) -> tuple[Blocked, int]:

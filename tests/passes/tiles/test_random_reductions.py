@@ -1,0 +1,29 @@
+"""Random padded reductions shrink, and give what they gave before."""
+
+import re
+from functools import partial
+from random import Random
+
+import pytest
+from support.equivalence import checked_passes
+from support.tile_programs import PADDED, linalg_program, triton_program
+
+from irtool.api.equivalence import compare
+from irtool.interp.options import CheckOptions
+from irtool.syntax import print_op
+
+WRITERS = {
+    "linalg": linalg_program,
+    "ttir": triton_program,
+    "ttgir": partial(triton_program, has_layouts=True),
+}
+
+
+@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("form", WRITERS)
+def test_nothing_padded_is_left_and_the_results_stay(form, seed):
+    text, extreme_rows = WRITERS[form](Random(seed))
+    shrunk = print_op(checked_passes(text, "builtin.module(shrink-reduction-tiles)", trials=5))
+    assert not re.search(rf"[<x]{PADDED}x", shrunk), shrunk
+    report = compare(text, shrunk, CheckOptions(inputs=extreme_rows))
+    assert report.equal, f"{report}\n{text}\n{shrunk}"
