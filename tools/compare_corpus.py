@@ -72,9 +72,11 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--passes", default="--canonicalize --cse")
     parser.add_argument("--trials", type=int, default=CheckOptions().trials)
+    parser.add_argument("--max-steps", type=int, default=CheckOptions().limits.steps)
     parser.add_argument("--save", type=Path, help="write both texts of each alarm here")
     args = parser.parse_args()
-    total, cases, options = Report(), Counter(), CheckOptions(trials=args.trials)
+    limits = CheckOptions().limits._replace(steps=args.max_steps)
+    total, cases, options = Report(), Counter(), CheckOptions(trials=args.trials, limits=limits)
     for name, *texts in core_cases(args.folders, shlex.split(args.passes)):
         try:
             report = compare(*[as_module(Source(name, text)) for text in texts], options)

@@ -1,6 +1,6 @@
 """Measure how many one-token edits, of those that change a result under LLVM, --compare catches.
 
-    python tools/one_token_edits.py [FOLDER...] [--random N] [--edits 300]
+    python tools/one_token_edits.py [FOLDER...] [--random N] [--edits 20]
 
 Takes each .mlir file that has a @main which LLVM can run, on the inputs of the .npz file beside it
 or else on random ones, and N random programs. The comparison chooses its own inputs.
@@ -10,7 +10,6 @@ import argparse
 import re
 import sys
 from collections.abc import Iterator
-from itertools import cycle
 from pathlib import Path
 from random import Random
 
@@ -29,6 +28,7 @@ from irtool.interp.options import Limits
 from irtool.interp.parameters import Parameter
 from irtool.interp.search import Search
 from irtool.ir.diagnostics import IRError
+from irtool.syntax import PrintOptions, print_op
 
 _FAMILIES = [
     "addf subf mulf divf maximumf minimumf maxnumf minnumf",
@@ -98,11 +98,27 @@ def programs(folders: list[Path], random_count: int) -> Iterator[tuple[str, str,
         yield f"random {seed}", program.text, program.inputs(("plain", "edges", "small")[seed % 3])
 
 
-def under_llvm(text: str, inputs: list) -> list | None:
+def under_llvm(texts: list[str], inputs: list) -> list[list] | None:
+    """The results of each version of one program. They share a module, as LLVM starts slowly."""
+    signature = functions_in(as_module(texts[0]))["@main"].signature
+    count = len(signature.results)
+    names = [f"%in{n}" for n in range(len(inputs))]
+    arguments = ", ".join(f"{n}: {type}" for n, type in zip(names, signature.inputs, strict=True))
+    types = ", ".join(map(str, signature.results * len(texts)))
+    functions, calls, results = [], [], []
+    for number, text in enumerate(texts):
+        body = text[text.index("\n") : text.index("\n}\n")]
+        functions.append(re.sub(r"@(\w+)", rf"@\1_{number}", body))
+        calls.append(f"%r{number}:{count} = call @main_{number}({', '.join(names)}) : {signature}")
+        results += [f"%r{number}#{n}" for n in range(count)]
+    main = [f"func.func @main({arguments}) -> ({types}) {{", *calls]
+    resources = texts[0].partition("\n}\n")[2]
+    lines = [*functions, *main, f"return {', '.join(results)} : {types} }}", resources]
     try:
-        return run_with_llvm(text, inputs)
+        arrays = run_with_llvm("\n".join(lines), inputs)
     except (AssertionError, KeyError, ValueError):
         return None
+    return [arrays[start : start + count] for start in range(0, len(arrays), count)]
 
 
 def is_defined(text: str, inputs: list) -> bool:
@@ -126,27 +142,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--random", type=int, default=0, metavar="N")
-    parser.add_argument("--edits", type=int, default=300)
+    parser.add_argument("--edits", type=int, default=20, help="to try on each program")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    usable = []
-    for name, text, inputs in programs(args.folders, args.random):
-        if (results := under_llvm(text, inputs)) is not None:
-            undefined = [result.data.mask for result in run(text, inputs).results]
-            usable.append((name, text, inputs, results, undefined))
-    random, counted, caught, idle = Random(args.seed), 0, 0, 0
-    for name, text, inputs, results, undefined in cycle(usable):
-        if counted == args.edits or idle > _TRIES_PER_TURN:
-            break
-        idle += 1
-        edit = edited(text, random)
-        changed = edit and is_defined(edit[0], inputs) and under_llvm(edit[0], inputs)
-        if changed and differ(results, changed, undefined):
-            report = compare(text, edit[0])
-            counted, caught, idle = counted + 1, caught + bool(report.different), 0
-            if not report.different:
-                print(f"missed: {name}, {edit[1]}: {report.summary()}", flush=True)
-    print(f"caught {caught} of {counted} edits to {len(usable)} programs")
+    random, counted, caught = Random(args.seed), 0, 0
+    for name, source, inputs in programs(args.folders, args.random):
+        text = print_op(as_module(source), PrintOptions(local_scope=True))
+        tries = filter(None, (edited(text, random) for _ in range(args.edits)))
+        edits = [edit for edit in dict.fromkeys(tries) if is_defined(edit[0], inputs)]
+        outputs = under_llvm([text, *[changed for changed, _ in edits]], inputs)
+        if outputs is None:
+            print(f"{name}: LLVM cannot run it, or one of its edits")
+            continue
+        undefined = [result.data.mask for result in run(text, inputs).results]
+        for (changed, how), results in zip(edits, outputs[1:], strict=True):
+            if differ(outputs[0], results, undefined):
+                report = compare(text, changed)
+                counted, caught = counted + 1, caught + bool(report.different)
+                if not report.different:
+                    print(f"{name}: missed {how}: {report.summary()}")
+        print(f"{name}: caught {caught} of {counted} so far", flush=True)
 
 
 if __name__ == "__main__":

@@ -102,7 +102,8 @@ def _run_whole(m: Machine, nest: Nest, operands: list[Data], sizes: list[int]) -
     inputs, totals = windows[:count], windows[count:]
     ranges = [range(size) for size in sizes]
     terms = prod([sizes[loop] for loop in nest.serial])
-    if nest.accumulates and nest.reduction and terms > _ORDERED_TERMS:
+    is_ordered = terms <= (_ORDERED_TERMS if m.leeway.shake is None else 1)
+    if nest.accumulates and nest.reduction and not is_ordered:
         totals = nest.reduction.run(m, inputs, totals, ranges)
     else:
         canvases = [] if nest.accumulates else [Canvas(init) for init in operands[count:]]

@@ -109,6 +109,13 @@ class Reduction:
             factors = [self._spread(m, m[value], ranges) for value in self._product.operands]
             terms = [self._contract(m, *factors)]
         else:
+            if m.leeway.shake is not None:
+                totals = [
+                    self._unless_escaping(total, self._spread(m, m[term], ranges))
+                    if isinstance(op, arith.MulF)
+                    else total
+                    for (op, term), total in zip(self._steps, totals, strict=True)
+                ]
             terms = [
                 self._fold(m, op, self._spread(m, m[term], ranges)) for op, term in self._steps
             ]
@@ -120,6 +127,20 @@ class Reduction:
         shape = np.broadcast_shapes(data.shape, full)
         m.reserve(shape, data.array.dtype)
         return data.broadcast(shape)
+
+    def _unless_escaping(self, total: Data, factors: Data) -> Data:
+        """`total`, undefined where some order of the factors leaves the range of their type."""
+        info, axes = float_info(total.array.dtype), tuple(self._axes)
+        start, sizes = (
+            np.where(s > 0, s, 1.0) for s in map(finite_size, (total.array, factors.array))
+        )
+        high, low = (
+            bound(start, 1.0) * bound(sizes, 1.0).prod(axes, keepdims=True)
+            for bound in (np.maximum, np.minimum)
+        )
+        escapes = (high > float(info.max) / 4) | (low < float(info.smallest_normal))
+        total = total.broadcast(escapes.shape)
+        return Data.marked(total.array, total.undefined, escapes)
 
     def _fold(self, m: Machine, combiner: Operation, terms: Data) -> Data:
         shape = [1 if axis in self._axes else size for axis, size in enumerate(terms.shape)]

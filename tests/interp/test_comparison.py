@@ -182,3 +182,16 @@ def test_callers_stand_in_for_a_callee_that_cannot_be_compared(step):
         ("@inner", "not checked", "swap-operands"),
         ("@outer", "different", "swap-operands"),
     ]
+
+
+def test_a_product_that_overflows_in_one_order_only_is_open():
+    text = """func.func @f(%t: tensor<4xf16>, %one: tensor<f16>) -> tensor<f16> {
+      %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (ORDER)>,
+            affine_map<(i) -> ()>], iterator_types = ["reduction"]}
+          ins(%t, %t : tensor<4xf16>, tensor<4xf16>) outs(%one : tensor<f16>) {
+      ^bb0(%unused: f16, %x: f16, %total: f16):
+        %p = arith.mulf %total, %x : f16
+        linalg.yield %p : f16 } -> tensor<f16>
+      return %r : tensor<f16> }"""
+    options = CheckOptions(inputs={"in0": [0.0, 100.0, 100.0, 100.0], "in1": 1.0})
+    assert compare(text.replace("ORDER", "i"), text.replace("ORDER", "3 - i"), options).equal
