@@ -6,6 +6,7 @@ from benchmarks.tools import IRTOOL, MLIR_OPT, XDSL_OPT
 
 # xDSL lacks some ops of the models, such as linalg.batch_matmul.
 _UNREGISTERED = "--allow-unregistered-dialect"
+_BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
 
 ROWS = [
     Row(
@@ -29,6 +30,20 @@ ROWS = [
             Against(IRTOOL, [AtMost(2)], label="irtool without the pass"),
         ],
         flags="--merge-pads",
+    ),
+    Row(
+        "bufferize",
+        "`--one-shot-bufferize` on `llama_large`",
+        sources.llama,
+        [Against(IRTOOL, [AtMost(3)], label="irtool without the pass")],
+        flags=_BUFFERIZE,
+    ),
+    Row(
+        "bufferize-chain",
+        "`--one-shot-bufferize` on a chain of 5,000 `insert_slice` ops",
+        sources.long_chain,
+        [Against(IRTOOL, [AtMost(12)], _BUFFERIZE, "a chain of 500", sources.short_chain)],
+        flags=_BUFFERIZE,
     ),
     Row(
         "small",

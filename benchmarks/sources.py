@@ -51,6 +51,27 @@ def chunks(path: Path) -> None:
             file.write(f"// -----\n{chunk}" if number else chunk)
 
 
+def long_chain(path: Path) -> None:
+    _write_chain(path, 5000)
+
+
+def short_chain(path: Path) -> None:
+    _write_chain(path, 500)
+
+
+def _write_chain(path: Path, length: int) -> None:
+    """Each `insert_slice` goes into the result of the one before."""
+    whole, part = f"tensor<{4 * length}xf32>", "tensor<4xf32>"
+    with path.open("w") as file:
+        file.write(f"func.func @main(%t0: {whole}, %part: {part}) -> {whole} {{\n")
+        for step in range(length):
+            file.write(
+                f"  %t{step + 1} = tensor.insert_slice %part into %t{step}[{4 * step}] [4] [1]"
+                f" : {part} into {whole}\n"
+            )
+        file.write(f"  return %t{length} : {whole}\n}}\n")
+
+
 def hex_weights(path: Path) -> None:
     """200 MB of weights, and so twice that of text, inside the constants."""
 

@@ -1,16 +1,22 @@
 """Cuts one file into independent inputs."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from irtool.ir.diagnostics import Diagnostic
 from irtool.ir.source import Source
-from irtool.rewrite.remarks import Report
 
 DEFAULT_MARKER = "// -----"
 _WIDEST_INDENT = 1000
 
 
-def split_source(source: Source, marker: str, report: Report) -> Iterator[Source]:
+class Chunk(NamedTuple):
+    source: Source
+    is_first: bool = True
+    warning: Diagnostic | None = None
+
+
+def split_source(source: Source, marker: str) -> Iterator[Chunk]:
     """The text between markers, each piece knowing its real lines.
 
     As in mlir-opt, a marker cuts wherever it stands, and the rest of its line is input.
@@ -18,13 +24,17 @@ def split_source(source: Source, marker: str, report: Report) -> Iterator[Source
     text, line, start = source.text, source.first_line, 0
     if text.startswith(marker + "//"):
         start = len(marker)  # A banner of --mlir-print-ir-after opens a piece, and ends none.
+    is_first = True
     while True:
         found = text.find(marker, start)
         end = len(text) if found < 0 else found
+        warning = None
         if marker == DEFAULT_MARKER and (miss := text.find(marker[:-2], start, end)) >= 0:
             message = f"this is not the split marker '{marker}', so the file is not split here"
-            report(Diagnostic("warning", message, (source, miss)))
-        yield Source(source.name, _indent(text, start) + text[start:end], line)
+            warning = Diagnostic("warning", message, (source, miss))
+        piece = Source(source.name, _indent(text, start) + text[start:end], line)
+        yield Chunk(piece, is_first, warning)
+        is_first = False
         if found < 0:
             return
         line += text.count("\n", start, found + len(marker))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from itertools import compress
 
 import irtool.dialects
 import irtool.passes  # noqa: F401
 from irtool.api.checks import VerifyEach, verify_roundtrip
-from irtool.api.chunks import split_source
+from irtool.api.chunks import Chunk, split_source
 from irtool.api.measuring import Statistics, Timing
 from irtool.api.observer import Observer
 from irtool.api.runtime import room_for_ir
@@ -17,7 +19,10 @@ from irtool.ir.source import Source
 from irtool.ir.verifier import verify
 from irtool.rewrite.manager import Hook, PassManager
 from irtool.rewrite.remarks import Report
-from irtool.syntax import parse, print_op
+from irtool.syntax import parse, print_pieces
+
+_BATCH = 8
+_WORTH_FORKING = 20_000  # characters
 
 
 def run_job(
@@ -57,12 +62,14 @@ class _Job:
     def run(self, source: Source, write: Callable[[str], object]) -> bool:
         settings, observer = self._settings, self._observer
         marker = settings.split_marker
-        chunks = split_source(source, marker, observer.diagnostic) if marker else [source]
-        for index, chunk in enumerate(chunks):
-            if index:
-                write(settings.output_marker + "\n")
-            if output := self._run_chunk(chunk):
-                write(output + "\n")
+        chunks = list(split_source(source, marker)) if marker else [Chunk(source)]
+        # Hooks, timing and statistics keep their counts in this process.
+        is_shareable = not (settings.hooks or settings.timing or settings.statistics)
+        workers = min(settings.processes, len(chunks) // _BATCH - 1) if is_shareable else 1
+        if workers > 1 and len(source.text) > _WORTH_FORKING:
+            self._run_in_workers(chunks, workers, write)
+        else:
+            self._run_chunks(chunks, write)
         self._report = observer.diagnostic
         if self._succeeded and not settings.verify_diagnostics:
             self._manager.warn_of_idle_passes(settings.pipeline)
@@ -72,7 +79,43 @@ class _Job:
             observer.log(self._timing.report())
         return self._succeeded
 
-    def _run_chunk(self, chunk: Source) -> str:
+    def _run_chunks(self, chunks: Sequence[Chunk], write: Callable[[str], object]) -> None:
+        for chunk in chunks:
+            if chunk.warning:
+                self._observer.diagnostic(chunk.warning)
+            if not chunk.is_first:
+                write(self._settings.output_marker + "\n")
+            for piece in self._run_chunk(chunk.source):
+                write(piece)
+
+    def _run_in_workers(
+        self, chunks: Sequence[Chunk], workers: int, write: Callable[[str], object]
+    ) -> None:
+        from irtool.api.recording import Recording
+        from irtool.api.workers import map_in_workers
+
+        pipelines = list(self._settings.pipeline.pipelines())
+
+        def record(batch: Sequence[Chunk]) -> tuple[Recording, bool, list[bool]]:
+            recording = Recording()
+            job = _Job(self._settings, recording)
+            job._run_chunks(batch, recording.write)
+            return recording, job._succeeded, [each in job._manager.reached for each in pipelines]
+
+        # The first batch loads the dialects and grammars, which the workers then inherit.
+        first, *batches = (chunks[at : at + _BATCH] for at in range(0, len(chunks), _BATCH))
+        self._run_chunks(first, write)
+        with closing(map_in_workers(record, batches, workers)) as results:
+            for batch, result in zip(batches, results, strict=True):
+                if result is None:
+                    self._run_chunks(batch, write)
+                    continue
+                recording, succeeded, reached = result
+                recording.replay(self._observer, write)
+                self._succeeded &= succeeded
+                self._manager.reached.update(compress(pipelines, reached))
+
+    def _run_chunk(self, chunk: Source) -> list[str]:
         try:
             if self._settings.verify_diagnostics:
                 return self._transform_as_expected(chunk)
@@ -84,13 +127,13 @@ class _Job:
         except Exception as error:
             self._succeeded = False
             self._observer.crashed(error, f"{chunk.name}:{chunk.first_line}")
-        return ""
+        return []
 
     def _fail(self, diagnostic: Diagnostic) -> None:
         self._succeeded = False
         self._observer.diagnostic(diagnostic)
 
-    def _transform_as_expected(self, chunk: Source) -> str:
+    def _transform_as_expected(self, chunk: Source) -> list[str]:
         from irtool.api.expectations import Expectations
 
         expectations = Expectations(chunk, self._settings.verify_diagnostics == "only-expected")
@@ -99,12 +142,12 @@ class _Job:
             output = self._transform(chunk)
         except IRError as error:
             expectations.hear(error.diagnostic)
-            output = ""
+            output = []
         for fault in expectations.faults():
             self._fail(fault)
         return output
 
-    def _transform(self, chunk: Source) -> str:
+    def _transform(self, chunk: Source) -> list[str]:
         settings, timed = self._settings, self._timing.phase
         with timed("Parser"):
             root = parse(
@@ -119,4 +162,4 @@ class _Job:
                 verify_roundtrip(root)
         self._manager.run(settings.pipeline, root)
         with timed("Output"):
-            return print_op(root, settings.printing)
+            return [*print_pieces(root, settings.printing), "\n"]

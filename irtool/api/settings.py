@@ -36,5 +36,7 @@ class Settings(NamedTuple):
     diffs: bool = False
     timing: bool = False
     statistics: bool = False
+    processes: int = 1
+    """How many forked processes may share the chunks."""
     hooks: Sequence[Hook] = ()
     """More hooks. Each sees a pass's result after it is verified."""

@@ -13,6 +13,7 @@ from irtool.api.settings import Dumps, Settings
 from irtool.cli.command import FAILED, BadText, Command
 from irtool.cli.files import read_source, write_output, write_stdout
 from irtool.cli.opt_flags import SECTIONS
+from irtool.cli.process import usable_cores
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects
 from irtool.ir.source import Source
@@ -59,6 +60,10 @@ class OptCommand(Command):
             from irtool.cli.run_options import equivalence_check
 
             settings = settings._replace(hooks=[*settings.hooks, equivalence_check(flags, ctx.obj)])
+        if flags["show_distributions"]:
+            from irtool.cli.distributions import ShowDistributions
+
+            settings = settings._replace(hooks=[*settings.hooks, ShowDistributions(ctx.obj)])
         source = read_source(flags["file"], flags["max_input_size"])
         done = write_output(
             flags["output"], lambda write: run_job(source, settings, write, ctx.obj)
@@ -143,6 +148,7 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
         diffs=flags["print_diff"],
         timing=flags["mlir_timing"],
         statistics=flags["mlir_pass_statistics"],
+        processes=1 if flags["mlir_disable_threading"] else usable_cores(),
     )
 
 

@@ -29,3 +29,8 @@ def run_as_process(module: str) -> NoReturn:
             stream.flush()
     # Freeing a large module op by op takes a good part of the time that reading it did.
     os._exit(status)
+
+
+def usable_cores() -> int:
+    """How many processes are worth forking; one where forking is not safe."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1

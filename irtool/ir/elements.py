@@ -165,22 +165,22 @@ class SparseElementsAttr(ElementsAttr):
 
 
 class Resource:
-    """A named blob. A file defines it last, so `hex` is set after the attributes that name it.
+    """A named blob. A file defines it last, so `text` is set after the attributes that name it.
 
-    `hex` holds four bytes of alignment and then the data, as upper-case digits.
+    `text` is `"0x..."`, quotes included: four bytes of alignment and then the data, in upper case.
     """
 
-    def __init__(self, name: str, hex: str | None = None) -> None:
+    def __init__(self, name: str, text: str | None = None) -> None:
         self.name = name
-        self.hex = hex
+        self.text = text
 
     @property
     def data(self) -> bytes | None:
-        return None if self.hex is None else self._decoded
+        return None if self.text is None else self._decoded
 
     @cached_property
     def _decoded(self) -> bytes:
-        return a2b_hex((self.hex or "")[8:])
+        return a2b_hex((self.text or "")[len('"0x') + 8 : -1])
 
 
 class DenseResourceAttr(ElementsAttr):

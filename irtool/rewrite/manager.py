@@ -21,6 +21,13 @@ class Pipeline:
         self.steps = steps
         self.anchor = anchor
 
+    def pipelines(self) -> Iterator[Pipeline]:
+        """This pipeline and all nested in it."""
+        yield self
+        for step in self.steps:
+            if isinstance(step, Pipeline):
+                yield from step.pipelines()
+
     def passes(self) -> Iterator[Pass]:
         for step in self.steps:
             if isinstance(step, Pipeline):
@@ -52,7 +59,7 @@ class PassManager:
         self._report = report
         self._hooks = hooks
         self._wants_remarks = remarks
-        self._reached: set[Pipeline] = set()
+        self.reached: set[Pipeline] = set()
 
     def run(self, pipeline: Pipeline, root: Operation) -> None:
         if pipeline.anchor not in (ANY_OP, root.name):
@@ -65,12 +72,12 @@ class PassManager:
 
     def warn_of_idle_passes(self, pipeline: Pipeline) -> None:
         """Name the passes that met no op in any run so far: their nesting is probably wrong."""
-        if self._report is None or pipeline not in self._reached:
+        if self._report is None or pipeline not in self.reached:
             return
         for step in pipeline.steps:
             if not isinstance(step, Pipeline):
                 continue
-            if step in self._reached:
+            if step in self.reached:
                 self.warn_of_idle_passes(step)
             elif names := ", ".join(f"'{idle.name}'" for idle in step.passes()):
                 wanted = "op with regions" if step.anchor == ANY_OP else f"'{step.anchor}'"
@@ -79,7 +86,7 @@ class PassManager:
                 self._report(Diagnostic("warning", message))
 
     def _run_pipeline(self, pipeline: Pipeline, op: Operation) -> None:
-        self._reached.add(pipeline)
+        self.reached.add(pipeline)
         for step in pipeline.steps:
             if isinstance(step, Pipeline):
                 for child in _anchors(step.anchor, op):

@@ -2,6 +2,6 @@
 
 from irtool.syntax.op_printer import PrintOptions
 from irtool.syntax.parser import parse
-from irtool.syntax.printer import print_op
+from irtool.syntax.printer import print_op, print_pieces
 
-__all__ = ["PrintOptions", "parse", "print_op"]
+__all__ = ["PrintOptions", "parse", "print_op", "print_pieces"]

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irtool.ir.affine import AffineExpr, AffineMap, IntegerSet
 from irtool.ir.attributes import UNIT, Attribute, DistinctAttr, OpaqueAttr
-from irtool.ir.elements import Resource
+from irtool.ir.elements import DenseElementsAttr, DenseStringsAttr, Resource
 from irtool.ir.interning import Interned, install_renderer
 from irtool.ir.locations import Location
 from irtool.ir.types import NONE, OpaqueType, Type
 from irtool.syntax.attrs import opaque
 from irtool.syntax.attrs.affine_printer import spell_expr, spell_map, spell_set
 from irtool.syntax.attrs.aliases import GeneratedAliases, Placeholders, Printed, alias_stem
+from irtool.syntax.attrs.elements_printer import spell_dense
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.attrs.speller import Form, Opaque, Speller, Value
 from irtool.syntax.strings import bare_or_quoted
@@ -95,8 +97,8 @@ class AttributePrinter:
     def keep_resources(self) -> None:
         self._file.keeps_all_resources = True
 
-    def finish(self, body: str) -> str:
-        """The whole file: alias definitions, `body`, deferred locations and resources."""
+    def finish(self, body: str) -> list[str]:
+        """The whole file, in pieces: alias definitions, `body`, deferred locations and resources."""
         return self._file.finish(body)
 
 
@@ -110,6 +112,7 @@ class _File(Speller):
         self._local_scope = local_scope
         self._input_aliases = reader.aliases if reader else {}
         self._input_distinct = reader.distinct if reader else {}
+        self._hex_texts = reader.hex_texts if reader else {}
         self._spellings = reader.spellings if reader else {}
         self._resources = reader.resources if reader else Resources()
         self._opaque_names: dict[Value, str] = {
@@ -188,8 +191,9 @@ class _File(Speller):
 
         return self.placeholders.add(name)
 
-    def bulky(self, text: str) -> str:
-        """Keep a big constant out of the body, whose text is copied at each level of nesting."""
+    def dense(self, attr: DenseElementsAttr | DenseStringsAttr) -> str:
+        text = self._hex_texts.get(attr) or f"dense<{spell_dense(attr)}>"
+        # A big constant stays out of the body, whose text is copied at each level of nesting.
         return self.placeholders.add(lambda: text) if len(text) > _LONGEST_IN_BODY else text
 
     def keep(self, name: str) -> str:
@@ -200,7 +204,7 @@ class _File(Speller):
                 self._unspelled.append(name)
         return self._mentioned[name]
 
-    def finish(self, body: str) -> str:
+    def finish(self, body: str) -> list[str]:
         kept = self._spell_kept_aliases()
         if self.has_foreign_text or self._keeps_distinct_numbers:
             # Text that is copied through may name a distinct attribute by its number.
@@ -213,13 +217,17 @@ class _File(Speller):
         late: dict[str, Value] = {}
         for value, name in generated.items():
             (late if self._generated.is_deferred(value) else early)[name] = value
-        pieces = [*self._define_all(early), self.placeholders.expand(body), *self._define_all(late)]
+        pieces = [
+            *self._define_all(early),
+            *self.placeholders.pieces(body),
+            *self._define_all(late),
+        ]
         if self.keeps_all_resources:
             self._used_resources |= dict.fromkeys(self._resources.blobs.values())
         # mlir-opt prints nothing around an op in local scope, not even its blobs.
         if self.keeps_all_resources or not self._local_scope:
             pieces += self._resources.trailer(self._used_resources)
-        return "".join(pieces)
+        return _join_small(pieces)
 
     def _spell_kept_aliases(self) -> dict[str, Value]:
         """The input's aliases that stay, in its order. Spelling one may mention more of them."""
@@ -248,6 +256,13 @@ class _File(Speller):
             text = self.placeholders.expand(self.printed(value, "typed").text)
             self._definitions.append(f"{name} = {text}\n")
         return name
+
+
+def _join_small(pieces: list[str]) -> list[str]:
+    joined: list[str] = []
+    for is_bulky, run in groupby(pieces, lambda piece: len(piece) > _LONGEST_IN_BODY):
+        joined += run if is_bulky else ["".join(run)]
+    return joined
 
 
 def _render(value: Interned) -> str:

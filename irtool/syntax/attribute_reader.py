@@ -11,6 +11,8 @@ from irtool.ir.types import Type
 from irtool.syntax import attribute_printer as _  # noqa: F401 (messages show types as text)
 from irtool.syntax.attrs.affine_reader import Subscripts, read_subscripts
 from irtool.syntax.attrs.builder import Builder
+from irtool.syntax.attrs.elements_reader import read_plain_hex
+from irtool.syntax.attrs.leaves import is_upper_case
 from irtool.syntax.attrs.opaque import is_alias
 from irtool.syntax.attrs.parser import MAX_DEPTH, TOO_DEEP, Node, TextError, error_at, parse
 
@@ -41,6 +43,8 @@ class AttributeReader:
         self.resources = self._builder.resources
         self.spellings = self._builder.spellings
         self.distinct = self._builder.distinct
+        self.hex_texts: dict[Attribute, str] = {}
+        """Constants whose text in the input is just what would be printed."""
         self._longest_expansion = _EXPANSION_ALLOWANCE
         self._types: dict[str, Type] = {}
         self._attributes: dict[str | tuple[str, Type], Attribute] = {}
@@ -61,6 +65,13 @@ class AttributeReader:
             found, _ = self._read(text, "attribute", lambda tree: build(tree, default_type))
             self._attributes[key] = found
         return found
+
+    def hex_constant(self, token: str, type: Type) -> Attribute | None:
+        """A short cut for `dense<"0x...">` that copies no text; None where it does not apply."""
+        constant = read_plain_hex(token, type)
+        if constant is not None and is_upper_case(token, len("dense")):
+            self.hex_texts[constant] = token
+        return constant
 
     def location(self, text: str) -> Location:
         """Reads `loc(...)`."""

@@ -26,6 +26,7 @@ _ATTRIBUTE_START = re.compile(
     r"|strided|distinct|loc)(?![\w$.])"
 )
 _TAKES_TYPE = re.compile(r'[-\d"]|(?:dense|dense_resource|sparse)\b|#[\w$-]+[.<]')
+_LONG_CONSTANT = 4096
 _KEYWORD = re.compile(r"[A-Za-z_][\w$.]*")
 _INTEGER = re.compile(r"-?(?:\d{1,20}|0x[0-9a-fA-F]{1,20})")
 
@@ -233,8 +234,20 @@ class Cursor:
         start = self.pos
         if self.peek() == "(":
             return TypeAttr(self.type())
+        if typed and literal_type is None and (constant := self._long_hex_constant()):
+            return constant
         self.skip_attribute(typed and literal_type is None)
         return self.read_span(self.reader.attribute, start, self.pos, literal_type)
+
+    def _long_hex_constant(self) -> Attribute | None:
+        start, token = self.pos, self.tokens[self.pos]
+        if len(token) < _LONG_CONSTANT or self.peek(1) != ":":
+            return None
+        self.pos += 1
+        constant = self.reader.hex_constant(token, self.colon_type())
+        if constant is None:
+            self.pos = start
+        return constant
 
     def skip_attribute(self, typed: bool = True) -> None:
         token = self.peek()

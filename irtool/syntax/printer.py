@@ -18,6 +18,11 @@ _DEFAULTS = PrintOptions()
 
 def print_op(op: Operation, options: PrintOptions = _DEFAULTS) -> str:
     """The text of `op`, with the aliases and resources that it needs."""
+    return "".join(print_pieces(op, options))
+
+
+def print_pieces(op: Operation, options: PrintOptions = _DEFAULTS) -> list[str]:
+    """Like `print_op`, without the cost of copying large constants into one string."""
     source = op.origin[0] if op.origin else None
     attributes = AttributePrinter(
         source.attributes if isinstance(source, Document) else None,

@@ -10,7 +10,7 @@ def start(aliases=None):
 
 
 def finish(printer, *lines):
-    return printer.finish("\n".join(lines) + "\n").splitlines()
+    return "".join(printer.finish("\n".join(lines) + "\n")).splitlines()
 
 
 def test_only_locations_of_ops_are_deferred():

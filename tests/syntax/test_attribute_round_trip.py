@@ -31,7 +31,7 @@ def test_print_then_read_is_the_identity(kind):
         except TextError:
             continue
         printer = AttributePrinter(reader)
-        assert read_file(printer.finish(printer.attribute(attr) + "\n")) is attr
+        assert read_file("".join(printer.finish(printer.attribute(attr) + "\n"))) is attr
         assert read_file(str(attr)) is attr
         checked += 1
     assert checked > 250

@@ -38,7 +38,9 @@ def printed_by_irtool(text, **options):
     except TextError:
         return ""
     printer = AttributePrinter(reader, **options)
-    return printer.finish(f"module {{\n  {holder(printer.dict_entry('a', attr))}\n}}\n").rstrip()
+    return "".join(
+        printer.finish(f"module {{\n  {holder(printer.dict_entry('a', attr))}\n}}\n")
+    ).rstrip()
 
 
 def assert_same(texts, *flags, **options):

@@ -46,15 +46,16 @@ class Placeholders:
         return f"\0{len(self._resolvers) - 1}\0"
 
     def expand(self, text: str) -> str:
-        if "\0" not in text:
-            return text
+        return "".join(self.pieces(text)) if "\0" in text else text
+
+    def pieces(self, text: str) -> list[str]:
         pieces = _PLACEHOLDER.split(text)
         numbers = pieces[1::2]
         for number in dict.fromkeys(numbers):
             if number not in self._resolved:
                 self._resolved[number] = self._resolvers[int(number)]()
         pieces[1::2] = map(self._resolved.__getitem__, numbers)
-        return "".join(pieces)
+        return pieces
 
 
 class Printed:

@@ -16,7 +16,7 @@ from irtool.ir.types import FloatType, RankedType, Type, bit_width
 from irtool.syntax.attrs.numbers import spell_float, to_decimal
 from irtool.syntax.strings import quote
 
-_MOST_SPELLED_OUT = 100
+MOST_SPELLED_OUT = 100
 
 
 def spell_array(attr: DenseArrayAttr) -> str:
@@ -28,7 +28,7 @@ def spell_dense(attr: DenseElementsAttr | DenseStringsAttr, *, allow_hex: bool =
     """What stands between `dense<` and `>`."""
     if isinstance(attr, DenseStringsAttr):
         return _rows([quote(value) for value in attr.values], attr.type, attr.is_splat)
-    if allow_hex and not attr.is_splat and (attr.type.size or 0) > _MOST_SPELLED_OUT:
+    if allow_hex and not attr.is_splat and (attr.type.size or 0) > MOST_SPELLED_OUT:
         data = _pack_booleans(attr.data) if bit_width(attr.type.element) == 1 else attr.data
         return f'"0x{data.hex().upper()}"'
     scalar = scalar_of(attr.type.element)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
+from binascii import a2b_hex
 from contextlib import suppress
 from itertools import cycle
 
@@ -30,6 +31,7 @@ from irtool.ir.types import (
     Type,
     bit_width,
 )
+from irtool.syntax.attrs.elements_printer import MOST_SPELLED_OUT
 from irtool.syntax.attrs.leaves import hex_of, name_of
 from irtool.syntax.attrs.numbers import integer_range, read_bits
 from irtool.syntax.attrs.parser import Node, TextError, error_at
@@ -38,6 +40,7 @@ _Literal = Node | Token
 # Runs that Python's own conversions read just as MLIR does.
 _PLAIN_INTEGERS = r"(?:\s*+(?:-?[1-9]\d{0,30}+|0)\s*+(?:,(?!\Z)|\Z))++"
 _PLAIN_FLOATS = r"(?:\s*+-?\d++\.\d*+(?:[eE][-+]?\d++)?\s*+(?:,(?!\Z)|\Z))++"
+_HEX_START = 'dense<"0x'
 _LONG_RUN = 200
 _BLANK_BRACKETS = str.maketrans("[]()", "    ")
 
@@ -130,7 +133,7 @@ def _pack_plain_run(run: str, literals: list[str], scalar: Type) -> bytes | None
 
 
 def _from_hex(token: Token, type: RankedType) -> DenseElementsAttr:
-    data, count, scalar = hex_of(token)[1], type.size or 0, scalar_of(type.element)
+    data, count, scalar = hex_of(token), type.size or 0, scalar_of(type.element)
     if bit_width(type.element) != 1:
         size = element_bytes(type.element)
         if len(data) in (size, size * count):
@@ -141,6 +144,23 @@ def _from_hex(token: Token, type: RankedType) -> DenseElementsAttr:
         digits = f"{int.from_bytes(data, 'little'):0{count}b}"[::-1][:count]
         return DenseElementsAttr(type, digits.encode().translate(bytes.maketrans(b"01", b"\0\1")))
     raise error_at(token, f"{len(data)} bytes are neither one element of {type} nor all of them")
+
+
+def read_plain_hex(text: str, type: Type) -> DenseElementsAttr | None:
+    """`dense<"0x...">`, if it holds every element of a large tensor in whole bytes."""
+    if not (isinstance(type, TensorType) and text.startswith(_HEX_START) and text.endswith('">')):
+        return None
+    element, count = type.element, type.size or 0
+    if not isinstance(element, IntegerType | FloatType) or element.width % 8:
+        return None
+    try:
+        data = a2b_hex(text[len(_HEX_START) : -2])
+    except ValueError:
+        return None
+    if count <= MOST_SPELLED_OUT or len(data) != count * element_bytes(element):
+        return None
+    constant = DenseElementsAttr(type, data)
+    return None if constant.is_splat else constant
 
 
 def _without_padding(data: bytes, scalar: Type) -> bytes:

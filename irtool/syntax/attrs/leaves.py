@@ -28,10 +28,14 @@ def natural_of(token: Token, bits: int) -> int:
     return value
 
 
-def hex_of(token: Token) -> tuple[str, bytes]:
-    """The digits of a `"0x..."` string, and the bytes that they stand for."""
+def hex_of(token: Token) -> bytes:
+    """The bytes that a `"0x..."` string stands for."""
     if token.startswith('"0x'):
-        digits = token.value[3:-1]
         with suppress(ValueError):
-            return digits, a2b_hex(digits)
+            return a2b_hex(token.value[3:-1])
     raise error_at(token, 'expected "0x" and then pairs of hexadecimal digits')
+
+
+def is_upper_case(hex_text: str, start: int = 0) -> bool:
+    # Six searches for one letter are many times as fast as one for any of six.
+    return all(hex_text.find(letter, start) < 0 for letter in "abcdef")

@@ -8,13 +8,13 @@ from lark import Token
 
 from irtool.ir import registry
 from irtool.ir.elements import Resource
-from irtool.syntax.attrs.leaves import hex_of, name_of
+from irtool.syntax.attrs.leaves import hex_of, is_upper_case, name_of
 from irtool.syntax.attrs.parser import Node, error_at
 from irtool.syntax.strings import bare_or_quoted, quote
 
 _DIALECTS, _EXTERNAL = "dialect_resources", "external_resources"
-# For each group, its keys and their values as pieces of text: a blob is never copied to join them.
-_Groups = dict[str, list[tuple[str, tuple[str, ...]]]]
+# For each group, its keys and the text of their values.
+_Groups = dict[str, list[tuple[str, str]]]
 
 
 class Resources:
@@ -39,27 +39,27 @@ class Resources:
 
     def _read_entry(self, section: str, owner: Token, key: Token, value: Token) -> None:
         if section == _DIALECTS and owner.value == "builtin":
-            self.named(name_of(key)).hex = _blob_digits(value)
+            self.named(name_of(key)).text = _blob_text(value)
             return
         dialect = registry.dialects.get(owner.value)
         if section == _DIALECTS and dialect and dialect.complete:
             raise error_at(owner, f"the {owner} dialect has no resources")
         if value.startswith('"0x'):
-            pieces: tuple[str, ...] = ('"0x', _blob_digits(value), '"')
+            text = _blob_text(value)
         elif value.type == "STRING":
-            pieces = (quote(name_of(value)),)
+            text = quote(name_of(value))
         elif value.value in ("true", "false"):
-            pieces = (value.value,)
+            text = value.value
         else:
             raise error_at(value, "a resource is a string, 'true' or 'false'")
-        self._others[section].setdefault(owner.value, []).append((name_of(key), pieces))
+        self._others[section].setdefault(owner.value, []).append((name_of(key), text))
 
     def trailer(self, blobs: Iterable[Resource]) -> list[str]:
         """The pieces of a trailer that defines `blobs` and all entries that are not builtin."""
         builtin: _Groups = {}
         for blob in blobs:
-            if blob.hex is not None:
-                builtin.setdefault("builtin", []).append((blob.name, ('"0x', blob.hex, '"')))
+            if blob.text is not None:
+                builtin.setdefault("builtin", []).append((blob.name, blob.text))
         sections = self._others | {_DIALECTS: builtin | self._others[_DIALECTS]}
         pieces = []
         # Every item ends with a comma, which the end of its list then takes back.
@@ -70,19 +70,20 @@ class Resources:
             for owner, entries in groups.items():
                 pieces.append(f"    {owner}: {{\n")
                 for key, value in entries:
-                    pieces += (f"      {bare_or_quoted(key)}: ", *value, ",\n")
+                    pieces += (f"      {bare_or_quoted(key)}: ", value, ",\n")
                 pieces[-1:] = ("\n    }", ",\n")
             pieces[-1:] = ("\n  }", ",\n")
         return ["\n{-#\n", *pieces[:-1], "\n#-}\n"] if pieces else []
 
 
-def _blob_digits(token: Token) -> str:
-    digits, data = hex_of(token)
+def _blob_text(token: Token) -> str:
+    text: str = token.value
+    data = hex_of(token)
     if len(data) < 4:
         raise error_at(token, "a blob starts with four bytes that give its alignment")
     alignment = int.from_bytes(data[:4], "little")
     if len(data) == 4 and alignment.bit_count() <= 1:
-        return "00000000"  # MLIR forgets the alignment of an empty blob.
+        return '"0x00000000"'  # MLIR forgets the alignment of an empty blob.
     if alignment.bit_count() != 1:
         raise error_at(token, f"a blob's alignment must be a power of two, not {alignment}")
-    return digits.upper() if any(letter in digits for letter in "abcdef") else digits
+    return text if is_upper_case(text) else f'"0x{text[3:].upper()}'

@@ -11,7 +11,7 @@ from irtool.ir.attributes import UNIT, Attribute
 from irtool.ir.locations import UNKNOWN_LOC, Location
 from irtool.ir.types import F64, I1, I64, NONE, Type
 from irtool.syntax.attrs.affine_printer import spell_map, spell_set
-from irtool.syntax.attrs.elements_printer import spell_array, spell_dense, spell_sparse
+from irtool.syntax.attrs.elements_printer import spell_array, spell_sparse
 from irtool.syntax.attrs.numbers import spell_float, to_decimal
 from irtool.syntax.strings import bare_or_quoted, quote
 
@@ -39,7 +39,7 @@ class Speller:
     def resource_name(self, resource: elements.Resource) -> str:
         raise NotImplementedError
 
-    def bulky(self, text: str) -> str:
+    def dense(self, attr: elements.DenseElementsAttr | elements.DenseStringsAttr) -> str:
         raise NotImplementedError
 
     def spell(self, value: Value, form: Form) -> str:
@@ -116,7 +116,7 @@ class Speller:
             case _ if self._is_elided(attr):
                 return "dense_resource<__elided__>"
             case elements.DenseElementsAttr() | elements.DenseStringsAttr():
-                return f"dense<{self.bulky(spell_dense(attr))}>"
+                return self.dense(attr)
             case elements.SparseElementsAttr():
                 return f"sparse<{spell_sparse(attr)}>"
         return self._attribute(attr)
