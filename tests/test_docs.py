@@ -1,0 +1,119 @@
+"""Runs every example in the README and docs/.
+
+The blocks of a page run in order, in one empty folder that holds a copy of examples/.
+
+- A block after the line `<!-- file: NAME -->` is saved as NAME, for a later block to use.
+- ```console: each `$ command` runs in bash, and must succeed unless it ends in `# exits N`. The
+  lines below it are what it prints, stdout and stderr together; `...` stands for any text. With
+  no such lines, the output is not compared.
+- ```python runs, after the page's earlier Python blocks.
+- ```mlir must be read without error, or with just its `expected-*` diagnostics.
+- ```text is a diagram or a synopsis. No other block, and no indented one, is allowed.
+- `<!-- needs: PROGRAM -->` before a block names an outside program that the page needs.
+- `<!-- run by: make TARGET -->` marks a block that needs a GPU, a Triton wheel or a fresh clone.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from support import ROOT, find_program, run_irtool
+
+PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
+BLOCK = re.compile(r"((?:^<!-- [\w ]+: .* -->\n)*)^```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+class Block(NamedTuple):
+    marks: dict
+    language: str
+    text: str
+
+
+def blocks_of(page):
+    return [
+        Block(dict(re.findall(r"<!-- ([\w ]+): (.*) -->", marks)), language, text)
+        for marks, language, text in BLOCK.findall(page.read_text())
+    ]
+
+
+def shows(printed, shown):
+    parts = [re.escape(part.strip()) for part in shown.split("...")]
+    printed = "\n".join(line.rstrip() for line in printed.splitlines())
+    return re.fullmatch(".*".join(parts), printed.strip(), re.DOTALL) is not None
+
+
+def run(command, folder, path):
+    return subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | {"PATH": os.pathsep.join(path)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=300,
+    )
+
+
+def run_console(text, folder, path):
+    assert text.startswith("$ "), f"a console block starts with a command:\n{text}"
+    for command, shown in COMMAND.findall(text):
+        result = run(["bash", "-o", "pipefail", "-c", command], folder, path)
+        exits = re.search(r"# exits (\d+)$", command)
+        assert result.returncode == (int(exits[1]) if exits else 0), f"{command}\n{result.stdout}"
+        assert not shown or shows(result.stdout, shown), f"{command} printed:\n{result.stdout}"
+
+
+@each_page
+def test_examples_run(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = [str(Path(sys.executable).parent), os.environ["PATH"]]
+    script = ""
+    for marks, language, text in blocks_of(page):
+        if "needs" in marks:
+            path.append(str(Path(find_program(marks["needs"])).parent))
+        if "file" in marks:
+            saved = tmp_path / marks["file"]
+            saved.parent.mkdir(parents=True, exist_ok=True)
+            saved.write_text(text)
+        elif "run by" in marks:
+            target = marks["run by"].removeprefix("make ")
+            assert f"\n{target}:" in (ROOT / "Makefile").read_text()
+        elif language == "console":
+            run_console(text, tmp_path, path)
+        elif language == "python":
+            script += text
+            (tmp_path / "snippet.py").write_text(script)
+            result = run([sys.executable, "snippet.py"], tmp_path, path)
+            assert result.returncode == 0, f"{text}\n{result.stdout}"
+        elif language == "mlir":
+            run_irtool(text, "--verify-diagnostics")
+        else:
+            assert language == "text", f"nothing runs this block:\n{text}"
+            assert not re.search(r"^\$ ", text, re.MULTILINE), f"nothing runs:\n{text}"
+
+
+@each_page
+def test_no_example_hides_in_an_indented_block(page):
+    prose = BLOCK.sub("", page.read_text())
+    assert re.findall(r"\n\n {4,}\S.*|\n +```.*", prose) == []
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text()))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_shown_output_is_compared():
+    assert shows("a\nb  \nc\n", "a\n...\nc\n")
+    assert not shows("a\nb\nc\n", "a\nc\n")
+    assert not shows("a\nb\n", "a\n")
