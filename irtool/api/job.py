@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from importlib import import_module
 from itertools import compress
 
 import irtool.dialects
@@ -162,4 +163,10 @@ class _Job:
                 verify_roundtrip(root)
         self._manager.run(settings.pipeline, root)
         with timed("Output"):
-            return [*print_pieces(root, settings.printing), "\n"]
+            if settings.emitter is None:
+                return [*print_pieces(root, settings.printing), "\n"]
+            output = import_module(settings.emitter.module).emit(root, settings.printing)
+            # Writing turns these surrogates back into the same bytes.
+            return [
+                output if isinstance(output, str) else output.decode("ascii", "surrogateescape")
+            ]

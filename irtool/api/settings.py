@@ -10,6 +10,20 @@ from irtool.rewrite.manager import Hook, Pipeline
 from irtool.syntax import PrintOptions
 
 
+class Emitter(NamedTuple):
+    """A form of output, loaded on first use."""
+
+    module: str
+    """Has `emit(root, printing)`, which returns text or bytes, or raises an IRError."""
+    is_binary: bool = False
+
+
+EMITTERS = {
+    "checks": Emitter("irtool.api.check_lines"),
+}
+"""The choices of `--emit` besides `mlir`."""
+
+
 class Dumps(NamedTuple):
     """Around which passes, by name, to log the IR."""
 
@@ -23,6 +37,8 @@ class Dumps(NamedTuple):
 class Settings(NamedTuple):
     pipeline: Pipeline = Pipeline()
     printing: PrintOptions = PrintOptions()
+    emitter: Emitter | None = None
+    """None prints MLIR."""
     split_marker: str = ""
     output_marker: str = DEFAULT_MARKER
     allow_unregistered: bool = False

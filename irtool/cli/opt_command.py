@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -9,9 +10,9 @@ import click
 
 from irtool import __version__
 from irtool.api.job import run_job
-from irtool.api.settings import Dumps, Settings
+from irtool.api.settings import EMITTERS, Dumps, Emitter, Settings
 from irtool.cli.command import FAILED, BadText, Command
-from irtool.cli.files import read_source, write_output, write_stdout
+from irtool.cli.files import is_terminal, read_source, write_output, write_stdout
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
 from irtool.ir.diagnostics import IRError
@@ -136,6 +137,7 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
             keep_names=flags["keep_names"],
             elide_elements_above=flags["mlir_elide_elementsattrs_if_larger"],
         ),
+        emitter=_emitter(flags),
         split_marker=flags["split_input_file"] or "",
         output_marker=flags["output_split_marker"],
         allow_unregistered=flags["allow_unregistered_dialect"],
@@ -150,6 +152,17 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
         statistics=flags["mlir_pass_statistics"],
         processes=1 if flags["mlir_disable_threading"] else usable_cores(),
     )
+
+
+def _emitter(flags: dict[str, Any]) -> Emitter | None:
+    emitter = EMITTERS.get(flags["emit"])
+    if emitter and emitter.is_binary:
+        flag = f"--emit={flags['emit']}"
+        if flags["split_input_file"]:
+            raise click.UsageError(f"{flag} writes one binary file, so the input cannot be split")
+        if flags["output"] == "-" and is_terminal(sys.stdout):
+            raise click.UsageError(f"{flag} writes a binary file; name it with -o")
+    return emitter
 
 
 def _dumps(flags: dict[str, Any]) -> Dumps:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from irtool.api.chunks import DEFAULT_MARKER
+from irtool.api.settings import EMITTERS
 from irtool.cli.command import Flag
 
 
@@ -32,6 +33,7 @@ def grid_size(text: str) -> tuple[int, ...]:
 
 
 _COUNT = click.IntRange(1)
+_FORMS = ["mlir", *EMITTERS]
 
 RUN_FLAGS = [
     flag("--inputs", "Run on the arrays in0, in1..., not on random ones.", "FILE.npz"),
@@ -45,6 +47,13 @@ RUN_FLAGS = [
 SECTIONS = {
     "Input and output": [
         flag("-o output", "Write here, whole or not at all.", "FILE", default="-"),
+        flag(
+            "--emit",
+            f"Print as {', '.join(_FORMS[:-1])} or {_FORMS[-1]}.",
+            "FORM",
+            type=click.Choice(_FORMS),
+            default="mlir",
+        ),
         flag(
             "--split-input-file",
             f"Treat what `{DEFAULT_MARKER}` parts as separate files.",
