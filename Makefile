@@ -48,6 +48,8 @@ triton-gpu: $(VENV)/.installed
 	$(BIN)/irtool $(RACY) --place-consumer-release --verify-consumer-release -o build/placed.ttgir
 	! $(TRITON_PYTHON) tools/triton/race.py $(RACY)
 	$(TRITON_PYTHON) tools/triton/race.py build/placed.ttgir $(subst .final.,.final-fixed.,$(RACY))
+	rm -rf build/kernels
+	IRTOOL=$(BIN)/irtool tools/triton/override.sh build/kernels $(TRITON_PYTHON) tools/triton/matmul.py
 
 $(TRITON_WHEELS)/%: | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --target $@ setuptools \
