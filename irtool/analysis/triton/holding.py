@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from irtool.analysis.triton.facts import SOMEWHERE, Facts, operands_of
 from irtool.analysis.triton.flow import is_opaque
 from irtool.analysis.triton.links import Link
 from irtool.analysis.triton.ops import (
@@ -16,7 +17,7 @@ from irtool.analysis.triton.ops import (
     is_async,
     meaning_of,
 )
-from irtool.analysis.triton.paths import SOMEWHERE, Facts, Paths, Unchecked, operands_of
+from irtool.analysis.triton.paths import Paths, Unchecked
 from irtool.analysis.triton.producers import numbering_of, starts_with_consumer
 from irtool.analysis.triton.steps import EVERYONE, READS, RELEASES, WAITS, Action, Kernel, Step
 from irtool.ir.core import Operation, Value

@@ -8,30 +8,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count
 from typing import Generic, TypeVar
 
 from irtool.analysis.triton import counters
-from irtool.analysis.triton.counters import ZERO, Count, Split, Unknown, between
-from irtool.analysis.triton.flow import handed_in, is_opaque
-from irtool.analysis.triton.ops import Role, leading_dimensions, role_of
-from irtool.analysis.triton.slices import Slice, handed_to, is_integer_op
-from irtool.analysis.triton.steps import Kernel, Step
-from irtool.dialects import arith, scf
+from irtool.analysis.triton.counters import ZERO, Count, Split, between
+from irtool.analysis.triton.facts import WHOLE, Facts, Held, Key, identity_of
+from irtool.analysis.triton.flow import handed_in
+from irtool.analysis.triton.ops import Role, role_of
+from irtool.analysis.triton.slices import Slice
+from irtool.analysis.triton.steps import Kernel
+from irtool.dialects import scf
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import constant_int
 
 _BUDGET = 400_000
-_WHOLE, SOMEWHERE = -1, -2
-"""In place of a slot: all of a buffer, and a part of it that is not known."""
 
 Mark = TypeVar("Mark", bound=Hashable)
 T = TypeVar("T")
-Places = frozenset[tuple[Value, int]]
-"""The roots and slots that a memdesc may be."""
-Held = Count | Places
-Key = Value | Operation
-"""A loop stands for the number of iterations that it has done."""
 
 
 class Unchecked(Exception):
@@ -40,51 +33,6 @@ class Unchecked(Exception):
     def __init__(self, reason: str, see: Operation | None = None) -> None:
         self.reason = reason
         self.see = see
-
-
-class Facts:
-    """What the values of a slice are at one point of one path. Questions may raise `Split`."""
-
-    def __init__(self, kernel: Kernel, held: dict[Key, Held]) -> None:
-        self._kernel = kernel
-        self.held = held
-
-    def binding(self, pairs: Iterable[tuple[Key, Held]]) -> Facts:
-        return Facts(self._kernel, {**self.held, **dict(pairs)})
-
-    def substitute(self, replace: Callable[[Unknown], Count | None]) -> Facts:
-        return self.binding(
-            (key, held.substitute(replace))
-            for key, held in self.held.items()
-            if isinstance(held, Count) and held.terms
-        )
-
-    def get(self, value: Value) -> Held:
-        if (number := constant_int(value)) is not None:
-            return Count(number)
-        return self.held.get(self._kernel.flow.first_twin(value), frozenset())
-
-    def number(self, value: Value) -> Count:
-        held = self.get(value)
-        if isinstance(held, Count):
-            return held
-        # Asked again after a split, the same value must be the same unknown.
-        fresh = self.held[self._kernel.flow.first_twin(value)] = between()
-        return fresh
-
-    def places(self, value: Value) -> Places:
-        held = self.get(value)
-        return frozenset() if isinstance(held, Count) else held
-
-    def slots(self, step: Step) -> list[int]:
-        """The slots that `step` may act on; none if its predicate is false."""
-        if step.predicate is not None and not counters.is_true(self.number(step.predicate)):
-            return []
-        slots = [slot for root, slot in self.places(step.value) if root is step.root]
-        depth = self._kernel.flow.depth(step.root)
-        if slots and step.slot is not None:
-            return [counters.remainder(self.number(step.slot), depth)]
-        return [slot if slot >= 0 else 0 if depth == 1 else SOMEWHERE for slot in slots]
 
 
 Watcher = Callable[[Operation, Facts, frozenset[Mark]], frozenset[Mark]]
@@ -109,7 +57,7 @@ class Paths(Generic[Mark]):
         self._budget = _BUDGET + 100 * len(kernel.position)
 
     def follow(self, marks: Iterable[Mark]) -> None:
-        whole = {root: frozenset([(root, _WHOLE)]) for root in self._slice.roots}
+        whole = {root: frozenset([(root, WHOLE)]) for root in self._slice.roots}
         start = Facts(self._kernel, {}).binding(whole.items())
         for region in self._kernel.op.regions:
             self._run_region(region, [(start, frozenset(marks))])
@@ -163,7 +111,7 @@ class Paths(Generic[Mark]):
                 for key, held in facts.held.items()
                 if isinstance(key, Operation) or last_use.get(key, -1) > position
             }
-            identity = _identity(live)
+            identity = identity_of(live)
             old = seen.get(identity)
             if old is None or not marks <= old:
                 seen[identity] = marks = marks | (old or marks)
@@ -193,56 +141,14 @@ class Paths(Generic[Mark]):
     def _evaluate(
         self, op: Operation, results: Sequence[Value], facts: Facts
     ) -> list[tuple[Key, Held]]:
-        return [(result, self._result(op, result, facts)) for result in results]
-
-    def _result(self, op: Operation, result: Value, facts: Facts) -> Held:
-        if result in self._slice.roots:
-            return frozenset([(result, _WHOLE)])
-        if isinstance(op, arith.Select):
-            is_first = counters.is_true(facts.number(op.condition))
-            return self._passed(facts, op.true_value if is_first else op.false_value)
-        if is_integer_op(op):
-            return counters.compute(op, [*map(facts.number, op.operands)], self._slice.period)
-        role = role_of(op)
-        if role in (Role.TASK_ID, Role.PROGRAM_ID):
-            return between(0)
-        if is_opaque(op):
-            return self._aliases(op, facts)
-        sources = self._kernel.flow.sources.get(result, ())
-        places = frozenset(place for source in sources for place in facts.places(source))
-        if role is Role.WAIT:
-            return frozenset((root, self._unused_slot(root, facts)) for root, _ in places)
-        if role in (Role.INDEX, Role.VIEW):
-            return frozenset((root, self._viewed(op, root, slot, facts)) for root, slot in places)
-        return places
-
-    def _viewed(self, view: Operation, root: Value, slot: int, facts: Facts) -> int:
-        depth = self._kernel.flow.depth(root)
-        if slot != _WHOLE or depth == 1:
-            return slot
-        if role_of(view) is Role.INDEX and len(view.operands) > 1:
-            return counters.remainder(facts.number(view.operands[1]), depth)
-        keeps_slots = "trans" not in view.name and set(leading_dimensions(view)) == {depth}
-        return _WHOLE if keeps_slots else SOMEWHERE
-
-    def _unused_slot(self, aref: Value, facts: Facts) -> int:
-        """An aref's slots are told apart by the enter that gave them, so any free number serves."""
-        sets = [held for held in facts.held.values() if not isinstance(held, Count)]
-        return next(slot for slot in count() if not any((aref, slot) in each for each in sets))
-
-    def _aliases(self, op: Operation, facts: Facts) -> Places:
-        places = [place for value in handed_to(op) for place in facts.places(value)]
-        return frozenset((root, slot if slot >= 0 else SOMEWHERE) for root, slot in places)
-
-    def _passed(self, facts: Facts, value: Value) -> Held:
-        return facts.get(value) if self._kernel.flow.roots(value) else facts.number(value)
+        return [(result, facts.result(op, result, self._slice)) for result in results]
 
     def _hand_over(
         self, states: list[State[Mark]], given: Sequence[Value], taken: Sequence[Value]
     ) -> list[State[Mark]]:
         pairs = [pair for pair in zip(given, taken, strict=False) if pair[1] in self._slice.values]
         return [
-            (facts.binding([(new, self._passed(facts, old)) for old, new in pairs]), marks)
+            (facts.binding([(new, facts.passed(old)) for old, new in pairs]), marks)
             for facts, marks in states
         ]
 
@@ -295,7 +201,7 @@ class Paths(Generic[Mark]):
             for region in regions:
                 arguments = [arg for arg in region.entry.args if arg in self._slice.values]
                 entered = [
-                    (facts.binding((arg, self._aliases(op, facts)) for arg in arguments), marks)
+                    (facts.binding((arg, facts.aliases(op)) for arg in arguments), marks)
                     for facts, marks in entries
                 ]
                 states += self._run_region(region, entered)
@@ -387,24 +293,3 @@ def _goes_on(loop: scf.For, counts: bool, facts: Facts) -> bool | None:
         return None
     current, end = facts.number(loop.induction_var), facts.number(loop.upper_bound)
     return counters.compare("ult" if loop.unsigned else "slt", current, end)
-
-
-def _identity(held: dict[Key, Held]) -> Hashable:
-    """Equal for states that differ only in the names of their unknowns."""
-    names: dict[Unknown, int] = {}
-    parts: list[tuple[Key, Hashable]] = []
-    for key in sorted(held, key=id):
-        value: Hashable = held[key]
-        if isinstance(value, Count) and value.terms:
-            named = [(names.setdefault(u, len(names)), u[1:], factor) for u, factor in value.terms]
-            value = (value.constant, frozenset(named))
-        parts.append((key, value))
-    return tuple(parts)
-
-
-def operands_of(steps: Iterable[Step]) -> dict[Operation, list[Value]]:
-    """What `Facts.slots` needs to know for each of `steps`."""
-    uses: dict[Operation, list[Value]] = {}
-    for step in steps:
-        uses.setdefault(step.op, []).extend(filter(None, (step.value, step.slot, step.predicate)))
-    return uses

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from irtool.analysis.triton.counters import is_true
+from irtool.analysis.triton.facts import SOMEWHERE, Facts, operands_of
 from irtool.analysis.triton.links import Link
-from irtool.analysis.triton.paths import SOMEWHERE, Facts, Paths, Unchecked, operands_of
+from irtool.analysis.triton.paths import Paths, Unchecked
 from irtool.analysis.triton.steps import ACQUIRES, COMMITS, EVERYONE, Action, Kernel, Step
 from irtool.ir.core import Operation, Value
 
