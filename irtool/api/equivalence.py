@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import shlex
+import shutil
+import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tempfile import mkdtemp
@@ -139,6 +141,13 @@ def _label_from(root: Operation, anchor: Operation, label: str) -> str:
     return next(name for name, each in functions_in(root).items() if each is function)
 
 
+def _runner() -> str:
+    """How to start this installation's `irtool-run`, whose folder need not be on the PATH."""
+    name = "irtool-run"
+    own, found = shutil.which(name, path=sysconfig.get_path("scripts")), shutil.which(name)
+    return own if own and not (found and os.path.samefile(own, found)) else name
+
+
 def save_replay(finding: Finding, options: CheckOptions, before: str, after: str) -> str:
     """Save two texts and the inputs on which they differ; returns how to replay that."""
     try:
@@ -153,7 +162,7 @@ def save_replay(finding: Finding, options: CheckOptions, before: str, after: str
     except OSError as error:
         return f"the inputs could not be saved: {error.strerror or error}"
     words = [
-        "irtool-run",
+        _runner(),
         old,
         "--compare",
         new,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -76,6 +77,11 @@ class Run(NamedTuple):
             return f"there is an array 'out{len(self.results)}', but no result for it"
         named = {f"out{number}": result for number, result in enumerate(self.results)}
         named |= {f"arg{n}": result for n, result in self.memory.items() if f"arg{n}" in expected}
+        for name in expected:
+            if re.fullmatch(r"arg\d+", name) and name not in named:
+                return f"there is an array '{name}', but no memory behind that argument"
+        if not named:
+            return "the function has no results, and there is no array 'argN' for its memory"
         for name, (type, found) in named.items():
             parameter = Parameter.of(type)._replace(shape=found.shape)
             wanted = Data(read_array(expected, name, parameter))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import isnan
 from typing import Any
 
 import click
@@ -56,10 +57,16 @@ class RunCommand(Command):
         if flags["help"] or flags["version"]:
             write_stdout((ctx.get_help() if flags["help"] else f"irtool {__version__}") + "\n")
             return 0
+        if isnan(flags["tolerance"] or 0):
+            raise click.UsageError("--tolerance needs a number")
         if flags["compare"] is None:
+            if flags["trials"]:
+                raise click.UsageError("--trials goes only with --compare")
             return _run(flags, terminal)
         if flags["outputs"] or flags["expect"]:
             raise click.UsageError("--compare goes with neither --outputs nor --expect")
+        if flags["file"] == flags["compare"] == "-":
+            raise click.UsageError("only one of the two files can come from stdin")
         return _compare(flags, terminal)
 
 
@@ -88,7 +95,10 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
         tolerance = _EXPECT_TOLERANCE if flags["tolerance"] is None else flags["tolerance"]
         within = f"'{flags['expect']}' within {tolerance:g} * (1 + |expected|)"
         if mismatch := done.mismatch(expected, tolerance):
-            raise IRError(f"the results do not match {within}: {mismatch}")
+            error = IRError(f"the results do not match {within}: {mismatch}")
+            if inputs is None and "in0" in expected:
+                raise error.note(f"the inputs were random; add --inputs {flags['expect']}")
+            raise error
         terminal.log(f"the results match {within}\n")
     return 0
 

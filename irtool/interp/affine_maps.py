@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from irtool.interp.faults import Undefined
+from irtool.interp.faults import AffineOverflow, Undefined
 from irtool.interp.numerics import Array
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Kind, Symbol
 
@@ -62,7 +62,7 @@ def _combine(node: Binary, lhs: Array, rhs: Array) -> Array:
     else:
         overflows = (abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= _INDEX_LIMIT).any()
     if overflows:
-        raise Undefined("overflows the range of an index")
+        raise AffineOverflow("overflows the range of an index")
     return result
 
 

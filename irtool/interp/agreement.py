@@ -26,6 +26,11 @@ def same_bits(a: Array, b: Array) -> Array:
     return (a == b) & (np.signbit(a) == np.signbit(b)) | np.isnan(a) & np.isnan(b)
 
 
+def has_moved(plain: Data, shaken: Data) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(np.any((~same_bits(plain.array, shaken.array) | shaken.mask) & ~plain.mask))
+
+
 def disagreements(
     expected: Data,
     found: Data,
@@ -41,7 +46,7 @@ def disagreements(
         agrees = same_bits(expected.array, found.array)
         is_open = expected.mask
         is_real = _is_float(expected.array) and expected.array.dtype.kind != "c"
-        has_moved: Array = False
+        is_loose: Array = False
         spread: Array = 0.0
         for plain, other in shaken:
             moved = ~same_bits(plain.array, other.array) & ~plain.mask
@@ -49,7 +54,7 @@ def disagreements(
             if is_real:
                 distance = np.abs(as_double(plain.array) - as_double(other.array))
                 spread = np.maximum(spread, np.where(moved, distance, 0.0))
-                has_moved = has_moved | moved
+                is_loose = is_loose | moved
             else:
                 is_open = is_open | moved
         if is_real and (shaken or tolerance):
@@ -57,5 +62,5 @@ def disagreements(
             allowed = _SPREAD_MARGIN * spread + tolerance * (1 + np.nan_to_num(np.abs(wanted)))
             distance = np.abs(as_double(found.array) - wanted)
             is_near = np.isfinite(distance) & (distance <= allowed)
-            agrees = agrees | is_near & (has_moved | bool(tolerance)) | ~np.isfinite(spread)
+            agrees = agrees | is_near & (is_loose | bool(tolerance)) | ~np.isfinite(spread)
         return ~(is_open | agrees & ~found.mask)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
+from collections.abc import Iterator
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from irtool.dialects.memref import Global
-from irtool.interp.agreement import disagreements
-from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.agreement import disagreements, has_moved
+from irtool.interp.evidence import Evidence, story
+from irtool.interp.faults import AffineOverflow, Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.functions import reachable
 from irtool.interp.kernel_search import KernelSearch, small_grid
 from irtool.interp.kernels import is_kernel
@@ -18,19 +19,20 @@ from irtool.interp.machine import Machine, Program
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import observe
 from irtool.interp.outside import SeededOutside
-from irtool.interp.pairing import Pair, Pairing, Trace
+from irtool.interp.pairing import Pair, Pairing, Place, Trace
 from irtool.interp.parameters import Inputs
 from irtool.interp.reports import Finding, Verdict
 from irtool.interp.search import Search, hints_in
 from irtool.interp.spelling import first_difference
 from irtool.interp.values import Data
+from irtool.interp.variables import may_change, overwrite, shared_globals, starts_late
 from irtool.ir.source import Origin
 from irtool.ir.symbols import FunctionLike
 
 _SHAKEN_RUNS = 6
 _SPARE_ATTEMPTS = 80
 # A costly function stops at this many inputs, once it has taken this many steps in all.
-_FEWEST_TRIALS = 8
+_FEWEST_TRIALS = 9
 _AMPLE_STEPS = 60_000
 _ELEMENTS_DRAWN_PER_STEP = 64
 
@@ -46,26 +48,16 @@ class _Difference(NamedTuple):
 
 
 class _DoesNotCount(Exception):
-    def __init__(
-        self, why: str, sizes: tuple[int, int] | None = None, is_limit: bool = False
-    ) -> None:
+    def __init__(self, why: str, fault: Fault | None = None) -> None:
         super().__init__(why)
-        self.sizes = sizes
-        self.is_limit = is_limit
+        self.fault = fault
 
 
 def compare_functions(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
     try:
         return _Comparison(name, before, after, options).run()
     except Fault as fault:
-        return Finding(name, "not checked", _story(fault), before.function.origin)
-
-
-def _story(fault: Fault) -> str:
-    message, place = fault.diagnostic.message, fault.diagnostic.place
-    if fault.op is None:
-        return f"it {message}"
-    return f"{message} (at {place.file}:{place.line}:{place.column})" if place else message
+        return Finding(name, "not checked", story(fault), before.function.origin)
 
 
 class _Comparison:
@@ -75,22 +67,14 @@ class _Comparison:
         self._options = options
         used = [reachable(version.function, version.program.lookup) for version in self._versions]
         self._hints = hints_in(inner for ops in used for op in ops for inner in op.walk())
-        names = {op.sym_name for ops in used for op in ops if isinstance(op, Global)}
-        pairs = [
-            [version.program.lookup(version.function, name) for version in self._versions]
-            for name in sorted(names)
-        ]
-        shared = [
-            (old, new)
-            for old, new in pairs
-            if isinstance(old, Global) and isinstance(new, Global)
-            if not old.constant and old.type is new.type
-        ]
-        self._watched = [old for old, _ in shared], [new for _, new in shared]
+        self._watched = shared_globals(
+            before.function, after.function, (before.program, after.program), used
+        )
+        self._variables = [before.program.once(may_change, op) for op in self._watched[0]]
+        self._evidence = Evidence()
         self._pairing = Pairing(before.function, after.function, self._watched[0])
         self._steps = 0
-        self._is_open = False
-        self._depends_on_seed = False
+        self._depends_on_seed = any(self._variables)
 
     def run(self) -> Finding:
         options, parameters = self._options, self._pairing.parameters
@@ -99,8 +83,7 @@ class _Comparison:
             if options.inputs is None
             else Inputs.read(options.inputs, parameters, options.grid)
         )
-        search = self._search()
-        counted, excuse, obstacle = 0, None, None
+        search, evidence = self._search(), self._evidence
         for attempt in range(2 * options.trials + _SPARE_ATTEMPTS):
             if options.progress:
                 options.progress(f"{self._name}: input {attempt + 1}")
@@ -109,30 +92,37 @@ class _Comparison:
             try:
                 difference = self._try(inputs)
             except _DoesNotCount as failure:
-                search.hear(False, failure.sizes)
-                excuse = excuse or str(failure)
-                if failure.is_limit and not counted and (attempt > 8 or not search.has_choices):
+                cause = failure.fault
+                search.hear(False, cause.sizes if isinstance(cause, Undefined) else None)
+                evidence.refuse(str(failure), cause)
+                is_hopeless = attempt > 8 or not search.has_choices
+                if isinstance(cause, LimitReached) and not evidence.count and is_hopeless:
                     break
             except (Unsupported, LimitReached) as fault:
                 # Other inputs may get around the obstacle and still show a difference.
                 search.hear(False)
-                obstacle = obstacle or _story(fault)
-                if not counted and (attempt > 3 or isinstance(fault, LimitReached)):
+                evidence.obstacle = evidence.obstacle or story(fault)
+                if not evidence.count and (attempt > 3 or isinstance(fault, LimitReached)):
                     break
             else:
                 if difference:
-                    finding = self._finding("different", difference.text, difference.origin)
-                    return finding._replace(inputs=inputs.named(parameters))
+                    return self._different(difference, inputs)
                 search.hear(True)
-                counted += 1
             is_only_input = given or not (parameters or self._depends_on_seed)
-            is_ample = counted >= _FEWEST_TRIALS and self._steps > _AMPLE_STEPS
-            is_spent = self._steps > 3 * options.limits.steps
-            if counted >= options.trials or is_only_input or is_ample or is_spent:
+            is_ample = evidence.count >= _FEWEST_TRIALS and self._steps > _AMPLE_STEPS
+            is_enough = (is_ample or evidence.count >= options.trials) and not evidence.doubt
+            if is_enough or is_only_input or self._steps > 3 * options.limits.steps:
                 break
-        if obstacle or not counted:
-            return self._finding("not checked", obstacle or f"no input counted: {excuse}")
-        return self._finding("equal", f"on {counted} input{'s' * (counted > 1)}")
+        if not given:
+            evidence.obstacle = evidence.obstacle or self._pairing.narrowing
+        return self._finding(*evidence.verdict())
+
+    def _different(self, difference: _Difference, inputs: Inputs) -> Finding:
+        text = difference.text
+        if any(self._variables) and starts_late(inputs.seed):
+            text += ", once its globals have been written"
+        finding = self._finding("different", text, difference.origin)
+        return finding._replace(inputs=inputs.named(self._pairing.parameters))
 
     def _search(self) -> Search:
         options, function = self._options, self._versions[0].function
@@ -160,24 +150,25 @@ class _Comparison:
             outside=outside,
             progress=progress and (lambda text: progress(f"{self._name}: {text}")),
         )
+        watched = self._watched[side]
         try:
-            outcome = observe(m, function, inputs, self._watched[side], self._options.assumed)
-            return Trace(outcome, outside.calls)
+            if starts_late(inputs.seed):
+                overwrite(m, compress(watched, self._variables), outside)
+            outcome = observe(m, function, inputs, watched, self._options.assumed)
+            return Trace(outcome, outside.calls, m.entered, leeway.was_used)
         finally:
             self._steps += m.steps
-            self._is_open |= leeway.was_used
             self._depends_on_seed |= outside.has_answered
 
     def _try(self, inputs: Inputs) -> _Difference | None:
-        self._is_open = False
         try:
             before = self._trace(0, inputs)
-        except Undefined as fault:
-            raise _DoesNotCount(_story(fault), fault.sizes) from None
-        except LimitReached as fault:
-            raise _DoesNotCount(_story(fault), is_limit=True) from None
+        except (Undefined, LimitReached) as fault:
+            raise _DoesNotCount(story(fault), fault) from None
         try:
             after = self._trace(1, inputs)
+        except AffineOverflow as fault:
+            raise _DoesNotCount(story(fault)) from None
         except Undefined as fault:
             self._shaken(0, inputs, before)
             text = f"the original is defined, but now {fault.diagnostic.message}"
@@ -185,52 +176,60 @@ class _Comparison:
         if difference := _compare_calls(before, after):
             self._shaken(0, inputs, before)
             return difference
-        pairs = self._pairing.pairs(before, after)
-        suspects = [pair for pair in pairs if self._compare(pair, (before, after))]
-        if not suspects:
-            return None
-        shaken = self._shaken(0, inputs, before), self._shaken(1, inputs, after)
-        differences = (self._compare(pair, (before, after), shaken) for pair in suspects)
-        return next(filter(None, differences), None)
+        traces, pairs = (before, after), list(self._pairing.pairs(before, after))
+        suspects = [pair for pair in pairs if _compare(pair, traces)]
+        tolerance = self._options.tolerance
+        if beyond := [pair for pair in suspects if _compare(pair, traces, tolerance)]:
+            old_runs = self._shaken(0, inputs, before)
+            shaken = old_runs, self._shaken(1, inputs, after) if old_runs else []
+            for pair in beyond:
+                if difference := _compare(pair, traces, tolerance, shaken):
+                    return difference
+        compared = [data for pair in pairs if (data := pair.before.of(before))]
+        self._evidence.accept(before.entered, compared, is_exact=not suspects)
+        return None
 
     def _shaken(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
         """Runs that take other choices. They must take the same course, or nothing follows."""
         try:
-            traces = [self._trace(side, inputs, n) for n in range(_SHAKEN_RUNS * self._is_open)]
+            traces = [self._trace(side, inputs, n) for n in range(_SHAKEN_RUNS * plain.is_open)]
         except Fault as fault:
-            raise _DoesNotCount(f"with other roundings, {_story(fault)}") from None
+            raise _DoesNotCount(f"with other roundings, {story(fault)}") from None
         if any(trace.callees != plain.callees for trace in traces):
             raise _DoesNotCount("with other roundings, it makes other calls")
         return traces
 
-    def _compare(
-        self,
-        pair: Pair,
-        traces: tuple[Trace, Trace],
-        shaken: tuple[list[Trace], list[Trace]] = ([], []),
-    ) -> _Difference | None:
-        expected, found = pair.before.of(traces[0]), pair.after.of(traces[1])
-        if expected is None:
-            return None
-        if found is None:
-            return _Difference(f"{pair.label} is now freed, or out of scope")
-        variants: list[tuple[Data, Data]] = []
-        for plain, place, others in (
-            (expected, pair.before, shaken[0]),
-            (found, pair.after, shaken[1]),
-        ):
-            for other in map(place.of, others):
-                if other is None or other.shape != plain.shape:
-                    raise _DoesNotCount(f"with other roundings, {pair.label} has another shape")
-                variants.append((plain, other))
-        if expected.shape != found.shape:
-            old, new = list(expected.shape), list(found.shape)
-            return _Difference(f"{pair.label} had the shape {old}, and now has {new}")
-        wrong = disagreements(expected, found, self._options.tolerance, variants)
-        if not np.any(wrong):
-            return None
-        where, was, now = first_difference(expected, found, wrong, pair.element)
-        return _Difference(f"{pair.label}{where} was {was}, and is now {now}")
+
+def _compare(
+    pair: Pair,
+    traces: tuple[Trace, Trace],
+    tolerance: float = 0.0,
+    shaken: tuple[list[Trace], list[Trace]] = ([], []),
+) -> _Difference | None:
+    expected, found = pair.before.of(traces[0]), pair.after.of(traces[1])
+    if expected is None:
+        return None
+    if found is None:
+        return _Difference(f"{pair.label} is now freed, or out of scope")
+
+    def variants_of(plain: Data, place: Place, runs: list[Trace]) -> Iterator[tuple[Data, Data]]:
+        for other in map(place.of, runs):
+            if other is None or other.shape != plain.shape:
+                raise _DoesNotCount(f"with other roundings, {pair.label} has another shape")
+            yield plain, other
+
+    variants = list(variants_of(expected, pair.before, shaken[0]))
+    # Only the original can grant leeway: a pass may not excuse itself by adding `fastmath`.
+    if any(has_moved(*variant) for variant in variants):
+        variants += variants_of(found, pair.after, shaken[1])
+    if expected.shape != found.shape:
+        old, new = list(expected.shape), list(found.shape)
+        return _Difference(f"{pair.label} had the shape {old}, and now has {new}")
+    wrong = disagreements(expected, found, tolerance, variants)
+    if not np.any(wrong):
+        return None
+    where, was, now = first_difference(expected, found, wrong, pair.element)
+    return _Difference(f"{pair.label}{where} was {was}, and is now {now}")
 
 
 def _compare_calls(before: Trace, after: Trace) -> _Difference | None:

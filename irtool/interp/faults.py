@@ -38,6 +38,10 @@ class SizeMismatch(Undefined):
         super().__init__(f"needs {what} to be {wanted}, but it is {found}", (found, wanted))
 
 
+class AffineOverflow(Undefined):
+    """A part of an affine expression leaves the range of an index. MLIR regroups parts at will."""
+
+
 class Unsupported(Fault):
     """The interpreter does not know what this op or type means."""
 

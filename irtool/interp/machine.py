@@ -15,7 +15,7 @@ from irtool.interp.faults import Divergent, Fault, LimitReached, Undefined, Unsu
 from irtool.interp.leeway import Leeway
 from irtool.interp.memory import Allocation, Buffer, Owner, reach, row_major
 from irtool.interp.numerics import Array, DType, dtype_of
-from irtool.interp.options import MEBIBYTE, Limits, Progress
+from irtool.interp.options import Limits, Progress
 from irtool.interp.registry import Run, semantics_of
 from irtool.interp.values import Data
 from irtool.ir.attributes import SymbolRefAttr
@@ -118,6 +118,7 @@ class Machine:
         self.leeway = leeway or Leeway()
         self.outside = outside
         self.steps = 0
+        self.entered: set[Block] = set()
         self.values: dict[Value, Any] = {}
         self.globals: dict[Operation, Buffer] = {}
         self.state: dict[object, Any] = {}
@@ -191,6 +192,7 @@ class Machine:
         outcome: Any = Jump(region.entry, list(args))
         while isinstance(outcome, Jump):
             block = outcome.block
+            self.entered.add(block)
             self.values.update(zip(block.args, outcome.args, strict=True))
             outcome = self._run_steps(self.program.plans.get(block) or self.program.plan(block))
         if len(self._stack) > mark and isinstance(region.parent, AllocationScope):
@@ -200,6 +202,7 @@ class Machine:
 
     def run_ops(self, block: Block, ops: frozenset[Operation]) -> None:
         """Run only these ops of a block."""
+        self.entered.add(block)
         plan = self.program.plans.get(block) or self.program.plan(block)
         self._run_steps([step for step in plan if step.op in ops])
 
@@ -284,8 +287,8 @@ class Machine:
         if self._bytes + needed > self.limits.memory:
             self._bytes = self._bytes_in_use()
             if self._bytes + needed > self.limits.memory:
-                limit = self.limits.memory / MEBIBYTE
-                raise LimitReached(f"goes past the limit of {limit:g} MiB (--max-memory)")
+                limit = self.limits.memory_text
+                raise LimitReached(f"goes past the limit of {limit} (--max-memory)")
         self._bytes += needed
         self.spend(_STEPS_PER_ARRAY + count // ELEMENTS_PER_STEP)
 

@@ -22,6 +22,11 @@ class Limits(NamedTuple):
     steps: int = 20_000_000
     memory: int = 2048 * MEBIBYTE
 
+    @property
+    def memory_text(self) -> str:
+        whole, rest = divmod(self.memory, MEBIBYTE)
+        return f"{self.memory:,} bytes" if rest else f"{whole:,} MiB"
+
 
 class CheckOptions(NamedTuple):
     trials: int = 64

@@ -15,6 +15,7 @@ from irtool.interp.outcomes import Outcome
 from irtool.interp.outside import Call
 from irtool.interp.parameters import MEMREFS, Parameter
 from irtool.interp.values import Data
+from irtool.ir.core import Block
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import FunctionType, Type, element_of
 
@@ -24,6 +25,9 @@ _ROUGH_TOLERANCE = 1e-2
 class Trace(NamedTuple):
     outcome: Outcome
     calls: list[Call]
+    entered: set[Block]
+    is_open: bool
+    """Whether the run had a choice of results."""
 
     @property
     def callees(self) -> list[str]:
@@ -71,6 +75,11 @@ class Pairing:
         lines_up = len(old.inputs) == len(new.inputs) == len(self.parameters)
         if not lines_up or self._line_up_results(None, None) is None:
             raise Unsupported(f"changed its type from {old} to {new}")
+        self.narrowing: str | None = None
+        """How the new version takes fewer inputs. Only those can be tried."""
+        for number, (was, now) in enumerate(zip(old.inputs, new.inputs, strict=True)):
+            if Parameter.of(was) != self.parameters[number]:
+                self.narrowing = f"argument {number} was {was}, and now takes only {now}"
 
     def pairs(self, before: Trace, after: Trace) -> Iterator[Pair]:
         """All that must agree. The two traces must have called the same functions."""

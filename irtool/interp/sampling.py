@@ -12,10 +12,11 @@ import numpy as np
 from irtool.interp.numerics import Array, dtype_of, float_info, is_integer, round_to, wrap
 from irtool.ir.types import ComplexType, Type, bit_width
 
-Style = Literal["plain", "positive", "small", "wide", "zeros", "edges", "sparse", "hinted"]
+Style = Literal["plain", "positive", "small", "wide", "zeros", "edges", "sparse", "hinted", "thin"]
 """plain: ordinary numbers. positive: good as indices and under roots. small: many ties. wide: all
 magnitudes. zeros: of both signs. edges: half are extremes. sparse: a few extremes, or a row of one.
-hinted: at and beside the program's own constants."""
+hinted: at and beside the program's own constants. thin: zeros but for the corners and a few others,
+so that the rounding of a long sum cannot hide a lost term."""
 
 
 @cache
@@ -43,6 +44,10 @@ class Sampler:
                 parts = self._flat(style, 2 * prod(shape), element.element)
                 return parts.view(dtype_of(element)).reshape(shape)
             array = self._flat(style, prod(shape), element).reshape(shape)
+        if style == "thin" and array.ndim and array.size:
+            stays = np.asarray(self.random.random(shape) * max(shape) < 2)
+            stays[np.ix_(*[(0, -1)] * array.ndim)] = True
+            array[~stays] = 0
         if style == "sparse" and array.ndim and array.size and self.random.random() < 0.5:
             row = tuple(self.random.integers(array.shape[:-1]))
             array[row] = self._some(_edge_values(element), 1)

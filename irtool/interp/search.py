@@ -11,7 +11,7 @@ import numpy as np
 
 from irtool.interp.faults import LimitReached
 from irtool.interp.numerics import dtype_of, is_integer, wrap
-from irtool.interp.options import MEBIBYTE, Limits
+from irtool.interp.options import Limits
 from irtool.interp.parameters import Inputs, Parameter
 from irtool.interp.sampling import Sampler, Style
 from irtool.ir.affine import Constant
@@ -24,7 +24,7 @@ from irtool.ir.types import INDEX, RankedType, bit_width
 
 STYLES: Sequence[Style] = (
     *("plain", "edges", "positive", "small", "sparse", "zeros"),
-    *("hinted", "wide", "edges", "small", "hinted", "edges"),
+    *("hinted", "wide", "thin", "edges", "small", "hinted", "edges"),
 )
 _COMMON_SIZES = (4, 3, 8, 1, 2, 5, 16, 0)
 _LARGEST_SIZE = 4096
@@ -110,8 +110,8 @@ class Search:
         self._attempts += 1
         shapes = self._shapes_for(self._frame.sizes)
         if sum(map(prod, shapes)) * BYTES_PER_DRAW > self._limits.memory:
-            limit = self._limits.memory / MEBIBYTE
-            raise LimitReached(f"has arguments too large for {limit:g} MiB (--max-memory)")
+            limit = self._limits.memory_text
+            raise LimitReached(f"has arguments too large for {limit} (--max-memory)")
         arrays = []
         is_mixed = self._attempts > len(STYLES) and self._random.random() < 0.4
         for number, (parameter, shape) in enumerate(zip(self._parameters, shapes, strict=True)):

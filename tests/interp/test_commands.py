@@ -35,8 +35,12 @@ def irtool_run(text, *flags):
     return result
 
 
+def replay_words(text):
+    return shlex.split(text.partition("to replay: ")[2].splitlines()[0])
+
+
 def replay(text):
-    return irtool_run("", *shlex.split(text.partition("to replay: irtool-run")[2].splitlines()[0]))
+    return irtool_run("", *replay_words(text)[1:])
 
 
 def test_the_installed_script_prints_results():
@@ -148,3 +152,38 @@ def test_random_integers_that_are_indices_are_drawn_again():
       %r = tensor.gather %t[%i] gather_dims([0]) : (tensor<2xf32>, tensor<5x1xi64>) -> tensor<5xf32>
       return %r : tensor<5xf32> }"""
     assert irtool_run(text).stdout.endswith(" : tensor<5xf32>\n")
+
+
+def test_a_stored_reproducer_still_replays():
+    """It needs every part of the format: bf16, a wide integer, and all that `seed` decides."""
+    before, after, inputs = (
+        str(ROOT / "tests/interp/reproducer" / name)
+        for name in ("before.mlir", "after.mlir", "in.npz")
+    )
+    done = irtool_run("", before, "--compare", after, "--entry=f", "--inputs", inputs)
+    assert done.status == 1
+    assert done.stdout.startswith("@f: different: result 0 was 106, and is now 54, once its")
+
+
+def test_the_replay_command_works_off_the_path(folder, monkeypatch):
+    monkeypatch.setenv("PATH", str(folder))
+    (folder / "b.mlir").write_text(SUBTRACT.replace("subi", "addi"))
+    words = replay_words(irtool_run(SUBTRACT, "--compare", "b.mlir").stdout)
+    assert "@f: different" in subprocess.run(words, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(("name", "message"), [("other", "no results"), ("arg1", "no memory")])
+def test_an_expectation_that_checks_nothing_fails(name, message):
+    np.savez("ref.npz", **{name: [1]})
+    done = irtool_run("func.func @f(%m: memref<1xi8>) { return }", "--expect=ref.npz")
+    assert done.status == 1 and message in done.stderr
+
+
+def test_a_miss_on_random_inputs_points_to_the_stored_ones():
+    np.savez("both.npz", in0=[1] * 4, in1=[1] * 4, out0=[0] * 4)
+    assert "add --inputs both.npz" in irtool_run(SUBTRACT, "--expect=both.npz").stderr
+
+
+@pytest.mark.parametrize("flag", ["--trials=2", "--tolerance=nan", "--compare=-"])
+def test_bad_usage(flag):
+    assert irtool_run(SUBTRACT, flag).status == 2

@@ -46,6 +46,8 @@ PAIRS = {
     "association": (LEFT.replace("F", ""), RIGHT.replace("F", ""), "different"),
     "reassoc": (LEFT.replace("F", FAST), RIGHT.replace("F", FAST), "equal"),
     "reassoc is no licence": (LEFT.replace("F", FAST), "%r = arith.addf %x, %y : $", "different"),
+    "new reassoc": (LEFT.replace("F", ""), RIGHT.replace("F", FAST), "different"),
+    "new nsz": (X, ZERO + "%r = arith.addf %x, %k fastmath<nsz> : $", "different"),
     "an ulp of exp": (
         "%k = arith.constant 1.0 : $ %r = math.exp %k : $",
         "%r = arith.constant 2.7182820 : $",
@@ -118,7 +120,7 @@ MATMUL = """func.func @f(%a: tensor<?x?xf32>, %b: tensor<19x?xf32>, %c: tensor<7
 def test_sizes_are_found_and_a_reduction_may_take_any_order(mlir_opt):
     flags = BUFFERIZE, "--drop-equivalent-buffer-results", "--convert-linalg-to-loops"
     loops = mlir_opt(MATMUL, *flags).stdout
-    assert assert_equivalent(MATMUL, loops, trials=5).equal[0].detail == "on 5 inputs"
+    assert assert_equivalent(MATMUL, loops, trials=5).equal[0].detail.startswith("on 5 inputs")
     wrong = compare(MATMUL, loops.replace("arith.addf", "arith.subf"))
     assert wrong.different[0].detail.startswith("result 0 at [0, 0] was")
 
@@ -195,3 +197,82 @@ def test_a_product_that_overflows_in_one_order_only_is_open():
       return %r : tensor<f16> }"""
     options = CheckOptions(inputs={"in0": [0.0, 100.0, 100.0, 100.0], "in1": 1.0})
     assert compare(text.replace("ORDER", "i"), text.replace("ORDER", "3 - i"), options).equal
+
+
+def edit(text, old, new):
+    assert old in text
+    return compare(text, text.replace(old, new)).findings[-1]
+
+
+LOOPS = """func.func @f(%m: memref<4xi32>, %x: i32, %n: index) {
+  %c0 = arith.constant 0 : index %c1 = arith.constant 1 : index
+  %trips = arith.constant TRIPS : index %at = arith.constant AT : index
+  scf.for %i = %c0 to %n step %c1 { scf.for %j = %c0 to %trips step %c1 {
+    %v = arith.addi %x, %x : i32
+    memref.store %v, %m[%at] : memref<4xi32> } }
+  return }"""
+
+
+@pytest.mark.parametrize(
+    ("trips", "at", "verdict"),
+    [("2", "0", "different"), ("100000000", "0", "not checked"), ("2", "4", "not checked")],
+)
+def test_inputs_that_skip_a_loop_do_not_vouch_for_it(trips, at, verdict):
+    text = LOOPS.replace("TRIPS", trips).replace("AT", at)
+    assert edit(text, "addi", "muli").verdict == verdict
+
+
+def test_empty_tensors_alone_show_nothing():
+    text = """func.func @f(%t: tensor<?xi32>) -> tensor<?xi32> {
+      %c0 = arith.constant 0 : index %n = tensor.dim %t, %c0 : tensor<?xi32>
+      %s = tensor.extract_slice %t[%n] [%n] [1] : tensor<?xi32> to tensor<?xi32>
+      %r = arith.addi %s, %s : tensor<?xi32>
+      return %r : tensor<?xi32> }"""
+    assert edit(text, "addi", "muli").detail.startswith("only inputs with empty results counted")
+
+
+def test_a_version_that_takes_fewer_sizes_is_not_equal():
+    text = "func.func @f(%t: tensor<?xi32>) -> tensor<?xi32> { return %t : tensor<?xi32> }"
+    assert edit(text, "?", "4").detail.endswith("now takes only tensor<4xi32>")
+    assert compare(text.replace("?", "4"), text).equal
+
+
+def test_equal_says_what_it_rests_on():
+    assert "only poison" in finding(*PAIRS["refined poison"][:2]).detail
+    assert "not bit for bit" in finding(*PAIRS["reassoc"][:2]).detail
+
+
+@pytest.mark.parametrize(
+    ("visibility", "writer", "verdict"),
+    [
+        ("", "", "different"),
+        ('"private"', "affine.store %x, %g[] : memref<i32>", "different"),
+        ('"private"', "", "equal"),
+    ],
+)
+def test_a_global_need_not_hold_its_initial_value(visibility, writer, verdict):
+    get = "%g = memref.get_global @g : memref<i32>"
+    text = f"""memref.global {visibility} @g : memref<i32> = dense<0>
+    func.func @set(%x: i32) {{ {get} {writer} return }}
+    func.func @get() -> i32 {{ {get} %r = memref.load %g[] : memref<i32> return %r : i32 }}"""
+    assert edit(text, "memref.load %g[] : memref<i32>", "arith.constant 0 : i32").verdict == verdict
+
+
+def test_rounding_does_not_hide_the_last_term_of_a_long_narrow_sum():
+    template = """func.func @f(%a: tensor<1024xbf16>, %c: tensor<bf16>) -> tensor<bf16> {
+      %s = tensor.extract_slice %a[0] [N] [1] : tensor<1024xbf16> to tensor<Nxbf16>
+      %r = linalg.dot ins(%s, %s : tensor<Nxbf16>, tensor<Nxbf16>) outs(%c : tensor<bf16>)
+          -> tensor<bf16>
+      return %r : tensor<bf16> }"""
+    assert compare(template.replace("N", "1024"), template.replace("N", "1023")).different
+
+
+def test_what_mlir_leaves_loose_in_index_arithmetic_raises_no_alarm():
+    apply = "%r = affine.apply affine_map<()[a, b, c] -> (SUM)>()[%x, %y, %z]"
+    sums = (apply.replace("SUM", each) for each in ("(a - b) * c", "a * c - b * c"))
+    options = {"inputs": {"in0": 1 << 62, "in1": 1 << 62, "in2": 4}}
+    assert finding(*sums, "index", **options).verdict == "not checked"
+    split = "%r, %s = affine.delinearize_index %x into (BASIS) : index, index"
+    free, bounded = split.replace("BASIS", "8"), split.replace("BASIS", "3, 8")
+    assert finding(free, bounded, "index").verdict == "equal"
+    assert finding(bounded, free, "index").verdict == "equal"

@@ -122,7 +122,7 @@ VALUES = [
         %r = affine.linearize_index [%d#1, %d#0] by (10) : index""",
         "8 : index",
     ),
-    ("%q, %r = affine.delinearize_index %c4 into (2, 2) : index, index", "undef : index"),
+    ("%q, %r = affine.delinearize_index %c4 into (2, 2) : index, index", "0 : index"),
     (
         "%x = arith.constant 0x7F800000 : f32 %r = arith.truncf %x : f32 to f4E2M1FN",
         "undef : f4E2M1FN",

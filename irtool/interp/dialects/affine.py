@@ -63,8 +63,9 @@ def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
     for size in basis[::-1][: len(op.results) - 1]:
         rest, digit = np.divmod(rest, size)
         digits.append(digit)
-    # An outer bound is a promise about the index.
-    broken = (index.array < 0) | (rest >= basis[0]) if len(basis) == len(op.results) else None
+    # The lowering ignores an outer bound, but folds may rely on it: beyond it, results are open.
+    outside = len(basis) == len(op.results) and (index.array < 0) | (rest >= basis[0])
+    broken = outside if np.any(outside) and m.leeway.use() else None
     return [_result(digit, [index], broken) for digit in (rest, *digits[::-1])]
 
 
