@@ -22,6 +22,7 @@ from irtool.interp.reports import Finding, Report
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
+from irtool.ir.registry import plugins
 from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
 from irtool.rewrite.manager import Hook, PassManager, Pipeline
@@ -170,6 +171,7 @@ def save_replay(finding: Finding, options: CheckOptions, before: str, after: str
         "--inputs",
         inputs,
     ]
+    words += [f"--load-dialect-plugin={target}" for target in plugins.values()]
     if options.tolerance:
         words.append(f"--tolerance={options.tolerance}")
     if options.limits != _DEFAULTS.limits:

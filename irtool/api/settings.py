@@ -16,10 +16,12 @@ class Emitter(NamedTuple):
     module: str
     """Has `emit(root, printing)`, which returns text or bytes, or raises an IRError."""
     is_binary: bool = False
+    separator: str | None = None
+    """The line between two chunks, where the split marker will not do."""
 
 
 EMITTERS = {
-    "checks": Emitter("irtool.api.check_lines"),
+    "checks": Emitter("irtool.api.check_lines", separator=""),
 }
 """The choices of `--emit` besides `mlir`."""
 

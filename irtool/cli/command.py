@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import click
 
+from irtool.cli.files import write_stdout
 from irtool.cli.terminal import Terminal
 from irtool.ir.diagnostics import Diagnostic, IRError
 from irtool.syntax.op_names import suggestion
@@ -62,6 +64,11 @@ class Command(click.Command):
 
     def _execute(self, args: Sequence[str], terminal: Terminal) -> int:
         try:
+            if not args and (line := os.environ.get("_IRTOOL_COMPLETE")):
+                from irtool.cli.completion import completions
+
+                write_stdout("".join(word + "\n" for word in completions(self, line)))
+                return 0
             with self.make_context(self.name, list(args), obj=terminal) as context:
                 return int(self.invoke(context) or 0)
         except click.exceptions.Exit as exit:
@@ -76,9 +83,6 @@ class Command(click.Command):
             terminal.diagnostic(error.diagnostic)
         except BrokenPipeError:
             raise
-        except OSError as error:
-            subject = f"{error.filename}: " if error.filename else ""
-            terminal.diagnostic(Diagnostic("error", f"{subject}{error.strerror or error}"))
         except MemoryError:
             with suppress(MemoryError):
                 terminal.diagnostic(Diagnostic("error", "out of memory"))
@@ -90,35 +94,65 @@ class Command(click.Command):
         """The names of flags that click does not know, and that `take_extra_flag` gets in order."""
         return ()
 
-    def take_extra_flag(self, context: click.Context, name: str, value: str) -> None:
-        raise NotImplementedError
+    def take_extra_flag(self, context: click.Context, name: str, value: str) -> bool:
+        """Returns whether `name` is one."""
+        return False
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         flags = {n.lstrip("-"): p for p in self.params if isinstance(p, Flag) for n in p.opts}
-        extras = set(self.extra_flags())
         options: list[str] = []
         operands: list[str] = []
+        others: list[str] = []
+        plugin_targets: list[str] = []
         rest = iter(args)
         for arg in rest:
-            name, equals, value = arg.removeprefix("-").removeprefix("-").partition("=")
+            name, equals, value = _split(arg)
             if arg == "--":
                 operands += rest
             elif arg == "-" or not arg.startswith("-"):
                 operands.append(arg)
+            elif name == "help" and value:
+                options.append("--help")
+                operands.append(value)
             elif name in flags:
                 _add_option(options, flags[name], value if equals else None, rest)
-            elif name in extras:
-                self.take_extra_flag(ctx, name, value)
+                if flags[name].metavar == "PLUGIN":
+                    plugin_targets.append(options[-1])
             else:
-                known = [f"--{each}" for each in (*flags, *extras) if len(each) > 1]
-                hint = suggestion(f"--{name}", known) or f"; see `{self.name} --help`"
+                others.append(arg)
+        if plugin_targets:
+            _load_plugins(plugin_targets, flags)
+        for arg in others:
+            name, _, value = _split(arg)
+            if not self.take_extra_flag(ctx, name, value):
+                known = [f"--{each}" for each in (*flags, *self.extra_flags()) if len(each) > 1]
+                hint = self.advice_on(name) or suggestion(f"--{name}", known)
+                hint = hint or f"; see `{self.name} --help`"
                 raise click.UsageError(f"there is no flag '{arg.partition('=')[0]}'{hint}")
         return super().parse_args(ctx, [*options, "--", *operands])
+
+    def advice_on(self, name: str) -> str:
+        """What follows the message that there is no such flag, if not a suggestion."""
+        return ""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, flags in self._sections.items():
             with formatter.section(title):
                 formatter.write_dl([flag.help_row() for flag in flags], col_max=31)
+
+
+def _split(arg: str) -> tuple[str, str, str]:
+    return arg.removeprefix("-").removeprefix("-").partition("=")
+
+
+def _load_plugins(targets: Sequence[str], flags: Collection[str]) -> None:
+    from irtool.api.plugins import load_plugin
+    from irtool.rewrite.passes import is_pass_name
+
+    for target in targets:
+        load_plugin(target)
+        if hidden := next(filter(is_pass_name, flags), None):
+            raise IRError(f"a pass in '{target}' needs another name: --{hidden} is a flag")
 
 
 def _add_option(options: list[str], flag: Flag, value: str | None, rest: Iterator[str]) -> None:

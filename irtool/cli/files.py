@@ -96,7 +96,9 @@ def write_stream(stream: BinaryIO, text: str) -> None:
 
 def write_stdout(text: str) -> None:
     with _writing("<stdout>"):
-        write_stream(_standard(sys.stdout), text)
+        stream = _standard(sys.stdout)
+        sys.stdout.flush()  # what a plugin has printed
+        write_stream(stream, text)
 
 
 def write_output(path: str, produce: Callable[[Callable[[str], object]], bool]) -> bool:

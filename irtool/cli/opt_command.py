@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import click
@@ -15,42 +16,35 @@ from irtool.cli.command import FAILED, BadText, Command
 from irtool.cli.files import is_terminal, read_source, write_output, write_stdout
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
+from irtool.cli.terminal import wants_colour
 from irtool.ir.diagnostics import IRError
-from irtool.ir.registry import dialects
+from irtool.ir.registry import dialects, installed_plugins, plugins
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
-from irtool.rewrite.options import spell
-from irtool.rewrite.passes import Pass, lookup_pass, pass_names
+from irtool.rewrite.passes import Pass, is_pass_name, lookup_pass, pass_names
 from irtool.syntax import PrintOptions
 from irtool.syntax.op_names import suggestion
 
 _PASS_FLAGS = "irtool.pass_flags"
-_HELP = """Read MLIR from FILE or stdin, run passes on it in the order of their flags, and print it.
-
-A pass takes options as in --canonicalize="max-iterations=3 top-down". Any flag may have one dash.
-"""
 
 
 class OptCommand(Command):
     def extra_flags(self) -> Iterable[str]:
         return pass_names()
 
-    def take_extra_flag(self, context: click.Context, name: str, value: str) -> None:
+    def take_extra_flag(self, context: click.Context, name: str, value: str) -> bool:
         context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
+        return is_pass_name(name)
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Passes"):
-            # A hyphen that cannot break keeps each name on one line.
-            names = click.HelpFormatter(width=formatter.width)
-            names.indent()
-            names.write_text(" ".join(f"--{n}".replace("-", "\u2011") for n in pass_names()))
-            formatter.write(names.getvalue().replace("\u2011", "-"))
-        super().format_options(ctx, formatter)
+    def advice_on(self, name: str) -> str:
+        kinds = [_pass_class(each) for each in pass_names(installed=False)]
+        owner = next((kind.name for kind in kinds if name in kind.options), None)
+        return f"; it is an option, as in --{owner}={name}=..." if owner else ""
 
     def invoke(self, ctx: click.Context) -> int:
         flags = ctx.params
         if (answer := _answer(ctx)) is not None:
-            write_stdout(answer + "\n")
+            write_stdout(answer)
             return 0
         try:
             pipeline = _pipeline(flags["pass_pipeline"], ctx.meta.get(_PASS_FLAGS, []))
@@ -66,36 +60,40 @@ class OptCommand(Command):
 
             settings = settings._replace(hooks=[*settings.hooks, ShowDistributions(ctx.obj)])
         source = read_source(flags["file"], flags["max_input_size"])
-        done = write_output(
-            flags["output"], lambda write: run_job(source, settings, write, ctx.obj)
-        )
-        return 0 if done else FAILED
+        is_shown = flags["output"] == "-" and settings.emitter is None
+
+        def produce(write: Callable[[str], object]) -> bool:
+            if is_shown and wants_colour(sys.stdout):
+                from irtool.cli.highlighting import highlighted
+
+                return run_job(source, settings, lambda text: write(highlighted(text)), ctx.obj)
+            return run_job(source, settings, write, ctx.obj)
+
+        return 0 if write_output(flags["output"], produce) else FAILED
 
 
 def _answer(context: click.Context) -> str | None:
     """The reply to a flag that asks about irtool itself."""
-    if context.params["help"]:
-        return context.get_help()
-    if context.params["version"]:
-        return f"irtool {__version__}"
-    if context.params["show_dialects"]:
-        return "Available Dialects: " + ",".join(sorted(dialects))
-    if context.params["list_passes"]:
-        return _pass_listing(context.make_formatter())
+    flags = context.params
+    if flags["help"] or flags["list_passes"]:
+        from irtool.cli import help
+
+        topics = [name for name, _ in context.meta.get(_PASS_FLAGS, [])]
+        if not (topics or flags["file"] == "-" or os.path.isfile(flags["file"])):
+            topics = [flags["file"]]
+        if not flags["help"]:
+            return help.pass_listing()
+        return "\n".join(map(help.explain, topics)) or help.overview()
+    if flags["version"]:
+        return f"irtool {__version__}\n"
+    if flags["show_dialects"]:
+        names = {*dialects, *installed_plugins("dialects")}
+        return f"Available Dialects: {','.join(sorted(names))}\n"
+    if flags["completion"]:
+        from irtool.cli.completion import SCRIPTS
+
+        return SCRIPTS[flags["completion"]]
     return None
-
-
-def _pass_listing(formatter: click.HelpFormatter) -> str:
-    rows = []
-    for kind in map(_pass_class, pass_names()):
-        rows.append((f"--{kind.name}", kind.summary()))
-        for option in kind.options.values():
-            has_default = option.default is not None and spell(option.default)
-            default = f" Default: {spell(option.default)}." if has_default else ""
-            rows.append((f"    {option.name}={option.placeholder}", option.help + default))
-    with formatter.section("Passes"):
-        formatter.write_dl(rows or [("(none)", "")], col_max=31)
-    return formatter.getvalue().rstrip()
 
 
 def _pass_class(name: str) -> type[Pass]:
@@ -127,6 +125,8 @@ def _pass(name: str, options: str) -> Pass:
 
 
 def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
+    emitter = _emitter(flags)
+    separator = emitter and emitter.separator
     return Settings(
         pipeline=pipeline,
         printing=PrintOptions(
@@ -137,9 +137,9 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
             keep_names=flags["keep_names"],
             elide_elements_above=flags["mlir_elide_elementsattrs_if_larger"],
         ),
-        emitter=_emitter(flags),
+        emitter=emitter,
         split_marker=flags["split_input_file"] or "",
-        output_marker=flags["output_split_marker"],
+        output_marker=flags["output_split_marker"] if separator is None else separator,
         allow_unregistered=flags["allow_unregistered_dialect"],
         implicit_module=not flags["no_implicit_module"],
         verify_each=flags["verify_each"],
@@ -150,7 +150,7 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
         diffs=flags["print_diff"],
         timing=flags["mlir_timing"],
         statistics=flags["mlir_pass_statistics"],
-        processes=1 if flags["mlir_disable_threading"] else usable_cores(),
+        processes=1 if flags["mlir_disable_threading"] or plugins else usable_cores(),
     )
 
 
@@ -176,4 +176,4 @@ def _dumps(flags: dict[str, Any]) -> Dumps:
     return Dumps(chosen("before"), after, change, failure, flags["mlir_print_ir_module_scope"])
 
 
-command = OptCommand("irtool", [click.Argument(["file"], default="-")], SECTIONS, help=_HELP)
+command = OptCommand("irtool", [click.Argument(["file"], default="-")], SECTIONS)

@@ -44,6 +44,15 @@ RUN_FLAGS = [
     flag("--max-memory", "Stop a run that needs more than this.", "SIZE", type=byte_count),
 ]
 
+PLUGIN_FLAGS = [
+    flag(
+        "--load-pass-plugin", "Add the passes of a Python file or module.", "PLUGIN", multiple=True
+    ),
+    flag(
+        "--load-dialect-plugin", "Add the ops of a Python file or module.", "PLUGIN", multiple=True
+    ),
+]
+
 SECTIONS = {
     "Input and output": [
         flag("-o output", "Write here, whole or not at all.", "FILE", default="-"),
@@ -56,7 +65,7 @@ SECTIONS = {
         ),
         flag(
             "--split-input-file",
-            f"Treat what `{DEFAULT_MARKER}` parts as separate files.",
+            f"Cut the input at each `{DEFAULT_MARKER}`.",
             "MARKER",
             bare=DEFAULT_MARKER,
         ),
@@ -72,6 +81,7 @@ SECTIONS = {
     ],
     "Running passes": [
         flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),
+        *PLUGIN_FLAGS,
         flag("--remarks", "Say what each pass did, and why it did not."),
         flag("--show-distributions", "Draw which warp and lane holds each element of a tile."),
         flag("--print-diff", "Show what each pass changed."),
@@ -100,7 +110,7 @@ SECTIONS = {
         flag("--verify-roundtrip", "Check that the input prints and reads back."),
     ],
     "Checking by running": [
-        flag("--check-equivalence", "Run each changed function before and after each pass."),
+        flag("--check-equivalence", "Run what each pass changed, before and after."),
         *RUN_FLAGS,
     ],
     "Printing": [
@@ -119,6 +129,12 @@ SECTIONS = {
     "About": [
         flag("--list-passes", "List the passes and their options."),
         flag("--show-dialects", "List the known dialects."),
+        flag(
+            "--completion",
+            "Print the script that completes flags in this shell.",
+            "SHELL",
+            type=click.Choice(["bash", "zsh", "fish"]),
+        ),
         flag("--version", "Show the version."),
         flag("-h --help", "Show this help."),
     ],

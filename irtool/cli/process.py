@@ -22,7 +22,9 @@ def run_as_process(module: str) -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
         status = _INTERRUPTED
-    if sys.getprofile() or sys.gettrace():
+    # A profiler, or a plugin with open files, has work to do at exit.
+    registry = sys.modules.get("irtool.ir.registry")
+    if sys.getprofile() or sys.gettrace() or getattr(registry, "plugins", None):
         sys.exit(status)
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):

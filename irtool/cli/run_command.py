@@ -13,7 +13,7 @@ from irtool.api.running import as_module, load_arrays, run, save_arrays
 from irtool.cli.command import FAILED, Command
 from irtool.cli.excerpts import printable
 from irtool.cli.files import read_source, write_stdout
-from irtool.cli.opt_flags import RUN_FLAGS, byte_count, flag
+from irtool.cli.opt_flags import PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
 from irtool.cli.run_options import check_options, limits_from
 from irtool.cli.terminal import Terminal
 from irtool.interp.options import Limits
@@ -31,6 +31,7 @@ _SECTIONS = {
     "Running": [
         flag("--entry", "The function (default: main, else the only public one).", "NAME"),
         *RUN_FLAGS,
+        *PLUGIN_FLAGS,
     ],
     "Results": [
         flag("--outputs", "Save the results as arrays out0, out1...", "FILE.npz"),

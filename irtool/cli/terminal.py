@@ -5,19 +5,24 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from irtool.api.observer import Observer
 from irtool.cli.excerpts import excerpt, printable, shorten
-from irtool.cli.files import write_stream
+from irtool.cli.files import is_terminal, write_stream
 from irtool.cli.progress import ProgressLine
 from irtool.ir.diagnostics import Diagnostic
 
 
+def wants_colour(stream: TextIO | None) -> bool:
+    wants_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return is_terminal(stream) and not wants_plain
+
+
 class Terminal(Observer):
     def __init__(self) -> None:
-        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
-        wants_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        self.has_colour = self._is_terminal and not wants_plain
+        self._is_terminal = is_terminal(sys.stderr)
+        self.has_colour = wants_colour(sys.stderr)
         self.progress = ProgressLine(self._is_terminal)
 
     def diagnostic(self, diagnostic: Diagnostic) -> None:
@@ -47,13 +52,12 @@ class Terminal(Observer):
             self.log("\n".join(lines) + "\n")
 
     def crashed(self, error: Exception, where: str) -> None:
-        story = ", ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
-        advice = "this is a bug in irtool; IRTOOL_TRACEBACK=1 shows where"
-        self.log(f"{printable(where)}: internal error: {shorten(story)} ({advice})\n")
-        if os.environ.get("IRTOOL_TRACEBACK", "0") not in ("", "0"):
-            from traceback import format_exception
+        from irtool.cli.crashes import explain
 
-            self.log("".join(format_exception(error)))
+        diagnostic, text = explain(error, where)
+        if diagnostic:
+            self.diagnostic(diagnostic)
+        self.log("\n".join(map(shorten, text.split("\n"))))
 
 
 def _plain(diagnostic: Diagnostic) -> str:

@@ -46,6 +46,10 @@ class Report:
     def not_checked(self) -> list[Finding]:
         return self._with("not checked")
 
+    def __bool__(self) -> bool:
+        """Whether something was compared, and all of it was found equal."""
+        return 0 < len(self.equal) == len(self.findings)
+
     def summary(self) -> str:
         counts = len(self.equal), len(self.different), len(self.not_checked)
         return "{} equal, {} different, {} not checked".format(*counts)

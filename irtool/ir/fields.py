@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
-from irtool.ir.constraints import Constraint
-from irtool.ir.kinds import I64_ARRAY, PRESENCE, Kind
+from irtool.ir.constraints import Constraint, instance_of
+from irtool.ir.kinds import I64_ARRAY, PRESENCE, PYTHON_KINDS, Kind
 from irtool.ir.types import INDEX, IndexType, Type
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ class Field:
 class ValueField(Field, Generic[T]):
     """Operands or results.
 
-    `allowed` is one type or a constraint. With `like`, the type is that of the named field (an
-    operand, a result or a typed attribute), passed through `via` if given: the verifier checks
-    that, and the parser and `build` infer it. `effects` is what the op does to this memory.
-    `hint` is the name that a result prints with.
+    `allowed` is a type, a class of types or a constraint. With `like`, the type is that of the
+    named field (an operand, a result or a typed attribute), passed through `via` if given: the
+    verifier checks that, and the parser and `build` infer it. `effects` is what the op does to this
+    memory. `hint` is the name that a result prints with.
     """
 
     arity: ClassVar[Arity] = "one"
@@ -44,14 +44,16 @@ class ValueField(Field, Generic[T]):
 
     def __init__(
         self,
-        allowed: T | Constraint[T],
+        allowed: T | type[T] | Constraint[T],
         *,
         like: str | None = None,
         via: Callable[[Any], Type] | None = None,
         effects: Sequence[EffectKind] = (),
         hint: str | None = None,
     ) -> None:
-        self.allowed = allowed
+        if isinstance(allowed, type):
+            allowed = instance_of(f"a {allowed.__name__}", allowed)
+        self.allowed: T | Constraint[T] = allowed
         self.like = like
         self.via = via
         self.effects = effects
@@ -124,9 +126,14 @@ class Attr(AttrField[P]):
     """
 
     def __init__(
-        self, kind: Kind[P], *, key: str = "", default: P | None = None, stored: bool = True
+        self,
+        kind: Kind[P] | type[P],
+        *,
+        key: str = "",
+        default: P | None = None,
+        stored: bool = True,
     ) -> None:
-        super().__init__(kind, key=key)
+        super().__init__(kind if isinstance(kind, Kind) else PYTHON_KINDS[kind], key=key)
         self.default = self.encode(default)
         self.required = default is None
         self.stores_default = stored and default is not None

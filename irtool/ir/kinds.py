@@ -14,12 +14,13 @@ from irtool.ir.attributes import (
     DenseArrayAttr,
     EnumAttr,
     Enumeration,
+    FloatAttr,
     IntegerAttr,
     StringAttr,
     SymbolRefAttr,
     TypeAttr,
 )
-from irtool.ir.types import I1, I32, I64, IntegerType, Type
+from irtool.ir.types import F64, I1, I32, I64, IntegerType, Type
 
 P = TypeVar("P")
 T = TypeVar("T", bound=Type)
@@ -164,3 +165,18 @@ AFFINE_MAP: Kind[AffineMap] = Kind(
 )
 I32_ARRAY = integers(I32)
 I64_ARRAY = integers(I64)
+FLOAT: Kind[float] = Kind(
+    "a float of type f64",
+    lambda attr: isinstance(attr, FloatAttr) and attr.type is F64,
+    lambda attr: attr.value,
+    lambda value: FloatAttr.of(value, F64),
+    literal_type=F64,
+)
+PYTHON_KINDS: dict[type, Kind[Any]] = {
+    bool: BOOL,
+    int: integer(),
+    float: FLOAT,
+    str: STRING,
+    Attribute: ANY_ATTR,
+}
+"""What `Attr(int)` and its like stand for."""

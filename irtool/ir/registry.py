@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +26,9 @@ class MalformedAttribute(ValueError):
 
 
 dialects: dict[str, Dialect] = {}
+plugins: dict[str, str] = {}
+"""For the top-level module of each loaded plugin, the path or name that loads it."""
+_searched: set[str] = set()
 _ops: dict[str, type[Operation]] = {}
 _attributes: dict[str, AttributeFactory] = {}
 
@@ -44,7 +47,20 @@ def register_attribute(name: str, factory: AttributeFactory) -> None:
 
 def dialect_of(name: str) -> Dialect | None:
     """The dialect that a dotted op or attribute name belongs to, if it is known."""
-    return dialects.get(name.partition(".")[0])
+    prefix, dot, _ = name.partition(".")
+    if dot and prefix not in dialects and prefix not in _searched:
+        _searched.add(prefix)
+        if module := installed_plugins("dialects").get(prefix):
+            register_dialect(prefix, module)
+            plugins.setdefault(module.partition(".")[0], module)
+    return dialects.get(prefix)
+
+
+def installed_plugins(kind: str) -> Mapping[str, str]:
+    """The module of each of the `passes` or `dialects` that installed packages offer."""
+    from irtool.ir.entry_points import installed
+
+    return installed(f"irtool.{kind}")
 
 
 def is_complete(name: str) -> bool:
@@ -68,6 +84,10 @@ def lookup_attribute(name: str) -> AttributeFactory | None:
     if name not in _attributes:
         _load_dialect_of(name)
     return _attributes.get(name)
+
+
+def loaded_ops() -> list[type[Operation]]:
+    return list(_ops.values())
 
 
 def ops_of(dialect: str) -> dict[str, type[Operation]]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from irtool.ir.core import Block, Operation, OpT, Value
+from irtool.ir.core import Block, Operation, OpT, Region, Value
+from irtool.ir.types import Type
 from irtool.rewrite.remarks import Remarks
 
 
@@ -89,6 +90,26 @@ class Builder:
                 new.copy_location(self.op)
         self.listener.inserted(op)
         return op
+
+    def create(
+        self,
+        name: str,
+        /,
+        *operands: Value | Operation,
+        types: Sequence[Type] | None = None,
+        regions: Sequence[Region] = (),
+        **attributes: object,
+    ) -> Operation:
+        """Insert a new op, given as in its generic form. `types` are those of its results."""
+        from irtool.rewrite.by_name import create_op
+
+        return self.insert(create_op(name, operands, types, regions, attributes))
+
+    def constant(self, number: float, type: Type) -> Value:
+        """Insert `number` as a scalar of `type`, or in each of its elements."""
+        from irtool.rewrite.by_name import create_constant
+
+        return self.insert(create_constant(number, type)).results[0]
 
     def move(self, op: Operation) -> None:
         """Bring an existing op to the insertion point."""

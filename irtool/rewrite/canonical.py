@@ -28,7 +28,8 @@ def canonical(
     operand to its producer: it sees no use-def cycle, and nothing beyond an unknown op's border.
     It makes a constant in place; the pass then shares and hoists it.
     """
-    _patterns.append(rule := Pattern(function, kind))
+    rule = function if isinstance(function, Pattern) else Pattern(function, kind)
+    _patterns.append(rule)
     return rule
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 from typing import ClassVar
 
 from irtool.ir.core import Operation
+from irtool.ir.registry import installed_plugins, plugins
 from irtool.rewrite.options import Option
 from irtool.rewrite.remarks import Remarks
 
@@ -18,11 +20,18 @@ class Pass:
 
     name: ClassVar[str]
     options: ClassVar[dict[str, Option]] = {}
+    example: ClassVar[str] = ""
+    """MLIR to run the pass on for its help, perhaps after a line `// options: ...`.
+
+    That of a built-in pass is in `irtool/passes/examples`.
+    """
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         members = [member for base in cls.__mro__[::-1] for member in vars(base).values()]
         cls.options = {member.name: member for member in members if isinstance(member, Option)}
         if name is not None:
+            if not cls.__module__.startswith("irtool."):
+                _check_name(name)
             cls.name = name
             _classes[name] = cls
 
@@ -38,7 +47,14 @@ class Pass:
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         """Transform what lies inside `root`, at any depth. Raise an IRError to fail."""
-        raise NotImplementedError
+        raise root.error(f"cannot be given to '{self.name}', which has no method `run`")
+
+
+def _check_name(name: str) -> None:
+    if name in _modules:
+        raise ValueError(f"'{name}' is a built-in pass; choose another name")
+    if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
+        raise ValueError(f"a pass is named as in 'my-pass', not '{name}'")
 
 
 def register_pass_module(name: str, module: str) -> None:
@@ -46,11 +62,19 @@ def register_pass_module(name: str, module: str) -> None:
     _modules[name] = module
 
 
-def pass_names() -> list[str]:
-    return sorted(_modules.keys() | _classes.keys())
+def pass_names(*, installed: bool = True) -> list[str]:
+    """With `installed`, also those of the packages that are not loaded yet."""
+    return sorted({*_modules, *_classes, *(installed_plugins("passes") if installed else ())})
+
+
+def is_pass_name(name: str) -> bool:
+    return name in _modules or name in _classes or name in installed_plugins("passes")
 
 
 def lookup_pass(name: str) -> type[Pass] | None:
     if name not in _classes and name in _modules:
         import_module(_modules[name])
+    elif name not in _classes and (module := installed_plugins("passes").get(name)):
+        plugins.setdefault(module.partition(".")[0], module)
+        import_module(module)
     return _classes.get(name)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial, wraps
 from types import MethodType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 from irtool.ir.core import Operation, Value
 from irtool.rewrite.annotations import resolve
@@ -23,6 +23,7 @@ Outcome = Value | Sequence[Value] | Operation | Declined | bool | None
 In the last two cases the driver takes back any ops that the pattern inserted.
 """
 
+Rule = Callable[[Operation, Builder], Outcome]
 Op_contra = TypeVar("Op_contra", bound=Operation, contravariant=True)
 
 
@@ -46,13 +47,36 @@ class Pattern(Generic[Op_contra]):
         function: Any = self.function
         parameter = function.__code__.co_varnames[isinstance(function, MethodType)]
         if parameter not in function.__annotations__:
-            raise TypeError(f"annotate '{parameter}' of {function.__name__} with an op class")
+            advice = 'or name its ops, as in @pattern("arith.muli")'
+            raise TypeError(
+                f"annotate '{parameter}' of {function.__name__} with an op class, {advice}"
+            )
         return resolve(function.__annotations__[parameter], function.__globals__)
 
     def __call__(self, op: Op_contra, build: Builder) -> Outcome:
         return self.function(op, build)
 
 
-def pattern(function: Callable[[Op_contra, Builder], Outcome]) -> Pattern[Op_contra]:
-    """Make a pattern of `def rule(op: SomeOp, build: Builder) -> Outcome`."""
-    return Pattern(function)
+@overload
+def pattern(function: Callable[[Op_contra, Builder], Outcome], /) -> Pattern[Op_contra]: ...
+@overload
+def pattern(name: str, /, *names: str) -> Callable[[Rule], Pattern[Operation]]: ...
+def pattern(first: Any, /, *names: str) -> Any:
+    """Make a pattern of `def rule(op: SomeOp, build: Builder) -> Outcome`.
+
+    `@pattern("arith.muli", ...)` picks the ops by name instead, and so can match foreign ones.
+    """
+    return partial(_for_names, (first, *names)) if isinstance(first, str) else Pattern(first)
+
+
+def _for_names(names: Sequence[str], function: Rule) -> Pattern[Operation]:
+    from irtool.rewrite.by_name import find_op
+
+    for name in names:
+        find_op(name)
+
+    @wraps(function)
+    def if_named(op: Operation, build: Builder) -> Outcome:
+        return function(op, build) if op.name in names else None
+
+    return Pattern(if_named, Operation)

@@ -1,0 +1,199 @@
+"""The functions that `irtool` exports to read, print, transform and run IR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from math import isnan
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from irtool import syntax
+from irtool.api.checks import VerifyEach
+from irtool.api.decoding import decode_source
+from irtool.api.measuring import Timing
+from irtool.api.runtime import room_for_ir
+from irtool.ir import verifier
+from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.ir.core import Operation, Value
+from irtool.ir.diagnostics import Diagnostic, IRError
+from irtool.ir.elements import DenseElementsAttr
+from irtool.ir.field_rules import counted
+from irtool.ir.source import Source
+from irtool.ir.traits import constant_of
+from irtool.ir.types import Type
+from irtool.ir.unknown import UNKNOWN_TYPE
+from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
+from irtool.rewrite.manager import PassManager, Pipeline
+from irtool.syntax.attribute_reader import AttributeReader, TextError
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+    from irtool.interp.reports import Report
+
+T = TypeVar("T")
+
+
+def parse(text: str | bytes, name: str = "<text>") -> Operation:
+    """Read and verify MLIR, and return its module. Diagnostics call the text `name`."""
+    if not isinstance(text, str | bytes):
+        raise TypeError("parse takes the text itself, as in parse(path.read_bytes(), path.name)")
+    content = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
+    with room_for_ir():
+        module = syntax.parse(decode_source(name, content))
+        verifier.verify(module)
+    return module
+
+
+def parse_type(text: str) -> Type:
+    """The type that `text` spells, such as `tensor<4xf32>`."""
+    return _read(AttributeReader().type, Source("<type>", text.strip()))
+
+
+def parse_attribute(text: str) -> Attribute:
+    """The attribute that `text` spells, such as `array<i64: 1, 2>`."""
+    return _read(AttributeReader().attribute, Source("<attribute>", text.strip()))
+
+
+def _read(read: Callable[[str], T], source: Source) -> T:
+    try:
+        with room_for_ir():
+            return read(source.text)
+    except TextError as error:
+        raise IRError(error.message, (source, error.offset)) from None
+
+
+def to_text(op: Operation, *, generic: bool = False, keep_names: bool = False) -> str:
+    """What the `irtool` command would print for `op`."""
+    with room_for_ir():
+        return syntax.print_op(op, syntax.PrintOptions(generic=generic, keep_names=keep_names))
+
+
+def verify(op: Operation) -> None:
+    """Raise an IRError at the first fault in `op`."""
+    with room_for_ir():
+        verifier.verify(op)
+
+
+def constant_value(value: Value) -> int | float | None:
+    """The number that a constant is, or has in every element. None for any other value.
+
+    Also None for a float that Python's cannot hold exactly.
+    """
+    attr = constant_of(value)
+    if isinstance(attr, DenseElementsAttr) and attr.is_splat:
+        attr = attr.element(0)
+    if isinstance(attr, FloatAttr):
+        number = attr.value
+        return number if isnan(number) or FloatAttr.of(number, attr.type) is attr else None
+    return attr.value if isinstance(attr, IntegerAttr) else None
+
+
+def apply_patterns(
+    root: Operation, patterns: Iterable[Pattern[Any]], remarks: Remarks | None = None
+) -> None:
+    """Rewrite the ops inside `root` until no pattern applies, and erase what that left unused."""
+    patterns = [_watched(each) for each in patterns]
+    with room_for_ir():
+        if not rewrite(root, patterns, remarks or Remarks(), erase_unused=False):
+            names = ", ".join(f"'{each.name}'" for each in patterns)
+            raise IRError(f"the patterns never stop changing the IR: {names}", root.origin)
+
+
+def _watched(rule: Pattern[Any]) -> Pattern[Any]:
+    """The same pattern, with an error for a bad replacement, and a remark for each good one."""
+    if not isinstance(rule, Pattern):
+        raise TypeError(f"{getattr(rule, '__name__', rule)} needs the decorator @pattern")
+
+    @wraps(rule.function)
+    def watch(op: Operation, build: Builder) -> Outcome:
+        outcome = rule.function(op, build)
+        if outcome is None or outcome is False or isinstance(outcome, Declined):
+            return outcome
+        if outcome is not True and (fault := _misfit(op, outcome)):
+            raise op.error(f"cannot be replaced with what '{rule.name}' returned: {fault}")
+        build.remark(f"applied '{rule.name}'")
+        return outcome
+
+    return Pattern(watch, rule.kind)
+
+
+def _misfit(op: Operation, outcome: object) -> str | None:
+    values = outcome.results if isinstance(outcome, Operation) else outcome
+    values = [values] if isinstance(values, Value) else values
+    if not isinstance(values, Sequence) or not all(isinstance(v, Value) for v in values):
+        return f"{outcome!r} is not a value, a list of values or an op"
+    if op.parent is None:
+        return "the op is gone already; a pattern that replaces it itself returns True"
+    if len(values) != len(op.results):
+        return f"it has {counted(len(op.results), 'result')}, not {len(values)}"
+    for old, new in zip(op.results, values, strict=True):
+        if old.type is not new.type and UNKNOWN_TYPE not in (old.type, new.type):
+            return f"its result has the type {old.type}, not {new.type}"
+    return None
+
+
+def run_passes(module: Operation, *passes: str | Pass) -> list[Diagnostic]:
+    """Transform `module` in place, verifying it after each pass; return remarks and warnings.
+
+    A text is a pipeline as for `--pass-pipeline`, or what stands inside its outer parentheses.
+    """
+    if not isinstance(module, Operation):
+        raise TypeError("run_passes takes a module, as parse returns it")
+    pipeline = Pipeline([step for each in passes for step in _steps(each, module)], module.name)
+    said: list[Diagnostic] = []
+    manager = PassManager(said.append, [VerifyEach(Timing())], remarks=True)
+    with room_for_ir():
+        manager.run(pipeline, module)
+    manager.warn_of_idle_passes(pipeline)
+    return said
+
+
+def _steps(given: str | Pass, module: Operation) -> Sequence[Pass | Pipeline]:
+    from irtool.rewrite.pipeline_text import parse_pipeline
+
+    if isinstance(given, Pass):
+        return [given]
+    if not isinstance(given, str):
+        raise TypeError(f"a pass is given as a text or as an instance, not as {given!r}")
+    is_whole = given.partition("(")[0].strip() == module.name and "(" in given
+    text = given if is_whole else f"{module.name}({given})"
+    return parse_pipeline(Source("<pipeline>", text)).steps
+
+
+def evaluate(
+    module: Operation | str,
+    *arguments: ArrayLike,
+    entry: str | None = None,
+    grid: Sequence[int] | None = None,
+) -> list[NDArray[Any]]:
+    """Call a function on NumPy, and return its results; undefined elements are masked.
+
+    An array given for a memref or a pointer gets what the function wrote there.
+    """
+    import numpy as np
+
+    from irtool.api.running import run
+
+    x, y, z, *more = *(grid or ()), 1, 1, 1
+    if len(more) > 3 or min(x, y, z) < 1:
+        raise ValueError("a grid is up to three positive integers")
+    done = run(module, [np.asarray(each) for each in arguments], entry=entry, grid=(x, y, z))
+    for position, contents in done.memory.items():
+        array = arguments[position]
+        if isinstance(array, np.ndarray) and array.flags.writeable:
+            array[...] = np.reshape(contents.array, array.shape)
+    return [
+        each.array if each.undefined is None else np.ma.array(each.array, mask=each.undefined)
+        for each in done.results
+    ]
+
+
+def compare(before: Operation | str, after: Operation | str, *, entry: str | None = None) -> Report:
+    """Run each function of both, or just `entry`, on the same inputs.
+
+    The report is true if all were checked and found equal.
+    """
+    from irtool.api import equivalence
+
+    return equivalence.compare(before, after, entry=entry)
