@@ -89,7 +89,9 @@ class Cutter(Listener):
         kept = {key: attr for key, attr in attrs.items() if key not in _HINTS or not is_tail}
         for key in _RUN_HINTS:
             hint = kept.get(key)
-            if isinstance(hint, DenseElementsAttr) and step.outputs:
+            if isinstance(hint, IntegerAttr):
+                kept[key] = IntegerAttr(min(hint.value, self.extent), hint.type)
+            elif isinstance(hint, DenseElementsAttr) and step.outputs:
                 runs, dim = hint.elements(), step.outputs[0][1]
                 if dim < len(runs) and isinstance(run := runs[dim], IntegerAttr):
                     runs[dim] = IntegerAttr(min(run.value, self.extent), run.type)

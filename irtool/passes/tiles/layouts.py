@@ -42,11 +42,15 @@ def refitted(old: Blocked, shape: list[int], axis: int) -> Blocked:
     A new layout has as many lanes and warps, and like CK's, up to four lanes a row.
     """
     others = [dim for dim in old.order if dim != axis]
-    covered = [prod(counts[dim] for counts in old[:3]) for dim in range(len(shape))]
-    has_spare_rows = any(shape[dim] > covered[dim] for dim in others)
-    if old.runs[axis] <= shape[axis] and not (covered[axis] > shape[axis] and has_spare_rows):
+    # Only a run in the fastest dimension is a vector; any other is better shared out.
+    runs = [
+        min(old.runs[dim], size) if dim == old.order[0] else 1 for dim, size in enumerate(shape)
+    ]
+    threads = [lanes * warps for lanes, warps in zip(old.lanes, old.warps, strict=True)]
+    has_idle_threads = old.runs[axis] * threads[axis] > shape[axis]
+    has_spare_rows = any(shape[dim] > runs[dim] * threads[dim] for dim in others)
+    if old.runs[axis] <= shape[axis] and not (has_idle_threads and has_spare_rows):
         return old
-    runs = [min(run, size) for run, size in zip(old.runs, shape, strict=True)]
     sharing = min(ck_rule.LANES_PER_ROW, shape[axis])
     runs[axis] = min(runs[axis], shape[axis] // sharing)
     room = [size // run for size, run in zip(shape, runs, strict=True)]

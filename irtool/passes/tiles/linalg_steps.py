@@ -70,6 +70,8 @@ class Nest(Step):
         self._loop = _loop_axes(op)[axis]
         self.reductions = int(not self.outputs)
         self._terms: list[Attribute | None] = []
+        written = op.indexing_maps[len(op.inputs) :]
+        self._writes_each_once = all(each.is_permutation for each in written)
 
     @classmethod
     def axes(cls, op: linalg.Structured) -> Iterable[Axis]:
@@ -77,7 +79,10 @@ class Nest(Step):
 
     def fact(self, operands: Sequence[Fact], cut: Cut) -> Fact:
         op, block = self.op, self.op.body.entry
-        varying = first_varying(fact for n, fact in enumerate(operands) if op.reads_elements(n))
+        # An element that no step writes keeps what the init holds.
+        kept = () if self._writes_each_once else operands[len(op.inputs) :]
+        read = [fact for n, fact in enumerate(operands) if op.reads_elements(n)]
+        varying = first_varying([*read, *kept])
         for inner in block:
             if isinstance(inner, linalg.Index) and inner.dim == self._loop and inner.is_used:
                 varying = Varying(inner)
@@ -89,7 +94,7 @@ class Nest(Step):
             if varying:
                 raise Refusal(UNEVEN_TAIL, varying.cause)
             self._terms = evaluate_body(block, numbers, [term for term in terms if term])
-        elif len(op.results) == 1 and not op.has_reduction and not varying:
+        elif len(op.results) == 1 and self._writes_each_once and not varying:
             return evaluate_body(block, numbers)[0] or PER_ROW
         return varying or PER_ROW
 
@@ -128,8 +133,8 @@ class Nest(Step):
         read: dict[Value, Value] = {
             arg: tail for arg, tail in zip(block.args, tails, strict=True) if arg.users and tail
         }
-        is_one_point = not (op.has_reduction or op.uses_indices or any(map(is_tile, read.values())))
-        if not (is_one_point and may_run_once(block, op.results[0])):
+        rows_agree = not (op.uses_indices or any(map(is_tile, read.values())))
+        if not (self._writes_each_once and rows_agree and may_run_once(block, op.results[0])):
             return self._over_tails(c, c.tail_tiles(self)[len(op.inputs) :]).results
         cloner = Cloner(read)
         for inner in list(block)[:-1]:
