@@ -10,8 +10,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from irtool.analysis.triton.flow import is_opaque
 from irtool.analysis.triton.links import Link
-from irtool.analysis.triton.ops import Role, meaning_of, role_of
+from irtool.analysis.triton.ops import Role, attribute_text, meaning_of, role_of
+from irtool.analysis.triton.producers import lead_of
 from irtool.analysis.triton.steps import (
     ACQUIRES,
     COMMITS,
@@ -29,6 +31,7 @@ from irtool.ir.traits import constant_int
 
 _LONGEST_TRACE = 50_000
 _BLOCKING_WORDS = ("wait", "barrier", "call", "inline_asm")
+_DESTROYING_WORDS = ("inval_barrier", "local_dealloc", "aref.destroy")
 _PARTNERS = {
     Action.ACQUIRE: (Action.RELEASE,),
     Action.WAIT: (Action.COMMIT,),
@@ -37,11 +40,13 @@ _PARTNERS = {
 
 
 def may_deadlock(kernel: Kernel, link: Link, release: Operation, op: Operation) -> bool:
-    """Whether `op` could block for ever if `release` came after it."""
+    """Whether `op` could block for ever, or lose `release`, if that came after it."""
     if not kernel.task_of(op).meets(link.consumer):
         return False
     if meaning_of(op) is None:
-        return any(word in op.name for word in _BLOCKING_WORDS) and "arrive" not in op.name
+        return _may_block(kernel, op)
+    if op.name.endswith(_DESTROYING_WORDS):
+        return any(link.empty in kernel.flow.roots(value) for value in op.operands)
     if role_of(op) is Role.RENDEZVOUS:
         return not any(role_of(around) is Role.TASKS for around in op.ancestors())
     if role_of(op) is Role.TASKS:
@@ -51,6 +56,24 @@ def may_deadlock(kernel: Kernel, link: Link, release: Operation, op: Operation) 
         step for root in roots for step in kernel.steps_on(root, [*_PARTNERS]) if step.op is op
     ]
     return any(_may_need(kernel, link, release, wait) for wait in waits)
+
+
+def _may_block(kernel: Kernel, unknown: Operation) -> bool:
+    """Going by its name, by a barrier or token that it is given, or by its polling in a loop."""
+    if attribute_text(unknown, "pure") == "true" or "arrive" in unknown.name:
+        return False
+    if any(word in unknown.name for word in _BLOCKING_WORDS):
+        return True
+    if "atomic" in unknown.name or attribute_text(unknown, "isVolatile") == "true":
+        return unknown.enclosing(scf.While) is not None
+    roots = (root for value in unknown.operands for root in kernel.flow.roots(value))
+    is_signal = (kernel.steps_on(root, [*_PARTNERS]) and not _is_aref(root) for root in roots)
+    return is_opaque(unknown) and any(is_signal)
+
+
+def _is_aref(root: Value) -> bool:
+    """An aref stands for its buffers too, so to be given one says nothing."""
+    return any((meaning := meaning_of(user)) and meaning.is_aref for user in root.users)
 
 
 def _may_need(kernel: Kernel, link: Link, release: Operation, wait: Step) -> bool:
@@ -68,19 +91,19 @@ def _may_need(kernel: Kernel, link: Link, release: Operation, wait: Step) -> boo
     waits = [step for step in own if step.root is wait.root and step.action is wait.action]
     if any(map(_is_conditional, (*releases, *waits, *acquires, *signals))):
         return True
-    depth = kernel.flow.depth(link.empty)
-    for trips in (1, 2, depth + 2):
+    lead = lead_of(kernel, link)
+    for trips in (1, 2, lead + 2):
         consumer = _unrolled(kernel, [*releases, *waits], trips)
         producer = _unrolled(kernel, [*acquires, *signals], trips)
         if consumer is None or producer is None:
             return True
-        if _overtakes(consumer, producer, release, wait, depth):
+        if _overtakes(consumer, producer, release, wait, lead):
             return True
     return False
 
 
 def _overtakes(
-    consumer: Sequence[Step], producer: Sequence[Step], release: Operation, wait: Step, depth: int
+    consumer: Sequence[Step], producer: Sequence[Step], release: Operation, wait: Step, lead: int
 ) -> bool:
     """Whether some run of `wait` is signalled only after the acquire that needs `release`."""
     is_wait = [step.action is wait.action and step.root is wait.root for step in consumer]
@@ -96,7 +119,7 @@ def _overtakes(
     needs_release = len(acquires)
     for step, found in zip(consumer, is_wait, strict=True):
         if step.op is release:
-            needs_release = released + depth
+            needs_release = released + lead
         released += not found
         waited += found
         is_passed = step.op is wait.op and needs_release < len(acquires)

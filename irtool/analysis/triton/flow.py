@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from irtool.analysis.triton.ops import Role, leading_dimensions, meaning_of, role_of
 from irtool.dialects import arith, scf
 from irtool.ir.core import Block, Operation, Value
-from irtool.ir.types import FloatType, element_of
+from irtool.ir.types import FloatType, MemRefType, Type, UnrankedMemRefType, element_of
 
 _MOST_SLOTS = 32
 """A longer first dimension counts the rows of one tile, not slots."""
@@ -85,7 +85,7 @@ class Flow:
             if user.next is None and parent is not None and is_opaque(parent):
                 results += parent.results
             for alias in (*results, *arguments):
-                if not isinstance(element_of(alias.type), FloatType):
+                if not _is_data(alias.type):
                     yield alias
 
     def _find_roots(self) -> list[Value]:
@@ -149,6 +149,12 @@ class Flow:
             else:
                 seen[op.parent, key] = op.results[0]
         return twins
+
+
+def _is_data(type: Type) -> bool:
+    """Whether a value of it cannot hold an address."""
+    is_memory = isinstance(type, MemRefType | UnrankedMemRefType)
+    return not is_memory and isinstance(element_of(type), FloatType)
 
 
 def _edges(op: Operation) -> Iterator[Edge]:

@@ -15,10 +15,12 @@ from irtool.analysis.triton.ops import (
     arrival_count,
     attribute_numbers,
     is_async,
+    is_mma,
     meaning_of,
 )
 from irtool.analysis.triton.paths import Paths, Unchecked
 from irtool.analysis.triton.producers import numbering_of, starts_with_consumer
+from irtool.analysis.triton.repeats import Repeats, Request
 from irtool.analysis.triton.steps import EVERYONE, READS, RELEASES, WAITS, Action, Kernel, Step
 from irtool.ir.core import Operation, Value
 
@@ -48,6 +50,8 @@ class _Mark(NamedTuple):
     """How many more releases hand the slot over. Negative if a release came before its wait."""
     release: Operation | None = None
     flight: _Flight | None = None
+    wait: Step | None = None
+    """The last one for this slot, while another could ask for the same phase."""
 
 
 class Holding:
@@ -59,9 +63,14 @@ class Holding:
         self._is_aref = link.buffer is link.empty
         self._numbering = {} if self._is_aref else numbering_of(kernel, link, writes)
         self._races: dict[Race, None] = {}
-        self._vague: Operation | None = None
+        self._doubt: Unchecked | None = None
         self._reads = self._own(link.buffer, READS)
-        self._waits = _without_repeats(kernel, self._own(link.full, WAITS)) if link.full else []
+        if self._is_aref:
+            # An MMA reads what it adds to.
+            sums = [step for step in self._own(link.buffer, [Action.WRITE]) if is_mma(step.op)]
+            self._reads += [step._replace(action=Action.READ) for step in sums]
+        self._waits = self._own(link.full, WAITS) if link.full else []
+        self._repeats = Repeats(kernel, [] if self._is_aref else self._waits)
         releases = kernel.steps_on(link.empty, RELEASES)
         self._releases = [step for step in releases if step.task == link.consumer]
         self._regains = dict.fromkeys([*self._waits, *self._takeovers()])
@@ -83,7 +92,7 @@ class Holding:
             steps += self._mma_barriers()
         for step in dict.fromkeys(steps):
             self._steps[step.op].append(step)
-        uses = operands_of(steps)
+        uses = operands_of(steps) | {end: [] for end in self._repeats.renewed_by}
         for op in kernel.queued:
             meaning = meaning_of(op)
             if meaning and meaning.queue in queues and kernel.task_of(op).meets(link.consumer):
@@ -95,8 +104,8 @@ class Holding:
             self._races.clear()
             marks = [_Mark(slot, self._credit) for slot in slots]
             Paths(kernel, uses, roots, self._after).follow(marks)
-        if self._vague is not None and not self._races:
-            raise Unchecked(f"it is not known which slot '{self._vague.name}' uses", self._vague)
+        if self._doubt is not None and not self._races:
+            raise self._doubt
         position = kernel.position
         return sorted(self._races, key=lambda r: (position[r.read.op], r.is_in_flight))
 
@@ -140,6 +149,10 @@ class Holding:
                 marks = _retired(marks, meaning.queue, 0)
         elif meaning and meaning.role is Role.RETIRE:
             marks = self._waited_for(op, meaning.queue, marks)
+        elif renewed := self._repeats.renewed_by.get(op):
+            marks = frozenset(
+                mark._replace(wait=None) if self._asked(mark) in renewed else mark for mark in marks
+            )
         for step, slots in acts:
             if slots:
                 marks = frozenset(new for slot in slots for new in self._act(step, slot, marks))
@@ -156,7 +169,7 @@ class Holding:
     def _act(self, step: Step, slot: int, marks: frozenset[_Mark]) -> Iterator[_Mark]:
         link = self._link
         if slot == SOMEWHERE and (step.action not in READS or any(m.release for m in marks)):
-            self._vague = step.op
+            self._doubt = Unchecked(f"it is not known which slot '{step.op.name}' uses", step.op)
         is_own = self._is_aref or step.root is link.empty
         own_slot = slot if is_own else self._numbering.get((step.root, slot))
         if self._is_aref and step.action is Action.WAIT:
@@ -174,12 +187,24 @@ class Holding:
             if step.action in READS and (mark.slot == own_slot or slot == SOMEWHERE):
                 yield from self._read(step, mark, is_certain=slot != SOMEWHERE)
             elif mark.slot == own_slot and step in self._regains:
-                credit = min(mark.credit + self._credit, self._credit)
-                yield mark._replace(credit=credit, release=None if credit > 0 else mark.release)
+                yield self._regain(step, mark)
             elif mark.slot == own_slot and step.action in RELEASES and step.root is link.empty:
                 yield from self._release(step, mark)
             else:
                 yield mark
+
+    def _asked(self, mark: _Mark) -> Request | None:
+        return self._repeats.requests.get(mark.wait) if mark.wait else None
+
+    def _regain(self, wait: Step, mark: _Mark) -> _Mark:
+        asked = self._asked(mark)
+        if asked is not None and asked == self._repeats.requests.get(wait):
+            if mark.wait != wait or mark.release is None:
+                return mark
+            reason = "its slot is waited for with the same phase in every iteration"
+            self._doubt = Unchecked(reason, wait.op)
+        credit = min(mark.credit + self._credit, self._credit)
+        return mark._replace(credit=credit, release=None if credit > 0 else mark.release, wait=wait)
 
     def _read(self, read: Step, mark: _Mark, is_certain: bool) -> Iterator[_Mark]:
         if is_certain and mark.release is None and mark.credit == 0:
@@ -198,7 +223,7 @@ class Holding:
         if credit > 0:
             yield mark._replace(credit=credit)
         elif flight is None:
-            yield _Mark(mark.slot, credit, release.op)
+            yield mark._replace(credit=credit, release=release.op)
         else:
             self._races[Race(release.op, flight.read, True)] = None
 
@@ -215,21 +240,3 @@ def _retired(marks: frozenset[_Mark], queue: Queue | None, pendings: int) -> fro
         for mark in marks
         if mark.flight is None or mark.flight.read.queue != queue or mark.flight.age < pendings
     )
-
-
-def _without_repeats(kernel: Kernel, waits: list[Step]) -> list[Step]:
-    """A second wait for the same slot and phase returns at once, and wins nothing back."""
-
-    def request(wait: Step) -> tuple[object, ...]:
-        view = wait.value.producer
-        slot = view.operands if view and wait.slot is None and view.operands else [wait.value]
-        named = (*slot, *wait.op.operands[1:]) if not wait.op.results else wait.op.results
-        return tuple(map(kernel.flow.first_twin, named))
-
-    return [
-        wait
-        for wait, before in zip(waits, [None, *waits], strict=False)
-        if before is None
-        or request(before) != request(wait)
-        or before.op.parent not in (op.parent for op in (wait.op, *wait.op.ancestors()))
-    ]

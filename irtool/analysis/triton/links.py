@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from irtool.analysis.triton.ops import is_mma
 from irtool.analysis.triton.steps import (
     ACQUIRES,
     COMMITS,
@@ -17,7 +18,7 @@ from irtool.analysis.triton.steps import (
     Step,
     Task,
 )
-from irtool.ir.core import Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import LoopLike
 
 
@@ -120,13 +121,24 @@ def _rounds(
 
 def _signalled(steps: Sequence[Step], write: int, waited: Collection[Value]) -> list[Value]:
     """The tokens or barriers by which the consumer learns that `steps[write]` is done."""
+    later = steps[write + 1 :]
+    if is_mma(mma := steps[write].op):
+        # An accumulator stays with its producer while other MMAs announce their own results.
+        without_others = [step for step in later if step.op is mma or not is_mma(step.op)]
+        return _first_signals(mma, without_others, waited) or _first_signals(mma, later, waited)
+    return _first_signals(steps[write].op, later, waited)
+
+
+def _first_signals(
+    write: Operation, later: Sequence[Step], waited: Collection[Value]
+) -> list[Value]:
     signals: list[Step] = []
-    for step in map(steps.__getitem__, range(write + 1, len(steps))):
+    for step in later:
         if step.action in COMMITS and step.root in waited:
             signals.append(step)
         elif signals and step.op is not signals[-1].op:
             break
-    own = [step for step in signals if step.op is steps[write].op]
+    own = [step for step in signals if step.op is write]
     return [step.root for step in own or signals]
 
 

@@ -168,6 +168,10 @@ def is_async(op: Operation, meaning: Meaning) -> bool:
     return attribute_text(op, meaning.async_flag) not in (None, "false")
 
 
+def is_mma(op: Operation) -> bool:
+    return meaning_of(op) is _MMA
+
+
 def arrival_count(op: Operation) -> int | None:
     """The count that an `init_barrier` expects, or that an `arrive_barrier` adds."""
     if isinstance(op, ForeignOp):

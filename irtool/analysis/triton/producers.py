@@ -14,6 +14,8 @@ from irtool.ir.core import Operation, Value
 
 Numbering = dict[tuple[Value, int], int]
 """For a slot of the buffer or of `full`, the slot of `empty` that goes with it."""
+_Ages = frozenset[tuple[int, int]]
+"""Slots, each with how many acquires ago it may have been taken."""
 
 
 def numbering_of(kernel: Kernel, link: Link, writes: Sequence[Step]) -> Numbering:
@@ -65,3 +67,28 @@ def starts_with_consumer(kernel: Kernel, link: Link) -> bool:
         uses[op].append(phase)
     Paths(kernel, uses, [link.empty], note_phase).follow([True])
     return first_phases == {False}
+
+
+def lead_of(kernel: Kernel, link: Link) -> int:
+    """How many acquires the producer is sure to get through before it needs a release."""
+    acquires = {step.op: step for step in kernel.steps_on(link.empty, ACQUIRES)}
+    lead = kernel.flow.depth(link.empty)
+
+    def count_turns(op: Operation, facts: Facts, ages: _Ages) -> _Ages:
+        nonlocal lead
+        slots = facts.slots(acquires[op])
+        if not slots:
+            return ages
+        reused = (age for slot, age in ages if slot in slots or SOMEWHERE in (slot, *slots))
+        lead = min([lead, *reused])
+        older = ((slot, age + 1) for slot, age in ages if age + 1 < lead)
+        return frozenset([*older, *((slot, 1) for slot in slots)])
+
+    try:
+        if starts_with_consumer(kernel, link):
+            return 0
+        if lead > 1:
+            Paths(kernel, operands_of(acquires.values()), [link.empty], count_turns).follow(())
+    except Unchecked:
+        return 0
+    return lead

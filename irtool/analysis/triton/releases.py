@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from irtool.analysis.triton.blind_spots import blind_spots
 from irtool.analysis.triton.holding import Holding, Race
 from irtool.analysis.triton.links import Guard, Link, guards_of
 from irtool.analysis.triton.ops import meaning_of
@@ -96,7 +97,7 @@ class Releases:
         for task, released in self._releases.items():
             for root, steps in released.items():
                 if (task, root) in linked:
-                    why = self._blind_spot(steps, root, links)
+                    why = next(blind_spots(self.kernel, steps, links), None)
                 elif task == EVERYONE and self._is_released_by_a_task(root):
                     continue
                 else:
@@ -125,29 +126,6 @@ class Releases:
             for root in read
             for write in kernel.steps_on(root, [Action.WRITE])
         )
-
-    def _blind_spot(self, releases: list[Step], root: Value, links: list[Link]) -> Unchecked | None:
-        """Something beside the link itself that could undo what was checked."""
-        kernel = self.kernel
-        if _is_aref_exit(releases[0]):
-            for release in releases:
-                if release.value is release.op.operands[0]:
-                    return Unchecked("it names no token of a 'get.enter'", release.op)
-            return None
-        for step in kernel.steps_on(root, [Action.UNKNOWN]):
-            return Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
-        for buffer in dict.fromkeys(link.buffer for link in links if link.empty is root):
-            covered = [link.consumer for link in links if link.buffer is buffer]
-            covered += [write.task for write in kernel.steps_on(buffer, [Action.WRITE])]
-            covered += [acquire.task for acquire in kernel.steps_on(root, ACQUIRES)]
-            for read in kernel.steps_on(buffer, READS):
-                if (
-                    read.task != EVERYONE
-                    and not any(task != EVERYONE and task.meets(read.task) for task in covered)
-                    and releases[0].task != EVERYONE
-                ):
-                    return Unchecked("another task reads its buffer and releases nothing", read.op)
-        return None
 
 
 def _is_aref_exit(step: Step) -> bool:

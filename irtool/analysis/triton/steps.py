@@ -16,6 +16,7 @@ from irtool.analysis.triton.ops import (
     attribute_numbers,
     follows_mma,
     is_async,
+    is_mma,
     meaning_of,
     role_of,
 )
@@ -178,13 +179,14 @@ class Kernel:
             for place, value in enumerate(operands)
             if any(root in self.expected_arrivals for root in self.flow.roots(value))
         ]
-        is_mma = meaning.async_flag is not None and meaning.queue == "mma"
-        predicate = self._predicate(operands[min(barriers, default=0) - 1 :]) if is_mma else None
+        predicate = (
+            self._predicate(operands[min(barriers, default=0) - 1 :]) if is_mma(op) else None
+        )
         # Older MMAs have no flag, and are asynchronous just when they signal a barrier.
         queue = meaning.queue if is_async(op, meaning) or barriers else None
         for place, value in enumerate(operands):
             if meaning.writes in ("all", place) and place not in barriers:
-                yield from self._on(op, Action.WRITE, value)
+                yield from self._on(op, Action.WRITE, value, queue=queue)
             elif place not in barriers:
                 yield from self._on(op, Action.READ, value, None, predicate, queue)
         # The generic form lists all barriers and then their predicates; the custom form alternates.

@@ -21,13 +21,13 @@ class PlaceConsumerRelease(Pass, name="place-consumer-release"):
     def run(self, root: Operation, remarks: Remarks) -> None:
         for kernel in kernels_in(root):
             releases = Releases(Kernel(kernel))
-            warn_of_unchecked(releases, remarks)
             while True:
                 # Last first, so that releases which go to one place keep their order.
                 refusals = {op: _place(releases, op, remarks) for op in reversed(releases.early)}
                 if None not in refusals.values():
                     break
                 releases = Releases(Kernel(kernel))
+            warn_of_unchecked(releases, remarks)
             for op, refusal in reversed(refusals.items()):
                 assert refusal is not None
                 message = f"this release is early, but has no safe place: {refusal.reason}"
@@ -83,7 +83,7 @@ def _move(
         is_mended = release not in after.early and after.early.keys() <= releases.early.keys()
         assert home is not None
         unit.move_before(home)
-        if is_mended and after.unchecked.keys() <= releases.unchecked.keys():
+        if is_mended:
             before = Kernel(releases.kernel.op)
             for op in passed:
                 if any(may_deadlock(before, releases.early[r].link, r, op) for r in moved):
