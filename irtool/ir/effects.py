@@ -61,7 +61,7 @@ def is_speculatable(op: Operation) -> bool:
 
 
 def is_dead(op: Operation) -> bool:
-    """Whether erasing `op` cannot be noticed: it is unused, and at most reads or allocates."""
+    """Whether erasing `op` goes unnoticed: it is unused, ends, and at most reads or allocates."""
     return not op.is_used and is_removable(op)
 
 
@@ -70,4 +70,6 @@ def is_removable(op: Operation) -> bool:
     if op.is_terminator or (effects := effects_of(op)) is None:
         return False
     own_memory = {value for kind, value in effects if kind == "allocate" and value is not None}
-    return all(kind == "read" or value in own_memory for kind, value in effects)
+    return all(kind == "read" or value in own_memory for kind, value in effects) and not (
+        op.regions and any(isinstance(o, RecursiveEffects) and o.may_not_end for o in op.walk())
+    )

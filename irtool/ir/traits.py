@@ -39,6 +39,11 @@ class RecursiveEffects(Operation):
         """Whether it ends and is defined for all operands, provided that the ops inside are."""
         return False
 
+    @property
+    def may_not_end(self) -> bool:
+        """Whether it could run for ever, even if each op inside ends."""
+        return False
+
 
 class Commutative(Operation):
     """Its operands may come in any order."""

@@ -97,6 +97,12 @@ class ExecuteRegion(RunsOneRegion, CustomSyntax, name="scf.execute_region"):
     no_inline = Flag()
     body = Body()
 
+    @property
+    def may_not_end(self) -> bool:
+        blocks = self.body.blocks
+        order = {block: at for at, block in enumerate(blocks)}
+        return any(order[to] <= order[block] for block in blocks for to in block.successors)
+
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:
         draft.types["outputs"] = p.arrow_types()

@@ -105,6 +105,10 @@ class While(LoopLike, RecursiveEffects, CustomSyntax, name="scf.while"):
     after = Body("one", terminator="scf.yield")
 
     @property
+    def may_not_end(self) -> bool:
+        return True
+
+    @property
     def condition_op(self) -> Condition:
         end = self.before.entry.terminator
         assert isinstance(end, Condition)
