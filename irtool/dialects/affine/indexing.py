@@ -10,7 +10,7 @@ from irtool.ir.core import Operation
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, MixedIndices, Operand, Operands, Result, Results
 from irtool.ir.kinds import AFFINE_MAP, BOOL, Kind
-from irtool.ir.traits import NoEffect, Pure
+from irtool.ir.traits import NoEffect
 from irtool.ir.types import INDEX
 from irtool.syntax.draft import Draft
 from irtool.syntax.op_parser import OpParser
@@ -113,7 +113,7 @@ class DelinearizeIndex(NoEffect, AffineArithmetic, name="affine.delinearize_inde
             raise self.error("needs the sizes in its basis to be positive")
 
 
-class LinearizeIndex(Pure, AffineArithmetic, name="affine.linearize_index"):
+class LinearizeIndex(NoEffect, AffineArithmetic, name="affine.linearize_index"):
     """The position of `multi_index` in a row-major array of the shape `basis`.
 
     `disjoint` promises that each coordinate is within its size.
@@ -125,6 +125,10 @@ class LinearizeIndex(Pure, AffineArithmetic, name="affine.linearize_index"):
     result = Result(INDEX)
 
     syntax = "custom<coordinates>($disjoint) `by` $basis attr-dict `:` type($result)"
+
+    @property
+    def is_speculatable(self) -> bool:
+        return all(isinstance(size, int) and size > 0 for size in self.basis)
 
     @classmethod
     def parse_coordinates(cls, p: OpParser, draft: Draft) -> None:
