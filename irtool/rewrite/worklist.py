@@ -173,6 +173,8 @@ class _Driver(Listener):
                 self._maybe_orphaned.add(producer)
                 self._wake(producer)
         for op in reversed(self._edited):
+            if op.is_terminator and (parent := op.parent_op) is not None:
+                self._wake(parent)  # Its results may follow from what it is given.
             self._wake(op)
         for op in reversed(self._fresh):
             self._is_waiting.setdefault(op, False)

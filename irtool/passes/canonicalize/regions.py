@@ -13,14 +13,20 @@ from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize.block_merging import merge_equal_blocks
 from irtool.passes.canonicalize.edges import erase_blocks, incoming_edges, redirect
 from irtool.passes.canonicalize.propagation import propagate_along_edges
+from irtool.passes.canonicalize.splicing import can_splice, splice_all
 from irtool.rewrite import Builder
 
 
 def simplify_regions(root: Operation, build: Builder, level: str) -> None:
     """`level` is the value of the option `region-simplify`."""
+    hosts: set[Operation | None] = set()
     for op in reversed(root.walk()):
         if not op.regions or isinstance(op, UnknownOp):
             continue
+        if op in hosts:
+            splice_all(op.regions[0], build)
+        if can_splice(op):
+            hosts.add(op.parent_op)
         for region in op.regions:
             if len(region.blocks) > 1:
                 _simplify_control_flow(region, build, level)

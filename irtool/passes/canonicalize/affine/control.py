@@ -1,0 +1,100 @@
+"""`affine.for`, `affine.parallel` and `affine.if`."""
+
+from __future__ import annotations
+
+from irtool.analysis.linear import Form, Interval, Linear, interval_of
+from irtool.dialects import affine
+from irtool.ir.affine import AffineMap, IntegerSet
+from irtool.ir.attributes import IntegerSetAttr
+from irtool.passes.canonicalize.affine.composition import Applied, forms_of, simplest
+from irtool.passes.canonicalize.affine.forms import divisor_of
+from irtool.passes.canonicalize.shaped.editing import variant
+from irtool.passes.canonicalize.structured import choices, loops
+from irtool.passes.canonicalize.structured.editing import run_in_place, take_over
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+def _bounds(op: affine.For | affine.Parallel) -> tuple[Applied, Applied]:
+    return Applied(op.lower_map, (*op.lower_inputs,)), Applied(op.upper_map, (*op.upper_inputs,))
+
+
+@canonical
+def compose_bounds(op: affine.For | affine.Parallel, build: Builder) -> Outcome:
+    lower, upper = _bounds(op)
+    is_one_loop = isinstance(op, affine.For)
+    low = simplest(lower, "max" if is_one_loop else None)
+    high = simplest(upper, "min" if is_one_loop else None)
+    if not isinstance(low, Applied) and not isinstance(high, Applied):
+        return low or high
+    lower = low if isinstance(low, Applied) else lower
+    upper = high if isinstance(high, Applied) else upper
+    inputs = {"inputs": lower.inputs + upper.inputs}
+    if is_one_loop:
+        inputs = {"lower_inputs": lower.inputs, "upper_inputs": upper.inputs}
+    new = variant(op, lower_map=lower.map, upper_map=upper.map, **inputs)
+    return take_over(build, op, new, range(len(op.results)))
+
+
+def _trips(op: affine.For) -> loops.Trips:
+    if (bounds := forms_of(*_bounds(op))) is None:
+        return "unknown"
+    spans = [interval_of(stop - start) for start in bounds[0] for stop in bounds[1]]
+    return loops.trips_over(Interval(*map(min, zip(*spans, strict=True))), op.step)
+
+
+@canonical
+def use_trip_count(op: affine.For, build: Builder) -> Outcome:
+    """A loop that runs once stays unless it is empty, since affine passes work on loops."""
+    trips, body = _trips(op), op.body.entry
+    if trips == "none":
+        return op.inits
+    if trips == "one" and body.first is body.last:
+        start = build.insert(affine.Max.build(map=op.lower_map, inputs=op.lower_inputs)).result
+        return run_in_place(build, body, [start, *op.inits])
+    return trips != "unknown" and loops.forward_last_yielded(op, build)
+
+
+canonical(loops.forward_carried, affine.For)
+canonical(loops.drop_unused_carried, affine.For)
+
+
+def _constraints(op: affine.If) -> Applied:
+    condition = op.condition
+    return Applied(AffineMap(condition.dims, condition.symbols, condition.constraints), op.operands)
+
+
+@canonical
+def compose_condition(op: affine.If, build: Builder) -> Outcome:
+    best = simplest(_constraints(op))
+    if not isinstance(best, Applied):
+        return best
+    map = best.map
+    condition = IntegerSet(map.dims, map.symbols, map.results, op.condition.is_equality)
+    op.set_attr("condition", IntegerSetAttr(condition))
+    build.set_operands(op, best.inputs)
+    return True
+
+
+@canonical
+def take_known_region(op: affine.If, build: Builder) -> Outcome:
+    if (forms := forms_of(_constraints(op))) is None:
+        return None
+    answers = set(map(_holds, forms[0], op.condition.is_equality))
+    if False in answers:
+        return choices.take_region(op, op.else_region, build)
+    return None if None in answers else choices.take_region(op, op.then_region, build)
+
+
+def _holds(form: Form, is_equality: bool) -> bool | None:
+    low, high = interval_of(form)
+    if not is_equality:
+        return True if low >= 0 else False if high < 0 else None
+    if isinstance(form, Linear) and form.constant % divisor_of(form - form.constant):
+        return False
+    return False if low > 0 or high < 0 else True if low == high else None
+
+
+canonical(choices.forward_yielded, affine.If)
+canonical(choices.drop_unused_results, affine.If)
+canonical(choices.drop_empty_else, affine.If)

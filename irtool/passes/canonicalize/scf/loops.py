@@ -1,0 +1,126 @@
+"""`scf.for` and `scf.while`."""
+
+from __future__ import annotations
+
+from irtool.analysis.linear import Interval
+from irtool.dialects import arith, scf
+from irtool.ir.attributes import IntegerAttr
+from irtool.ir.core import Value
+from irtool.ir.traits import constant_int, constant_of
+from irtool.passes.canonicalize.scf.branching import truth
+from irtool.passes.canonicalize.shaped.editing import variant
+from irtool.passes.canonicalize.structured import loops
+from irtool.passes.canonicalize.structured.editing import (
+    Needs,
+    forward,
+    is_outer,
+    keep_args,
+    order_at_risk,
+    picked,
+    run_in_place,
+    take_over,
+)
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+
+
+def trips_of(
+    lower: int | Value, upper: int | Value, step: int | Value, *, unsigned: bool = False
+) -> loops.Trips:
+    for base, start in _offsets(lower, unsigned).items():
+        if (stop := _offsets(upper, unsigned).get(base)) is not None:
+            return loops.trips_over(Interval.around(stop - start), _number(step, unsigned))
+    return "unknown"
+
+
+def _number(entry: int | Value, unsigned: bool) -> int | None:
+    if unsigned and isinstance(entry, Value) and isinstance(c := constant_of(entry), IntegerAttr):
+        return c.value
+    return constant_int(entry)
+
+
+def _offsets(bound: int | Value, unsigned: bool) -> dict[Value | None, int]:
+    """How far `bound` is above each of some values, with None for zero. No sum may wrap."""
+    if isinstance(bound, int):
+        return {None: bound}
+    if (number := _number(bound, unsigned)) is not None:
+        return {None: number}
+    op, flag = bound.producer, "nuw" if unsigned else "nsw"
+    is_exact = isinstance(op, arith.AddI) and flag in op.overflow_flags.cases
+    if op and is_exact and (offset := _number(op.operands[1], unsigned)) is not None:
+        return {bound: 0, op.operands[0]: offset}
+    return {bound: 0}
+
+
+@canonical
+def use_trip_count(op: scf.For, build: Builder) -> Outcome:
+    trips, body = trips_of(*op.operands[:3], unsigned=op.unsigned), op.body.entry
+    if trips == "none":
+        return op.inits
+    if trips == "one":
+        return order_at_risk(op, body) or run_in_place(build, body, [op.lower_bound, *op.inits])
+    return trips == "some" and loops.forward_last_yielded(op, build)
+
+
+canonical(loops.forward_carried, scf.For)
+canonical(loops.drop_unused_carried, scf.For)
+
+
+@canonical
+def inline_only_test(op: scf.While, build: Builder) -> Outcome:
+    """The condition is false, so the first region runs once and the second never."""
+    if constant_int(op.condition_op.condition) != 0:
+        return None
+    before = op.before.entry
+    return order_at_risk(op, before) or run_in_place(build, before, op.inits)[1:]
+
+
+@canonical
+def forward_tested(op: scf.While, build: Builder) -> Outcome:
+    """What the condition hands on is an outer value, the condition itself, or there twice."""
+    condition, *values = op.condition_op.operands
+    earliest: dict[Value, tuple[Value, Value]] = {}
+    pairs: list[tuple[Value, Value]] = []
+    for value, arg, result in zip(values, op.after.entry.args, op.results, strict=True):
+        if value is condition and (arg.users or result.users):
+            pairs += [(arg, truth(build, True)), (result, truth(build, False))]
+        elif is_outer(value, op):
+            pairs += [(arg, value), (result, value)]
+        else:
+            pairs += zip((arg, result), earliest.setdefault(value, (arg, result)), strict=True)
+    return forward(build, pairs)
+
+
+@canonical
+def forward_retested(op: scf.While, build: Builder) -> Outcome:
+    """An argument of the first region never changes, or always equals an earlier one."""
+    handed_on: dict[Value, Value] = dict(
+        zip(op.after.entry.args, op.condition_op.values, strict=True)
+    )
+    earliest: dict[tuple[Value, Value], Value] = {}
+    pairs = []
+    for init, arg, yielded in zip(op.inits, op.iter_args, op.yielded_values, strict=True):
+        source = handed_on.get(yielded, yielded)
+        is_fixed = source is arg or source is init
+        pairs.append((arg, init if is_fixed else earliest.setdefault((init, source), arg)))
+    return forward(build, pairs)
+
+
+@canonical
+def drop_unused_passed(op: scf.While, build: Builder) -> Outcome:
+    """Values that go round, and reach neither the condition, an effect nor a used result."""
+    before, after, test = op.before.entry, op.after.entry, op.condition_op
+    args: list[Value] = [*before.args, *after.args]
+    wanted = [after.args[result.index] for result in op.results if result.users]
+    feeds = dict(zip(args, [*op.yielded_values, *test.values], strict=True))
+    needs = Needs(op, [test.condition, *wanted], feeds)
+    if all(arg in needs for arg in args):
+        return None
+    entering, leaving = ([a.index for a in block.args if a in needs] for block in (before, after))
+    build.set_operands(after.terminator, picked(op.yielded_values, entering))
+    build.set_operands(test, [test.condition, *picked(test.values, leaving)])
+    needs.erase_others(build)
+    keep_args(before, entering)
+    keep_args(after, leaving)
+    new = variant(op, inits=picked(op.inits, entering), outputs=picked(op.result_types, leaving))
+    return take_over(build, op, new, leaving)

@@ -1,0 +1,1 @@
+"""The laws that the loops and conditions of scf and affine share. Each dialect registers them."""
