@@ -16,7 +16,11 @@ class Fault(IRError):
     def blame(self, op: Operation) -> None:
         if self.op is None:
             self.op = op
-            self.diagnostic = op.error(self.diagnostic.message).diagnostic
+            notes, self.diagnostic = (
+                self.diagnostic.notes,
+                op.error(self.diagnostic.message).diagnostic,
+            )
+            self.diagnostic.notes = notes
 
 
 class Undefined(Fault):

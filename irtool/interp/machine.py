@@ -127,6 +127,8 @@ class Machine:
         """Whether a body is running for many points at once."""
         self.in_free_order: frozenset[Operation] = frozenset()
         """The steps of the reduction in hand, whose order is free."""
+        self.dispatch: Callable[[Machine, Operation, Run], Any] | None = None
+        """Runs each op from now on, for a dialect that has some run more than once."""
         self._progress = progress
         self._next_check = 0
         self._callers: list[dict[Value, Any]] = []
@@ -215,7 +217,7 @@ class Machine:
                     self.spend(0)
                 if self.in_lanes and not lanewise and not self._is_uniform(op):
                     raise Divergent
-                outcome = run(self, op)
+                outcome = self.dispatch(self, op, run) if self.dispatch else run(self, op)
             except Fault as fault:
                 fault.blame(op)
                 raise

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -26,6 +26,8 @@ class Allocation:
         """Why it can no longer be used."""
         self.is_scratch = False
         """It was lent to a writable tensor, so what it holds in the end is unspecified."""
+        self.watcher: Callable[[Buffer, Sequence[Array] | None, bool], None] | None = None
+        """Hears of each access: the memref, the indices unless it is whole, and if it writes."""
 
     @property
     def may_be_overwritten(self) -> bool:
@@ -72,6 +74,7 @@ class Buffer:
 
     def read(self) -> Data:
         """A snapshot of all elements."""
+        self._announce(None, False)
         array = self.window().copy()
         if self.allocation.marks is None:
             return Data(array)
@@ -80,6 +83,7 @@ class Buffer:
     def write(self, data: Data) -> None:
         """Set all elements; `data` broadcasts to them."""
         self._prepare_write(data)
+        self._announce(None, True)
         window = self.window()
         window[...] = data.array
         marks = self.allocation.marks
@@ -92,6 +96,7 @@ class Buffer:
         """The element at `indices`, or the elements, if those are arrays."""
         elements = self._typed(self.allocation.elements, self.dtype)
         place = self._place(indices, len(elements))
+        self._announce(indices, False)
         found = elements[place]
         if self.dtype == object:
             found = np.asarray(found, object)
@@ -103,6 +108,7 @@ class Buffer:
         self._prepare_write(data)
         elements = self._typed(self.allocation.elements, self.dtype)
         place = self._place(indices, len(elements))
+        self._announce(indices, True)
         elements[place] = data.array[()]
         if self.allocation.marks is not None:
             self._marks()[place] = self._marks_for(data)
@@ -123,6 +129,10 @@ class Buffer:
         steps = [step * (size > 1) for size, step in zip(self.shape, self.strides, strict=True)]
         start = self.base + self.offset * self.dtype.itemsize
         return self.allocation, self.dtype, self.shape, steps, start
+
+    def _announce(self, indices: Sequence[Array] | None, writes: bool) -> None:
+        if self.allocation.watcher:
+            self.allocation.watcher(self, indices, writes)
 
     def _prepare_write(self, data: Data) -> None:
         allocation = self.allocation

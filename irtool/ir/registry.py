@@ -19,6 +19,8 @@ class Dialect(NamedTuple):
     module: str
     complete: bool
     """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
+    multiplies_dimensions: bool
+    """Its compiler writes affine maps with `d0 * d1`, so a file that uses it may have them."""
 
 
 class MalformedAttribute(ValueError):
@@ -33,8 +35,14 @@ _ops: dict[str, type[Operation]] = {}
 _attributes: dict[str, AttributeFactory] = {}
 
 
-def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
-    dialects[name] = Dialect(name, module, complete)
+def register_dialect(
+    name: str, module: str, *, complete: bool = False, multiplies_dimensions: bool = False
+) -> None:
+    dialects[name] = Dialect(name, module, complete, multiplies_dimensions)
+
+
+def may_multiply_dimensions(text: str) -> bool:
+    return any(f"{d.name}." in text for d in dialects.values() if d.multiplies_dimensions)
 
 
 def register_op(op_class: type[Operation]) -> None:

@@ -14,6 +14,12 @@ _MODULES: dict[str, str] = {
     "place-consumer-release": "consumer_release.place",
     "verify-consumer-release": "consumer_release.verify",
     "propagate-pads": "pads.propagate",
+    "quidditch-form-microkernels": "quidditch.microkernels",
+    "quidditch-lower-forall-op": "quidditch.forall",
+    "quidditch-lower-l1-allocations": "quidditch.l1_allocations",
+    "quidditch-promote-allocs-to-l1": "quidditch.promotion",
+    "quidditch-promote-operands-to-l1": "quidditch.promotion",
+    "quidditch-promote-pads-to-l1": "quidditch.promotion",
     "shrink-reduction-tiles": "tiles.shrink",
     "symbol-dce": "symbol_dce",
 }

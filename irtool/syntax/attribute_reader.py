@@ -36,9 +36,11 @@ class _Extent(NamedTuple):
 class AttributeReader:
     """Each method takes the whole text of one entity, and raises TextError if it is bad."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_multiply_dimensions: Callable[[], bool] = bool) -> None:
         self._extents: dict[str, _Extent] = {}
-        self._builder = Builder(lambda name: self._extents[name].length < _SMALL_ALIAS)
+        self._builder = Builder(
+            lambda name: self._extents[name].length < _SMALL_ALIAS, may_multiply_dimensions
+        )
         self.aliases = self._builder.aliases
         self.resources = self._builder.resources
         self.spellings = self._builder.spellings

@@ -10,8 +10,9 @@ from __future__ import annotations
 
 import re
 from array import array
-from functools import cached_property
+from functools import cache, cached_property
 
+from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Source
 from irtool.syntax.attribute_reader import AttributeReader
 
@@ -61,7 +62,7 @@ class Document(Source):
         self.tokens: list[str] = _TOKEN.findall(source.text)
         self.end = self.tokens.index(END, max(len(self.tokens) - 2, 0))
         self.tokens += [END] * 3  # so that a reader can look ahead without checking the length
-        self.attributes = AttributeReader()
+        self.attributes = AttributeReader(cache(lambda: may_multiply_dimensions(source.text)))
 
     @cached_property
     def _offsets(self) -> array[int]:

@@ -24,7 +24,7 @@ class Emitter:
         self.build = Builder(root, remarks)
         self.remarks = remarks
         self.alignment = alignment or None
-        self._spare: list[Operation] = []
+        self._spare: dict[Operation, None] = {}
 
     def refusal(self, reason: str) -> IRError:
         return self.build.op.error(f"cannot be bufferized: {reason}")
@@ -34,7 +34,7 @@ class Emitter:
 
     def make(self, op: Operation) -> Value:
         """Insert an op that is worth keeping only for its one result."""
-        self._spare.append(self.build.insert(op))
+        self._spare[self.build.insert(op)] = None
         return op.results[0]
 
     def sweep(self) -> None:
@@ -43,6 +43,12 @@ class Emitter:
                 op.erase()
             elif isinstance(op, memref.Alloc):
                 self.remarks.count("allocations")
+
+    def sweep_inside(self, op: Operation) -> None:
+        """Erase now what was made for the ops in `op`, and is unused."""
+        for inner in reversed(op.walk()):
+            if inner in self._spare and not inner.is_used:
+                inner.erase()
 
     def index(self, entry: Index) -> Value:
         return self.make(arith.Constant.number(entry, INDEX)) if isinstance(entry, int) else entry

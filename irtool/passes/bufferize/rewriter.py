@@ -55,6 +55,10 @@ class Rewriter(Emitter):
         """What `rewrite` will get for an op whose regions are being rewritten."""
         return self._operands[op]
 
+    def known_buffer(self, tensor: Value) -> Value | None:
+        """The buffer of a tensor whose definition has been rewritten."""
+        return self._buffers.get(tensor)
+
     def bind(self, tensor: Value, buffer: Value) -> None:
         """From now on, the users of `tensor` get `buffer`. For block arguments, in `enter`."""
         self._buffers[tensor] = buffer

@@ -15,9 +15,10 @@ _Lookup = Callable[[Node | Token], AffineExpr]
 Subscripts = tuple[tuple[AffineExpr, ...], tuple[str, ...], tuple[str, ...]]
 
 
-def read_map(node: Node) -> AffineMap:
+def read_map(node: Node, may_multiply: Callable[[], bool] = bool) -> AffineMap:
+    """`may_multiply` is asked whether a product of two dimensions is allowed."""
     dims, symbols, lookup = _declare(*node.children[:2])
-    results = [_expression(result, lookup) for result in node.children[2].children]
+    results = [_expression(result, lookup, may_multiply) for result in node.children[2].children]
     return AffineMap(dims, symbols, results)
 
 
@@ -71,7 +72,9 @@ def _declare(dims: Node, symbols: Node | None) -> tuple[int, int, _Lookup]:
     return len(dims.children), len(symbol_names), lookup
 
 
-def _expression(node: Node | Token, lookup: _Lookup) -> AffineExpr:
+def _expression(
+    node: Node | Token, lookup: _Lookup, may_multiply: Callable[[], bool] = bool
+) -> AffineExpr:
     negations = 0
     while isinstance(node, Node) and node.data == "negation":
         node = node.children[1]
@@ -81,19 +84,21 @@ def _expression(node: Node | Token, lookup: _Lookup) -> AffineExpr:
     elif isinstance(node, Token) or node.data == "symbol_value":
         expr = lookup(node)
     else:
-        expr = _expression(node.children[0], lookup)
+        expr = _expression(node.children[0], lookup, may_multiply)
         for operator, operand in zip(node.children[1::2], node.children[2::2], strict=True):
-            expr = _apply(operator, expr, _expression(operand, lookup))
+            expr = _apply(operator, expr, _expression(operand, lookup, may_multiply), may_multiply)
     for _ in range(negations):
         expr = -expr
     return expr
 
 
-def _apply(operator: Token, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+def _apply(
+    operator: Token, lhs: AffineExpr, rhs: AffineExpr, may_multiply: Callable[[], bool]
+) -> AffineExpr:
     kind = operator.value
     if kind == "-":
         return lhs - rhs
-    if kind == "*" and not lhs.is_symbolic and not rhs.is_symbolic:
+    if kind == "*" and not (lhs.is_symbolic or rhs.is_symbolic or may_multiply()):
         raise error_at(operator, "not affine: both factors of this product name a dimension")
     if kind.isalpha() and not rhs.is_symbolic:
         raise error_at(operator, f"not affine: the right side of '{kind}' names a dimension")

@@ -52,7 +52,10 @@ _LINE_BITS = 32
 class Builder:
     """Holds what a chunk's text can refer to, and the spelling that it gave each opaque value."""
 
-    def __init__(self, is_small_alias: Callable[[str], bool]) -> None:
+    def __init__(
+        self, is_small_alias: Callable[[str], bool], may_multiply: Callable[[], bool]
+    ) -> None:
+        self.may_multiply = may_multiply
         self.aliases: dict[str, Type | Attribute] = {}
         self.resources = Resources()
         self.spellings: dict[Type | Attribute, str] = {}
@@ -256,7 +259,7 @@ _RULES: dict[str, Callable[[Builder, Node], Attribute]] = {
     "distinct": Builder._distinct,
     "strided": Builder._strided,
     "dense_array": Builder._dense_array,
-    "affine_map": lambda _, node: AffineMapAttr(read_map(node)),
+    "affine_map": lambda self, node: AffineMapAttr(read_map(node, self.may_multiply)),
     "affine_set": lambda _, node: IntegerSetAttr(read_set(node)),
     "unknown_location": lambda *_: UNKNOWN_LOC,
     "location_alias": Builder._location_alias,

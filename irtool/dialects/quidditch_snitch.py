@@ -1,0 +1,167 @@
+"""Quidditch's dialect for Snitch clusters: microkernels, pipelines, cores and their L1 memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from irtool.dialects.shaped.rules import holding, of_rank, static
+from irtool.ir.attributes import OpaqueAttr
+from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR, exactly
+from irtool.ir.core import Block, Operation, Value
+from irtool.ir.fields import Bodies, Body, Operand, Operands, OptionalAttr, Result, Results
+from irtool.ir.kinds import integer
+from irtool.ir.traits import (
+    AffineScope,
+    IsolatedFromAbove,
+    NoTerminator,
+    Pure,
+    RecursiveEffects,
+    Terminator,
+    require_types,
+)
+from irtool.ir.types import I8, INDEX
+
+L1 = OpaqueAttr("#quidditch_snitch.l1_encoding")
+"""The memory space that the cores of a cluster share."""
+
+
+class Microkernel(Operation):
+    """Runs `body` once. What that does is certain to be done only after a fence."""
+
+
+class TensorMicrokernel(Microkernel, RecursiveEffects, name="quidditch_snitch.tensor.microkernel"):
+    """A microkernel that uses outer values, and yields tensors."""
+
+    outputs = Results(RANKED_TENSOR)
+    body = Body("one", terminator="quidditch_snitch.microkernel_yield")
+
+    syntax = "(`->` type($outputs)^)? $body attr-dict"
+
+    @property
+    def is_speculatable(self) -> bool:
+        return True
+
+    def verify(self) -> None:
+        block = self.body.entry
+        if block.args:
+            raise self.error("takes no block arguments: its body uses outer values directly")
+        yielded = block.terminator.operand_types
+        require_types(self, "the values that it yields", yielded, self.result_types)
+
+
+class MicrokernelYield(Terminator, Pure, name="quidditch_snitch.microkernel_yield"):
+    """Ends a `tensor.microkernel`, with `values` as its results."""
+
+    values = Operands(RANKED_TENSOR)
+
+    syntax = "($values^ `:` type($values))? attr-dict"
+    parents = ("quidditch_snitch.tensor.microkernel",)
+
+
+class MemRefMicrokernel(
+    Microkernel,
+    IsolatedFromAbove,
+    NoTerminator,
+    AffineScope,
+    name="quidditch_snitch.memref.microkernel",
+):
+    """A microkernel that sees only `inputs`, as the arguments of its body."""
+
+    inputs = Operands(ANY_TYPE)
+    body = Body("one")
+
+    syntax = "`` `(` $inputs `)` (`:` type($inputs)^)? $body attr-dict"
+
+    def complete(self) -> None:
+        if not self.body.blocks:
+            self.body.append(Block())
+
+    def verify(self) -> None:
+        require_types(self, "its block arguments", self.body.entry.arg_types, self.operand_types)
+
+
+class SyncTensor(Pure, name="quidditch_snitch.sync_tensor"):
+    """A result of a `tensor.microkernel`, once that has ended."""
+
+    input = Operand(RANKED_TENSOR, like="result")
+    result = Result(RANKED_TENSOR)
+
+    syntax = "$input `:` type($result) attr-dict"
+
+
+class MicrokernelFence(Operation, name="quidditch_snitch.microkernel_fence"):
+    """Waits for the microkernels that this core has started."""
+
+    syntax = "attr-dict"
+
+
+class Barrier(Operation, name="quidditch_snitch.barrier"):
+    """Waits until all cores have come here."""
+
+    syntax = "attr-dict"
+
+
+class ComputeCoreIndex(Pure, name="quidditch_snitch.compute_core_index"):
+    """The number of the core. `compute_cores` says how many there are, where no target does."""
+
+    compute_cores = OptionalAttr(integer(minimum=1))
+    result = Result(INDEX)
+
+    syntax = "attr-dict"
+
+
+class L1MemoryView(Pure, name="quidditch_snitch.l1_memory_view"):
+    """The bytes of L1 that the program may use, the same ones each time."""
+
+    result = Result(holding(static(of_rank(RANKED_MEMREF, 1)), exactly("an i8", I8)))
+
+    syntax = "`->` type($result) attr-dict"
+
+
+class Pipeline(RecursiveEffects, name="quidditch_snitch.pipeline"):
+    """A loop whose iterations may overlap: each goes through `stages` in order.
+
+    A stage takes the counter, and what the stage before it yields. The first takes `inits`, and
+    later what the last one yields.
+    """
+
+    lower_bound = Operand(INDEX)
+    upper_bound = Operand(INDEX)
+    step = Operand(INDEX)
+    inits = Operands(RANKED_TENSOR)
+    outputs = Results(RANKED_TENSOR, like="inits")
+    stages = Bodies("one", terminator="quidditch_snitch.pipeline_yield", implicit=True)
+
+    syntax = (
+        "$lower_bound `to` $upper_bound `step` $step (`inits` `(` $inits^ `)` `->` type($outputs))?"
+        " $stages attr-dict-with-keyword"
+    )
+
+    @property
+    def iter_args(self) -> Sequence[Value]:
+        return self.stages[0].entry.args[1:]
+
+    @property
+    def handovers(self) -> list[tuple[Operation, Block]]:
+        """The end of each stage but the last, and the stage that follows."""
+        return [(one.entry.terminator, other.entry) for one, other in pairwise(self.stages)]
+
+    def verify(self) -> None:
+        if not self.stages:
+            raise self.error("needs at least one stage")
+        given = self.result_types
+        for number, stage in enumerate(self.stages):
+            what = f"the arguments of stage #{number}"
+            require_types(self, what, stage.entry.arg_types, [INDEX, *given])
+            given = stage.entry.terminator.operand_types
+        require_types(self, "the values that its last stage yields", given, self.result_types)
+
+
+class PipelineYield(Terminator, Pure, name="quidditch_snitch.pipeline_yield"):
+    """Ends a stage, and hands `values` to the next."""
+
+    values = Operands(ANY_TYPE)
+
+    syntax = "($values^ `:` type($values))? attr-dict"
+    parents = ("quidditch_snitch.pipeline",)

@@ -1,0 +1,103 @@
+"""Microkernels and pipelines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.analysis.buffers.interface import Flow, is_tensor
+from irtool.dialects import quidditch_snitch as snitch
+from irtool.ir.core import Region, Value
+from irtool.ir.interfaces import DestinationStyle
+from irtool.ir.unknown import UNKNOWN_TYPE
+from irtool.passes.bufferize.dialects.dma import keep_buffer
+from irtool.passes.bufferize.dialects.kernel_results import results_outside
+from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.rewriter import Rewriter
+
+
+class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel]):
+    runs = "once"
+    is_always_rewritten = True
+
+    def describe(self, op: snitch.TensorMicrokernel, flow: Flow) -> None:
+        for index, result in enumerate(op.results):
+            flow.forward(op.body.entry.terminator, index, result)
+
+    def rewrite(
+        self, op: snitch.TensorMicrokernel, operands: Sequence[Value], rewriter: Rewriter
+    ) -> Sequence[Value]:
+        results = results_outside(op, rewriter)
+        block = op.body.entry
+        block.terminator.erase()
+        rewriter.sweep_inside(op)
+        inputs, inside = op.body.captures(), set(op.body.walk())
+        for value in inputs:
+            if value.type is UNKNOWN_TYPE:
+                raise rewriter.refusal(f"it uses {value.name}, whose type is not known")
+            value.replace_uses(block.add_arg(value.type), inside.__contains__)
+        rewriter.insert(snitch.MemRefMicrokernel(inputs, (), op.attrs, [op.body.take_blocks()]))
+        return results
+
+
+class IsolatedMicrokernel(Model[snitch.MemRefMicrokernel], ops=[snitch.MemRefMicrokernel]):
+    runs = "once"
+
+    def describe(self, op: snitch.MemRefMicrokernel, flow: Flow) -> None:
+        for index, arg in enumerate(op.body.entry.args):
+            if is_tensor(arg):
+                flow.forward(op, index, arg)
+
+
+class Sync(Model[snitch.SyncTensor], ops=[snitch.SyncTensor]):
+    def describe(self, op: snitch.SyncTensor, flow: Flow) -> None:
+        keep_buffer(flow, op, 0, op.result)
+        kernel, earlier = op.input.producer, op.prev
+        while isinstance(earlier, snitch.SyncTensor):
+            earlier = earlier.prev
+        if isinstance(kernel, snitch.TensorMicrokernel) and earlier is not kernel:
+            # The kernel may still be reading while the ops between the two run.
+            updaters = [each for each in kernel.walk() if isinstance(each, DestinationStyle)]
+            updated = {init for each in updaters for init in each.inits}
+            for value in kernel.body.captures():
+                if is_tensor(value) and value not in updated:
+                    flow.keep(value, op)
+
+    def rewrite(
+        self, op: snitch.SyncTensor, operands: Sequence[Value], rewriter: Rewriter
+    ) -> Sequence[Value]:
+        if not isinstance(op.prev, snitch.MicrokernelFence):
+            rewriter.insert(snitch.MicrokernelFence.build())
+        return operands
+
+
+class Pipeline(Model[snitch.Pipeline], ops=[snitch.Pipeline]):
+    """All iterations update the buffers of the inits, and write to no other outer buffer."""
+
+    runs = "concurrently"
+
+    def describe(self, op: snitch.Pipeline, flow: Flow) -> None:
+        last = op.stages[-1].entry.terminator
+        for number, (arg, result) in enumerate(zip(op.iter_args, op.results, strict=True)):
+            flow.carry(op, 3 + number, arg, result, (last, number))
+        for end, stage in op.handovers:
+            for index, arg in enumerate(stage.args[1:]):
+                if is_tensor(arg):
+                    # A transfer into it may be under way.
+                    flow.forward(end, index, arg)
+                    flow.uses[end][index].is_forced = True
+
+    def enter(self, op: snitch.Pipeline, region: Region, rewriter: Rewriter) -> None:
+        if region is op.stages[0]:
+            for arg, buffer in zip(op.iter_args, rewriter.operands_of(op)[3:], strict=True):
+                rewriter.bind(arg, buffer)
+
+    def rewrite(
+        self, op: snitch.Pipeline, operands: Sequence[Value], rewriter: Rewriter
+    ) -> Sequence[Value]:
+        for number, arg in enumerate(op.iter_args):
+            if arg not in rewriter.plan.stable:
+                raise rewriter.refusal(f"its last stage yields result #{number} in another buffer")
+        op.stages[0].entry.erase_args(range(1, 1 + len(op.results)))
+        op.stages[-1].entry.terminator.set_operands(())
+        rewriter.insert(op.remake(operands[:3], (), [each.take_blocks() for each in op.stages]))
+        return operands[3:]

@@ -1,0 +1,1 @@
+"""The passes of Quidditch, a compiler for Snitch clusters."""

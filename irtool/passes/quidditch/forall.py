@@ -1,0 +1,145 @@
+"""`--quidditch-lower-forall-op`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+
+from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
+from irtool.dialects import affine, arith, scf
+from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
+from irtool.ir.affine import AffineExpr, AffineMap, Dim
+from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.diagnostics import IRError
+from irtool.ir.traits import constant_int
+from irtool.ir.types import INDEX
+from irtool.passes.quidditch.microkernels import is_inside_compute
+from irtool.rewrite import Builder, Declined, Pass, Remarks, option
+
+Axis = tuple[int | Value, int | Value, int | Value]
+"""A lower bound, an upper bound and a step."""
+
+
+class LowerForall(Pass, name="quidditch-lower-forall-op"):
+    """Deal out the iterations of each `scf.forall` on buffers to the compute cores."""
+
+    compute_cores: int = option(DEFAULT_CORES, "The number of cores, where no target gives it.")
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if not 0 < self.compute_cores <= MAX_CORES:
+            raise IRError(f"'compute-cores' must be from 1 to {MAX_CORES}", root.origin)
+        cores = Cores(root)
+        chosen: dict[scf.Forall, int | None] = {}
+        for op in root.walk()[1:]:
+            if not isinstance(op, scf.Forall):
+                continue
+            stated = cores_of_target(op)
+            if outer := next((each for each in op.ancestors() if each in chosen), None):
+                remarks.declined(op, Declined("a loop around it takes all cores", see=outer))
+            elif miss := _obstacle(op, stated or self.compute_cores, cores):
+                remarks.declined(op, miss)
+            else:
+                chosen[op] = stated
+        for op, stated in chosen.items():
+            build = Builder(op, remarks)
+            index = ComputeCoreIndex.build(compute_cores=None if stated else self.compute_cores)
+            _lower(op, build.insert(index).result, stated or self.compute_cores, build)
+            remarks.count("loops distributed")
+
+
+def _obstacle(op: scf.Forall, count: int, cores: Cores) -> Declined | None:
+    if op.results or op.in_parallel.updates:
+        return Declined("it updates tensors; bufferize it first")
+    if is_inside_compute(op):
+        return Declined("it is inside a microkernel or a linalg op, which one core runs")
+    if cause := cores.index_around(op) or cores.hidden_cause(op):
+        return Declined("each core may be running it for itself already", see=cause)
+    if cause := cores.index_among(op):
+        return Declined("it depends on the core already", see=cause)
+    spreading = [*cores.all_of(scf.Forall), *cores.all_of(ComputeCoreIndex)]
+    if call := cores.first_reaching(op, spreading):
+        return Declined("it calls a function that may use all cores", see=call)
+    for lower, upper, step in (map(constant_int, axis) for axis in _axes(op)):
+        if step is not None and step <= 0:
+            return Declined("a step is not positive")
+        if max(lower or 0, upper or 0, 0) + count * (step or 0) >= 1 << 63:
+            return Declined("a core's counter could overflow")
+    return None
+
+
+def _axes(op: scf.Forall) -> list[Axis]:
+    return list(zip(op.lower_bounds, op.upper_bounds, op.steps, strict=True))
+
+
+def _lower(op: scf.Forall, core: Value, count: int, build: Builder) -> None:
+    """Core c takes the iterations c, c + count, and so on."""
+    axes, ranges = _axes(op), _constant_ranges(op)
+    if len(axes) != 1 and ranges is not None:
+        number, inside = _dealt_loop((0, prod(map(len, ranges)), 1), core, count, build)
+        counters = [_apply(expr, [number], inside) for expr in _coordinates(ranges)]
+    else:
+        first, inside = _dealt_loop(axes[0], core, count, build)
+        counters = [first]
+        for axis in axes[1:]:
+            counter, inside = _loop([_value(entry, inside) for entry in axis], inside)
+            counters.append(counter)
+    op.in_parallel.erase()
+    inside.inline(op.body.entry, counters)
+    build.insert(Barrier.build())
+    build.erase(op)
+
+
+def _constant_ranges(op: scf.Forall) -> list[range] | None:
+    """None also for an empty grid, and for one so large that its points cannot be numbered."""
+    ranges = []
+    for axis in _axes(op):
+        lower, upper, step = map(constant_int, axis)
+        if lower is None or upper is None or step is None or not 0 < upper - lower < 1 << 62:
+            return None
+        ranges.append(range(lower, upper, step))
+    return ranges if prod(map(len, ranges)) < 1 << 62 else None
+
+
+def _coordinates(ranges: Sequence[range]) -> list[AffineExpr]:
+    """The point of the grid whose number, in row-major order, is d0."""
+    exprs = []
+    for dim, each in enumerate(ranges):
+        place = Dim(0).floordiv(prod(map(len, ranges[dim + 1 :])))
+        exprs.append((place.mod(len(each)) if dim else place) * each.step + each.start)
+    return exprs
+
+
+def _dealt_loop(axis: Axis, core: Value, count: int, build: Builder) -> tuple[Value, Builder]:
+    lower, upper, step = axis
+    start, stride = constant_int(lower), constant_int(step)
+    if stride is None:
+        inputs = [_value(lower, build), core, _value(step, build)]
+        first = _apply(Dim(0) + Dim(1) * Dim(2), inputs, build)
+        jump = _apply(Dim(0) * count, inputs[2:], build)
+    else:
+        if start is None:
+            first = _apply(Dim(0) + Dim(1) * stride, [_value(lower, build), core], build)
+        else:
+            first = _apply(Dim(0) * stride + start, [core], build)
+        jump = _value(stride * count, build)
+    return _loop([first, _value(upper, build), jump], build)
+
+
+def _loop(bounds: Sequence[Value], build: Builder) -> tuple[Value, Builder]:
+    body = Block([INDEX])
+    end = body.insert(scf.Yield.build())
+    build.insert(scf.For(bounds, (), regions=[Region([body])]))
+    return body.args[0], build.before(end)
+
+
+def _apply(expr: AffineExpr, inputs: Sequence[Value], build: Builder) -> Value:
+    if expr is Dim(0):
+        return inputs[0]
+    map = AffineMap(len(inputs), 0, [expr])
+    return build.insert(affine.Apply.build(map=map, inputs=inputs)).result
+
+
+def _value(entry: int | Value, build: Builder) -> Value:
+    if isinstance(entry, Value):
+        return entry
+    return build.insert(arith.Constant.number(entry, INDEX)).result

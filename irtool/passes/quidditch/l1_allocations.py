@@ -1,0 +1,186 @@
+"""`--quidditch-lower-l1-allocations`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from irtool.analysis.cores import Cores, core_count
+from irtool.dialects import affine, arith, memref
+from irtool.dialects.quidditch_snitch import L1, ComputeCoreIndex, L1MemoryView
+from irtool.ir.affine import AffineMap, Dim
+from irtool.ir.cloning import clone
+from irtool.ir.core import Operation, Value
+from irtool.ir.diagnostics import IRError
+from irtool.ir.symbols import FunctionLike
+from irtool.ir.traits import IsolatedFromAbove
+from irtool.ir.types import (
+    I8,
+    INDEX,
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    bit_width,
+)
+from irtool.passes.quidditch.l1_types import drop_l1_from_types, without_l1
+from irtool.passes.quidditch.lifetimes import escape_of, overlapping_runs, own_frees
+from irtool.rewrite import Builder, Declined, Pass, Remarks, option
+
+
+class _Layout(NamedTuple):
+    """All in elements, except `element_bytes`."""
+
+    sizes: list[int]
+    strides: list[int]
+    offset: int
+    element_bytes: int
+
+    @property
+    def extent(self) -> int:
+        steps = zip(self.sizes, self.strides, strict=True)
+        last = self.offset + sum((size - 1) * stride for size, stride in steps)
+        return 0 if 0 in self.sizes else last + 1
+
+
+class _Slot(NamedTuple):
+    """The bytes from `start` to `end`. With an `index`, each core has `stride` of them."""
+
+    op: memref.Allocation
+    layout: _Layout
+    start: int
+    end: int
+    index: ComputeCoreIndex | None
+    stride: int
+
+
+class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
+    """Give each allocation in L1 a fixed place there."""
+
+    l1_memory_bytes: int = option(112_640, "How many bytes of L1 a function may use.")
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if not 0 <= self.l1_memory_bytes < 1 << 62:
+            raise IRError("'l1-memory-bytes' must be a number of bytes", root.origin)
+        cores = Cores(root)
+        groups: dict[Operation | None, list[memref.Allocation]] = {}
+        for op in _l1_allocations(root.walk()):
+            groups.setdefault(op.enclosing(FunctionLike), []).append(op)
+        plans, unplaced = [], set[Operation]()
+        for function, ops in groups.items():
+            shared = _other_user(function, cores)
+            misses = {op: miss for op in ops if (miss := shared or _obstacle(op, cores))}
+            for op, miss in misses.items():
+                remarks.declined(op, miss)
+            unplaced.update(misses)
+            plans.append(self._arrange([op for op in ops if op not in misses], cores))
+        for slots in plans:
+            views: dict[Operation, Value] = {}
+            for slot in slots:
+                _place(slot, self._view_for(slot.op, views), Builder(slot.op, remarks))
+            remarks.count("bytes of L1", slots[-1].end if slots else 0)
+        drop_l1_from_types(root, unplaced)
+
+    def _arrange(self, ops: list[memref.Allocation], cores: Cores) -> list[_Slot]:
+        slots, end = [], 0
+        for op in ops:
+            layout, index = _layout_of(op.result.type), cores.index_around(op)
+            assert layout is not None
+            alignment = max(op.alignment or 1, layout.element_bytes)
+            size = layout.extent * layout.element_bytes
+            start, stride = _rounded_up(end, alignment), _rounded_up(size, alignment)
+            end = start + size + (stride * (core_count(index) - 1) if index else 0)
+            slots.append(_Slot(op, layout, start, end, index, stride))
+        for slot in slots:
+            if slot.end > self.l1_memory_bytes:
+                whose = f" for {core_count(slot.index)} cores" if slot.index else ""
+                raise slot.op.error(
+                    f"does not fit into L1: it takes {slot.end - slot.start} bytes{whose}; the "
+                    f"function needs {end} in all, and 'l1-memory-bytes' is {self.l1_memory_bytes}"
+                )
+        return slots
+
+    def _view_for(self, op: Operation, views: dict[Operation, Value]) -> Value:
+        scope = op.enclosing(IsolatedFromAbove)
+        assert scope is not None
+        if scope not in views:
+            view = L1MemoryView.build(result=MemRefType([self.l1_memory_bytes], I8))
+            views[scope] = Builder(scope).at_start(scope.regions[0].entry).insert(view).result
+        return views[scope]
+
+
+def _l1_allocations(ops: list[Operation]) -> list[memref.Allocation]:
+    allocations = (op for op in ops if isinstance(op, memref.Allocation))
+    return [op for op in allocations if op.result.type.memory_space is L1]
+
+
+def _rounded_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
+
+
+def _other_user(function: Operation | None, cores: Cores) -> Declined | None:
+    """Each function is laid out from the first byte on, so only one at a time may use L1."""
+    if function is None:
+        return Declined("it is in no function that irtool knows")
+    if view := next((op for op in function.walk() if isinstance(op, L1MemoryView)), None):
+        return Declined("its function has laid out L1 already", see=view)
+    users = [*_l1_allocations(cores.all_of(memref.Allocation)), *cores.all_of(L1MemoryView)]
+    if call := cores.first_reaching(function, users):
+        return Declined("its function calls one that may use the same bytes", see=call)
+    for call in cores.calls_leading_to(function):
+        if outer := overlapping_runs(call):
+            return Declined("its function may run several times at once", see=outer)
+        caller = call.enclosing(FunctionLike)
+        if view := next((op for op in cores.all_of(L1MemoryView) if _is_in(op, caller)), None):
+            return Declined("a caller of its function has laid out L1 already", see=view)
+    return None
+
+
+def _is_in(op: Operation, function: Operation | None) -> bool:
+    return function is not None and function.contains(op)
+
+
+def _obstacle(op: memref.Allocation, cores: Cores) -> Declined | None:
+    if _layout_of(op.result.type) is None:
+        return Declined("its size in bytes is not a constant")
+    if outer := overlapping_runs(op):
+        return Declined(f"the iterations of '{outer.name}' may overlap, and would share it", outer)
+    if cause := cores.hidden_cause(op):
+        return Declined("several cores may run it, and would share it", see=cause)
+    return escape_of(op)
+
+
+def _layout_of(type: MemRefType) -> _Layout | None:
+    layout, element = type.strides_and_offset(), type.element
+    if layout is None or not isinstance(element, IntegerType | IndexType | FloatType | ComplexType):
+        return None
+    sizes, strides = (
+        [n for n in each if n is not None and n >= 0] for each in (type.shape, layout[0])
+    )
+    if layout[1] is None or layout[1] < 0 or not len(sizes) == len(strides) == type.rank:
+        return None
+    element_bytes = 1 << max((bit_width(element) - 1).bit_length() - 3, 0)
+    return _Layout(sizes, strides, layout[1], element_bytes)
+
+
+def _place(slot: _Slot, memory: Value, build: Builder) -> None:
+    op, layout, type = slot.op, slot.layout, slot.op.result.type
+    shift: Operation = arith.Constant.number(slot.start, INDEX)
+    if slot.index is not None:
+        map = AffineMap(1, 0, [Dim(0) * slot.stride + slot.start])
+        shift = affine.Apply.build(map=map, inputs=build.insert(clone(slot.index)).results)
+    flat = memref.View.build(
+        source=memory,
+        byte_shift=build.insert(shift).results[0],
+        result=MemRefType([layout.extent], type.element),
+    )
+    shaped = memref.ReinterpretCast.build(
+        source=build.insert(flat).result,
+        offsets=[layout.offset],
+        sizes=layout.sizes,
+        strides=layout.strides,
+        result=without_l1(type),
+    )
+    for free in own_frees(op):
+        free.erase()
+    build.replace(op, shaped)

@@ -1,0 +1,104 @@
+"""Whether an allocation can have one fixed place: each run of it must be the only one alive."""
+
+from __future__ import annotations
+
+from irtool.analysis.cores import RunsInTurn, RunsOnce
+from irtool.dialects import bufferization, dma, memref
+from irtool.dialects.quidditch_snitch import Microkernel
+from irtool.ir.core import Operation, Value
+from irtool.ir.effects import own_effects
+from irtool.ir.interfaces import ViewLike
+from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import OpaqueType, ShapedType
+from irtool.ir.unknown import UNKNOWN_TYPE
+from irtool.rewrite import Declined
+
+
+def overlapping_runs(op: Operation) -> Operation | None:
+    """An op around `op`, in its function, that may run it several times at once."""
+    for outer in op.ancestors():
+        if isinstance(outer, FunctionLike):
+            break
+        if not isinstance(outer, RunsInTurn):
+            return outer
+    return None
+
+
+def own_frees(op: memref.Allocation) -> list[Operation]:
+    """The `memref.dealloc` ops that are certain to free this allocation."""
+    views: list[Value] = [op.result]
+    for view in views:
+        for user in view.users:
+            if isinstance(user, ViewLike):
+                views += [each for each in user.results if user.viewed(each) is view]
+    return [user for view in views for user in view.users if isinstance(user, memref.Dealloc)]
+
+
+def escape_of(op: memref.Allocation) -> Declined | None:
+    """How the memory may still be in use when `op` runs again, or may be freed unseen."""
+    around, frees = set(op.ancestors()), set(own_frees(op))
+    values: list[Value] = [op.result]
+    seen = set(values)
+    for value in values:
+        if value.type is dma.TOKEN and not value.users and not _runs_once(op):
+            return Declined("nothing waits for a transfer that uses it", see=value)
+        for user in value.users:
+            if user not in frees and (reason := _escape_through(user, value, op, around)):
+                return Declined(reason, see=user)
+            new = [each for each in _onward(user, value) if _may_hold(each) and each not in seen]
+            seen.update(new)
+            values += new
+    return None
+
+
+def _runs_once(op: Operation) -> bool:
+    for inner in (op, *op.ancestors()):
+        outer = inner.parent_op
+        if outer is None or any(len(region.blocks) > 1 for region in outer.regions):
+            return False
+        if not isinstance(outer, RunsOnce):
+            break
+    return isinstance(outer, FunctionLike)
+
+
+def _may_hold(value: Value) -> bool:
+    return isinstance(value.type, ShapedType | OpaqueType) or value.type is UNKNOWN_TYPE
+
+
+def _escape_through(
+    user: Operation, value: Value, op: memref.Allocation, around: set[Operation]
+) -> str | None:
+    is_heap, owner = isinstance(op, memref.Alloc), user.parent_op
+    if user.is_terminator and owner in around:
+        if user.successors:
+            return "a branch hands it on, so it may outlive its iteration"
+        if isinstance(owner, FunctionLike):
+            return "it outlives the function" if is_heap else None
+        return None if isinstance(owner, RunsOnce) else "it outlives its iteration"
+    if isinstance(user, memref.Store) and user.operands[0] is value:
+        return "it is stored in memory"
+    if isinstance(user, dma.Transfer | dma.WaitForTransfer | Microkernel) or user.is_terminator:
+        return None
+    effects = own_effects(user)
+    if isinstance(user, bufferization.ToTensor) or not is_heap:
+        return None
+    if effects is None or any(kind == "free" for kind, _ in effects):
+        return f"'{user.name}' may keep it, or free it"
+    return None
+
+
+def _onward(user: Operation, value: Value) -> list[Value]:
+    """The values through which a user may hand `value` on."""
+    if isinstance(user, Microkernel):
+        pairs = zip(user.operands, user.regions[0].entry.args, strict=True)
+        return [arg for operand, arg in pairs if operand is value]
+    if isinstance(user, memref.Load):
+        return []
+    if user.successors:
+        return [arg for block in user.successors for arg in block.args]
+    op = user.parent_op if user.is_terminator else user
+    if op is None or isinstance(op, FunctionLike):
+        return []
+    is_once = user.is_terminator and isinstance(op, RunsOnce)
+    blocks = [] if is_once else [region.entry for region in op.regions if region.blocks]
+    return [*op.results, *(arg for block in blocks for arg in block.args)]
