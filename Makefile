@@ -25,6 +25,7 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.compiled
+	$(BIN)/python -m benchmarks.tiles
 	$(BIN)/python -m benchmarks.interpreter
 
 fuzz: $(VENV)/.installed-dev
@@ -50,6 +51,20 @@ triton-gpu: $(VENV)/.installed
 	$(TRITON_PYTHON) tools/triton/race.py build/placed.ttgir $(subst .final.,.final-fixed.,$(RACY))
 	rm -rf build/kernels
 	IRTOOL=$(BIN)/irtool tools/triton/override.sh build/kernels $(TRITON_PYTHON) tools/triton/matmul.py
+
+PADDED := tests/passes/tiles/kernels
+SHRUNK := $(patsubst $(PADDED)/%,build/shrunk/%,$(wildcard $(PADDED)/combine_?of64.*))
+.PHONY: tiles-wheel tiles-gpu $(SHRUNK)
+
+tiles-wheel: $(SHRUNK) | $(TRITON_WHEELS)/3.6.0
+	PYTHONPATH=$(TRITON_WHEELS)/3.6.0 $(BIN)/python tools/triton/compiles.py $(SHRUNK)
+
+tiles-gpu: $(SHRUNK)
+	$(TRITON_PYTHON) tools/triton/combine.py $(PADDED) build/shrunk
+
+$(SHRUNK): build/shrunk/%: $(VENV)/.installed
+	@mkdir -p $(@D)
+	$(BIN)/irtool $(PADDED)/$* --shrink-reduction-tiles=max-extent=4 --check-equivalence -o $@
 
 $(TRITON_WHEELS)/%: | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --target $@ setuptools \

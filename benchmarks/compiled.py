@@ -22,7 +22,7 @@ _VARIANTS = {
     "after mlir-opt": (MLIR_OPT, _CLEAN_UP),
     "after irtool": (IRTOOL, ["--merge-pads", *_CLEAN_UP]),
 }
-_LOWERING = [
+LOWERING = [
     "--one-shot-bufferize=bufferize-function-boundaries"
     " function-boundary-type-conversion=identity-layout-map",
     "--convert-linalg-to-loops",
@@ -111,11 +111,11 @@ def _compile(model: str, folder: Path) -> dict[str, Path]:
     programs = {variant: folder / f"{variant}.mlir" for variant in _VARIANTS}
     for variant, (tool, flags) in _VARIANTS.items():
         execute(tool, [str(source), *flags], output=optimized)
-        execute(MLIR_OPT, [str(optimized), *_LOWERING], output=programs[variant])
+        execute(MLIR_OPT, [str(optimized), *LOWERING], output=programs[variant])
     return programs
 
 
-def _run(runner: Path, program: Path) -> tuple[float, str]:
+def run_timed(runner: Path, program: Path) -> tuple[float, str]:
     """The seconds inside `@main`, and the sum of its result."""
     library = min((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))
     flags = ["-O3", "-e", "timed", "--entry-point-result=void", f"--shared-libs={library}"]
@@ -128,7 +128,7 @@ def _run(runner: Path, program: Path) -> tuple[float, str]:
 def _line(model: str, runner: Path, runs: int) -> str:
     with tempfile.TemporaryDirectory(prefix="irtool-bench-") as folder:
         programs = _compile(model, Path(folder)).values()
-        rounds = [[_run(runner, program) for program in programs] for _ in range(runs)]
+        rounds = [[run_timed(runner, program) for program in programs] for _ in range(runs)]
     if len({checksum for round in rounds for _, checksum in round}) > 1:
         raise RunFailed("the versions give different results")
     columns = [[1000 * seconds for seconds, _ in column] for column in zip(*rounds, strict=True)]
