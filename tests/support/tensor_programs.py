@@ -30,13 +30,17 @@ class TensorProgram:
             *[self.extract_slice, self.insert_slice] * 2,
             *(self.select, self.two_results, self.reshape, self.cast, self.pad, self.concat),
             *(self.call, self.call, self.look_at_buffer, self.from_memory, self.copy),
+            *(self.matrix, self.matrix, self.repeating, self.dynamic_tile, self.other_space),
         ]
         self.nests = [
             *[self.branch, self.for_loop] * 3,
             *(self.while_loop, self.forall, self.forall, self.generate, self.jumps, self.captures),
+            *(self.jumps, self.switch),
         ]
 
     def text(self):
+        for size in (2, 4, 8):
+            self.lines.append(f'memref.global "private" @g{size} : memref<{size}xi32>')
         for number in range(self.random.randint(0, 2)):
             self.function(f"f{number}", self.random.randint(1, 4))
         self.function("main", self.random.randint(2, 9))
@@ -270,6 +274,59 @@ class TensorProgram:
             )
         self.emit(size, f"tensor.collapse_shape {value} [[0, 1]] : {folded} into {flat}")
 
+    def matrix(self):
+        """Rows, columns and corners of a 2 by 4 view, written to one another."""
+        whole, square, groups = tensor("2x4"), tensor("2x2"), "[[0, 1]]"
+        source = f"{self.pick(8)} {groups} output_shape [2, 4] : {tensor(8)} into {whole}"
+        versions = [self.emit(None, f"tensor.expand_shape {source}")]
+        for _ in range(self.random.randint(1, 3)):
+            size = self.random.choice((2, 4, "2x2"))
+            where = self.random.choice(self.boxes_of_matrix(size))
+            old, type = self.random.choice(versions), tensor(size)
+            part = self.emit(size, f"tensor.extract_slice {old}{where} : {whole} to {type}")
+            if type == square:
+                self.emit(4, f"tensor.collapse_shape {part} {groups} : {square} into {tensor(4)}")
+                init = self.random.choice([name for name, kind in self.scope if kind == size])
+                operands = f"ins({part} : {square}) outs({init} : {square})"
+                part = self.emit(None, f"linalg.transpose {operands} permutation = [1, 0]")
+            elif self.random.random() < 0.7:
+                part = self.random.choice((self.fill, self.generic))(size, part)
+            where = self.random.choice((where, where, *self.boxes_of_matrix(size)))
+            update = f"{part} into {versions[-1]}{where} : {type} into {whole}"
+            versions.append(self.emit(None, f"tensor.insert_slice {update}"))
+        self.emit(8, f"tensor.collapse_shape {versions[-1]} {groups} : {whole} into {tensor(8)}")
+
+    def boxes_of_matrix(self, size):
+        if size == 4:
+            return [f"[{row}, 0] [1, 4] [1, 1]" for row in (0, self.below(2))]
+        if size == 2:
+            return [f"[0, {self.below(4)}] [2, 1] [1, 1]", f"[1, {self.below(2)}] [1, 2] [1, 2]"]
+        return [f"[0, {self.below(3)}] [2, 2] [1, 1]", "[0, 1] [2, 2] [1, 2]"]
+
+    def repeating(self):
+        """A slice whose stride may be 0."""
+        size = self.size()
+        self.extract_slice((size, 8, f"[0] [{size}] [{self.below(2)}]"))
+
+    def dynamic_tile(self):
+        whole, loose, source = tensor(8), tensor("?"), self.pick(8)
+        where = f"[{self.below(4)}] [{self.below(5)}] [1]"
+        part = self.emit(None, f"tensor.extract_slice {source}{where} : {whole} to {loose}")
+        self.insert()
+        operands = f"ins({part}, {part} : {loose}, {loose}) outs({part} : {loose})"
+        part = self.emit(None, f"linalg.add {operands} -> {loose}")
+        dest = self.random.choice((source, self.pick(8)))
+        self.emit(8, f"tensor.insert_slice {part} into {dest}{where} : {loose} into {whole}")
+
+    def other_space(self):
+        size = self.size()
+        move = f"bufferization.alloc_tensor() copy(%s) {{memory_space = %d}} : {tensor(size)}"
+        near = self.emit(None, move % (self.pick(size), 1))
+        operands = f"{self.pick('i32')} into {near}[{self.below(size)}]"
+        changed = self.emit(None, f"tensor.insert {operands} : {tensor(size)}")
+        for value in (near, changed)[self.random.randint(0, 1) :]:
+            self.emit(size, move % (value, 0))
+
     def cast(self):
         size, loose = self.size(), tensor("?")
         value = self.emit(None, f"tensor.cast {self.pick(size)} : {tensor(size)} to {loose}")
@@ -324,10 +381,17 @@ class TensorProgram:
     def from_memory(self):
         size = self.size()
         type = f"memref<{size}xi32>"
-        memory = self.emit(None, f"memref.alloc() : {type}")
+        is_global = self.random.random() < 0.3
+        make = f"memref.get_global @g{size} : {type}" if is_global else f"memref.alloc() : {type}"
+        memory = self.emit(None, make)
         self.lines.append(f"linalg.fill ins({self.pick('i32')} : i32) outs({memory} : {type})")
-        flags = self.random.choice(("", "restrict", "restrict writable"))
+        flags = self.random.choice(
+            ("", "restrict", "restrict" if is_global else "restrict writable")
+        )
         self.emit(size, f"bufferization.to_tensor {memory} {flags} : {type} to {tensor(size)}")
+        if self.random.random() < 0.3:
+            other = self.emit(None, make)
+            memory = self.emit(None, f"arith.select {self.pick('i1')}, {memory}, {other} : {type}")
         if self.random.random() < 0.5:
             self.lines.append(
                 f"memref.store {self.pick('i32')}, {memory}[{self.below(size)}] : {type}"
@@ -345,19 +409,47 @@ class TensorProgram:
                     self.lines.append(f"scf.yield {self.picks(sizes)} : {_types(sizes)}")
             self.lines.append("}")
 
+    def switch(self):
+        sizes, choice = self.sizes(), self.below(3)
+        with self.results(sizes) as names:
+            self.lines.append(f"{names} = scf.index_switch {choice} -> {_types(sizes)}")
+            for case in ("case 0", "case 1", "default"):
+                self.lines.append(f"{case} {{")
+                with self.nested():
+                    self.body(2)
+                    self.lines += [f"scf.yield {self.picks(sizes)} : {_types(sizes)}", "}"]
+
+    def starts(self, sizes):
+        """What a loop starts with, and the sizes of the leading ones that are undefined."""
+        empty = sizes[: self.random.random() < 0.3]
+        kinds = [*(("empty", size) for size in empty), *sizes[len(empty) :]]
+        return self.picks(kinds), empty
+
+    def define_at_first(self, counter, sizes, empty):
+        """The latest tensors in scope are carried. Those in `empty` are undefined at first."""
+        for size in empty:
+            position = max(n for n, (_, kind) in enumerate(self.scope) if kind in sizes)
+            value, _ = self.scope.pop(position + 1 - len(sizes))
+            self.scope.append((value, ("empty", size)))
+            self.fill(size, value)
+            is_first = self.emit(None, f"arith.cmpi eq, {counter}, {self.number(0)} : index")
+            choices = f"{self.make(size)}, {value}"
+            self.emit(size, f"arith.select {is_first}, {choices} : {tensor(size)}")
+
     def carried(self, sizes, inits):
         pairs = zip(sizes, inits.split(", "), strict=True)
         return ", ".join(f"{self.name(size)} = {init}" for size, init in pairs)
 
     def for_loop(self):
         sizes = self.sizes(3)
-        inits, bounds = (
-            self.picks(sizes),
-            f"{self.number(0)} to {self.below(4)} step {self.number(1)}",
-        )
+        inits, empty = self.starts(sizes)
+        bounds = f"{self.number(0)} to {self.number(2) if empty else self.below(4)}"
+        bounds += f" step {self.number(1)}"
         with self.results(sizes) as names, self.nested():
             carried = f"iter_args({self.carried(sizes, inits)}) -> ({_types(sizes)})"
-            self.lines.append(f"{names} = scf.for {self.name('index')} = {bounds} {carried} {{")
+            counter = self.name("index")
+            self.lines.append(f"{names} = scf.for {counter} = {bounds} {carried} {{")
+            self.define_at_first(counter, sizes, empty)
             self.body()
             self.lines += [f"scf.yield {self.picks(sizes)} : {_types(sizes)}", "}"]
 
@@ -418,9 +510,11 @@ class TensorProgram:
         with self.results(outputs) as names, self.nested():
             self.lines.append(f"{names} = scf.execute_region -> ({_types(outputs)}) {{")
             self.body(1)
-            self.lines.append(f"cf.br ^head({self.picks(sizes)}, {self.number(0)} : {types})")
+            inits, empty = self.starts(sizes)
+            self.lines.append(f"cf.br ^head({inits}, {self.number(0)} : {types})")
             counter, arguments = self.declared(sizes)
             self.lines.append(f"^head({arguments}):")
+            self.define_at_first(counter, sizes, empty)
             again, count = self.counted(counter, limit)
             self.lines.append(f"cf.cond_br {self.pick('i1')}, ^left, ^right")
             for label in ("^left", "^right"):

@@ -115,6 +115,7 @@ class Group:
         "members",
         "read_only",
         "spans",
+        "update",
         "writes",
     )
 
@@ -126,13 +127,19 @@ class Group:
         self.members = 1
         self.spans: list[Span] = []
         self.writes: list[Write] = []
+        self.update: Write | None = None
+        """One of the writes to a tensor. Only those are kept from read-only memory."""
         self._tree: _SpanTree | None = None
         self._merged_into: Group | None = None
 
     @property
+    def is_borrowed(self) -> bool:
+        return self.earliest < 0
+
+    @property
     def is_shared(self) -> bool:
         """Whether something besides the tensors in it may see its memory."""
-        return self.earliest < 0 or self.is_pinned or self.read_only is not None
+        return self.is_borrowed or self.is_pinned or self.read_only is not None
 
     def find(self) -> Group:
         group = self
@@ -145,6 +152,8 @@ class Group:
 
     def add_write(self, write: Write) -> None:
         insort(self.writes, write, key=_POINT)
+        if write.use and (self.update is None or write.point < self.update.point):
+            self.update = write
 
     def merge(self, other: Group) -> Group:
         if other is self:
@@ -168,8 +177,8 @@ class Group:
         writes = self.writes
         if not writes:
             return None
-        if other.read_only is not None:
-            return Conflict(writes[0], other.read_only)
+        if self.update and other.read_only is not None:
+            return Conflict(self.update, other.read_only)
         if len(other.spans) <= 8 * len(writes):
             for span in other.spans:
                 low = bisect_left(writes, span.first, key=_POINT)

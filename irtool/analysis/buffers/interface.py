@@ -31,6 +31,8 @@ class Bufferizable(Generic[OpT, RewriterT]):
 
     runs: Runs = "concurrently"
     """How the regions run. "once" means that at most one of them runs, at most once."""
+    is_always_rewritten = False
+    """The op changes even where only the ops inside it have tensors."""
 
     def prepare(self, op: OpT) -> None:
         """Change the inside of the op, keeping its meaning, before it is described."""
@@ -201,6 +203,8 @@ class Flow:
         use = self.use(op, index, (result,))
         use.kind, use.feeds, use.part = "view", use.aliases, part
         use.same = use.aliases if same else ()
+        # A write to one element of such a view would change others.
+        use.reads = use.pins = part is not None and part.may_repeat
 
     def forward(self, op: Operation, index: int, *targets: Value) -> None:
         """The operand's buffer becomes each of `targets`, which may have other sources too.

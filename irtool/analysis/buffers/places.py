@@ -31,6 +31,12 @@ class Box(NamedTuple):
         )
         return cls(offsets, sizes, strides, op.dropped_dims)
 
+    @property
+    def may_repeat(self) -> bool:
+        """Whether a stride of 0 may pick one element several times."""
+        axes = zip(self.sizes, self.strides, strict=True)
+        return any(size != 1 and not (isinstance(step, int) and step) for size, step in axes)
+
     def extent(self, dim: int) -> range | None:
         offset, size, stride = self.offsets[dim], self.sizes[dim], self.strides[dim]
         if isinstance(offset, int) and isinstance(size, int) and isinstance(stride, int):

@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 
 from irtool.analysis.buffers.groups import FOREVER, Budget, Conflict, Group, Span, Write
 from irtool.analysis.buffers.interface import Carried, Use
+from irtool.analysis.buffers.memory import Memory, is_memref
+from irtool.analysis.buffers.places import Place
 from irtool.analysis.buffers.survey import Survey
 from irtool.ir.core import Operation, Value
-from irtool.ir.effects import own_effects
-from irtool.ir.interfaces import ViewLike
-from irtool.ir.types import MemRefType, TensorType, UnrankedMemRefType
+from irtool.ir.types import TensorType
 
 Cause = Conflict | Literal["yield", "option"]
 
@@ -42,6 +42,7 @@ class Plan:
         self._timeline = survey.timeline
         self._budget = Budget(200_000 + 8 * survey.timeline.now)
         self._groups = {value: self._new_group(value) for value in survey.places}
+        self._memory = Memory(survey)
         self._leaders: dict[Value, Value] = {}
         self._threads: dict[Use, Operation] = {}
         uses = [use for op in survey.ops for use in self._uses_at(op)]
@@ -127,12 +128,18 @@ class Plan:
         spans += [Span(first, last, use, place, spared) for first, last in ranges]
         if use.reads and not is_choice:
             spans.append(self._span_during(use))
+        if unknown := self._timeline.unknown_between(use.value, use.op):
+            # It may run its region long after it seems to have ended.
+            first = 0 if self._timeline.may_repeat(unknown) else self._timeline.start[unknown]
+            spans.append(Span(first, FOREVER, use, self.survey.places[use.value]))
+            self.group(use.value).is_pinned = True
 
     def _span_during(self, use: Use) -> Span:
         first, last = self._timeline.start[use.op] + 1, self._timeline.end[use.op]
         if use.pins:
             last = FOREVER
-            first = 0 if self._timeline.may_repeat(use.op) and _hands_on(use.op) else first
+            if (use.kind == "view" or _hands_on(use.op)) and self._timeline.may_repeat(use.op):
+                first = 0
         return Span(first, last, use, self.survey.places[use.value], is_during=True)
 
     def _merge_first(self, uses: list[Use]) -> None:
@@ -184,13 +191,15 @@ class Plan:
         own = self._effects_in_place(use)
         if use in self._threads and own.writes:
             return Conflict(own.writes[0], own.spans[-1])
-        before = self._borrowed(use.value) if use.kind == "borrow" else self.group(use.value)
+        before = self._memory.group(use.value) if use.kind == "borrow" else self.group(use.value)
         after = self.group(use.aliases[0]) if use.aliases else before
         budget = self._budget
         conflict = own.conflict_with(before, budget)
         if after is not before:
             conflict = conflict or own.conflict_with(after, budget)
             conflict = conflict or after.conflict_with(before, budget)
+        if use.kind == "borrow":
+            conflict = conflict or self._stray_write(use, after)
         if conflict is None:
             before.merge(after).merge(own)
         return conflict
@@ -212,17 +221,15 @@ class Plan:
             own.spans.append(Span(first, last, use, place, is_for_threads=True))
         return own
 
-    def _borrowed(self, memref: Value) -> Group:
-        """The memory behind `memref`, with the writes that ops on memrefs are seen to make."""
-        while isinstance(memref.producer, ViewLike):
-            memref = memref.producer.viewed(memref)
-        if memref not in self._groups:
-            group = self._groups[memref] = Group(-1)
-            for op, view in _writers(memref):
-                if op in self._timeline.start:
-                    point = self._timeline.start[op] + 1
-                    group.add_write(Write(point, op, self.survey.place_of_memref(view)))
-        return self.group(memref)
+    def _stray_write(self, use: Use, borrower: Group) -> Conflict | None:
+        """A write under another name that may hit the borrowed memory while that is needed."""
+        if not (self._memory.is_exposed(use.value) and (strays := self._memory.strays).writes):
+            return None
+        if self._timeline.is_among_blocks(use.op):
+            # A branch may take the tensor back to ops that are not decided yet.
+            borrower = Group()
+            borrower.spans.append(Span(0, FOREVER, use, Place()))
+        return strays.conflict_with(borrower, self._budget)
 
     def _settle_yields(self, loop: Operation) -> set[Use]:
         """Make each carried tensor its own buffer or one that nothing else sees.
@@ -267,26 +274,7 @@ def _is_choice(use: Use) -> bool:
     return use.writes or use.pins or bool(use.aliases)
 
 
-def _is_memref(value: Value) -> bool:
-    return isinstance(value.type, MemRefType | UnrankedMemRefType)
-
-
 def _hands_on(op: Operation) -> bool:
     """Whether a result of `op` could outlive the iteration that made it."""
     users = (user for result in op.results for user in result.users)
-    return any(user.is_terminator or any(map(_is_memref, user.results)) for user in users)
-
-
-def _writers(memref: Value) -> Iterator[tuple[Operation, Value]]:
-    """The ops that may change or free `memref`, each with the view through which it does."""
-    views = [memref]
-    while views:
-        view = views.pop()
-        for op in view.users:
-            if isinstance(op, ViewLike):
-                views += [
-                    each for each in op.results if _is_memref(each) and op.viewed(each) is view
-                ]
-            effects = own_effects(op)
-            if effects is None or any(kind != "read" and at is view for kind, at in effects):
-                yield op, view
+    return any(user.is_terminator or any(map(is_memref, user.results)) for user in users)

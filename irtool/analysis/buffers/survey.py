@@ -15,9 +15,11 @@ ModelOf = Callable[[Operation], Bufferizable[Any, Any] | None]
 
 
 class Survey:
-    """Covers all inside `root`, except other functions."""
+    """Covers all inside `root`, except other functions. Only `prepares` lets it change the IR."""
 
-    def __init__(self, root: Operation, flow: Flow, model_of: ModelOf) -> None:
+    def __init__(
+        self, root: Operation, flow: Flow, model_of: ModelOf, *, prepares: bool = True
+    ) -> None:
         self.flow = flow
         self.timeline = Timeline()
         self.places: dict[Value, Place] = {}
@@ -29,6 +31,7 @@ class Survey:
         self.foreign: set[Value] = set()
         """The tensors that those ops define. They stay tensors."""
         self._model_of = model_of
+        self._prepares = prepares
         self._memref_places: dict[Value, Place] = {}
         if model := model_of(root):
             model.describe(root, flow)
@@ -59,7 +62,7 @@ class Survey:
         model = self._model_of(op) if tensors or indices or has_body else None
         if tensors or indices or op in self.flow.uses:
             self._describe(op, model, indices, bool(tensors))
-        elif model and any(map(is_tensor, _entry_arguments(op))):
+        elif model and (model.is_always_rewritten or any(map(is_tensor, _entry_arguments(op)))):
             self._describe(op, model, indices, False)
         if has_body:
             self.timeline.runs[op] = model.runs if model else "concurrently"
@@ -76,7 +79,8 @@ class Survey:
             raise op.error("cannot be bufferized: it uses a tensor ahead of its definition")
         self.ops.append(op)
         if model:
-            model.prepare(op)
+            if self._prepares:
+                model.prepare(op)
             model.describe(op, flow)
         elif op not in flow.uses:
             self.unknown.append(op)
@@ -100,7 +104,9 @@ class Survey:
         places = {self._place_through(use, value) for use in sources}
         self.places[value] = places.pop() if len(places) == 1 and not is_merge_point else Place()
         inherits = (use.kind != "plain" and use.value in self.undefined for use in sources)
-        if definition.is_undefined if definition else sources and all(inherits):
+        # A branch back to a merge point is not among its sources yet.
+        is_inherited = bool(sources) and not is_merge_point and all(inherits)
+        if definition.is_undefined if definition else is_inherited:
             self.undefined.add(value)
 
     def _place_through(self, use: Use, alias: Value) -> Place:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from irtool.analysis.buffers.interface import Runs
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import reverse_postorder
+from irtool.ir.unknown import UnknownOp
 
 Range = tuple[int, int]
 """Both ends are included."""
@@ -70,11 +71,18 @@ class Timeline:
 
     def threads_between(self, value: Value, user: Operation) -> Operation | None:
         """The outermost op around `user`, and not around `value`, that runs concurrently."""
-        threads, block, home = None, user.parent, value.block
-        while block and home and block.parent is not home.parent and (owner := block.parent_op):
-            threads = owner if self.runs[owner] == "concurrently" else threads
-            block = owner.parent
-        return threads
+        owners = reversed(_owners_between(value, user))
+        return next((op for op in owners if self.runs[op] == "concurrently"), None)
+
+    def unknown_between(self, value: Value, user: Operation) -> Operation | None:
+        """The outermost op around `user`, and not around `value`, of which nothing is known."""
+        owners = reversed(_owners_between(value, user))
+        return next((op for op in owners if isinstance(op, UnknownOp)), None)
+
+    def is_among_blocks(self, op: Operation) -> bool:
+        """Whether `op` lies, at any depth, in a region of several blocks."""
+        blocks = (inner.parent for inner in (op, *op.ancestors()))
+        return any(block and block.parent and len(block.parent.blocks) > 1 for block in blocks)
 
     def reach(self, value: Value, user: Operation) -> Reach:
         """The points that lie on some way from the definition of `value` to `user`."""
@@ -124,6 +132,14 @@ class Timeline:
                 for successor in block.successors:
                     found[successor].append(block)
         return self._predecessors[region]
+
+
+def _owners_between(value: Value, user: Operation) -> list[Operation]:
+    owners, block, home = [], user.parent, value.block
+    while block and home and block.parent is not home.parent and (owner := block.parent_op):
+        owners.append(owner)
+        block = owner.parent
+    return owners
 
 
 def _coalesced(ranges: list[Range]) -> list[Range]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import product
 
 from irtool.analysis.buffers.groups import Group
 from irtool.analysis.buffers.interface import TENSOR_TYPES, ArgumentSummary, Definition, Summary
@@ -18,10 +19,16 @@ from irtool.ir.attributes import (
     StringAttr,
     TypeAttr,
 )
-from irtool.ir.core import Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.kinds import BOOL
 from irtool.ir.types import FunctionType, MemRefType, TensorType, Type
-from irtool.passes.bufferize.buffer_types import common_type, general_type, plain_type, type_of
+from irtool.passes.bufferize.buffer_types import (
+    common_type,
+    general_type,
+    plain_type,
+    require_space,
+    type_of,
+)
 from irtool.passes.bufferize.calls import returns_of
 from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter
@@ -50,14 +57,18 @@ class Boundary:
         self.function = function
         self.is_promised = False
         """A caller has gone by the first signature and summary, so they must hold."""
+        self.is_called = False
         self._program = program
         self._attrs = _argument_attrs(function)
         self._arguments = _tensor_positions(function.signature.inputs)
         self._results = _tensor_positions(function.signature.results)
+        self.returns_tensors = bool(self._results)
+        self.has_tensors = bool(self._arguments or self._results)
         self._returns = returns_of(function)
         self._same: dict[int, int] = {}
         """For a result that is always the buffer of an argument, that argument."""
-        self._shared: set[Value] = set()
+        self._copied: dict[tuple[Operation, int], str] = {}
+        """The operands of returns that callers must not get themselves, and why."""
         self.signature = FunctionType(
             map(self._declared_type, function.signature.inputs, self._attrs),
             [self._declared_type(type, {}) for type in function.signature.results],
@@ -68,6 +79,7 @@ class Boundary:
         if not isinstance(type, TENSOR_TYPES):
             return type
         space, layout = self._program.default_space(type), attrs.get(_LAYOUT)
+        require_space(self.function, space)
         if layout is not None:
             rank = type.rank if isinstance(type, TensorType) else None
             if not isinstance(type, TensorType) or _rank_of(layout) != rank:
@@ -98,10 +110,9 @@ class Boundary:
         """Learn from the plan for the body, while that is still on tensors."""
         args = self.function.body.entry.args
         returned = {n: [end.operands[n] for end in self._returns] for n in self._results}
-        self._shared = {
-            v for values in returned.values() for v in values if plan.group(v).is_shared
-        }
         if self.is_promised:
+            reason = "a recursive call may write to its result"
+            self._copy_results(plan, lambda group: group.is_shared, reason)
             return
         positions: dict[Value, int] = {
             args[n]: n for n in self._arguments if _LAYOUT not in self._attrs[n]
@@ -115,6 +126,9 @@ class Boundary:
             if len(leaders) == 1 and (position := positions.get(leaders.pop())) is not None:
                 self._same[index] = position
                 same.setdefault(position, []).append(index)
+        if self.is_called:
+            reason = "a caller may write to the memref that it lies in"
+            self._copy_results(plan, lambda group: group.is_borrowed, reason)
         arguments = {}
         for index in self._arguments:
             group = plan.group(args[index])
@@ -129,32 +143,33 @@ class Boundary:
         definitions = {
             index: Definition(
                 plan.flow.space(values[0]) if values else self._space_of_result(index),
-                is_read_only=index not in self._same and not self._shared.isdisjoint(values),
+                is_read_only=index not in self._same
+                and any(plan.group(v).is_shared for v in values),
             )
             for index, values in returned.items()
         }
         self.summary = Summary(arguments, definitions, [list(each) for each in sharing.values()])
 
+    def _copy_results(self, plan: Plan, is_unfit: Callable[[Group], bool], reason: str) -> None:
+        for end, index in product(self._returns, self._results):
+            if index not in self._same and is_unfit(plan.group(end.operands[index])):
+                self._copied[end, index] = reason
+
     def rewrite_body(self, rewriter: Rewriter) -> None:
         args = self.function.body.entry.args
-        is_shared = {
-            (end, index): end.operands[index] in self._shared
-            for end in self._returns
-            for index in self._results
-        }
         for index in self._arguments:
             type = self.signature.inputs[index]
             assert isinstance(type, AnyMemRef)
             rewriter.retype(args[index], type)
         rewriter.run(self.function)
+        for (end, index), reason in self._copied.items():
+            rewriter.focus(end)
+            end.set_operand(index, rewriter.duplicate(end.operands[index], reason))
         types = {index: self._result_type(index) for index in self._results}
         for end in self._returns:
             rewriter.focus(end)
             buffers = list(end.operands)
             for index, type in types.items():
-                if self.is_promised and is_shared[end, index]:
-                    reason = "a recursive call may write to its result"
-                    buffers[index] = rewriter.duplicate(buffers[index], reason)
                 fit = rewriter.cast if index in self._same else rewriter.convert
                 buffers[index] = fit(buffers[index], type)
             end.set_operands(buffers)

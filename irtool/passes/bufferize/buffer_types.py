@@ -10,8 +10,9 @@ from irtool.dialects.memref.layouts import Groups
 from irtool.dialects.memref.rules import AnyMemRef
 from irtool.dialects.shaped.rules import follows_from, product
 from irtool.ir.attributes import StridedLayoutAttr
-from irtool.ir.core import Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.types import MemRefType, RankedType, ShapedType, Type, UnrankedMemRefType
+from irtool.syntax.attrs.type_reader import MEMORY_SPACES
 
 
 def type_of(buffer: Value) -> AnyMemRef:
@@ -22,6 +23,11 @@ def type_of(buffer: Value) -> AnyMemRef:
 def ranked_type_of(buffer: Value) -> MemRefType:
     assert isinstance(buffer.type, MemRefType)
     return buffer.type
+
+
+def require_space(op: Operation, space: Space) -> None:
+    if space is not None and not isinstance(space, MEMORY_SPACES):
+        raise op.error(f"cannot be bufferized: {space} is no memory space")
 
 
 def plain_type(like: Type, space: Space) -> AnyMemRef:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from irtool.dialects import func, memref, scf
 from irtool.dialects.function_syntax import DICT_ARRAY
 from irtool.dialects.memref.layouts import layouts_may_agree
 from irtool.dialects.memref.rules import AnyMemRef
-from irtool.ir.attributes import ArrayAttr, DictAttr, OpaqueAttr, SymbolRefAttr, TypeAttr
+from irtool.ir.attributes import TypeAttr
 from irtool.ir.core import BlockArgument, Operation, Value
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import FunctionType, MemRefType, Type
-from irtool.passes.bufferize.calls import CallGraph, returns_of
+from irtool.passes.bufferize.calls import CallGraph, names_in, returns_of
 from irtool.rewrite import Builder, Declined, Pass, Remarks
-
-_MAY_NAME_SYMBOLS = (str, SymbolRefAttr, ArrayAttr, DictAttr, OpaqueAttr)
-_SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
 
 
 class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
@@ -38,6 +34,8 @@ class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
                 continue
             if function.is_public:
                 remarks.declined(function, Declined("it is public, so its callers are not known"))
+            elif function.sym_visibility == "nested" and root.parent is not None:
+                remarks.declined(function, Declined("it may be called from outside this module"))
             elif user := others.get(function.sym_name):
                 remarks.declined(function, Declined("it is not only called directly", user))
             else:
@@ -46,14 +44,8 @@ class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
 
 def _other_references(root: Operation) -> dict[str, Operation]:
     """Each name after an `@` anywhere but in a call, with an op that has it."""
-    found: dict[str, Operation] = {}
-    for op in root.walk():
-        if isinstance(op, func.Call):
-            continue
-        parts = [*op.attrs.values(), getattr(op, "properties", None), *getattr(op, "text", ())]
-        text = " ".join(str(part) for part in parts if isinstance(part, _MAY_NAME_SYMBOLS))
-        found.update((quoted or bare, op) for quoted, bare in _SYMBOL.findall(text))
-    return found
+    others = (op for op in root.walk() if not isinstance(op, func.Call))
+    return {name: op for op in others for name in names_in(op)}
 
 
 def _returned_arguments(function: func.Func) -> Iterator[tuple[int, int]]:

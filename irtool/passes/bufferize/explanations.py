@@ -23,6 +23,9 @@ def explain(use: Use, copy: Copy, is_copied: bool, remarks: Remarks) -> None:
     writer = f"this '{write.op.name}'" if write.op is use.op else _located(write.op)
     if not isinstance(victim, Span):
         remarks.remark(use.op, f"{done}, because {writer} would write to read-only memory", victim)
+    elif victim.use.kind == "view" and victim.use.pins and victim.is_during:
+        reason = f"{writer} would write to a slice whose stride may be 0, or to its source"
+        remarks.remark(use.op, f"{done}, because {reason}", victim.use.op)
     elif victim.is_for_threads:
         remarks.remark(use.op, f"{done}, because {writer} may run in several threads", write.op)
     else:

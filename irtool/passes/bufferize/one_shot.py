@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from irtool.analysis.buffers.interface import Flow
 from irtool.analysis.buffers.plan import Plan
 from irtool.analysis.buffers.survey import Survey
@@ -9,8 +11,10 @@ from irtool.dialects import func
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.symbols import FunctionLike, SymbolTable
+from irtool.ir.unknown import UnknownOp
 from irtool.passes.bufferize.boundaries import Boundary
-from irtool.passes.bufferize.calls import CallGraph
+from irtool.passes.bufferize.buffer_types import require_space
+from irtool.passes.bufferize.calls import CallGraph, names_in
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter
@@ -37,7 +41,7 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
                     program.summaries[call] = boundary.summary
                     program.signatures[call] = boundary.signature
             if any(region.blocks for region in unit.regions):
-                self._bufferize(unit, boundaries.get(unit), program)
+                self._bufferize(unit, boundaries, program)
             done.add(unit)
         for boundary in boundaries.values():
             boundary.finish()
@@ -51,6 +55,9 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
             raise root.error("is no module, which 'bufferize-function-boundaries' must run on")
         functions = [op for op in graph.calls if isinstance(op, func.Func)]
         boundaries: dict[Operation, Boundary] = {op: Boundary(op, program) for op in functions}
+        for _, callee in chain.from_iterable(graph.calls.values()):
+            if callee in boundaries:
+                boundaries[callee].is_called = True
         for function, constant in graph.as_values.items():
             if (
                 function in boundaries
@@ -59,13 +66,20 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
                 raise constant.error("cannot be bufferized: it names a function on tensors")
         return boundaries
 
-    def _bufferize(self, unit: Operation, boundary: Boundary | None, program: Program) -> None:
+    def _bufferize(
+        self, unit: Operation, boundaries: dict[Operation, Boundary], program: Program
+    ) -> None:
+        boundary = boundaries.get(unit)
         survey = Survey(unit, Flow(program.default_space, program.summaries), program.model_of)
         for op in survey.unknown:
             if any(arg in survey.flow.sources for block in op.successors for arg in block.args):
                 raise op.error("cannot be bufferized, but shares a successor with a branch that is")
             if not (self.allow_unknown_ops or program.is_excluded(op)):
                 raise op.error("cannot be bufferized; 'allow-unknown-ops' leaves it on tensors")
+            if isinstance(op, UnknownOp):
+                _require_unchanged_signatures(op, boundaries, program)
+        for value, definition in survey.flow.definitions.items():
+            require_space(value.producer or unit, definition.space)
         plan = Plan(
             survey,
             copy_before_write=self.copy_before_write,
@@ -78,3 +92,17 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
         else:
             rewriter.run(unit)
         rewriter.sweep()
+
+
+def _require_unchanged_signatures(
+    op: UnknownOp, boundaries: dict[Operation, Boundary], program: Program
+) -> None:
+    """An unknown op keeps its tensors, so it must not call or leave a function that does not."""
+    owner = op.parent_op
+    is_exit = op.parent is not None and op is op.parent.last and not op.successors
+    if is_exit and owner in boundaries and boundaries[owner].returns_tensors:
+        raise op.error("cannot be bufferized, but may return its function's tensors")
+    for name in names_in(op):
+        callee = program.symbols.lookup(op, name)
+        if callee in boundaries and boundaries[callee].has_tensors:
+            raise op.error(f"cannot be bufferized, but may call @{name}, which is")

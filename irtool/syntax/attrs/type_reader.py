@@ -47,7 +47,7 @@ _WIDTH_BITS = 24
 _VECTOR_ELEMENTS = (IntegerType, FloatType, IndexType, OpaqueType)
 _TENSOR_ELEMENTS = (*_VECTOR_ELEMENTS, ComplexType, VectorType)
 _MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, MemRefType, UnrankedMemRefType)
-_MEMORY_SPACES = (IntegerAttr, StringAttr, DictAttr, OpaqueAttr, DialectAttr)
+MEMORY_SPACES = (IntegerAttr, StringAttr, DictAttr, OpaqueAttr, DialectAttr)
 
 
 class Builder(Protocol):
@@ -150,7 +150,7 @@ def _memref(builder: Builder, node: Node) -> Type:
         if isinstance(attr, (AffineMapAttr, StridedLayoutAttr)) or is_foreign_layout:
             _check_layout(attr, shape, child)
             layout = attr
-        elif isinstance(attr, _MEMORY_SPACES):
+        elif isinstance(attr, MEMORY_SPACES):
             space = attr
         else:
             raise error_at(child, f"{attr} is neither a layout nor a memory space")

@@ -15,12 +15,14 @@ COUNT = int(os.environ.get("IRTOOL_PROGRAMS", 200))
 _LOOPS = "allow-return-allocs-from-loops"
 _ALL = f"bufferize-function-boundaries {_LOOPS}"
 _IDENTITY = "function-boundary-type-conversion=identity-layout-map"
+_NOT_LINALG = "dialect-filter=arith,bufferization,cf,scf,tensor"
 PIPELINES = {
     "plain": f"one-shot-bufferize{{{_ALL}}}",
     "in-place": f"build-in-place,one-shot-bufferize{{{_ALL}}}",
     "identity": f"one-shot-bufferize{{{_ALL} {_IDENTITY}}},drop-equivalent-buffer-results",
     "tensor-signatures": f"one-shot-bufferize{{{_LOOPS}}}",
     "copy-before-write": f"one-shot-bufferize{{{_ALL} copy-before-write}}",
+    "in-two-steps": f"one-shot-bufferize{{{_ALL} {_NOT_LINALG}}},one-shot-bufferize{{{_ALL}}}",
 }
 
 
