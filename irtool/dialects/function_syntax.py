@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from irtool.ir.attributes import Attribute, DictAttr, StringAttr, TypeAttr
+from irtool.ir.core import Operation, Region
 from irtool.ir.fields import Attr, OptionalAttr
 from irtool.ir.kinds import array_of, attribute_of, type_of
 from irtool.ir.symbols import VISIBILITIES, FunctionLike
@@ -18,6 +19,7 @@ from irtool.syntax.op_printer import OpPrinter
 DICT_ARRAY = array_of(attribute_of("a dictionary", DictAttr))
 
 Attrs = Mapping[str, Attribute]
+Dicts = Sequence[DictAttr] | None
 
 
 class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, CustomSyntax):
@@ -35,56 +37,19 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
     def parse(cls, p: OpParser, draft: Draft) -> None:
         if p.peek() in VISIBILITIES:
             draft.attrs["sym_visibility"] = StringAttr(p.keyword())
-        draft.attrs["sym_name"] = StringAttr(p.symbol())
-        named: list[Argument] = []
-        if p.peek(1)[:1] == "%":
-            named = p.listed("()", lambda: p.argument(with_attrs=True))
-            inputs = [(argument.type, argument.attrs) for argument in named]
-        else:
-            inputs = p.listed("()", lambda: _parse_unnamed(p))
-        results: list[tuple[Type, Attrs]] = []
-        if p.accept("->"):
-            is_list = p.peek() == "("
-            results = p.listed("()", lambda: _parse_unnamed(p)) if is_list else [(p.type(), {})]
-        signature = FunctionType([type for type, _ in inputs], [type for type, _ in results])
+        signature, arguments = parse_signature(p, draft)
         draft.attrs["function_type"] = TypeAttr(signature)
-        for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
-            if any(attrs for _, attrs in entries):
-                draft.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
-        draft.add_attrs(p.keyword_attr_dict())
-        if p.at_dict():
-            body = p.region(named)
-            if not body.blocks:
-                raise draft.error("has an empty body; a declaration goes without braces")
-            draft.regions["body"] = [body]
+        parse_attributes_and_body(p, draft, arguments)
 
     def print(self, p: OpPrinter) -> str:
-        inputs, results = self.signature.inputs, self.signature.results
-        input_attrs = _entries(self.arg_attrs, len(inputs))
-        result_attrs = _entries(self.res_attrs, len(results))
         text = f" {self.sym_visibility}" if self.sym_visibility else ""
-        if self.body.blocks:
-            listed = ", ".join(map(p.argument, self.body.entry.args, input_attrs))
-        else:
-            listed = _print_unnamed(p, inputs, input_attrs)
-        text += f" {p.symbol(self.sym_name)}({listed})"
-        if any(result_attrs):
-            text += f" -> ({_print_unnamed(p, results, result_attrs)})"
-        else:
-            text += p.arrow_types(results)
+        text += f" {p.symbol(self.sym_name)}"
+        text += print_signature(p, self.signature, self.body, self.arg_attrs, self.res_attrs)
         text += p.attr_dict(self, Function.definition.property_keys, with_keyword=True)
         return f"{text} {p.region(self.body, args=False)}" if self.body.blocks else text
 
     def verify_signature(self) -> None:
-        signature = self.signature
-        for noun, dicts, types in (
-            ("argument", self.arg_attrs, signature.inputs),
-            ("result", self.res_attrs, signature.results),
-        ):
-            if dicts is not None and len(dicts) != len(types):
-                raise self.error(f"needs one dictionary of attributes for each {noun}")
-            for key in (key for attrs in dicts or () for key in attrs.entries if "." not in key):
-                raise self.error(f"needs a dialect prefix on the {noun} attribute '{key}'")
+        verify_dictionaries(self, self.signature, self.arg_attrs, self.res_attrs)
 
     def verify(self) -> None:
         if self.body.blocks:
@@ -92,6 +57,62 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
             require_types(self, "its entry block's arguments", entry_types, self.signature.inputs)
         elif self.is_public:
             raise self.error("has no body, so it cannot be public")
+
+
+def parse_signature(p: OpParser, draft: Draft) -> tuple[FunctionType, list[Argument]]:
+    """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `draft`."""
+    draft.attrs["sym_name"] = StringAttr(p.symbol())
+    named: list[Argument] = []
+    if p.peek(1)[:1] == "%":
+        named = p.listed("()", lambda: p.argument(with_attrs=True))
+        inputs = [(argument.type, argument.attrs) for argument in named]
+    else:
+        inputs = p.listed("()", lambda: _parse_unnamed(p))
+    results: list[tuple[Type, Attrs]] = []
+    if p.accept("->"):
+        is_list = p.peek() == "("
+        results = p.listed("()", lambda: _parse_unnamed(p)) if is_list else [(p.type(), {})]
+    signature = FunctionType([type for type, _ in inputs], [type for type, _ in results])
+    for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
+        if any(attrs for _, attrs in entries):
+            draft.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
+    return signature, named
+
+
+def parse_attributes_and_body(p: OpParser, draft: Draft, named: Sequence[Argument]) -> None:
+    draft.add_attrs(p.keyword_attr_dict())
+    if p.at_dict():
+        body = p.region(named)
+        if not body.blocks:
+            raise draft.error("has an empty body; a declaration goes without braces")
+        draft.regions["body"] = [body]
+
+
+def print_signature(
+    p: OpPrinter, signature: FunctionType, body: Region, arg_attrs: Dicts, res_attrs: Dicts
+) -> str:
+    inputs, results = signature.inputs, signature.results
+    input_attrs, result_attrs = _entries(arg_attrs, len(inputs)), _entries(res_attrs, len(results))
+    if body.blocks:
+        listed = ", ".join(map(p.argument, body.entry.args, input_attrs))
+    else:
+        listed = _print_unnamed(p, inputs, input_attrs)
+    if any(result_attrs):
+        return f"({listed}) -> ({_print_unnamed(p, results, result_attrs)})"
+    return f"({listed}){p.arrow_types(results)}"
+
+
+def verify_dictionaries(
+    op: Operation, signature: FunctionType, arg_attrs: Dicts, res_attrs: Dicts
+) -> None:
+    for noun, dicts, types in (
+        ("argument", arg_attrs, signature.inputs),
+        ("result", res_attrs, signature.results),
+    ):
+        if dicts is not None and len(dicts) != len(types):
+            raise op.error(f"needs one dictionary of attributes for each {noun}")
+        for key in (key for attrs in dicts or () for key in attrs.entries if "." not in key):
+            raise op.error(f"needs a dialect prefix on the {noun} attribute '{key}'")
 
 
 def _parse_unnamed(p: OpParser) -> tuple[Type, Attrs]:
@@ -105,5 +126,5 @@ def _print_unnamed(p: OpPrinter, types: Sequence[Type], attrs: Sequence[Attrs]) 
     return ", ".join(p.type(type) + p.dictionary(entries) for type, entries in pairs)
 
 
-def _entries(dicts: Sequence[DictAttr] | None, count: int) -> list[Attrs]:
+def _entries(dicts: Dicts, count: int) -> list[Attrs]:
     return [attrs.entries for attrs in dicts] if dicts else [{}] * count

@@ -1,0 +1,195 @@
+"""Arithmetic, comparisons and selection."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from irtool.dialects.llvm.families import (
+    FLOATS,
+    INTEGERS,
+    OVERFLOW_SYNTAX,
+    POINTERS,
+    HasFastMath,
+    HasOverflow,
+)
+from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.fields import Attr, Flag, Operand, Result
+from irtool.ir.kinds import numbered
+from irtool.ir.traits import NoEffect, Pure
+from irtool.ir.types import I1, Type, VectorType
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+_INT_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_FLOAT_PREDICATES = (
+    *("_false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
+    *("ueq", "ugt", "uge", "ult", "ule", "une", "uno", "_true"),
+)
+_TAIL = "attr-dict `:` type($lhs)"
+
+
+class IntBinary(NoEffect):
+    lhs = Operand(INTEGERS)
+    rhs = Operand(ANY_TYPE, like="lhs")
+    result = Result(ANY_TYPE, like="lhs")
+
+    syntax = f"$lhs `,` $rhs {_TAIL}"
+
+
+class _Wrapping(HasOverflow, IntBinary, Pure):
+    syntax = f"$lhs `,` $rhs {OVERFLOW_SYNTAX} {_TAIL}"
+
+
+class _Dividing(IntBinary):
+    """Gives poison under `exact` if there is a remainder."""
+
+    exact = Flag(key="isExact")
+
+    syntax = f"(`exact` $exact^)? $lhs `,` $rhs {_TAIL}"
+
+
+class FloatBinary(HasFastMath, Pure):
+    lhs = Operand(FLOATS)
+    rhs = Operand(ANY_TYPE, like="lhs")
+    result = Result(ANY_TYPE, like="lhs")
+
+    syntax = f"$lhs `,` $rhs {_TAIL}"
+
+
+class Add(_Wrapping, name="llvm.add"):
+    """The sum."""
+
+
+class Sub(_Wrapping, name="llvm.sub"):
+    """The difference."""
+
+
+class Mul(_Wrapping, name="llvm.mul"):
+    """The product."""
+
+
+class Shl(_Wrapping, name="llvm.shl"):
+    """Shifts left; poison from the width on."""
+
+
+class SDiv(_Dividing, name="llvm.sdiv"):
+    """The signed quotient, rounded toward zero."""
+
+
+class UDiv(_Dividing, name="llvm.udiv"):
+    """The unsigned quotient."""
+
+
+class AShr(_Dividing, Pure, name="llvm.ashr"):
+    """Shifts right, repeating the sign."""
+
+
+class LShr(_Dividing, Pure, name="llvm.lshr"):
+    """Shifts right, filling with zeros."""
+
+
+class SRem(IntBinary, name="llvm.srem"):
+    """The remainder, with the sign of `lhs`."""
+
+
+class URem(IntBinary, name="llvm.urem"):
+    """The unsigned remainder."""
+
+
+class And(IntBinary, Pure, name="llvm.and"):
+    """The bits set in both."""
+
+
+class XOr(IntBinary, Pure, name="llvm.xor"):
+    """The bits set in just one."""
+
+
+class Or(IntBinary, Pure, name="llvm.or"):
+    """The bits set in either; poison under `disjoint` if one is set in both."""
+
+    disjoint = Flag(key="isDisjoint")
+
+    syntax = f"(`disjoint` $disjoint^)? $lhs `,` $rhs {_TAIL}"
+
+
+class FAdd(FloatBinary, name="llvm.fadd"):
+    """The sum."""
+
+
+class FSub(FloatBinary, name="llvm.fsub"):
+    """The difference."""
+
+
+class FMul(FloatBinary, name="llvm.fmul"):
+    """The product."""
+
+
+class FDiv(FloatBinary, name="llvm.fdiv"):
+    """The quotient."""
+
+
+class FRem(FloatBinary, name="llvm.frem"):
+    """The remainder, with the sign of `lhs`."""
+
+
+class FNeg(HasFastMath, Pure, name="llvm.fneg"):
+    """Flips the sign."""
+
+    operand = Operand(FLOATS)
+    result = Result(ANY_TYPE, like="operand")
+
+    syntax = "$operand attr-dict `:` type($operand)"
+
+
+def _bools_like(type: Type) -> Type:
+    return type.with_element(I1) if isinstance(type, VectorType) else I1
+
+
+class Comparison(Pure):
+    predicate: ClassVar[Attr[str]]
+    lhs = Operand(ANY_TYPE)
+    rhs = Operand(ANY_TYPE, like="lhs")
+    result = Result(ANY_TYPE, like="lhs", via=_bools_like)
+
+    syntax = f"custom<predicate>($predicate) $lhs `,` $rhs {_TAIL}"
+
+    @classmethod
+    def parse_predicate(cls, p: OpParser, draft: Draft) -> None:
+        kind = vars(cls)["predicate"].kind
+        draft.attrs["predicate"] = kind.encode(p.keyword(kind.keywords))
+
+    def print_predicate(self, p: OpPrinter) -> str:
+        return f'"{self.predicate}"'
+
+
+class ICmp(Comparison, name="llvm.icmp"):
+    """Compares integers or addresses."""
+
+    predicate = Attr(numbered(_INT_PREDICATES))
+    lhs = Operand(INTEGERS | POINTERS)
+
+
+class FCmp(HasFastMath, Comparison, name="llvm.fcmp"):
+    """Compares floats. A NaN gives false if `predicate` starts with o, and true if with u."""
+
+    predicate = Attr(numbered(_FLOAT_PREDICATES))
+    lhs = Operand(FLOATS)
+
+
+class Select(HasFastMath, Pure, name="llvm.select"):
+    """`true_value` if `condition` holds, and else `false_value`."""
+
+    condition = Operand(INTEGERS)
+    true_value = Operand(ANY_TYPE)
+    false_value = Operand(ANY_TYPE, like="true_value")
+    result = Result(ANY_TYPE, like="true_value")
+
+    syntax = """
+        $condition `,` $true_value `,` $false_value attr-dict
+        `:` type($condition) `,` type($true_value)
+    """
+
+    def verify_signature(self) -> None:
+        if self.condition.type not in (I1, _bools_like(self.result.type)):
+            raise self.error("needs an i1, or one for each element, as its condition")

@@ -1,0 +1,75 @@
+"""The ends of blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.dialects.llvm.functions import Func, require_same_types
+from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.core import Value
+from irtool.ir.fields import Operand, Operands, OptionalOperand, Successor
+from irtool.ir.traits import Pure, Terminator
+from irtool.ir.types import I1
+
+_EDGE = "${0}dest (`(` ${0}values^ `:` type(${0}values) `)`)?"
+
+
+class Return(Terminator, Pure, name="llvm.return"):
+    """Ends the function, with `value` as its result."""
+
+    value = OptionalOperand(ANY_TYPE)
+
+    syntax = "attr-dict ($value^ `:` type($value))?"
+
+    def verify(self) -> None:
+        function = self.parent_op
+        if isinstance(function, Func):
+            require_same_types(self, "its operands", self.operand_types, function.signature.results)
+
+
+class Unreachable(Terminator, name="llvm.unreachable"):
+    """Getting here is undefined."""
+
+    syntax = "attr-dict"
+
+
+# Not a `Branch`: passes would then merge blocks, and with them barriers that must stay apart.
+class Jump(Terminator, Pure):
+    @property
+    def passed(self) -> Sequence[Sequence[Value]]:
+        """The values for the arguments of each successor."""
+        raise NotImplementedError
+
+    def verify(self) -> None:
+        for index, (block, values) in enumerate(zip(self.successors, self.passed, strict=True)):
+            given = [value.type for value in values]
+            require_same_types(self, f"the values for successor #{index}", given, block.arg_types)
+
+
+class Br(Jump, name="llvm.br"):
+    """Jumps to `dest`."""
+
+    values = Operands(ANY_TYPE)
+    dest = Successor()
+
+    syntax = f"{_EDGE.format('')} attr-dict"
+
+    @property
+    def passed(self) -> Sequence[Sequence[Value]]:
+        return [self.values]
+
+
+class CondBr(Jump, name="llvm.cond_br"):
+    """Jumps to `true_dest` if `condition` holds, and else to `false_dest`."""
+
+    condition = Operand(I1)
+    true_values = Operands(ANY_TYPE)
+    false_values = Operands(ANY_TYPE)
+    true_dest = Successor()
+    false_dest = Successor()
+
+    syntax = f"$condition `,` {_EDGE.format('true_')} `,` {_EDGE.format('false_')} attr-dict"
+
+    @property
+    def passed(self) -> Sequence[Sequence[Value]]:
+        return [self.true_values, self.false_values]

@@ -1,0 +1,88 @@
+"""The types and flags that several of the dialect's ops share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from irtool.dialects.llvm.types import address_space
+from irtool.ir.attributes import Enumeration
+from irtool.ir.constraints import Constraint
+from irtool.ir.core import Operation
+from irtool.ir.fields import Attr
+from irtool.ir.kinds import Kind, enum_of, integer
+from irtool.ir.types import I32, FloatType, IntegerType, OpaqueType, Type, VectorType
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+_LIBERTIES = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
+FASTMATH = Enumeration(
+    "llvm.fastmath", _LIBERTIES, flags=True, separator=", ", groups={"fast": _LIBERTIES}
+)
+
+
+def _scalars(summary: str, accepts: Callable[[Type], bool]) -> Constraint[Type]:
+    def fits(type: Type) -> bool:
+        scalar = type.element if isinstance(type, VectorType) else type
+        # Nothing is known of the dialect's other types, so they get the benefit of the doubt.
+        is_unknown = isinstance(scalar, OpaqueType) and address_space(scalar) is None
+        return is_unknown or accepts(scalar)
+
+    return Constraint(summary, fits)
+
+
+INTEGERS = _scalars("an integer", lambda type: isinstance(type, IntegerType))
+FLOATS = _scalars("a float", lambda type: isinstance(type, FloatType))
+POINTERS = _scalars("a pointer", lambda type: address_space(type) is not None)
+
+
+def flag_set(words: Mapping[str, int]) -> Kind[tuple[str, ...]]:
+    """Flags that are stored as the bits of an i32. A word that implies others comes first."""
+    number = integer(I32, minimum=0)
+
+    def spell(bits: int) -> tuple[str, ...]:
+        found = []
+        for word, mask in words.items():
+            if bits & mask == mask:
+                found.append(word)
+                bits &= ~mask
+        return tuple(found)
+
+    def bits_of(flags: tuple[str, ...]) -> int:
+        bits = 0
+        for word in flags:
+            bits |= words[word]
+        return bits
+
+    return Kind(
+        f"a set of the flags {', '.join(words)}",
+        lambda attr: number.accepts(attr) and bits_of(spell(n := number.decode(attr))) == n,
+        lambda attr: spell(attr.value),
+        lambda flags: number.encode(bits_of(flags)),
+        keywords=tuple(words),
+    )
+
+
+_OVERFLOW = flag_set({"nsw": 1, "nuw": 2})
+OVERFLOW_SYNTAX = "`` custom<overflow>($overflow_flags)"
+
+
+class HasFastMath(Operation):
+    liberties = Attr(enum_of(FASTMATH), key="fastmathFlags", default=FASTMATH())
+
+
+class HasOverflow(Operation):
+    """Gives poison on signed wrapping under `nsw`, and on unsigned wrapping under `nuw`."""
+
+    overflow_flags = Attr(_OVERFLOW, key="overflowFlags", default=())
+
+    @classmethod
+    def parse_overflow(cls, p: OpParser, draft: Draft) -> None:
+        if (body := p.angled("overflow")) is not None:
+            flags = tuple({word.strip() for word in body.split(",")} - {"none"})
+            if not set(flags) <= set(_OVERFLOW.keywords):
+                raise draft.error("has an unknown overflow flag")
+            draft.add_attrs({"overflowFlags": _OVERFLOW.encode(flags)})
+
+    def print_overflow(self, p: OpPrinter) -> str:
+        return f" overflow<{', '.join(self.overflow_flags)}>" if self.overflow_flags else ""

@@ -1,0 +1,87 @@
+"""Constants, and the members of structs and arrays."""
+
+from __future__ import annotations
+
+from irtool.dialects.llvm.types import member_type, same_type
+from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.fields import Attr, Operand, Result
+from irtool.ir.kinds import ANY_ATTR, I64_ARRAY
+from irtool.ir.traits import Pure
+from irtool.ir.types import Type
+from irtool.syntax.draft import Draft
+from irtool.syntax.op_parser import OpParser
+from irtool.syntax.op_printer import OpPrinter
+
+
+# Not ConstantLike: folders take a constant's type from its attribute, which may differ here.
+class Constant(Pure, name="llvm.mlir.constant"):
+    """`value` as the result's type."""
+
+    value = Attr(ANY_ATTR)
+    result = Result(ANY_TYPE)
+
+    syntax = "`(` $value `)` attr-dict `:` type($result)"
+
+
+class _Blank(Pure):
+    result = Result(ANY_TYPE)
+
+    syntax = "attr-dict `:` type($result)"
+
+
+class Undef(_Blank, name="llvm.mlir.undef"):
+    """Any value."""
+
+
+class Poison(_Blank, name="llvm.mlir.poison"):
+    """Any value, which spreads to what is computed from it."""
+
+
+class Zero(_Blank, name="llvm.mlir.zero"):
+    """The value with no bit set."""
+
+
+class _MemberAccess(Pure):
+    container = Operand(ANY_TYPE)
+    position = Attr(I64_ARRAY)
+
+    @classmethod
+    def parse_container(cls, p: OpParser, draft: Draft) -> None:
+        container = p.type()
+        member = member_type(container, I64_ARRAY.decode(draft.attrs["position"]))
+        if member is None:
+            raise draft.error("needs the position of a member")
+        draft.types["container"] = [container]
+        draft.types["value" if "value" in cls.definition.fields else "result"] = [member]
+
+    def print_container(self, p: OpPrinter) -> str:
+        # mlir-opt ends these lines with a blank.
+        return p.type(self.container.type) + " "
+
+    def require_member(self, type: Type) -> None:
+        member = member_type(self.container.type, self.position)
+        if member is not None and not same_type(member, type):
+            raise self.error(f"has {type} for a member of type {member}")
+
+
+class InsertValue(_MemberAccess, name="llvm.insertvalue"):
+    """`container` with `value` at `position`."""
+
+    value = Operand(ANY_TYPE)
+    result = Result(ANY_TYPE, like="container")
+
+    syntax = "$value `,` $container `` $position attr-dict `:` custom<container>()"
+
+    def verify_signature(self) -> None:
+        self.require_member(self.value.type)
+
+
+class ExtractValue(_MemberAccess, name="llvm.extractvalue"):
+    """What `container` has at `position`."""
+
+    result = Result(ANY_TYPE)
+
+    syntax = "$container `` $position attr-dict `:` custom<container>()"
+
+    def verify_signature(self) -> None:
+        self.require_member(self.result.type)
