@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from irtool.api.chunks import DEFAULT_MARKER
@@ -16,10 +16,13 @@ class Emitter(NamedTuple):
     module: str
     """Has `emit(root, printing)`, which returns text or bytes, or raises an IRError."""
     is_binary: bool = False
+    options: Mapping[str, str] = {}
+    """The further keywords that `emit` takes, with their values."""
     separator: str | None = None
     """The line between two chunks, where the split marker will not do."""
 
 
+_OPENCL = {"opencl_metadata": "short"}
 EMITTERS = {
     "checks": Emitter("irtool.api.check_lines", separator=""),
 }

@@ -1,0 +1,1 @@
+"""Translates the `llvm` dialect to LLVM IR, and that to SPIR-V."""

@@ -1,0 +1,216 @@
+"""The blocks and instructions of one function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+
+from irtool.dialects import llvm
+from irtool.export.attributes import (
+    function_attributes,
+    require_known_attributes,
+    spell_alignment,
+    spell_convention,
+)
+from irtool.export.constants import fold
+from irtool.export.spelling import Known, Untranslatable, spell_constant, spell_symbol, spell_type
+from irtool.ir.attributes import IntegerAttr
+from irtool.ir.core import Block, Operation, Value
+from irtool.ir.dominance import reverse_postorder
+from irtool.ir.symbols import Symbols
+from irtool.ir.types import I32, FloatType, IntegerType, Type
+from irtool.ir.unknown import UnknownOp
+
+_MARKS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg", "volatile_": "volatile"}
+
+
+@contextmanager
+def blaming(op: Operation) -> Iterator[None]:
+    try:
+        yield
+    except Untranslatable as problem:
+        raise op.error(str(problem)) from None
+
+
+def require_translatable(op: Operation) -> None:
+    if not op.name.startswith("llvm."):
+        hint = "; run --convert-triton-to-llvm first" if op.name.startswith("tt.") else ""
+        raise op.error(f"is not of the llvm dialect, so it cannot become LLVM IR{hint}")
+    if isinstance(op, UnknownOp):
+        raise op.error("is foreign to irtool in this form, so it cannot become LLVM IR")
+    with blaming(op):
+        require_known_attributes(op)
+
+
+class Body:
+    def __init__(self, function: llvm.Func, symbols: Symbols) -> None:
+        self._region = function.body
+        self._symbols = symbols
+        self._known: dict[Value, Known] = {}
+        self._names: dict[Value | Block, str] = {}
+        self._incoming: dict[Block, list[tuple[str, Sequence[Value]]]] = {}
+        self._detours: dict[Operation, str] = {}
+        for block in dict.fromkeys([*reverse_postorder(self._region), *self._region.blocks]):
+            for op in block:
+                require_translatable(op)
+                with blaming(op):
+                    self._check_and_fold(op)
+        self._number()
+
+    def _check_and_fold(self, op: Operation) -> None:
+        for type in (*op.operand_types, *op.result_types):
+            spell_type(type)
+        if isinstance(op, llvm.InsertValue | llvm.ExtractValue) and not (
+            op.position and llvm.types.member_type(op.container.type, op.position)
+        ):
+            raise Untranslatable("needs the position of a member")
+        takes_aggregates = not isinstance(
+            op, llvm.IntBinary | llvm.FloatBinary | llvm.FNeg | llvm.Comparison | llvm.Cast
+        )
+        if not takes_aggregates and any(map(_is_aggregate, (*op.operand_types, *op.result_types))):
+            raise Untranslatable("cannot work on a struct or an array")
+        if op.results and all(operand in self._known for operand in op.operands):
+            result = fold(op, [self._known[operand] for operand in op.operands])
+            if result is not None:
+                self._known[op.results[0]] = result
+
+    def _number(self) -> None:
+        names, numbers = self._names, (f"%{number}" for number in count())
+        for block in self._region.blocks:
+            is_entry = block is self._region.entry
+            heads = [*block.args, block] if is_entry else [block, *block.args]
+            results = [value for op in block for value in op.results if value not in self._known]
+            names.update(zip([*heads, *results], numbers, strict=False))
+            end, sources = block.terminator, [names[block]] * 2
+            # A phi cannot tell two edges from one block apart, so the second gets its own block.
+            if len(end.successors) > len(set(end.successors)) and end.successors[0].args:
+                self._detours[end] = sources[1] = next(numbers)
+            passed = end.passed if isinstance(end, llvm.Jump) else ()
+            for successor, source, values in zip(end.successors, sources, passed, strict=False):
+                self._incoming.setdefault(successor, []).append((source, values))
+
+    def value(self, value: Value) -> str:
+        known = self._known.get(value)
+        return self._names[value] if known is None else spell_constant(known, value.type)
+
+    def _typed(self, *values: Value) -> str:
+        return ", ".join(f"{spell_type(value.type)} {self.value(value)}" for value in values)
+
+    def lines(self) -> Iterator[str]:
+        for block in self._region.blocks:
+            if block is not self._region.entry:
+                yield f"\n{self._names[block][1:]}:"
+                with blaming(block.first or block.terminator):
+                    yield from self._phis(block)
+            for op in block:
+                if not (op.results and op.results[0] in self._known):
+                    result = f"{self._names[op.results[0]]} = " if op.results else ""
+                    with blaming(op):
+                        yield f"  {result}{self._instruction(op)}"
+            if detour := self._detours.get(block.terminator):
+                yield f"\n{detour[1:]}:\n  br label {self._names[block.successors[1]]}"
+
+    def _phis(self, block: Block) -> list[str]:
+        edges = self._incoming.get(block, [])[::-1]
+        return [
+            f"  {self._names[arg]} = phi {spell_type(arg.type)} "
+            + ", ".join(f"[ {self.value(given[arg.index])}, {source} ]" for source, given in edges)
+            for arg in block.args
+        ]
+
+    def _instruction(self, op: Operation) -> str:
+        head, operands = " ".join([op.name.removeprefix("llvm."), *_flags(op)]), op.operands
+        match op:
+            case llvm.IntBinary() | llvm.FloatBinary() | llvm.Comparison():
+                return f"{head} {self._typed(op.lhs)}, {self.value(op.rhs)}"
+            case llvm.FNeg() | llvm.Select():
+                return f"{head} {self._typed(*operands)}"
+            case llvm.Cast():
+                if isinstance(op, llvm.AddrSpaceCast) and llvm.types.same_type(
+                    op.source.type, op.result.type
+                ):
+                    raise Untranslatable("must change the address space")
+                return f"{head} {self._typed(op.source)} to {spell_type(op.result.type)}"
+            case llvm.InsertValue() | llvm.ExtractValue():
+                return f"{head} {self._typed(*operands)}, {', '.join(map(str, op.position))}"
+            case llvm.GetElementPtr():
+                return f"{head} {spell_type(op.elem_type)}, {self._address(op)}"
+            case llvm.Load() | llvm.Store():
+                _require_pointer(op.address)
+                loaded = f"{spell_type(op.result.type)}, " if isinstance(op, llvm.Load) else ""
+                aligned = "" if op.alignment is None else f", {spell_alignment(op.alignment)}"
+                return f"{head} {loaded}{self._typed(*operands)}{aligned}"
+            case llvm.Call():
+                return f"{head} {self._call(op)}"
+            case llvm.Return():
+                return f"ret {self._typed(*operands) or 'void'}"
+            case llvm.Br():
+                return f"br label {self._names[op.dest]}"
+            case llvm.CondBr():
+                yes, no = (self._names[block] for block in op.successors)
+                no = self._detours.get(op, no)
+                return f"br {self._typed(op.condition)}, label {yes}, label {no}"
+            case llvm.Unreachable():
+                return head
+        raise Untranslatable("cannot stand inside a function")
+
+    def _address(self, op: llvm.GetElementPtr) -> str:
+        _require_pointer(op.base)
+        if not llvm.types.same_type(op.base.type, op.result.type):
+            raise Untranslatable("must keep the type of its pointer")
+        parts, inner = [self._typed(op.base)], op.elem_type
+        for depth, index in enumerate(op.indices):
+            if not isinstance(index, int) and not isinstance(index.type, IntegerType):
+                raise Untranslatable("needs integers as indices")
+            if depth:
+                inner = self._indexed(inner, index)
+            parts.append(f"i32 {index}" if isinstance(index, int) else self._typed(index))
+        return ", ".join(parts)
+
+    def _indexed(self, type: Type, index: int | Value) -> Type:
+        if array := llvm.types.array_parts(type):
+            return array[1]
+        known = IntegerAttr(index, I32) if isinstance(index, int) else self._known.get(index)
+        is_constant = isinstance(known, IntegerAttr) and known.type is I32
+        position = [known.value] if is_constant and isinstance(known, IntegerAttr) else [-1]
+        if (member := llvm.types.member_type(type, position)) is None:
+            raise Untranslatable(f"has an index that names no member of {type}")
+        return member
+
+    def _call(self, op: llvm.Call) -> str:
+        callee = self._symbols.lookup(op, op.callee)
+        if not isinstance(callee, llvm.Func):
+            raise Untranslatable(f"refers to @{op.callee}, but there is no such function")
+        if callee.convention.case == "spir_kernelcc":
+            raise Untranslatable(f"calls @{op.callee}, but only the host can start a kernel")
+        if callee.convention is not op.convention:
+            raise Untranslatable(f"needs the convention of its callee, {callee.convention.case}")
+        result = spell_type(op.result.type) if op.result else "void"
+        target = f"{spell_symbol(op.callee)}({self._typed(*op.arguments)})"
+        return f"{spell_convention(op)}{result} {target}{function_attributes(op)}"
+
+
+def _is_aggregate(type: Type) -> bool:
+    is_number = isinstance(type, IntegerType | FloatType)
+    return not is_number and llvm.types.address_space(type) is None
+
+
+def _require_pointer(address: Value) -> None:
+    if llvm.types.address_space(address.type) is None:
+        raise Untranslatable("needs a pointer as its address")
+
+
+def _flags(op: Operation) -> list[str]:
+    keys = op.definition.property_keys
+    flags = [word for key, word in _MARKS.items() if key in keys and key in op.attrs]
+    if isinstance(op, llvm.HasOverflow):
+        flags += sorted(op.overflow_flags, reverse=True)
+    if isinstance(op, llvm.GetElementPtr):
+        flags += op.no_wrap
+    has_floats = any(isinstance(type, FloatType) for type in op.result_types)
+    if isinstance(op, llvm.HasFastMath) and (has_floats or isinstance(op, llvm.FCmp)):
+        flags += sorted(op.liberties.cases)
+    if isinstance(op, llvm.Comparison):
+        flags.append(op.predicate.removeprefix("_"))
+    return flags

@@ -1,0 +1,129 @@
+"""The values that LLVM IR holds as constants. As in LLVM's builder, ops on constants give more."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.analysis.evaluation import evaluate_scalars
+from irtool.dialects import arith, llvm
+from irtool.export.spelling import Known, Untranslatable
+from irtool.ir.attributes import FloatAttr, IntegerAttr
+from irtool.ir.core import Operation, Value
+from irtool.ir.types import FloatType, IntegerType, Type
+
+_MOST_MEMBERS = 4096
+_BLANKS: dict[type[Operation], Known] = {
+    llvm.Undef: "undef",
+    llvm.Poison: "poison",
+    llvm.Zero: "zero",
+}
+# Where one of these has no result, it is undefined or gives poison.
+_PARTIAL: dict[type[Operation], type[Operation]] = {
+    llvm.SDiv: arith.DivSI,
+    llvm.UDiv: arith.DivUI,
+    llvm.SRem: arith.RemSI,
+    llvm.URem: arith.RemUI,
+    llvm.Shl: arith.ShLI,
+    llvm.AShr: arith.ShRSI,
+    llvm.LShr: arith.ShRUI,
+    llvm.FPToSI: arith.FPToSI,
+    llvm.FPToUI: arith.FPToUI,
+}
+_TWINS: dict[type[Operation], type[Operation]] = {
+    **_PARTIAL,
+    llvm.Add: arith.AddI,
+    llvm.Sub: arith.SubI,
+    llvm.Mul: arith.MulI,
+    llvm.And: arith.AndI,
+    llvm.Or: arith.OrI,
+    llvm.XOr: arith.XOrI,
+    llvm.FAdd: arith.AddF,
+    llvm.FSub: arith.SubF,
+    llvm.FMul: arith.MulF,
+    llvm.FDiv: arith.DivF,
+    llvm.FRem: arith.RemF,
+    llvm.FNeg: arith.NegF,
+    llvm.ICmp: arith.CmpI,
+    llvm.FCmp: arith.CmpF,
+    llvm.Trunc: arith.TruncI,
+    llvm.ZExt: arith.ExtUI,
+    llvm.SExt: arith.ExtSI,
+    llvm.FPTrunc: arith.TruncF,
+    llvm.FPExt: arith.ExtF,
+    llvm.SIToFP: arith.SIToFP,
+    llvm.UIToFP: arith.UIToFP,
+}
+
+
+def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
+    """The result of `op`, whose operands are all constant; None if it stays an instruction."""
+    if isinstance(op, llvm.Constant):
+        return _literal(op)
+    if type(op) in _BLANKS:
+        return _typed(_BLANKS[type(op)], op.results[0].type)
+    if isinstance(op, llvm.InsertValue):
+        return _inserted(operands[0], op.container.type, op.position, operands[1])
+    if isinstance(op, llvm.ExtractValue):
+        member = operands[0]
+        for index in op.position:
+            member = member[index] if isinstance(member, tuple) else member
+        return _typed(member, op.result.type)
+    if isinstance(op, llvm.Select):
+        condition = operands[0]
+        if isinstance(condition, IntegerAttr):
+            return operands[1 if condition.value else 2]
+        return "poison" if condition == "poison" else None
+    if type(op) not in _TWINS and not isinstance(op, llvm.Bitcast):
+        return None
+    if "poison" in operands:
+        return "poison"
+    numbers = [each for each in operands if isinstance(each, IntegerAttr | FloatAttr)]
+    return _computed(op, numbers) if len(numbers) == len(operands) else None
+
+
+def _literal(op: llvm.Constant) -> Known:
+    value, type = op.value, op.result.type
+    if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
+        return IntegerAttr(value.value, type)
+    if isinstance(value, FloatAttr) and value.type is type:
+        return value
+    raise Untranslatable("must hold an integer, or a float of its own type, to become LLVM IR")
+
+
+def _of_bits(bits: int, type: Type) -> Known | None:
+    if isinstance(type, FloatType):
+        return FloatAttr(bits, type)
+    return IntegerAttr(bits, type) if isinstance(type, IntegerType) else None
+
+
+def _typed(constant: Known, type: Type) -> Known:
+    return (_of_bits(0, type) if constant == "zero" else None) or constant
+
+
+def _inserted(container: Known, type: Type, position: Sequence[int], value: Known) -> Known | None:
+    if not position:
+        return value
+    array = llvm.types.array_parts(type)
+    count = array[0] if array else len(llvm.types.struct_members(type) or ())
+    inner_type = llvm.types.member_type(type, position[:1])
+    if count > _MOST_MEMBERS or inner_type is None:
+        return None
+    members = list(container) if isinstance(container, tuple) else [container] * count
+    member = _inserted(members[position[0]], inner_type, position[1:], value)
+    if member is None:
+        return None
+    members[position[0]] = member
+    return tuple(members)
+
+
+def _computed(op: Operation, numbers: Sequence[IntegerAttr | FloatAttr]) -> Known | None:
+    first = numbers[0]
+    if isinstance(op, llvm.Bitcast):
+        bits = first.bits if isinstance(first, FloatAttr) else first.unsigned
+        return _of_bits(bits, op.result.type)
+    attrs = {"predicate": op.attrs["predicate"]} if isinstance(op, llvm.Comparison) else {}
+    twin = _TWINS[type(op)]([Value(each.type) for each in numbers], op.result_types, attrs)
+    [result] = evaluate_scalars(twin, numbers) or [None]
+    if isinstance(result, IntegerAttr | FloatAttr):
+        return result
+    return "poison" if type(op) in _PARTIAL else None

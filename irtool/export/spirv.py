@@ -1,0 +1,31 @@
+"""`--emit=spirv`: LLVM IR through the SPIR-V back end in llvmlite."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from irtool.export import llvm_ir
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.syntax import PrintOptions
+
+_BACK_END = Path(__file__).with_name("spirv_back_end.py")
+_MAGIC = (0x07230203).to_bytes(4, "little")
+
+
+def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
+    text = llvm_ir.emit(root, printing, **options)
+    if find_spec("llvmlite") is None:
+        raise IRError("SPIR-V needs llvmlite: pip install 'irtool[opencl]'", root.origin)
+    # LLVM ends its process on what it cannot compile, so it gets one of its own.
+    done = subprocess.run(
+        [sys.executable, "-P", str(_BACK_END)], input=text.encode(), capture_output=True
+    )
+    if done.returncode or not done.stdout.startswith(_MAGIC):
+        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        reason = said[:300] or f"it ended with status {done.returncode}"
+        raise IRError(f"LLVM's SPIR-V back end failed: {reason}", root.origin)
+    return done.stdout
