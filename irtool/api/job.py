@@ -165,7 +165,8 @@ class _Job:
         with timed("Output"):
             if settings.emitter is None:
                 return [*print_pieces(root, settings.printing), "\n"]
-            output = import_module(settings.emitter.module).emit(root, settings.printing)
+            emit = import_module(settings.emitter.module).emit
+            output = emit(root, settings.printing, **settings.emitter.options)
             # Writing turns these surrogates back into the same bytes.
             return [
                 output if isinstance(output, str) else output.decode("ascii", "surrogateescape")

@@ -162,6 +162,10 @@ def _emitter(flags: dict[str, Any]) -> Emitter | None:
             raise click.UsageError(f"{flag} writes one binary file, so the input cannot be split")
         if flags["output"] == "-" and is_terminal(sys.stdout):
             raise click.UsageError(f"{flag} writes a binary file; name it with -o")
+    if form := flags["opencl_metadata"]:
+        if emitter is None or "opencl_metadata" not in emitter.options:
+            raise click.UsageError("--opencl-metadata needs --emit=llvm or --emit=spirv")
+        emitter = emitter._replace(options={"opencl_metadata": form})
     return emitter
 
 

@@ -64,6 +64,12 @@ SECTIONS = {
             default="mlir",
         ),
         flag(
+            "--opencl-metadata",
+            "List kernels in the short (default) or the spir form.",
+            "FORM",
+            type=click.Choice(["short", "spir"]),
+        ),
+        flag(
             "--split-input-file",
             f"Cut the input at each `{DEFAULT_MARKER}`.",
             "MARKER",
