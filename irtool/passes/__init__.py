@@ -5,6 +5,7 @@ from irtool.rewrite.passes import register_pass_module
 _MODULES: dict[str, str] = {
     "build-in-place": "bufferize.build_in_place",
     "canonicalize": "canonicalize",
+    "convert-triton-to-llvm": "triton_to_llvm",
     "cse": "cse",
     "drop-equivalent-buffer-results": "bufferize.drop_results",
     "inline": "inline",

@@ -1,0 +1,104 @@
+"""`--convert-triton-to-llvm`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from irtool.dialects import llvm, tt
+from irtool.dialects.builtin import Module
+from irtool.ir.attributes import IntegerAttr, StringAttr
+from irtool.ir.core import Operation
+from irtool.ir.symbols import Symbols
+from irtool.ir.types import I32, FunctionType
+from irtool.passes.triton_to_llvm import floats, memory, tiles  # noqa: F401
+from irtool.passes.triton_to_llvm.functions import convert_function, declare_builtin
+from irtool.passes.triton_to_llvm.layout import WorkGroup
+from irtool.passes.triton_to_llvm.lowering import Callee, blaming
+from irtool.rewrite import Pass, Remarks, option
+
+_LARGEST_COUNT = 1024
+_TARGET = {
+    "llvm.target_triple": "spir64-unknown-unknown",
+    "llvm.data_layout": (
+        "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
+    ),
+}
+
+
+class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
+    """Turn Triton's functions into OpenCL kernels in the llvm dialect."""
+
+    num_warps: int | None = option(None, "Sub-groups in a work-group; else the module's, or 4.")
+    threads_per_warp: int | None = option(None, "Items in a sub-group; else the module's, or 32.")
+
+    def run(self, root: Operation, remarks: Remarks) -> None:
+        if not isinstance(root, Module):
+            raise root.error(f"is not a module, which '{self.name}' needs")
+        for op in root.walk():
+            if isinstance(op, Module) and any(inner.name == "tt.func" for inner in op.body.entry):
+                self._convert(op, remarks)
+        for op in root.walk():
+            if op.name.startswith("tt."):
+                raise op.error("cannot be converted to LLVM in this form or place")
+
+    def _convert(self, module: Module, remarks: Remarks) -> None:
+        warps = _count(module, "num-warps", self.num_warps, 4)
+        threads = _count(module, "threads-per-warp", self.threads_per_warp, 32)
+        group = WorkGroup(warps, threads)
+        functions = {op.sym_name: op for op in module.body.entry if isinstance(op, tt.Func)}
+        callees: dict[str, Callee] = {}
+        builtins: dict[str, FunctionType] = {}
+        converted = {}
+        for function in _callees_first(functions):
+            with blaming(function):
+                pair = convert_function(function, group, callees, builtins)
+            converted[function], callees[function.sym_name] = pair
+        _declare(module, builtins)
+        for name, function in functions.items():
+            if function.is_public:
+                local = callees[name].local_bytes
+                last = f"and {local} bytes of local memory as its last argument" if local else ""
+                needs = f"@{name} needs work-groups of {group.size} items {last}"
+                remarks.remark(function, needs.rstrip())
+            module.body.entry.insert(converted[function], before=function)
+            function.erase()
+        shared = max((callee.local_bytes for callee in callees.values()), default=0)
+        for key, count in (("num-warps", warps), ("threads-per-warp", threads), ("shared", shared)):
+            module.set_attr(f"ttg.{key}", IntegerAttr(count, I32))
+        for key, text in _TARGET.items():
+            module.set_attr(key, StringAttr(text))
+
+
+def _count(module: Module, name: str, given: int | None, default: int) -> int:
+    # Up to Triton 3.2, the dialect was named triton_gpu.
+    attr = module.attrs.get(f"ttg.{name}") or module.attrs.get(f"triton_gpu.{name}")
+    if given is None and attr is None:
+        return default
+    count = attr.value if given is None and isinstance(attr, IntegerAttr) else given
+    if count is None or not 0 < count <= _LARGEST_COUNT or count.bit_count() != 1:
+        raise module.error(f"needs {name} to be a power of two, at most {_LARGEST_COUNT}")
+    return count
+
+
+def _callees_first(functions: Mapping[str, tt.Func]) -> list[tt.Func]:
+    calls = {
+        name: [op.callee for op in function.walk() if isinstance(op, tt.Call)]
+        for name, function in functions.items()
+    }
+    try:
+        order = list(TopologicalSorter(calls).static_order())
+    except CycleError as cycle:
+        raise functions[cycle.args[1][0]].error("is recursive, which OpenCL forbids") from None
+    return [functions[name] for name in order if name in functions]
+
+
+def _declare(module: Module, builtins: Mapping[str, FunctionType]) -> None:
+    block, taken = module.body.entry, Symbols().table(module)
+    first = block.first
+    for name, signature in sorted(builtins.items(), key=lambda pair: pair[0]):
+        op = taken.get(name)
+        if op is None:
+            block.insert(declare_builtin(name, signature).copy_location(module), before=first)
+        elif not isinstance(op, llvm.Func) or op.signature is not signature or op.body.blocks:
+            raise op.error("has the name of an OpenCL function that the kernels call")

@@ -1,0 +1,141 @@
+"""Kernels, the functions that they call, and the calls."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from irtool.dialects import llvm, triton_gen, tt
+from irtool.ir.attributes import UNIT, ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.types import I1, I8, FunctionType, TensorType, Type
+from irtool.passes.triton_to_llvm.code import BARRIER, SPIR_FUNC, Code
+from irtool.passes.triton_to_llvm.control import lower_blocks
+from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, Refused, WorkGroup
+from irtool.passes.triton_to_llvm.lowering import ANY_ACCESS, Callee, Lowering, Tile, lowers
+
+_KERNEL_SPACES = (None, 1, 2, 3)
+
+
+def _packed(lo: Lowering, value: Value) -> Value:
+    return lo.code.pack(lo[value]) if isinstance(value.type, TensorType) else lo[value][0]
+
+
+def _unpacked(lo: Lowering, packed: Value, model: Value) -> Tile:
+    if isinstance(model.type, TensorType):
+        return lo.code.unpack(packed)
+    is_byte_for_bool = model.type is I1 and packed.type is I8
+    return [lo.code.compare("ne", packed, 0) if is_byte_for_bool else packed]
+
+
+@lowers(tt.Call)
+def _call(lo: Lowering, op: tt.Call) -> Sequence[Tile]:
+    callee = lo.callees.get(op.callee)
+    if callee is None:
+        raise Refused(f"there is no 'tt.func' named @{op.callee}")
+    if callee.is_kernel:
+        raise Refused(f"@{op.callee} is public, and only the host can start a kernel")
+    call = llvm.Call.build(
+        callee=op.callee,
+        arguments=[*(_packed(lo, each) for each in op.arguments), lo.local_memory],
+        result=next(iter(callee.signature.results), None),
+        convention=SPIR_FUNC,
+        convergent=bool(callee.accesses),
+    )
+    returned: Sequence[Value] = lo.code.insert(call).results
+    lo.pending |= callee.accesses
+    lo.local_bytes = max(lo.local_bytes, callee.local_bytes)
+    if len(op.results) > 1:
+        returned = lo.code.unpack(returned[0])
+    return [_unpacked(lo, *pair) for pair in zip(returned, op.results, strict=True)]
+
+
+def _return(lo: Lowering, op: Operation) -> None:
+    values = [_packed(lo, each) for each in op.operands]
+    value = lo.code.pack(values) if len(values) > 1 else next(iter(values), None)
+    lo.code.insert(llvm.Return.build(value=value))
+
+
+def _signature(function: tt.Func, group: WorkGroup) -> FunctionType:
+    old = function.signature
+    inputs, results = ([*map(group.packed_type, types)] for types in (old.inputs, old.results))
+    if function.is_public:
+        if results:
+            raise function.error("is a kernel, so it cannot return a value")
+        for type, held in zip(old.inputs, inputs, strict=True):
+            if isinstance(type, TensorType) or llvm.types.address_space(held) not in _KERNEL_SPACES:
+                raise Refused(f"the host cannot pass a {type} to a kernel")
+        inputs = [I8 if type is I1 else type for type in inputs]
+    packed_results = [llvm.types.struct(results)] if len(results) > 1 else results
+    return FunctionType([*inputs, LOCAL_POINTER], packed_results)
+
+
+def convert_function(
+    function: tt.Func,
+    group: WorkGroup,
+    callees: Mapping[str, Callee],
+    builtins: dict[str, FunctionType],
+) -> tuple[llvm.Func, Callee]:
+    """The new function, not yet in a module. What it calls of OpenCL is added to `builtins`."""
+    is_kernel, signature = function.is_public, _signature(function, group)
+    code = Code(function, signature.inputs)
+    lo = Lowering(code, group, callees)
+    body, accesses = Region(), ANY_ACCESS
+    if function.body.blocks:
+        body, accesses = code.region, lo.accesses_in(function)
+        lo.pending = frozenset() if is_kernel else ANY_ACCESS
+        pairs = zip(body.entry.args[:-1], function.body.entry.args, strict=True)
+        arguments = [_unpacked(lo, *pair) for pair in pairs]
+        lower_blocks(lo, function.body, arguments, tt.Return, lambda end: _return(lo, end))
+        builtins.update(code.builtins)
+    if is_kernel and not lo.local_bytes:
+        if lo.local_memory.users:
+            lo.local_memory.replace_uses(code.in_prologue(llvm.Poison.build(result=LOCAL_POINTER)))
+        body.entry.erase_args([len(signature.inputs) - 1])
+        signature = FunctionType(signature.inputs[:-1], ())
+    is_helper = bool(body.blocks) and not is_kernel
+    # Intel's CPU runtime crashes on a function that stays whole, waits, and returns a struct.
+    stays_whole = is_helper and not (BARRIER in code.builtins and _has_struct(signature.results))
+    converted = llvm.Func.build(
+        sym_name=function.sym_name,
+        signature=signature,
+        body=body,
+        arg_attrs=_argument_attributes(function, len(signature.inputs)),
+        linkage=llvm.LINKAGE("internal" if is_helper else "external"),
+        convention=llvm.CONVENTION("spir_kernelcc") if is_kernel else SPIR_FUNC,
+        convergent=bool(accesses) and not is_kernel,
+        passthrough=ArrayAttr([StringAttr("noinline")]) if stays_whole else None,
+        reqd_work_group_size=[group.size, 1, 1] if body.blocks else None,
+        intel_reqd_sub_group_size=group.threads_per_warp if body.blocks else None,
+    )
+    for key, attr in function.attrs.items():
+        if "." in key or key == "noinline":
+            converted.set_attr(key, attr)
+    converted.set_attr(triton_gen.OPENCL_KERNELS, UNIT if is_kernel else None)
+    callee = Callee(signature, accesses, lo.local_bytes, is_kernel)
+    return converted.copy_location(function), callee
+
+
+def _has_struct(types: Sequence[Type]) -> bool:
+    return any(llvm.types.struct_members(type) for type in types)
+
+
+def _argument_attributes(function: tt.Func, count: int) -> list[DictAttr] | None:
+    dicts: list[dict[str, Attribute]] = [{} for _ in range(count)]
+    for index, type in enumerate(function.signature.inputs):
+        if function.arg_attrs:
+            dicts[index] |= function.arg_attrs[index].entries
+        if tt.is_pointer(type) and (pointee := tt.pointee_of(type)):
+            dicts[index]["tt.pointee_type"] = TypeAttr(pointee)
+    return [DictAttr(each) for each in dicts] if any(dicts) else None
+
+
+def declare_builtin(name: str, signature: FunctionType) -> llvm.Func:
+    return llvm.Func.build(
+        sym_name=name,
+        signature=signature,
+        body=Region(),
+        convention=SPIR_FUNC,
+        convergent=name == BARRIER,
+        no_unwind=True,
+        will_return=True,
+    )

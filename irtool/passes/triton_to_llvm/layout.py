@@ -1,0 +1,100 @@
+"""Which work-item holds which element of a tile, and in what type.
+
+In a work-group of T items, item t holds the elements t, t + T, ... of the row-major order, one in
+each of its *slots*. A tile of N < T elements has one slot, which holds element t mod N. Every item
+holds every scalar. All sizes are powers of two, so an element's index is a row of bits: the low
+ones name the item, and the rest the slot.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from irtool.dialects import llvm, tt
+from irtool.ir.types import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    INDEX,
+    OpaqueType,
+    TensorType,
+    Type,
+    element_of,
+)
+
+LOCAL_POINTER = llvm.types.pointer(3)
+
+_MOST_SLOTS = 1024
+_HELD_AS: dict[Type, Type] = {
+    **{type: type for type in (I1, I8, I16, I32, I64, F16, F32, F64)},
+    INDEX: I64,
+    BF16: I16,  # OpenCL has no such float.
+}
+_SPACE = re.compile(r"!tt\.ptr<(?:\w+|!tt\.ptr<[^<>]*>)(?:, ([0-4]))?>")
+
+
+class Refused(Exception):
+    """Its text says why the op in hand cannot be lowered."""
+
+
+def held_type(type: Type) -> Type:
+    """The LLVM type of a scalar, or of each element of a tile."""
+    element = element_of(type) if isinstance(type, TensorType) else type
+    if element in _HELD_AS:
+        return _HELD_AS[element]
+    pointer = _SPACE.fullmatch(element.text) if isinstance(element, OpaqueType) else None
+    if pointer is None or tt.pointee_of(element) is None:
+        raise Refused(f"OpenCL has no type for {element}")
+    return llvm.types.pointer(int(pointer[1] or 1))
+
+
+def stored_type(held: Type) -> Type:
+    """What stands for a value of type `held` in memory."""
+    if llvm.types.address_space(held) is not None:
+        return I64
+    return I8 if held is I1 else held
+
+
+def dimension_bits(type: Type) -> Sequence[range]:
+    """For each dimension, the bits of an element's index that count along it."""
+    spans, low = [], 0
+    for size in reversed(type.shape) if isinstance(type, TensorType) else ():
+        if size is None or size.bit_count() != 1:
+            raise Refused(f"the sizes of {type} are not all powers of two")
+        spans.append(range(low, low := low + size.bit_length() - 1))
+    return spans[::-1]
+
+
+def index_bits(type: Type) -> int:
+    return sum(map(len, dimension_bits(type)))
+
+
+class WorkGroup:
+    def __init__(self, warps: int, threads_per_warp: int) -> None:
+        self.threads_per_warp = threads_per_warp
+        self.size = warps * threads_per_warp
+        self.bits = self.size.bit_length() - 1
+
+    def slots(self, type: Type) -> int:
+        count = 1 << max(0, index_bits(type) - self.bits)
+        if count > _MOST_SLOTS:
+            raise Refused(
+                f"each work-item would hold {count} elements of {type}, "
+                f"and the limit is {_MOST_SLOTS}; raise num-warps"
+            )
+        return count
+
+    def slot_types(self, types: Sequence[Type]) -> list[Type]:
+        return [held for type in types for held in [held_type(type)] * self.slots(type)]
+
+    def packed_type(self, type: Type) -> Type:
+        """The one type in which a value enters or leaves a function."""
+        is_tile = isinstance(type, TensorType)
+        return llvm.types.struct(self.slot_types([type])) if is_tile else held_type(type)

@@ -1,0 +1,131 @@
+"""The state of one function's lowering, and the rule for each op."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from irtool.dialects import tt
+from irtool.ir.core import Block, Operation, Value
+from irtool.ir.types import FunctionType
+from irtool.passes.triton_to_llvm.code import Code
+from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup, held_type
+
+Tile = Sequence[Value]
+"""What one work-item holds of a value: a scalar for each slot."""
+
+Access = Literal["read", "write", "exchange"]
+"""Reading or writing the kernel's memory, or passing elements through local memory."""
+
+ANY_ACCESS: frozenset[Access] = frozenset(["read", "write", "exchange"])
+_CONFLICTS: dict[Access, set[Access]] = {
+    "read": {"write"},
+    "write": {"read", "write"},
+    "exchange": {"exchange"},
+}
+
+
+class Callee(NamedTuple):
+    """What a caller must know of a function that is lowered already."""
+
+    signature: FunctionType
+    accesses: frozenset[Access]
+    local_bytes: int
+    is_kernel: bool
+
+
+Rule = Callable[["Lowering", Any], Sequence[Tile]]
+RuleT = TypeVar("RuleT", bound=Rule)
+RULES: dict[type[Operation], Rule] = {}
+
+
+def lowers(*kinds: type[Operation]) -> Callable[[RuleT], RuleT]:
+    """The decorated function writes the code of these ops, and gives their results."""
+
+    def register(rule: RuleT) -> RuleT:
+        RULES.update(dict.fromkeys(kinds, rule))
+        return rule
+
+    return register
+
+
+@contextmanager
+def blaming(op: Operation) -> Iterator[None]:
+    try:
+        yield
+    except Refused as reason:
+        raise op.error(f"cannot be converted to LLVM: {reason}") from None
+
+
+class Lowering:
+    """Scalars are the same in all work-items, so all take the same branches and barriers."""
+
+    def __init__(self, code: Code, group: WorkGroup, callees: Mapping[str, Callee]) -> None:
+        self.code = code
+        self.group = group
+        self.callees = callees
+        self.local_memory: Value = code.region.entry.args[-1]
+        self.local_bytes = 0
+        self.pending: frozenset[Access] = frozenset()
+        """What some work-item may have done since the last barrier."""
+        self._tiles: dict[Value, Tile] = {}
+
+    def __getitem__(self, value: Value) -> Tile:
+        return self._tiles[value]
+
+    def flat(self, values: Iterable[Value]) -> list[Value]:
+        return [slot for value in values for slot in self[value]]
+
+    def grouped(self, models: Iterable[Value], slots: Iterable[Value]) -> list[Tile]:
+        """Undoes `flat`, for values of the types that `models` have."""
+        rest = iter(slots)
+        return [[next(rest) for _ in range(self.group.slots(model.type))] for model in models]
+
+    def define(self, values: Iterable[Value], tiles: Iterable[Tile]) -> None:
+        self._tiles.update(zip(values, tiles, strict=True))
+
+    def new_block(self, models: Iterable[Value] = ()) -> Block:
+        return Block(self.group.slot_types([model.type for model in models]))
+
+    def lower(self, op: Operation) -> None:
+        outer, self.code.source = self.code.source, op
+        with blaming(op):
+            if op.name != "llvm.intr.assume" or op.results:
+                if type(op) not in RULES:
+                    raise Refused("irtool has no lowering for it")
+                for result in op.results:
+                    held_type(result.type)
+                    self.group.slots(result.type)
+                self.define(op.results, RULES[type(op)](self, op))
+        self.code.source = outer
+
+    def inline(self, block: Block, arguments: Iterable[Tile] = ()) -> Operation:
+        """Write the code of `block` here, all but its terminator, which is returned."""
+        self.define(block.args, arguments)
+        for op in block:
+            if op.next is not None:
+                self.lower(op)
+        return block.terminator
+
+    def barrier(self) -> None:
+        self.code.barrier()
+        self.pending = frozenset()
+
+    def begin(self, access: Access) -> None:
+        """Wait for the other work-items, if `access` could overtake something that they do."""
+        if self.pending & _CONFLICTS[access]:
+            self.barrier()
+        self.pending |= {access}
+
+    def accesses_in(self, root: Operation) -> frozenset[Access]:
+        """All that may be done inside `root`."""
+        found: set[Access] = set()
+        for op in root.walk()[1:]:
+            if isinstance(op, tt.Load | tt.Store):
+                found.add("read" if isinstance(op, tt.Load) else "write")
+            elif isinstance(op, tt.Reduce | tt.Broadcast | tt.Trans):
+                found.add("exchange")
+            elif isinstance(op, tt.Call) and op.callee in self.callees:
+                found |= self.callees[op.callee].accesses
+        return frozenset(found)
