@@ -166,7 +166,7 @@ class _File(Speller):
     def opaque_text(self, value: Opaque) -> str:
         spelling = self._spellings.get(value)
         if spelling is None:
-            text, *rest = value.text.split(opaque.HOLE)
+            text, *rest = opaque.spaced(value.text).split(opaque.HOLE)
             for reference, after in zip(value.references, rest, strict=True):
                 inner = self.refer(reference)
                 text += ("..." if len(inner) > _LONGEST_REFERENCE else inner) + after

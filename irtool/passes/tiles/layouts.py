@@ -78,7 +78,12 @@ class Layouts:
                 shapes[key] = list(map(max, shape, shapes.get(key, shape)))
             elif type.encoding and (plan.is_triton or not isinstance(type.encoding, Distribution)):
                 raise Refusal("a tile has an encoding that cannot be derived anew", tile)
-        self._parents = {key: refitted(key[0], shape, key[1]) for key, shape in shapes.items()}
+        # Up to Triton 3.2 the dialect has another name, in which no conversion is known here.
+        self._parents = {
+            (parent, axis): refitted(parent, shape, axis)
+            for (parent, axis), shape in shapes.items()
+            if parent.dialect == "ttg"
+        }
         if not all(self._still_fits(step.op, step.axis) for step in plan.steps):
             self._parents = {}
 

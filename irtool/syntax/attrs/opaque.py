@@ -94,5 +94,10 @@ def canonical(
     return re.sub(_BLANKS, respace, replace_aliases(without_comments(text), resolve)), references
 
 
+def spaced(text: str) -> str:
+    """Canonical text with `{key = value}` as its dialect would print it."""
+    return text if '"' in text else re.sub(r"((?:\{|, )\w+)=(?!=)", r"\1 = ", text)
+
+
 def has_identity(text: str) -> bool:
     return "distinct" in text or "dense_resource" in text
