@@ -7,7 +7,7 @@ EXAMPLE := examples/same_pad.mlir
 # Without its bytecode, irtool would compile itself at every start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench fuzz
+.PHONY: run test lint docs bench fuzz
 
 run: $(VENV)/.installed
 	$(BIN)/irtool $(EXAMPLE) --merge-pads --remarks --mlir-elide-elementsattrs-if-larger=16
@@ -22,9 +22,13 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(VENV)/.installed
+	$(BIN)/python tools/reference.py docs
+
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.compiled
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.in_place
 	$(BIN)/python -m benchmarks.tiles
 	$(BIN)/python -m benchmarks.interpreter
 
