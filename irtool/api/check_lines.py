@@ -49,10 +49,9 @@ def check_lines(text: str) -> str:
     checks = []
     directive = "CHECK"
     for line in text.split("\n"):
-        line = line.rstrip()
-        if line:
+        if line.strip():
             checks += _checks_for(line, directive, variables)
-        directive = "CHECK-NEXT" if line else "CHECK"
+        directive = "CHECK-NEXT" if line.strip() else "CHECK"
     return "".join(f"// {directive + ':':<12} {pattern}\n" for directive, pattern in checks)
 
 
@@ -61,16 +60,19 @@ def _checks_for(line: str, directive: str, variables: _Variables) -> Iterator[tu
     variables.enter(line, indent)
     label = _LABEL.match(line)
     start = label.end() if label else 0
+    if _LIKE_A_LABEL.search(line):
+        variables.forget_values()
     if _LIKE_A_LABEL.search(line, start):
         # Labels are found first, so a later one would stop here unless this line is one itself.
-        yield "CHECK-LABEL", _literal(line)
+        yield "CHECK-LABEL", _literal(line.rstrip())
         return
     if label:
         yield "CHECK-LABEL", _literal(label[0])
     groups = _grouped(variables.pieces(line, start, indent))
     for group in groups:
         pattern = "".join(map(str, group)).strip(" ")
-        if group is groups[-1] and group[-1].variable and not group[-1].capture:
+        last = group[-1]
+        if group is groups[-1] and last.variable and not last.capture and not line[-1].isspace():
             pattern += "{{$}}"  # or else `%1` would match `%10`
         if label or group is not groups[0]:
             yield "CHECK-SAME", " " * (indent + 4) + pattern
@@ -117,6 +119,11 @@ class _Variables:
         while self._scopes and self._scopes[-1][0] > indent + continues_op:
             self._known.discard(self._scopes.pop()[1])
 
+    def forget_values(self) -> None:
+        """As a label does under --enable-var-scope."""
+        while self._scopes:
+            self._known.discard(self._scopes.pop()[1])
+
     def pieces(self, line: str, start: int, indent: int) -> Iterator[_Piece]:
         definitions = _DEFINITIONS.match(line)
         defined_until = definitions.end() if definitions else 0
@@ -125,7 +132,8 @@ class _Variables:
             if not name or (name[0] != "%" and name not in self._aliases):
                 continue
             is_definition = name[0] == "%" and match.start() < defined_until
-            capture = _pattern_of(name) if is_definition or name not in self._known else ""
+            is_new = is_definition or name not in self._known
+            capture = _pattern_of(name, line[match.end() : match.end() + 1]) if is_new else ""
             if capture and name[0] == "%":
                 is_result = is_definition and line[indent] == "%"
                 self._scopes.append((indent + (not is_result), name))
@@ -151,7 +159,9 @@ class _Variables:
         return self._variables[name]
 
 
-def _pattern_of(name: str) -> str:
+def _pattern_of(name: str, following: str) -> str:
+    if following.isalpha() or following == "_":
+        return "[0-9]+" if name[1].isdigit() else "[-a-zA-Z0-9_$.]+"
     return "[a-z0-9_]+" if re.fullmatch("[a-z0-9_]+", name[1:]) else "[-a-zA-Z0-9_$.]+"
 
 

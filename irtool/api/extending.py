@@ -21,7 +21,7 @@ OnBuffers = TypeVar(
 def interprets(kind: type[Operation] | str) -> Callable[[Meaning], Meaning]:
     """Decorates `function(op, *operands)`, which gets NumPy arrays and returns the results.
 
-    Several results are a tuple. The array of a memref may be written. Undefined elements are masked.
+    Several results are a tuple. A memref's array may be written. Undefined elements are masked.
     """
 
     def register(function: Meaning) -> Meaning:

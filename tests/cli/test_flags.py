@@ -205,7 +205,7 @@ def test_questions_about_irtool(irtool):
 
 def test_help_fits_two_screens(irtool):
     lines = irtool("", "-h").stdout.splitlines()
-    assert len(lines) <= 70
+    assert len(lines) <= 48
     assert max(map(len, lines)) <= 80
     assert "--drop-returns" in " ".join(lines).split()
 

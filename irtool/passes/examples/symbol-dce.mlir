@@ -1,0 +1,6 @@
+func.func private @unused()
+func.func private @used()
+func.func @f() {
+  call @used() : () -> ()
+  return
+}

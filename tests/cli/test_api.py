@@ -1,0 +1,227 @@
+"""The public API. What this file pins is promised: add to it, and never change or remove."""
+
+import gc
+import inspect
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import ROOT
+
+import irtool
+from irtool import Builder, IRError, parse, parse_type, pattern, run_passes, to_text
+
+FUNCTIONS = {
+    "apply_patterns": "(root, patterns, remarks=None)",
+    "bufferizes": "(kind, *, sized_like=None, updates=None)",
+    "canonical": "(function, kind=None)",
+    "compare": "(before, after, *, entry=None)",
+    "constant_value": "(value)",
+    "evaluate": "(module, *arguments, entry=None, grid=None)",
+    "interprets": "(kind)",
+    "option": "(default, help)",
+    "parse": "(text, name='<text>')",
+    "parse_attribute": "(text)",
+    "parse_type": "(text)",
+    "pattern": "(first, /, *names)",
+    "run_passes": "(module, *passes)",
+    "to_text": "(op, *, generic=False, keep_names=False)",
+    "verify": "(op)",
+}
+MEMBERS = {
+    "Attribute": "",
+    "Block": "args parent_op",
+    "Builder": "after at_end at_start before constant create erase modified move remark replace "
+    "replace_uses set_operand",
+    "Declined": "",
+    "Diagnostic": "message notes severity",
+    "Finding": "detail function inputs verdict",
+    "FloatType": "name width",
+    "IRError": "diagnostic",
+    "IntegerType": "sign width",
+    "MemRefType": "element rank shape",
+    "Operation": "attrs error name operands parent parent_op regions result_types results "
+    "set_attr syntax verify walk",
+    "Pass": "example name run",
+    "Region": "blocks",
+    "Remarks": "count remark warn",
+    "Report": "different equal findings not_checked",
+    "TensorType": "element rank shape",
+    "Type": "",
+    "Value": "producer type users",
+} | dict.fromkeys(["Attr", "Operand", "Operands", "Outcome", "Pure", "Result", "Results"], "")
+SUM = """
+func.func @main(%x: i32, %y: i32) -> i32 {
+  %sum = arith.addi %x, %y : i32
+  %unused = arith.addi %x, %y : i32
+  return %sum : i32
+}
+"""
+
+
+def first(module, name):
+    return next(op for op in module.walk() if op.name == name)
+
+
+def test_the_names_and_signatures_are_pinned():
+    assert sorted(irtool.__all__) == sorted(FUNCTIONS | MEMBERS)
+    assert all(getattr(irtool, name) for name in irtool.__all__)
+    for name, expected in FUNCTIONS.items():
+        parameters = inspect.signature(getattr(irtool, name)).parameters.values()
+        bare = [each.replace(annotation=each.empty) for each in parameters]
+        assert str(inspect.Signature(bare)) == expected
+
+
+def test_the_members_are_pinned_and_are_those_of_the_manual():
+    error = IRError("")
+    instances = {"IRError": error, "Diagnostic": error.diagnostic, "Report": irtool.Report()}
+    instances |= {"Operation": parse(""), "Pass": type("P", (irtool.Pass,), {"name": "p"})}
+    manual = (ROOT / "docs/api.md").read_text()
+    for name, members in MEMBERS.items():
+        owner = instances.get(name, getattr(irtool, name))
+        assert [member for member in members.split() if not hasattr(owner, member)] == []
+        rows = re.findall(rf"^\| [^|]*`{name}\b[^|]*\|(.*)", manual, re.MULTILINE)
+        assert rows, f"docs/api.md has no row for {name}"
+        assert {*re.findall(r"`\.(\w+)", "".join(rows))} == {*members.split()}, name
+    assert [name for name in FUNCTIONS if not re.search(rf"`@?{name}\b", manual)] == []
+
+
+def test_importing_irtool_loads_nothing_and_parsing_needs_no_heavy_library():
+    program = """if True:
+        import sys, irtool
+        assert [name for name in sys.modules if name.startswith("irtool.")] == []
+        irtool.run_passes(irtool.parse("%c = arith.constant 1 : i8"), "canonicalize")
+        assert not {"numpy", "click", "rich"} & sys.modules.keys()
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_the_library_leaves_no_trace(capfd, collecting):
+    was_collecting = gc.isenabled()
+    (gc.enable if collecting else gc.disable)()
+    try:
+        before = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), sys.getrecursionlimit()
+        module = parse(SUM)
+        run_passes(module, "cse, func.func(canonicalize)", "scf.for(cse)")
+        assert irtool.compare(SUM, to_text(module))
+        for fail in (
+            lambda: parse("not MLIR"),
+            lambda: parse_type("tensor<"),
+            lambda: run_passes(module, "cs"),
+            lambda: irtool.evaluate(module, 1),
+        ):
+            with pytest.raises(IRError):
+                fail()
+        after = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), sys.getrecursionlimit()
+    finally:
+        (gc.enable if was_collecting else gc.disable)()
+    assert after == before
+    assert capfd.readouterr() == ("", "")
+
+
+def test_deep_nesting_needs_no_setting_from_the_caller():
+    module = parse("module {" * 200 + "}" * 200)
+    irtool.verify(module)
+    assert len(module.walk()) == to_text(module).count("module") == 200
+
+
+@pytest.mark.parametrize("pipeline", ["cse", "builtin.module(cse)", "func.func(cse)"])
+def test_ways_to_spell_a_pipeline(pipeline):
+    module = parse(SUM)
+    run_passes(module, pipeline)
+    assert to_text(module).count("arith.addi") == 1
+
+
+@pytest.mark.parametrize(
+    ("literal", "number"),
+    [
+        ("-2 : i8", -2),
+        ("dense<0.5> : tensor<3xbf16>", 0.5),
+        ("dense<[2, 3]> : tensor<2xi32>", None),
+        ("dense<(2.0, 0.0)> : tensor<2xcomplex<f32>>", None),
+        ("0x40000000000000000000000000000001 : f128", None),
+    ],
+)
+def test_constant_value(literal, number):
+    (value,) = first(parse(f"%c = arith.constant {literal}"), "arith.constant").results
+    assert irtool.constant_value(value) == number
+
+
+def test_create_infers_types_and_converts_attributes():
+    module = parse(SUM)
+    op = first(module, "arith.addi")
+    x, y = op.operands
+    build = Builder(op)
+    less = build.create("arith.cmpi", x, y, predicate="slt")
+    least = build.create("arith.select", less, x, build.constant(7, x.type))
+    build.replace(op, build.create("my.op", least, types=[x.type], name="a", n=1, on=True))
+    irtool.verify(module)
+    text = to_text(module)
+    assert "arith.cmpi slt, %arg0, %arg1" in text
+    assert '"my.op"(%1) {n = 1 : i64, name = "a", on = true} : (i32) -> i32' in text
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda build, x: build.create("arith.addi", x), "takes 2 operands, not 1"),
+        (lambda build, x: build.create("arith.addi", x, 1), "an operand is a value"),
+        (lambda build, x: build.create("arith.extsi", x), "give the result types"),
+        (lambda build, x: build.create("arith.extsi", x, types=["i64"]), "a list of types"),
+        (lambda build, x: build.create("arith.cmpi", x, x, predicate="<"), "must be one of eq"),
+        (lambda build, x: build.constant(0.5, x.type), "0.5 is not a value of i32"),
+        (lambda build, x: build.constant(1, parse_type("tensor<?xi8>")), "needs a static shape"),
+    ],
+)
+def test_a_bad_op_is_refused_and_leaves_nothing_behind(make, message):
+    module = parse(SUM)
+    op = first(module, "arith.addi")
+    with pytest.raises((TypeError, ValueError), match=message):
+        make(Builder(op), op.operands[0])
+    assert (to_text(module), len(op.operands[0].users)) == (to_text(parse(SUM)), 2)
+
+
+def test_a_pattern_matches_foreign_ops_and_says_why_not():
+    @pattern("util.barrier")
+    def drop_barrier(op, build):
+        return irtool.Declined("it is shared") if len(op.results[0].users) > 1 else op.operands[0]
+
+    class Drop(irtool.Pass, name="drop-barriers"):
+        def run(self, root, remarks):
+            irtool.apply_patterns(root, [drop_barrier], remarks)
+
+    del irtool.rewrite.passes._classes[Drop.name]
+    module = parse("%a = my.a\n%b = util.barrier %a\n%c = util.barrier %b\nmy.b %c\nmy.c %c")
+    assert [str(each) for each in run_passes(module, Drop())] == [
+        "<text>:2:6: remark: applied 'drop barrier' [drop-barriers]",
+        "<text>:3:6: remark: left alone: it is shared [drop-barriers]",
+    ]
+    assert "%c = util.barrier %a" in to_text(module)
+
+
+def test_evaluate_writes_memory_and_masks_what_is_undefined():
+    @irtool.interprets("test_api.bump")
+    def bump(op, memory):
+        memory += 1
+
+    text = """
+    func.func @f(%m: memref<2xf32>, %x: f32, %i: index) -> tensor<2xf32> {
+      test_api.bump %m : memref<2xf32>
+      %empty = tensor.empty() : tensor<2xf32>
+      %t = tensor.insert %x into %empty[%i] : tensor<2xf32>
+      return %t : tensor<2xf32>
+    }
+    """
+    memory = np.array([1, 2], np.float32)
+    (result,) = irtool.evaluate(text, memory, 0.5, 1)
+    assert (memory.tolist(), result.tolist()) == ([2, 3], [None, 0.5])
+
+
+def test_a_report_is_true_only_if_all_was_checked_and_equal():
+    assert irtool.compare(SUM, SUM.replace("%x, %y :", "%y, %x :"))
+    assert not irtool.compare(SUM, SUM.replace("addi", "subi"))
+    assert not irtool.compare(SUM, SUM.replace("arith.addi", "my.add"))
+    assert not irtool.compare("", "")

@@ -1,0 +1,112 @@
+"""Writes passes.md and dialects.md, from the declarations, into the folder given: `make docs`."""
+
+import re
+import sys
+from inspect import cleandoc
+from pathlib import Path
+
+import irtool.dialects
+import irtool.passes  # noqa: F401
+from irtool.api.runtime import room_for_ir
+from irtool.cli.help import option_row
+from irtool.ir import registry
+from irtool.rewrite.examples import run_example
+from irtool.rewrite.passes import lookup_pass, pass_names
+
+NOTICE = "<!-- `make docs` writes this page from the declarations. -->"
+DIALECTS = """\
+irtool declares the ops below: it verifies them, prints them as `mlir-opt` does, and lets passes
+work on them. In a *complete* dialect, any other op is an error. In a *partial* one, and in every
+dialect not listed here, any other op is [carried through](reading-mlir.md). A
+[plugin](plugins.md) can declare more.
+
+An op's fields are its operands, attributes and regions, and after the arrow its results. `?` marks
+an optional one and `...` a list."""
+
+
+def table(header, rows):
+    def line(cells):
+        return "| " + " | ".join(" ".join(c.split()).replace("|", r"\|") for c in cells) + " |"
+
+    return "\n".join([line(header), "|---" * len(header) + "|", *map(line, rows)])
+
+
+def prose(text):
+    """Markdown would take `<...>` outside backticks for a tag."""
+    return re.sub(r"(`[^`]*`)|<", lambda match: match[1] or r"\<", text)
+
+
+def summary(kind):
+    return prose(cleandoc(kind.__doc__ or "").partition("\n\n")[0])
+
+
+def code(language, text):
+    return f"```{language}\n" + "".join(f"{line.rstrip()}\n" for line in text.splitlines()) + "```"
+
+
+def pass_section(kind):
+    yield f"## `--{kind.name}`"
+    yield prose(cleandoc(kind.__doc__))
+    if kind.options:
+        rows = [option_row(option) for option in kind.options.values()]
+        yield table(["Option", "Effect"], [(f"`{name}`", prose(help)) for name, help in rows])
+    if example := run_example(kind):
+        yield code("mlir", example.before)
+        yield f"`{example.flag}` {'says' if example.fails else 'makes that'}:"
+        yield code("text" if example.fails else "mlir", example.after)
+
+
+def passes_page():
+    kinds = [lookup_pass(name) for name in pass_names(installed=False)]
+    yield "# Passes"
+    yield NOTICE
+    yield "`irtool --help PASS` shows the same for one pass."
+    yield table(["Pass", "Job"], [(f"[`--{k.name}`](#--{k.name})", summary(k)) for k in kinds])
+    for kind in kinds:
+        yield from pass_section(kind)
+
+
+def signature(op):
+    def spelled(field):
+        arity = getattr(field, "arity", "one" if getattr(field, "required", True) else "optional")
+        return (getattr(field, "key", "") or field.name) + {"optional": "?", "many": "..."}.get(
+            arity, ""
+        )
+
+    fields = op.definition.fields.values()
+    results = op.definition.results.fields
+    given = ", ".join(spelled(field) for field in fields if field not in results)
+    return given + (" → " + ", ".join(map(spelled, results)) if results else "")
+
+
+def dialects_page():
+    dialects = {name: registry.ops_of(name) for name in sorted(registry.dialects)}
+    yield "# Dialects"
+    yield NOTICE
+    yield DIALECTS
+    yield table(
+        ["Dialect", "Extent", "Ops"],
+        [
+            (
+                f"[`{name}`](#{name})" if ops else f"`{name}`",
+                "complete" if registry.dialects[name].complete else "partial",
+                str(len(ops) or "only attributes"),
+            )
+            for name, ops in dialects.items()
+        ],
+    )
+    for dialect, ops in dialects.items():
+        if ops:
+            yield f"## `{dialect}`"
+            rows = [(f"`{name}`", signature(ops[name]), summary(ops[name])) for name in sorted(ops)]
+            yield table(["Op", "Fields", "Note"], rows)
+
+
+def main(folder):
+    with room_for_ir():
+        for name, page in {"passes.md": passes_page, "dialects.md": dialects_page}.items():
+            Path(folder, name).write_text("\n\n".join(page()) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
