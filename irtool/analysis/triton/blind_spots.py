@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from irtool.analysis.triton.holding import Race
 from irtool.analysis.triton.links import Link
 from irtool.analysis.triton.ops import attribute_numbers
 from irtool.analysis.triton.paths import Unchecked
@@ -31,6 +32,20 @@ def blind_spots(
                     yield Unchecked(reason, read.op)
             elif not any(task != EVERYONE and task.meets(read.task) for task in covered):
                 yield Unchecked("another task reads its buffer and releases nothing", read.op)
+
+
+def is_other_part(kernel: Kernel, race: Race, writes: Sequence[Step]) -> bool:
+    """Whether `race` may mix up two channels that share one allocation."""
+
+    def part(step: Step) -> list[list[int]]:
+        views = (value.producer for value in kernel.flow.chain(step.root, step.value))
+        cuts = (view for view in views if view and view.name.endswith("tmem_subslice"))
+        return [attribute_numbers(cut, "N") + attribute_numbers(cut, "offset") for cut in cuts]
+
+    all_writes = kernel.steps_on(race.read.root, [Action.WRITE])
+    is_shared = len({write.task for write in all_writes}) > 1 and any(map(part, all_writes))
+    is_commit = any(write.op is race.release for write in all_writes)
+    return is_shared and bool(writes) and (is_commit or part(race.read) not in map(part, writes))
 
 
 def _tasks_in_step(kernel: Kernel, buffer: Value, empty: Value, links: Sequence[Link]) -> set[Task]:

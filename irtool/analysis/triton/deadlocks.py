@@ -145,7 +145,7 @@ def _dependents(kernel: Kernel, producers: set[Task], consumer: Task) -> set[Tas
 
 def _is_conditional(step: Step) -> bool:
     """Whether it may be skipped in an iteration of the loop around it."""
-    if step.predicate is not None and not constant_int(step.predicate):
+    if not all(map(constant_int, step.predicates)):
         return True
     around = list(step.op.ancestors())
     loops = [place for place, op in enumerate(around) if isinstance(op, LoopLike)]

@@ -60,8 +60,8 @@ class Facts:
         return frozenset() if isinstance(held, Count) else held
 
     def slots(self, step: Step) -> list[int]:
-        """The slots that `step` may act on; none if its predicate is false."""
-        if step.predicate is not None and not counters.is_true(self.number(step.predicate)):
+        """The slots that `step` may act on; none if a predicate is false."""
+        if not all(counters.is_true(self.number(value)) for value in step.predicates):
             return []
         slots = [slot for root, slot in self.places(step.value) if root is step.root]
         depth = self._kernel.flow.depth(step.root)
@@ -130,5 +130,5 @@ def operands_of(steps: Iterable[Step]) -> dict[Operation, list[Value]]:
     """What `Facts.slots` needs to know for each of `steps`."""
     uses: dict[Operation, list[Value]] = {}
     for step in steps:
-        uses.setdefault(step.op, []).extend(filter(None, (step.value, step.slot, step.predicate)))
+        uses.setdefault(step.op, []).extend(filter(None, (step.value, step.slot, *step.predicates)))
     return uses

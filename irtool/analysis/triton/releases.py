@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from irtool.analysis.triton.blind_spots import blind_spots
+from irtool.analysis.triton.blind_spots import blind_spots, is_other_part
 from irtool.analysis.triton.holding import Holding, Race
 from irtool.analysis.triton.links import Guard, Link, guards_of
 from irtool.analysis.triton.ops import meaning_of
@@ -86,7 +86,11 @@ class Releases:
             self._give_up(link.consumer, link.empty, outcome)
             return
         for race in outcome:
-            self.early.setdefault(race.release, Early(link, [])).races.append(race)
+            if is_other_part(self.kernel, race, guard.writes):
+                reason = "several tasks write parts of its buffer, and those are not told apart"
+                self.unchecked.setdefault(race.release, Unchecked(reason, race.read.op))
+            else:
+                self.early.setdefault(race.release, Early(link, [])).races.append(race)
 
     def _give_up(self, task: Task, root: Value, why: Unchecked) -> None:
         for step in self._releases[task][root]:

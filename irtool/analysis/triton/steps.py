@@ -72,7 +72,8 @@ class Step(NamedTuple):
     """What the op names: a slot of `root`, or all of it."""
     slot: Value | None = None
     """The slot, for a token."""
-    predicate: Value | None = None
+    predicates: tuple[Value, ...] = ()
+    """It is skipped unless all hold."""
     queue: Queue | None = None
     """Where a read goes on after its op; what a signal waits for before it takes effect."""
 
@@ -144,11 +145,11 @@ class Kernel:
         action: Action,
         value: Value,
         slot: Value | None = None,
-        predicate: Value | None = None,
+        predicates: tuple[Value, ...] = (),
         queue: Queue | None = None,
     ) -> Iterator[Step]:
         for root in self.flow.roots(value):
-            yield Step(op, action, self.task_of(op), root, value, slot, predicate, queue)
+            yield Step(op, action, self.task_of(op), root, value, slot, predicates, queue)
 
     def _synchronisation(self, op: Operation, meaning: Meaning) -> Iterator[Step]:
         action = Action[meaning.role.name]
@@ -165,12 +166,10 @@ class Kernel:
         else:
             yield from self._on(op, action, subject, next(iter(others), None))
 
-    def _predicate(self, operands: Sequence[Value]) -> Value | None:
+    def _predicate(self, operands: Sequence[Value]) -> tuple[Value, ...]:
         """The first of `operands`, if it can be one."""
-        for value in operands[:1]:
-            if value.type in (I1, UNKNOWN_TYPE) and not self.flow.roots(value):
-                return value
-        return None
+        booleans = (value for value in operands[:1] if value.type in (I1, UNKNOWN_TYPE))
+        return tuple(value for value in booleans if not self.flow.roots(value))
 
     def _accesses(self, op: Operation, meaning: Meaning) -> Iterator[Step]:
         operands = op.operands
@@ -179,9 +178,7 @@ class Kernel:
             for place, value in enumerate(operands)
             if any(root in self.expected_arrivals for root in self.flow.roots(value))
         ]
-        predicate = (
-            self._predicate(operands[min(barriers, default=0) - 1 :]) if is_mma(op) else None
-        )
+        predicate = self._predicate(operands[min(barriers, default=0) - 1 :]) if is_mma(op) else ()
         # Older MMAs have no flag, and are asynchronous just when they signal a barrier.
         queue = meaning.queue if is_async(op, meaning) or barriers else None
         for place, value in enumerate(operands):
@@ -196,7 +193,8 @@ class Kernel:
                 condition = self._predicate(
                     operands[place + (len(barriers) if are_adjacent else 1) :]
                 )
-                yield from self._on(op, Action.ARRIVE, operands[place], None, condition, "mma")
+                both = predicate + condition
+                yield from self._on(op, Action.ARRIVE, operands[place], None, both, "mma")
             else:
                 yield from self._on(op, Action.COMMIT, operands[place])
 

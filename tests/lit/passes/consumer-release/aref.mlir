@@ -59,3 +59,38 @@ tt.func @exit_ignores_the_mma(%acc: !tile, %true: i1) {
   nvws.aref.get.exit %aref, %token [#nvws.async_op<none>] : <[!tiles]>, !ttg.async.token
   tt.return
 }
+
+// CHECK-LABEL: @accumulator_is_read
+tt.func @accumulator_is_read(%acc: !tile, %i: i32, %true: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %aref = nvws.aref.create %buffer : <[!tiles]>
+  %slot, %token = nvws.aref.get.enter %aref {ttg.partition = array<i32: 1>} : <[!tiles]> -> !tile, !ttg.async.token
+  nvws.aref.get.exit %aref, %token [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!tiles]>, !ttg.async.token
+  // CHECK: tc_gen5_mma
+  // CHECK-NEXT: nvws.aref.get.exit
+  ttng.tc_gen5_mma %acc, %acc, %slot, %true, %true : !tile, !tile, !tile
+  tt.return
+}
+
+tt.func @reader_in_another_partition(%acc: !tile, %i: i32, %true: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %aref = nvws.aref.create %buffer : <[!tiles]>
+  %slot, %token = nvws.aref.get.enter %aref {ttg.partition = array<i32: 1>} : <[!tiles]> -> !tile, !ttg.async.token
+  // expected-note @+1 {{see this}}
+  %l = ttg.local_load %slot {ttg.partition = array<i32: 2>} : !tile -> !data
+  // expected-warning @+1 {{another task reads its buffer and releases nothing}}
+  nvws.aref.get.exit %aref, %token [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!tiles]>, !ttg.async.token
+  tt.return
+}
+
+tt.func @reader_without_the_aref(%acc: !tile, %i: i32, %true: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %aref = nvws.aref.create %buffer : <[!tiles]>
+  %slot, %token = nvws.aref.get.enter %aref {ttg.partition = array<i32: 1>} : <[!tiles]> -> !tile, !ttg.async.token
+  // expected-warning @+1 {{also read without a 'get.enter'}}
+  nvws.aref.get.exit %aref, %token [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!tiles]>, !ttg.async.token
+  %direct = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+  // expected-note @+1 {{see this}}
+  %l = ttg.local_load %direct {ttg.partition = array<i32: 1>} : !tile -> !data
+  tt.return
+}

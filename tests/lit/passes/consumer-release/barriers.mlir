@@ -101,3 +101,28 @@ tt.func @two_arrivals_free_the_slot(%desc: !tt.ptr<i8>, %x: !data, %n: i32) {
   }
   tt.return
 }
+
+// CHECK-LABEL: @skipped_mma_signals_nothing
+tt.func @skipped_mma_signals_nothing(%desc: !tt.ptr<i8>, %acc: !tile, %n: i32, %p: i1) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %slot = ttg.local_alloc : () -> !tile
+  %full = ttg.local_alloc : () -> !bar
+  %empty = ttg.local_alloc : () -> !bar
+  %task = ttng.get_async_task_id : i32
+  %produces = arith.cmpi eq, %task, %c0 : i32
+  scf.if %produces {
+    ttng.wait_barrier %empty, %c1 : !bar
+    ttng.async_tma_copy_global_to_local %desc[%n] %slot, %full, %true : !tt.ptr<i8>, !bar -> !tile
+  } else {
+    ttng.wait_barrier %full, %c0 : !bar
+    ttng.tc_gen5_mma %slot, %slot, %acc, %true, %p, %empty[%true] {is_async} : !tile, !tile, !tile, !bar
+    scf.if %p {
+    } else {
+      %l = ttg.local_load %slot : !tile -> !data
+      ttng.arrive_barrier %empty, 1 : !bar
+    }
+  }
+  tt.return
+}

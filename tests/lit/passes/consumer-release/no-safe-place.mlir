@@ -87,3 +87,162 @@ tt.func @named_barrier(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
   } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
   tt.return
 }
+
+// CHECK-LABEL: @second_wait_returns_at_once
+tt.func @second_wait_returns_at_once(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token {numBuffers = 2 : i32} : !token
+  ttg.warp_specialize(%buffer, %token, %x, %i, %j, %p, %q)
+  default {
+    nvws.producer_acquire %token, %i, %p : !token, i32, i1
+    %to = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+    ttg.local_store %x, %to : !data -> !tile
+    nvws.producer_commit %token, %i : !token, i32
+    ttg.warp_yield
+  }
+  partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
+    %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
+    scf.if %c {
+      nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    } else {
+      nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    }
+    // expected-warning @+1 {{no safe place}}
+    nvws.consumer_release %t, %s : !token, i32
+    // expected-note @+1 {{see this}}
+    nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    %d = ttng.warp_group_dot %y, %slot, %y : !data * !tile -> !data
+    ttg.warp_return
+  } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
+  tt.return
+}
+
+// CHECK-LABEL: @polling_loop
+tt.func @polling_loop(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token {numBuffers = 2 : i32} : !token
+  ttg.warp_specialize(%buffer, %token, %x, %i, %j, %p, %q)
+  default {
+    nvws.producer_acquire %token, %i, %p : !token, i32, i1
+    %to = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+    ttg.local_store %x, %to : !data -> !tile
+    nvws.producer_commit %token, %i : !token, i32
+    ttg.warp_yield
+  }
+  partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
+    %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
+    nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    // expected-warning @+1 {{after 'tt.atomic_cas' it could deadlock}}
+    nvws.consumer_release %t, %s : !token, i32
+    scf.while : () -> () {
+      // expected-note @+1 {{see this}}
+      %old = tt.atomic_cas acquire, gpu, %s, %s, %n : (i32, i32, i32) -> i32
+      %again = arith.cmpi eq, %old, %n : i32
+      scf.condition(%again)
+    } do {
+      scf.yield
+    }
+    %d = ttng.warp_group_dot %y, %slot, %y : !data * !tile -> !data
+    ttg.warp_return
+  } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
+  tt.return
+}
+
+// CHECK-LABEL: @unknown_op_with_the_token
+tt.func @unknown_op_with_the_token(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token {numBuffers = 2 : i32} : !token
+  ttg.warp_specialize(%buffer, %token, %x, %i, %j, %p, %q)
+  default {
+    nvws.producer_acquire %token, %i, %p : !token, i32, i1
+    %to = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+    ttg.local_store %x, %to : !data -> !tile
+    nvws.producer_commit %token, %i : !token, i32
+    ttg.warp_yield
+  }
+  partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
+    %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
+    nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    // expected-warning @+1 {{after 'my.poll' it could deadlock}}
+    nvws.consumer_release %t, %s : !token, i32
+    // expected-note @+1 {{see this}}
+    my.poll %t : !token
+    %d = ttng.warp_group_dot %y, %slot, %y : !data * !tile -> !data
+    ttg.warp_return
+  } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
+  tt.return
+}
+
+// CHECK-LABEL: @producer_needs_the_slot_first
+tt.func @producer_needs_the_slot_first(%x: !data) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token : !token
+  %other = nvws.create_token : !token
+  ttg.warp_specialize()
+  default {
+    nvws.producer_acquire %token, %c0, %true : !token, i32, i1
+    %first = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
+    ttg.local_store %x, %first : !data -> !tile
+    nvws.producer_commit %token, %c0 : !token, i32
+    nvws.producer_acquire %token, %c0, %true : !token, i32, i1
+    %second = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
+    ttg.local_store %x, %second : !data -> !tile
+    nvws.producer_commit %token, %c0 : !token, i32
+    nvws.producer_commit %other, %c0 : !token, i32
+    ttg.warp_yield
+  }
+  partition0() num_warps(4) {
+    %false = arith.constant false
+    nvws.consumer_wait %token, %c0, %false : !token, i32, i1
+    %slot = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
+    // expected-warning @+1 {{after 'nvws.consumer_wait' it could deadlock}}
+    nvws.consumer_release %token, %c0 : !token, i32
+    // expected-note @+1 {{see this}}
+    nvws.consumer_wait %other, %c0, %false : !token, i32, i1
+    %l = ttg.local_load %slot : !tile -> !data
+    nvws.consumer_wait %token, %c0, %true : !token, i32, i1
+    nvws.consumer_release %token, %c0 : !token, i32
+    ttg.warp_return
+  } : () -> ()
+  tt.return
+}
+
+// CHECK-LABEL: @producer_has_another_slot
+tt.func @producer_has_another_slot(%x: !data) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token : !token
+  %other = nvws.create_token : !token
+  ttg.warp_specialize()
+  default {
+    nvws.producer_acquire %token, %c0, %true : !token, i32, i1
+    %first = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
+    ttg.local_store %x, %first : !data -> !tile
+    nvws.producer_commit %token, %c0 : !token, i32
+    nvws.producer_acquire %token, %c1, %true : !token, i32, i1
+    %second = ttg.memdesc_index %buffer[%c1] : !tiles -> !tile
+    ttg.local_store %x, %second : !data -> !tile
+    nvws.producer_commit %token, %c1 : !token, i32
+    nvws.producer_commit %other, %c0 : !token, i32
+    ttg.warp_yield
+  }
+  partition0() num_warps(4) {
+    %false = arith.constant false
+    nvws.consumer_wait %token, %c0, %false : !token, i32, i1
+    %slot = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
+    nvws.consumer_release %token, %c0 : !token, i32
+    nvws.consumer_wait %other, %c0, %false : !token, i32, i1
+    // CHECK: local_load
+    // CHECK-NEXT: nvws.consumer_release
+    %l = ttg.local_load %slot : !tile -> !data
+    nvws.consumer_wait %token, %c1, %true : !token, i32, i1
+    nvws.consumer_release %token, %c1 : !token, i32
+    ttg.warp_return
+  } : () -> ()
+  tt.return
+}

@@ -220,3 +220,53 @@ tt.func @other_branch_reads(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
   } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
   tt.return
 }
+
+// CHECK-LABEL: @unknown_user_gives_an_address
+tt.func @unknown_user_gives_an_address(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token {numBuffers = 2 : i32} : !token
+  ttg.warp_specialize(%buffer, %token, %x, %i, %j, %p, %q)
+  default {
+    nvws.producer_acquire %token, %i, %p : !token, i32, i1
+    %to = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+    ttg.local_store %x, %to : !data -> !tile
+    nvws.producer_commit %token, %i : !token, i32
+    ttg.warp_yield
+  }
+  partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
+    %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
+    nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    %address = "my.address"(%slot) : (!tile) -> memref<64xf16>
+    nvws.consumer_release %t, %s : !token, i32
+    // CHECK: my.use
+    // CHECK-NEXT: nvws.consumer_release
+    "my.use"(%address) : (memref<64xf16>) -> ()
+    ttg.warp_return
+  } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
+  tt.return
+}
+
+// CHECK-LABEL: @pure_assembly_does_not_block
+tt.func @pure_assembly_does_not_block(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
+  %buffer = ttg.local_alloc : () -> !tiles
+  %token = nvws.create_token {numBuffers = 2 : i32} : !token
+  ttg.warp_specialize(%buffer, %token, %x, %i, %j, %p, %q)
+  default {
+    nvws.producer_acquire %token, %i, %p : !token, i32, i1
+    %to = ttg.memdesc_index %buffer[%i] : !tiles -> !tile
+    ttg.local_store %x, %to : !data -> !tile
+    nvws.producer_commit %token, %i : !token, i32
+    ttg.warp_yield
+  }
+  partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
+    %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
+    nvws.consumer_wait %t, %s, %phase : !token, i32, i1
+    nvws.consumer_release %t, %s : !token, i32
+    %a = tt.elementwise_inline_asm "mov.b32 $0, $1;" {pure = true} %s : i32 -> i32
+    // CHECK: warp_group_dot
+    // CHECK-NEXT: nvws.consumer_release
+    %d = ttng.warp_group_dot %y, %slot, %y : !data * !tile -> !data
+    ttg.warp_return
+  } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
+  tt.return
+}
