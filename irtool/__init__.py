@@ -95,8 +95,8 @@ else:
         module = next((module for module, names in _EXPORTS.items() if name in names.split()), None)
         if module is None:
             raise AttributeError(f"module 'irtool' has no attribute '{name}'")
-        for registry in ("dialects", "passes"):
-            import_module(f"irtool.{registry}")
+        for layer in ("syntax", "dialects", "passes"):
+            import_module(f"irtool.{layer}")
         globals()[name] = getattr(import_module(f"irtool.{module}"), name)
         return globals()[name]
 

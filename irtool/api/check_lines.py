@@ -46,7 +46,7 @@ def emit(root: Operation, printing: PrintOptions) -> str:
 
 def check_lines(text: str) -> str:
     variables = _Variables(set(_ALIAS_DEFINITION.findall(text)))
-    checks = []
+    checks: list[tuple[str, str]] = []
     directive = "CHECK"
     for line in text.split("\n"):
         if line.strip():

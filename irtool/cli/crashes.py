@@ -21,7 +21,8 @@ class Crash(NamedTuple):
 
 
 def explain(error: Exception, where: str) -> Crash:
-    story = ", ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
+    what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    notes: list[str] = getattr(error, "__notes__", [])
     wants_all = os.environ.get("IRTOOL_TRACEBACK", "0") not in ("", "0")
     whole = "".join(format_exception(error)) if wants_all else ""
     own = _plugin_frames(error)
@@ -31,14 +32,16 @@ def explain(error: Exception, where: str) -> Crash:
             return Crash(Diagnostic("error", f"{subject}{error.strerror or error}"), "")
         culprit = "a plugin or in irtool" if plugins else "irtool"
         advice = f"this is a bug in {culprit}; IRTOOL_TRACEBACK=1 shows where"
-        line = f"{printable(where)}: internal error: {shorten(story)} ({advice})\n"
+        story = shorten(", ".join([what, *notes]))
+        line = f"{printable(where)}: internal error: {story} ({advice})\n"
         return Crash(None, line + whole)
     op = _op_in_hand([frame for frame, _ in own], error)
-    diagnostic = Diagnostic("error", f"a plugin raised {story}", op and op.origin)
+    context = f" ({', '.join(notes)})" if notes else ""
+    diagnostic = Diagnostic("error", f"a plugin raised {what}{context}", op.origin if op else None)
     frames = StackSummary.extract(iter(own)).format()
     heading = ["Traceback (most recent call last):\n"] if own else []
     ending = "".join(format_exception_only(error))
-    for note in getattr(error, "__notes__", ()):
+    for note in notes:
         ending = ending.replace(f"\n{note}\n", "\n")
     return Crash(diagnostic, whole or "".join([*heading, *frames, ending]))
 

@@ -74,9 +74,12 @@ def explain(topic: str) -> str:
 
 def pass_listing() -> str:
     rows = []
-    for kind in filter(None, map(lookup_pass, pass_names())):
+    loaded = pass_names(installed=False)
+    for kind in filter(None, map(lookup_pass, loaded)):
         rows.append((f"--{kind.name}", kind.summary()))
         rows += [("  " + left, right) for left, right in map(option_row, kind.options.values())]
+    installed = [name for name in pass_names() if name not in loaded]
+    rows += [(f"--{name}", f"Installed; see `irtool --help {name}`.") for name in installed]
     return "Passes:\n" + _table(rows)
 
 

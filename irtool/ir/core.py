@@ -113,6 +113,8 @@ class Operation:
     is_terminator: ClassVar[bool] = False
     equal_segments: ClassVar[bool] = False
     """Several variadic operands have one length, so `operandSegmentSizes` is not stored."""
+    render: ClassVar[Callable[[Operation], str]] = repr
+    """What `str` shows. The syntax layer makes that the op's text."""
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         cls.definition = Definition(cls)
@@ -188,6 +190,9 @@ class Operation:
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+    def __str__(self) -> str:
+        return Operation.render(self)
 
     @property
     def operand_types(self) -> tuple[Type, ...]:

@@ -35,9 +35,11 @@ def create_op(
         raise TypeError("types must be a list of types, as parse_type makes them")
     if UNKNOWN_TYPE in (*types, *(value.type for value in values)):
         raise TypeError(f"'{name}' would have a value whose type only a foreign op knows")
-    op = (kind or UnregisteredOp)(values, types, attrs, regions)
     if kind is None:
-        op.name = name
+        unknown = UnregisteredOp(values, types, attrs, regions)
+        unknown.name = name
+        return unknown
+    op = kind(values, types, attrs, regions)
     op.complete()
     return op
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import ClassVar
 
 from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import installed_plugins, plugins
 from irtool.rewrite.options import Option
 from irtool.rewrite.remarks import Remarks
@@ -77,4 +78,6 @@ def lookup_pass(name: str) -> type[Pass] | None:
     elif name not in _classes and (module := installed_plugins("passes").get(name)):
         plugins.setdefault(module.partition(".")[0], module)
         import_module(module)
+        if name not in _classes:
+            raise IRError(f"the installed module '{module}' does not define its pass '{name}'")
     return _classes.get(name)

@@ -33,6 +33,16 @@ def print_pieces(op: Operation, options: PrintOptions = _DEFAULTS) -> list[str]:
     return attributes.finish(printer.op(op) + "\n")
 
 
+def _render(op: Operation) -> str:
+    # An op that was erased, or is not inserted yet, has operands without names.
+    if op.parent is None and (op.operands or any(region.captures() for region in op.regions)):
+        return repr(op)
+    return print_op(op, PrintOptions(keep_names=True, local_scope=op.parent is not None))[:-1]
+
+
+Operation.render = _render
+
+
 def _choose_names(op: Operation, options: PrintOptions) -> Names:
     # An op inside another may use outer values, and those need names too.
     scopes = [op, *op.ancestors()]

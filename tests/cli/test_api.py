@@ -122,6 +122,13 @@ def test_the_library_leaves_no_trace(capfd, collecting):
     assert capfd.readouterr() == ("", "")
 
 
+def test_an_op_prints_as_its_text():
+    op = first(parse(SUM), "arith.addi")
+    assert str(op) == "%sum = arith.addi %x, %y : i32"
+    op.erase()
+    assert str(op) == "<arith.addi>"
+
+
 def test_deep_nesting_needs_no_setting_from_the_caller():
     module = parse("module {" * 200 + "}" * 200)
     irtool.verify(module)

@@ -14,7 +14,8 @@ AWKWARD = rf"""
 #map = affine_map<(d0) -> (d0)>
 !ptr = !my.ptr<f32>
 func.func @strings(%run: i32, %check: i32, %Run: i32) -> (i32, i32) attributes {{
-    a = "%run [[X]] {{{{.*}}}} #map", b = "RUN: x CHECK: y COM: CHECK // --- expected-error {{{{}}}}",
+    a = "%run [[X]] {{{{.*}}}} #map",
+    b = "RUN: x CHECK: y COM: CHECK // --- expected-error {{{{}}}}",
     c = [{{d = [[1], [2]]}}], e = "func.func @later(", f = dense<[[[1, 2]]]> : tensor<1x1x2xi8>}} {{
   %pair:2 = my.two %run, %Run {{m = #map, s = "é  \22%check"}} : !ptr
   %low, %high = arith.mulsi_extended %pair#0, %pair#1 : i32

@@ -266,4 +266,4 @@ def test_installed_plugins_load_only_when_named(tmp_path):
 
     changed = output("--double", "--canonicalize")
     assert (changed.count("demo.scale"), changed.count("arith.addi")) == (1, 1)
-    assert "--broken" in output("--help").split()
+    assert "--broken" in output("--list-passes").split()
