@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache, reduce
 
 from irtool.analysis.integers import Integers, Known, exactly, somewhere_in
@@ -57,13 +57,15 @@ _AFFINE_RULES: dict[Kind, _Rule] = {
 }
 _AffineOp = affine.Apply | affine.Min | affine.Max
 _Resizing = arith.IndexConversion | arith.ExtSI | arith.ExtUI | arith.TruncI
-_FOLLOWED = (*_RULES, *_UNSIGNED_RULES, _AffineOp, _Resizing)
+_FOLLOWED = {*_RULES, *_UNSIGNED_RULES}
 
 
 class Ranges:
     """Sound under wrap-around. A rewrite that keeps each value's meaning keeps this valid."""
 
-    def __init__(self, visibility: Visibility | None = None) -> None:
+    def __init__(self, visibility: Visibility | None = None, sizes: Container[Value] = ()) -> None:
+        """The caller vouches that the index values in `sizes` are never negative."""
+        self._vouched = sizes
         self._sees = (visibility or Visibility()).sees
         self._known: dict[Value, Known] = {}
         self._sizes: dict[tuple[Value, int], Known] = {}
@@ -79,7 +81,10 @@ class Ranges:
             elif missing := [each for each in self._inputs(top) if each not in known]:
                 pending += missing
             else:
-                known[top] = self._compute(top)
+                found = self._compute(top)
+                if top in self._vouched:
+                    found = found._replace(interval=found.interval.meet(SIZE_RANGE))
+                known[top] = found
         return known[value]
 
     def size(self, shaped: Value, dim: int) -> Known:
@@ -112,7 +117,7 @@ class Ranges:
             users = [loop] if (loop := _loop_of(value)) else []
         elif isinstance(op, arith.Select):
             users = [op, test] if (test := self._test_of(op)) else [op]
-        elif isinstance(op, _FOLLOWED):
+        elif type(op) in _FOLLOWED or isinstance(op, _AffineOp | _Resizing):
             users = [op]
         return [
             each
@@ -165,8 +170,9 @@ class Ranges:
     def _test_of(self, select: arith.Select) -> arith.CmpI | None:
         condition = select.operands[0]
         test = condition.producer
-        is_usable = isinstance(test, arith.CmpI) and _is_tracked(test.lhs.type)
-        return test if is_usable and self._sees(select, condition) else None
+        if not isinstance(test, arith.CmpI):
+            return None
+        return test if _is_tracked(test.lhs.type) and self._sees(select, condition) else None
 
     def _selected(self, select: arith.Select) -> Known:
         """Each choice is narrowed by what the comparison says where it is taken."""

@@ -20,12 +20,15 @@ class Analyses:
     def __init__(self) -> None:
         self.visibility = Visibility()
         self.sees = self.visibility.sees
-        self.ranges = Ranges(self.visibility)
+        self.lengths: set[Value] = set()
+        """Sums of sizes that the pass made. The analysis alone must fear that they wrap."""
+        self.ranges = Ranges(self.visibility, self.lengths)
         self._lists: dict[Operation, tuple[tuple[Value, ...], IndexLists]] = {}
+        self._spellings: dict[Hashable, IndexLists] = {}
 
     def refresh(self, *_: object) -> None:
         """What was known stays true after a sweep of rewrites, but more may be provable now."""
-        self.ranges = Ranges(self.visibility)
+        self.ranges = Ranges(self.visibility, self.lengths)
         self._lists.clear()
 
     def constant(self, user: Operation, entry: int | Value) -> int | None:
@@ -41,21 +44,23 @@ class Analyses:
         """The amounts of a pad, or the offsets, sizes and strides of a slice, constants folded."""
         operands, lists = self._lists.get(op, (None, ()))
         if operands is not op.operands:
-            given = (
-                (op.low, op.high)
-                if isinstance(op, tensor.Pad)
-                else (op.offsets, op.sizes, op.strides)
-            )
-            lists = (
-                given
-                if len(op.operands) == 1
-                else tuple([self._folded(op, each) for each in given])
-            )
+            # A model spells the same few lists over and over.
+            spelling = op.parent, op.operands[1:], *op.attrs.items()
+            if (lists := self._spellings.get(spelling, ())) == ():
+                lists = self._read_lists(op)
+                if all(constant_int(value) is not None for value in op.operands[1:]):
+                    self._spellings[spelling] = lists
             self._lists[op] = op.operands, lists
         return lists
 
-    def _folded(self, op: Operation, entries: Sequence[int | Value]) -> Sequence[int | Value]:
-        return [entry if (n := self.constant(op, entry)) is None else n for entry in entries]
+    def _read_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> IndexLists:
+        given = (
+            (op.low, op.high) if isinstance(op, tensor.Pad) else (op.offsets, op.sizes, op.strides)
+        )
+        return tuple(
+            tuple(entry if (n := self.constant(op, entry)) is None else n for entry in entries)
+            for entries in given
+        )
 
     def identity(self, user: Operation, entry: int | Value) -> Hashable:
         """Entries of index lists are equal if this is."""

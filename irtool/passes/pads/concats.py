@@ -22,11 +22,15 @@ from irtool.rewrite import Builder, Declined, Outcome
 
 Tensor = Value[TensorType]
 
+# Each slice adds up the lengths anew, and a longer sum of unknowns proves nothing anyway.
+_MAX_OPEN_EDGES = 16
+_UNCLEAR = "which operands the slice covers depends on run-time values"
+
 
 class Concats:
     def __init__(self, known: Analyses) -> None:
         self._known = known
-        self._static_edges: dict[Operation, list[int] | None] = {}
+        self._static_edges: dict[Operation, list[int]] = {}
 
     def flatten_concats(self, op: tensor.Concat, build: Builder) -> Outcome:
         known = self._known
@@ -180,10 +184,12 @@ class Concats:
         edges = self._edges(whole, sizes)
         first, last = _covered(edges, start, stop)
         bounds = [start, *edges[first + 1 : last + 1], stop]
+        if last + 1 == len(edges) < len(whole.operands):
+            return Declined(_UNCLEAR, whole)
         if first < last:
             is_clear = never_negative(bounds[1] - start) and never_negative(stop - bounds[-2])
             if not is_clear or dim in op.dropped_dims:
-                return Declined("which operands the slice covers depends on run-time values", whole)
+                return Declined(_UNCLEAR, whole)
             if miss := kept_alive(known, whole, op, "the slice spans operands, and the concat"):
                 return miss
         inputs = whole.inputs[first : last + 1]
@@ -207,12 +213,16 @@ class Concats:
         return True
 
     def _edges(self, op: tensor.Concat, sizes: Sizes) -> Sequence[Form]:
-        """Where each operand starts."""
+        """Where each operand starts, up to some way past the first of unknown length."""
         if op not in self._static_edges:
-            lengths = [value.type.shape[op.dim] for value in op.inputs[:-1]]
-            starts = [0, *accumulate(length or 0 for length in lengths)]
-            self._static_edges[op] = None if None in lengths else starts
-        return self._static_edges[op] or running_lengths(op.inputs[:-1], op, sizes)
+            lengths = (value.type.shape[op.dim] for value in op.inputs[:-1])
+            known = takewhile(lambda length: length is not None, lengths)
+            self._static_edges[op] = [0, *accumulate(length or 0 for length in known)]
+        static = self._static_edges[op]
+        if len(static) == len(op.operands):
+            return static
+        rest = op.inputs[len(static) - 1 : min(len(static) + _MAX_OPEN_EDGES, len(op.operands) - 1)]
+        return [*static[:-1], *(static[-1] + n for n in running_lengths(rest, op, sizes))]
 
     def _piece(
         self,
@@ -287,7 +297,8 @@ def retire_concat(
     op: tensor.Concat, retirement: Retirement, known: Analyses, build: Builder
 ) -> None:
     sizes = Sizes(known, op, build)
-    retirement.remove(op, sizes, shape_of_concat(op, sizes))
+    is_measured = any(isinstance(user, tensor.Dim | tensor.Cast) for user in op.results[0].users)
+    retirement.remove(op, sizes, shape_of_concat(op, sizes) if is_measured else ())
 
 
 def join(parts: Sequence[Tensor], dim: int, model: tensor.Concat, build: Builder) -> Tensor:

@@ -22,10 +22,13 @@ from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sizes import Sizes
 from irtool.passes.pads.stages import rewrite_in_stages
 from irtool.passes.pads.steps import Step, discardable, obstacle
-from irtool.passes.pads.users import Retirement, kept_alive, readers, replace, revisit
+from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
 
 _MAX_TRIES = 256
+_FEW_USERS = 8
+# Pads that cannot merge pile up on their way, and each op costs a step for each pad of the pile.
+_MAX_PILE = 16
 
 
 class PropagatePads(Pass, name="propagate-pads"):
@@ -96,10 +99,14 @@ class _Lifting:
             self._pads[key] = pad
             return None
         first, second = (pad, other) if pad.is_before(other) else (other, pad)
-        self._pads[key] = first
         build.on_behalf_of(second).remark("shared an equal pad", first)
+        if len(second.result.users) > _FEW_USERS and _take_place(second, first, build):
+            first, second = second, first
+        self._pads[key] = first
         replace(second, first.result, self._known, build)
-        build.modified(first)
+        # Trying `first` again costs a look at each of its users. The next sweep does it once.
+        if len(first.result.users) <= _FEW_USERS:
+            build.modified(first)
         return True
 
     def _identity(self, pad: tensor.Pad) -> Hashable | None:
@@ -113,7 +120,11 @@ class _Lifting:
 
     def push_last_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
         """With nothing after it to merge with, a pad goes up before its crops become a slice."""
-        if any(isinstance(reader, Step) for reader in readers(self._known, pad.result)):
+        known = self._known
+        above = known.producer(pad, pad.source)
+        if above is None or only_reader(known, above.results[0]) is not pad:
+            return None
+        if any(isinstance(reader, Step) for reader in readers(known, pad.result)):
             return None
         return self.push_pad(pad, build)
 
@@ -138,8 +149,18 @@ class _Lifting:
         fills = view.broadcast_miss(margins.edges) or self._preimage(view, margins)
         if isinstance(fills, Declined):
             return fills
+        if self._heads_a_pile(pad):
+            return Declined(f"{_MAX_PILE} pads and slices that cannot merge have piled up here")
         cut = path[1] if isinstance(path[1], tensor.ExtractSlice) else None
         self._push(pad, cut, view, margins, fills, build)
+        return True
+
+    def _heads_a_pile(self, pad: tensor.Pad) -> bool:
+        op: Operation | None = pad
+        for _ in range(_MAX_PILE - 1):
+            op = op and only_reader(self._known, op.results[0])
+            if not isinstance(op, Step):
+                return False
         return True
 
     def _preimage(self, view: Pointwise, margins: Margins) -> dict[Value, Fill] | Declined:
@@ -228,6 +249,21 @@ class _Lifting:
         retirement.replace(pad, new)
         build.remark(f"pushed the pad above '{op.name}'", op)
         retirement.commit()
+
+
+def _take_place(pad: tensor.Pad, equal: tensor.Pad, build: Builder) -> bool:
+    """Move `pad` to where `equal` stands, which is quicker than moving its many users."""
+    body, model = pad.body.entry, equal.body.entry
+    if pad.result.type is not equal.result.type or (body.first, model.first) != (
+        body.last,
+        model.last,
+    ):
+        return False
+    build.before(equal).move(pad)
+    pad.attrs = dict(equal.attrs)
+    build.set_operands(pad, equal.operands)
+    build.set_operands(body.terminator, model.terminator.operands)
+    return True
 
 
 def _is_negative(constant: Attribute | None) -> bool:

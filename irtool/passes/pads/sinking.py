@@ -21,6 +21,8 @@ from irtool.passes.pads.users import Retirement, kept_alive, only_reader, reader
 from irtool.passes.pads.window import Axis, Window
 from irtool.rewrite import Builder, Declined, Outcome
 
+_UNLIKE = Declined("the operands are not padded alike")
+
 
 class _Crossing(NamedTuple):
     """How the result of `view` would be padded, if the pads from `origins` came down across it."""
@@ -52,7 +54,7 @@ class Sinking:
             fill = self._fill_that_merges(crossing, build)
         if isinstance(fill, Fill):
             return self._move_all(op, fill, build)
-        return fill or (Declined("the operands are not padded alike") if len(origins) > 1 else None)
+        return fill or (_UNLIKE if len(origins) > 1 else None)
 
     def _origins(self, op: Operation, with_forecast: bool) -> dict[Value, Operation]:
         found = {}
@@ -105,6 +107,8 @@ class Sinking:
                 return Declined("one pad is read along different dimensions", each.value)
             if is_alike:
                 args[each.arg] = margins.fills[0]
+            elif lead is not None:
+                miss = miss or _UNLIKE
         if lead is None:
             return miss
         moved = {value: origins[value] for value, is_alike in alike.items() if is_alike}

@@ -8,6 +8,7 @@ from irtool.dialects.shaped.rules import may_equal, total
 from irtool.dialects.stablehlo import Pad
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import Type
+from irtool.ir.unknown import UnknownOp
 from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.steps import MAX_AMOUNT, discardable, undefined
@@ -21,7 +22,7 @@ class StableHloPads:
 
     def merge_stablehlo_pads(self, inner: Pad, build: Builder) -> Outcome:
         """Merge `inner` into each of its users, if all are pads that can take it."""
-        own_miss = self._misses.pop(inner, None)
+        own_miss = self._misses.pop(inner, None) or _behind_unknown_op(inner)
         users = list(inner.result.users)
         outers = [user for user in users if isinstance(user, Pad) and user.source is inner.result]
         misses: dict[Operation, Declined | None] = {
@@ -90,6 +91,13 @@ class StableHloPads:
 
 
 _REGROWS = Declined("the outer pad grows a side that the inner one crops")
+
+
+def _behind_unknown_op(pad: Pad) -> Declined | None:
+    op = pad.source.producer
+    if isinstance(op, UnknownOp) and any(isinstance(each.producer, Pad) for each in op.operands):
+        return Declined(f"the unknown op '{op.name}' lies between the pads", op)
+    return None
 
 
 def _pad(source: Value, fill: Value, amounts: Sequence[int], type: Type) -> Pad:

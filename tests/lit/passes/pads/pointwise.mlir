@@ -246,3 +246,14 @@ func.func @other_users(%t: tensor<4xf32>) -> (tensor<5xf32>, tensor<6xf32>) {
   } : tensor<5xf32> to tensor<6xf32>
   return %b, %c : tensor<5xf32>, tensor<6xf32>
 }
+
+// CHECK-LABEL: @padded_unlike
+// CHECK-COUNT-2: tensor.pad
+// WHY-DAG: left alone: the operands are not padded alike
+func.func @padded_unlike(%t: tensor<4xf32>) -> tensor<5xf32> {
+  %zero = arith.constant 0.0 : f32
+  %a = tensor.pad %t low[1] high[0] { ^bb0(%i: index): tensor.yield %zero : f32 } : tensor<4xf32> to tensor<5xf32>
+  %b = tensor.pad %t low[0] high[1] { ^bb0(%i: index): tensor.yield %zero : f32 } : tensor<4xf32> to tensor<5xf32>
+  %r = arith.addf %a, %b : tensor<5xf32>
+  return %r : tensor<5xf32>
+}
