@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
 from irtool.ir.definition import Definition
@@ -27,6 +28,7 @@ OpT = TypeVar("OpT", bound="Operation")
 
 _ORDER_GAP = 1 << 20
 _NO_ATTRS: Mapping[str, Attribute] = {}
+_type_of: Callable[[Value], Type] = attrgetter("type")
 
 
 class Value(Generic[T_co]):
@@ -196,11 +198,11 @@ class Operation:
 
     @property
     def operand_types(self) -> tuple[Type, ...]:
-        return tuple([operand.type for operand in self.operands])
+        return tuple(map(_type_of, self.operands))
 
     @property
     def result_types(self) -> tuple[Type, ...]:
-        return tuple([result.type for result in self.results])
+        return tuple(map(_type_of, self.results))
 
     @property
     def is_used(self) -> bool:
@@ -316,6 +318,20 @@ class Operation:
         return op.copy_location(self)
 
 
+def signature_of(op: Operation) -> tuple[object, ...]:
+    """Equal for ops of one class with the same attributes, types and numbers of parts."""
+    attrs = op.attrs
+    return (
+        type(op),
+        len(op.results),
+        len(op.regions),
+        len(op.successors),
+        *map(_type_of, op.operands + op.results),
+        *attrs,
+        *attrs.values(),
+    )
+
+
 class Block:
     """A list of ops, with arguments."""
 
@@ -339,7 +355,7 @@ class Block:
 
     @property
     def arg_types(self) -> tuple[Type, ...]:
-        return tuple([arg.type for arg in self.args])
+        return tuple(map(_type_of, self.args))
 
     @property
     def parent_op(self) -> Operation | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from irtool.ir.attributes import Attribute, TypedAttr
@@ -35,6 +36,11 @@ class Layout(Generic[F]):
         self.fixed_count = len(fields) - self.variable_count
         self.stores_sizes = may_store_sizes and self.variable_count > 1
         self._spans: dict[object, dict[str, slice]] = {}
+
+    def fixed_places(self) -> dict[str, int]:
+        """The index of each single field that no variable one comes before."""
+        leading = takewhile(lambda field: field.arity == "one", self.fields)
+        return {field.name: place for place, field in enumerate(leading)}
 
     def sizes(self, total: int, op: Operation) -> Sequence[int]:
         if self.stores_sizes:
@@ -71,6 +77,7 @@ class Definition:
             [field for field in self.values if not field.is_result], not op_class.equal_segments
         )
         self.results = Layout([field for field in self.values if field.is_result])
+        self.fixed_places = self.operands.fixed_places() | self.results.fixed_places()
         self.regions = Layout([field for field in fields if isinstance(field, RegionField)])
         self.successors = Layout([field for field in fields if isinstance(field, SuccessorField)])
         self.attrs: list[AttrField[Any]] = [f for f in fields if isinstance(f, AttrField)]

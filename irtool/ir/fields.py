@@ -71,7 +71,11 @@ class ValueField(Field, Generic[T]):
 
 class Operand(ValueField[T]):
     def __get__(self, op: Operation, owner: type) -> Value[T]:
-        return self.values(op)[0]
+        place = op.definition.fixed_places.get(self.name)
+        if place is None:
+            return self.values(op)[0]
+        value: Value[Any] = (op.results if self.is_result else op.operands)[place]
+        return value
 
 
 class OptionalOperand(ValueField[T]):

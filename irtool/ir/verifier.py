@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
+from irtool.ir.core import Block, BlockArgument, Operation, Region, Value, signature_of
 from irtool.ir.diagnostics import IRError
 from irtool.ir.dominance import DominatorTree
 from irtool.ir.field_rules import check_layout, check_regions, check_types
@@ -39,16 +39,7 @@ class _Verifier:
         if isinstance(op, UnknownOp):
             self._check_regions(op)
             return
-        attrs = op.attrs
-        signature = (
-            type(op),
-            len(op.results),
-            len(op.regions),
-            len(op.successors),
-            *[value.type for value in op.operands + op.results],
-            *attrs,
-            *attrs.values(),
-        )
+        signature = signature_of(op)
         if signature not in self._good_signatures:
             check_layout(op)
             check_types(op)

@@ -98,7 +98,7 @@ class AttributePrinter:
         self._file.keeps_all_resources = True
 
     def finish(self, body: str) -> list[str]:
-        """The whole file, in pieces: alias definitions, `body`, deferred locations and resources."""
+        """The file, in pieces: alias definitions, `body`, deferred locations and resources."""
         return self._file.finish(body)
 
 
@@ -261,7 +261,8 @@ class _File(Speller):
 def _join_small(pieces: list[str]) -> list[str]:
     joined: list[str] = []
     for is_bulky, run in groupby(pieces, lambda piece: len(piece) > _LONGEST_IN_BODY):
-        joined += run if is_bulky else ["".join(run)]
+        group = list(run)
+        joined += group if is_bulky else ["".join(group)]
     return joined
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from irtool.ir.core import Operation
 from irtool.syntax.draft import Draft
 from irtool.syntax.op_parser import OpParser
@@ -9,6 +11,10 @@ from irtool.syntax.op_printer import OpPrinter
 
 
 class CustomSyntax(Operation):
+    prints_by_signature: ClassVar[bool] = False
+    """`print` uses only the op's signature, its operands' names and `p.region`, so its text can
+    serve as a template."""
+
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:
         """Read all that follows the op's name into `draft`."""

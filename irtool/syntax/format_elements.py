@@ -17,6 +17,8 @@ from irtool.syntax.op_printer import OpPrinter
 class Element:
     space = ""
     """What goes before the printed text; the format's compiler works it out."""
+    prints_by_signature = True
+    """See `CustomSyntax`."""
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         raise NotImplementedError
@@ -50,6 +52,7 @@ class Literal(Element):
 class Whitespace(Element):
     def __init__(self, text: str) -> None:
         self.text = text
+        self.prints_by_signature = text != "\n"
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         pass
@@ -249,6 +252,7 @@ class AttrDict(Element):
 class RegionList(Element):
     def __init__(self, field: RegionField) -> None:
         self.field = field
+        self.prints_by_signature = not field.implicit
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         if self.field.arity == "one":
@@ -268,6 +272,8 @@ class RegionList(Element):
 
 
 class SuccessorList(Element):
+    prints_by_signature = False
+
     def __init__(self, field: SuccessorField) -> None:
         self.field = field
 
@@ -282,6 +288,8 @@ class SuccessorList(Element):
 
 
 class Custom(Element):
+    prints_by_signature = False
+
     def __init__(self, op_class: type[Operation], name: str) -> None:
         self._parse = getattr(op_class, f"parse_{name}")
         self._print = getattr(op_class, f"print_{name}")
@@ -296,6 +304,7 @@ class Custom(Element):
 class Chain(Element):
     def __init__(self, elements: Sequence[Element]) -> None:
         self.elements = elements
+        self.prints_by_signature = all(element.prints_by_signature for element in elements)
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         for element in self.elements:
@@ -310,6 +319,9 @@ class OptionalGroup(Element):
         self.chain = Chain(elements)
         self.first = next(e for e in elements if not isinstance(e, Whitespace))
         self.anchor = anchor
+        self.prints_by_signature = self.chain.prints_by_signature and not isinstance(
+            anchor, RegionList
+        )
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         if self.first.comes_next(p):

@@ -22,6 +22,7 @@ from irtool.syntax.op_printer import OpPrinter
 class OpSyntax(NamedTuple):
     parse: Callable[[OpParser, Draft], None]
     print: Callable[[OpPrinter, Any], str]
+    prints_by_signature: bool
 
 
 _compiled: dict[type[Operation], OpSyntax | None] = {}
@@ -37,9 +38,9 @@ def syntax_of(op_class: type[Operation]) -> OpSyntax | None:
 def _compile(op_class: type[Operation]) -> OpSyntax | None:
     if op_class.syntax is not None:
         chain = _Compiler(op_class).compile(op_class.syntax)
-        return OpSyntax(chain.parse, chain.print)
+        return OpSyntax(chain.parse, chain.print, chain.prints_by_signature)
     if issubclass(op_class, CustomSyntax):
-        return OpSyntax(op_class.parse, lambda p, op: op.print(p))
+        return OpSyntax(op_class.parse, lambda p, op: op.print(p), op_class.prints_by_signature)
     return None
 
 

@@ -15,6 +15,7 @@ from irtool.syntax.formats import syntax_of
 from irtool.syntax.generic_reader import GenericReader
 from irtool.syntax.op_names import check_unknown_name, unknown_short_name
 from irtool.syntax.op_parser import OpParser
+from irtool.syntax.repeats import Repeats
 from irtool.syntax.scanner import Document
 
 _MODULE = "builtin.module"
@@ -56,6 +57,7 @@ class _Reader:
         self._allow_unregistered = allow_unregistered
         self._default_dialect = "builtin"
         self._generic = GenericReader(self.p, allow_unregistered)
+        self._repeats = Repeats(self.p)
         self.guesses: list[Guess] = []
         self._tentative_ops: list[Operation] | None = None
         self._foreign_after_all: set[int] = set()
@@ -98,20 +100,35 @@ class _Reader:
     def _op(self, block_end: int) -> Operation:
         p = self.p
         groups = self._result_groups() if p.at_operand() else []
-        if p.peek()[:1] == '"':
-            op = self._generic.read()
-        else:
-            op = self._custom_op(block_end) or self._foreign_op(block_end, groups)
-        if self._tentative_ops is not None:
-            self._tentative_ops.append(op)
+        op = self._repeats.read(self._default_dialect)
+        if op is None:
+            op = self._new_op(block_end, groups)
+        elif self._tentative_ops is not None:
+            self._tentative_ops += op.walk()
         if span := p.loc_span():
             p.locate_later(op, span)
         if groups:
             self._define_results(op, groups)
         return op
 
+    def _new_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
+        p = self.p
+        start, context_reads = p.pos, p.document.context_reads
+        if p.peek()[:1] == '"':
+            op = self._generic.read()
+        else:
+            op = self._custom_op(block_end) or self._foreign_op(block_end, groups)
+        if self._tentative_ops is not None:
+            self._tentative_ops.append(op)
+        if p.document.context_reads == context_reads:
+            self._repeats.remember(op, start, self._default_dialect)
+        return op
+
     def _result_groups(self) -> list[ResultGroup]:
         p = self.p
+        if p.tokens[p.pos + 1] == "=" and "#" not in p.tokens[p.pos]:
+            p.pos += 2
+            return [(p.pos - 2, 1)]
 
         def group() -> ResultGroup:
             position = p.new_name()
@@ -126,6 +143,11 @@ class _Reader:
 
     def _define_results(self, op: Operation, groups: list[ResultGroup]) -> None:
         p = self.p
+        if len(groups) == len(op.results) == groups[0][1] == 1:
+            position, result = groups[0][0], op.results[0]
+            result.name = name = p.tokens[position]
+            p.scopes.define(name, result, position)
+            return
         named = sum([count for _, count in groups])
         if named != len(op.results):
             given = counted(len(op.results), "result")
@@ -190,7 +212,8 @@ class _Reader:
         try:
             op = self._declared_op(op_class)
             after = p.pos
-            p.loc_span()
+            if p.loc_span() or not must_fit:
+                p.document.context_reads += 1
             # As in `vector.mask %m { arith.addi ... }`, an unwritten terminator may use it.
             is_yielded = is_in_foreign_op and op.results and p.pos == block_end
             p.pos = after
@@ -206,6 +229,7 @@ class _Reader:
             dropped.set_operands(())
         del ops[first_op:], self.guesses[first_guess:]
         p.scopes.roll_back(scopes_mark)
+        self._repeats.forget()
         p.pos, p.depth, self._default_dialect = before
         self._foreign_after_all.add(p.pos)
         return None

@@ -12,6 +12,7 @@ from irtool.syntax.naming import AutomaticNames, KeptNames, Names
 from irtool.syntax.op_printer import OpPrinter, PrintOptions, location_of
 from irtool.syntax.scanner import Document
 from irtool.syntax.strings import quote
+from irtool.syntax.templates import Print, Templates
 
 _DEFAULTS = PrintOptions()
 
@@ -59,44 +60,55 @@ class _Printer:
         self._options = options
         self._definitions = names.definitions
         self._p = OpPrinter(options, names, attributes, self.op)
+        self._templates = Templates(self._p)
         self._default_dialect = "builtin"
+        self._styles: dict[tuple[type[Operation], str], tuple[str, Print, bool]] = {}
 
     def op(self, op: Operation) -> str:
         p = self._p
         location = " " + p.attributes.location(location_of(op)) if self._options.debug_info else ""
         outer_dialect = self._default_dialect
         self._default_dialect = op.default_dialect
-        syntax = None if self._options.generic else syntax_of(type(op))
-        if isinstance(op, ForeignOp):
-            text = print_foreign(p, op)
-        elif syntax is None:
-            text = self._generic(op)
-        else:
-            dialect, _, short = op.name.partition(".")
-            name = short if dialect == outer_dialect and "." not in short else op.name
-            text = name + syntax.print(p, op)
+        style = self._styles.get((type(op), outer_dialect))
+        if style is None:
+            style = self._styles[type(op), outer_dialect] = self._style(type(op), outer_dialect)
+        name, print, by_signature = style
+        text = (
+            self._templates.fill(op, print) if by_signature and not op.successors else print(p, op)
+        )
         self._default_dialect = outer_dialect
-        return self._definitions.get(op, "") + text + location
+        return f"{self._definitions.get(op, '')}{name}{text}{location}"
 
-    def _generic(self, op: Operation) -> str:
-        # The order of these steps is the one in which mlir-opt hands out aliases.
-        p = self._p
-        regions = ", ".join([p.region(region, empty=True) for region in op.regions])
-        signature = p.signature(op.operand_types, op.result_types)
-        properties: list[str] = []
-        discardable: list[str] = []
-        for key in sorted(op.attrs):
-            group = properties if key in op.definition.property_keys else discardable
-            group.append(p.attributes.dict_entry(key, op.attrs[key]))
-        text = f"{quote(op.name)}({p.values(op.operands)})"
-        if op.successors:
-            text += f"[{', '.join(map(p.successor, op.successors))}]"
-        if properties:
-            text += f" <{{{', '.join(properties)}}}>"
-        elif isinstance(op, UnregisteredOp) and op.properties is not None:
-            text += f" <{p.attributes.unvisited(op.properties)}>"
-        if op.regions:
-            text += f" ({regions})"
-        if discardable:
-            text += f" {{{', '.join(discardable)}}}"
-        return f"{text} : {signature}"
+    def _style(self, kind: type[Operation], outer_dialect: str) -> tuple[str, Print, bool]:
+        """The name to print, what prints the rest, and whether that can be a template."""
+        if issubclass(kind, ForeignOp):
+            return "", print_foreign, False
+        syntax = None if self._options.generic else syntax_of(kind)
+        if syntax is None:
+            return "", _generic, not issubclass(kind, UnregisteredOp)
+        dialect, _, short = kind.name.partition(".")
+        name = short if dialect == outer_dialect and "." not in short else kind.name
+        return name, syntax.print, syntax.prints_by_signature
+
+
+def _generic(p: OpPrinter, op: Operation) -> str:
+    # The order of these steps is the one in which mlir-opt hands out aliases.
+    regions = ", ".join([p.region(region, empty=True) for region in op.regions])
+    signature = p.signature(op.operand_types, op.result_types)
+    properties: list[str] = []
+    discardable: list[str] = []
+    for key in sorted(op.attrs):
+        group = properties if key in op.definition.property_keys else discardable
+        group.append(p.attributes.dict_entry(key, op.attrs[key]))
+    text = f"{quote(op.name)}({p.values(op.operands)})"
+    if op.successors:
+        text += f"[{', '.join(map(p.successor, op.successors))}]"
+    if properties:
+        text += f" <{{{', '.join(properties)}}}>"
+    elif isinstance(op, UnregisteredOp) and op.properties is not None:
+        text += f" <{p.attributes.unvisited(op.properties)}>"
+    if op.regions:
+        text += f" ({regions})"
+    if discardable:
+        text += f" {{{', '.join(discardable)}}}"
+    return f"{text} : {signature}"

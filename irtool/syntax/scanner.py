@@ -59,7 +59,11 @@ class Document(Source):
         super().__init__(source.name, source.text, source.first_line)
         self.characters = source
         """The same text, with positions that count characters."""
-        self.tokens: list[str] = _TOKEN.findall(source.text)
+        found: list[str] = _TOKEN.findall(source.text)
+        self.distinct_tokens: dict[str, str] = {}
+        self.tokens = list(map(self.distinct_tokens.setdefault, found, found))
+        self.context_reads = 0
+        """Grows whenever a reading depends on more than the op's tokens: on blanks, say."""
         self.end = self.tokens.index(END, max(len(self.tokens) - 2, 0))
         self.tokens += [END] * 3  # so that a reader can look ahead without checking the length
         self.attributes = AttributeReader(cache(lambda: may_multiply_dimensions(source.text)))
@@ -69,6 +73,7 @@ class Document(Source):
         return array("q", [match.start(1) for match in _TOKEN.finditer(self.text)])
 
     def offset(self, position: int) -> int:
+        self.context_reads += 1
         return self._offsets[position] if position < self.end else len(self.text.rstrip())
 
     def end_offset(self, position: int) -> int:

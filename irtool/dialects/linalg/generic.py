@@ -31,6 +31,8 @@ class Generic(Structured, CustomSyntax, name="linalg.generic"):
     doc = OptionalAttr(STRING)
     library_call = OptionalAttr(STRING)
 
+    prints_by_signature = True
+
     def argument_hints(self, block: Block) -> Sequence[str]:
         inits = len(self.inits)
         return ["in"] * (len(block.args) - inits) + ["out"] * inits

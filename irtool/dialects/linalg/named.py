@@ -28,6 +28,8 @@ MAPS_MEMO = "linalg.memoized_indexing_maps"
 class ImplicitBody(Structured, CustomSyntax):
     """Has one init. The parser and `build` make its body from `compute`."""
 
+    prints_by_signature = True
+
     @classmethod
     def build(cls, **fields: Any) -> Self:
         return super().build(**{"body": Region(), **fields})
