@@ -2,8 +2,8 @@
 
     python tools/quidditch_tests.py FOLDER [--failures]
 
-FOLDER is Quidditch's `codegen/tests`. The CHECK lines are read with two changes: `to_memref` has
-since become `to_buffer`, and the `public` of a `hal.executable.variant` comes from IREE's printer.
+FOLDER holds its `Dialect` and `Target` tests. In the CHECK lines, `to_memref` is read as
+`to_buffer`, and the `public` that only IREE's printer gives a variant is dropped.
 """
 
 import argparse

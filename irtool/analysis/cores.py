@@ -74,9 +74,10 @@ class Cores:
 
     @cached_property
     def _callers(self) -> dict[Operation, list[Operation]]:
-        indirect = [op for op in self._ops if isinstance(op, func.CallIndirect)]
+        indirect: list[Operation] = [op for op in self._ops if isinstance(op, func.CallIndirect)]
         found: dict[Operation, list[Operation]] = {}
         for op in self._ops:
+            calls: list[Operation]
             if isinstance(op, func.Call):
                 callee, calls = self._symbols.lookup(op, op.callee), [op]
             elif isinstance(op, func.Constant):
@@ -90,7 +91,7 @@ class Cores:
     @cached_property
     def _per_core(self) -> dict[Operation, ComputeCoreIndex]:
         """The ops that are certain to run for each core, with the index that they depend on."""
-        pending = [(op.result, op) for op in self._ops if isinstance(op, ComputeCoreIndex)]
+        pending = [(op.results[0], op) for op in self._ops if isinstance(op, ComputeCoreIndex)]
         found: dict[Operation, ComputeCoreIndex] = {}
         while pending:
             value, index = pending.pop()

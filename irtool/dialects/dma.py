@@ -160,7 +160,6 @@ class WaitForTensorCopy(Pure, name="dma.wait_for_tensor_copy"):
 class Transfer(Operation):
     """Starts to write `dest`. It declares no effects, because they outlast the op."""
 
-    dest: Operand
     token = Result(TOKEN)
 
 

@@ -23,7 +23,7 @@ from irtool.ir.types import (
     MemRefType,
     bit_width,
 )
-from irtool.passes.quidditch.l1_types import drop_l1_from_types, without_l1
+from irtool.passes.quidditch.l1_types import drop_l1_from_types, fixed_types, without_l1
 from irtool.passes.quidditch.lifetimes import escape_of, overlapping_runs, own_frees
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 
@@ -44,13 +44,13 @@ class _Layout(NamedTuple):
 
 
 class _Slot(NamedTuple):
-    """The bytes from `start` to `end`. With an `index`, each core has `stride` of them."""
+    """The bytes from `start` to `end`. With a `core` index, each core has `stride` of them."""
 
     op: memref.Allocation
     layout: _Layout
     start: int
     end: int
-    index: ComputeCoreIndex | None
+    core: ComputeCoreIndex | None
     stride: int
 
 
@@ -74,12 +74,13 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
                 remarks.declined(op, miss)
             unplaced.update(misses)
             plans.append(self._arrange([op for op in ops if op not in misses], cores))
+        fixed = fixed_types(root, unplaced)
         for slots in plans:
             views: dict[Operation, Value] = {}
             for slot in slots:
                 _place(slot, self._view_for(slot.op, views), Builder(slot.op, remarks))
             remarks.count("bytes of L1", slots[-1].end if slots else 0)
-        drop_l1_from_types(root, unplaced)
+        drop_l1_from_types(root, fixed)
 
     def _arrange(self, ops: list[memref.Allocation], cores: Cores) -> list[_Slot]:
         slots, end = [], 0
@@ -93,7 +94,7 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
             slots.append(_Slot(op, layout, start, end, index, stride))
         for slot in slots:
             if slot.end > self.l1_memory_bytes:
-                whose = f" for {core_count(slot.index)} cores" if slot.index else ""
+                whose = f" for {core_count(slot.core)} cores" if slot.core else ""
                 raise slot.op.error(
                     f"does not fit into L1: it takes {slot.end - slot.start} bytes{whose}; the "
                     f"function needs {end} in all, and 'l1-memory-bytes' is {self.l1_memory_bytes}"
@@ -122,22 +123,19 @@ def _other_user(function: Operation | None, cores: Cores) -> Declined | None:
     """Each function is laid out from the first byte on, so only one at a time may use L1."""
     if function is None:
         return Declined("it is in no function that irtool knows")
-    if view := next((op for op in function.walk() if isinstance(op, L1MemoryView)), None):
+    views = cores.all_of(L1MemoryView)
+    if view := next(filter(function.contains, views), None):
         return Declined("its function has laid out L1 already", see=view)
-    users = [*_l1_allocations(cores.all_of(memref.Allocation)), *cores.all_of(L1MemoryView)]
+    users = [*_l1_allocations(cores.all_of(memref.Allocation)), *views]
     if call := cores.first_reaching(function, users):
         return Declined("its function calls one that may use the same bytes", see=call)
     for call in cores.calls_leading_to(function):
         if outer := overlapping_runs(call):
             return Declined("its function may run several times at once", see=outer)
         caller = call.enclosing(FunctionLike)
-        if view := next((op for op in cores.all_of(L1MemoryView) if _is_in(op, caller)), None):
+        if view := next(filter((caller or call).contains, views), None):
             return Declined("a caller of its function has laid out L1 already", see=view)
     return None
-
-
-def _is_in(op: Operation, function: Operation | None) -> bool:
-    return function is not None and function.contains(op)
 
 
 def _obstacle(op: memref.Allocation, cores: Cores) -> Declined | None:
@@ -166,9 +164,9 @@ def _layout_of(type: MemRefType) -> _Layout | None:
 def _place(slot: _Slot, memory: Value, build: Builder) -> None:
     op, layout, type = slot.op, slot.layout, slot.op.result.type
     shift: Operation = arith.Constant.number(slot.start, INDEX)
-    if slot.index is not None:
+    if slot.core is not None:
         map = AffineMap(1, 0, [Dim(0) * slot.stride + slot.start])
-        shift = affine.Apply.build(map=map, inputs=build.insert(clone(slot.index)).results)
+        shift = affine.Apply.build(map=map, inputs=build.insert(clone(slot.core)).results)
     flat = memref.View.build(
         source=memory,
         byte_shift=build.insert(shift).results[0],

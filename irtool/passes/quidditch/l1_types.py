@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 from irtool.dialects import memref
 from irtool.dialects.quidditch_snitch import L1
@@ -12,6 +12,9 @@ from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import FunctionType, MemRefType, Type, UnrankedMemRefType
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder
+
+FixedTypes = Mapping[Operation, Sequence[Type]]
+"""Ops, each with the types of its operands."""
 
 
 def without_l1(type: Type) -> Type:
@@ -24,12 +27,14 @@ def without_l1(type: Type) -> Type:
     return type
 
 
-def drop_l1_from_types(root: Operation, unplaced: Collection[Operation]) -> None:
-    """The `unplaced` allocations, globals and unknown ops keep their types, behind casts."""
-    ops = root.walk()
-    fixed = {op for op in ops if op in unplaced or _has_fixed_types(op)}
-    operands = {op: op.operand_types for op in ops if op in fixed}
-    for op in ops:
+def fixed_types(root: Operation, unplaced: Collection[Operation]) -> FixedTypes:
+    """The `unplaced` allocations, globals and unknown ops must keep the types that they have."""
+    return {op: op.operand_types for op in root.walk() if op in unplaced or _has_fixed_types(op)}
+
+
+def drop_l1_from_types(root: Operation, fixed: FixedTypes) -> None:
+    """Casts stand between the `fixed` ops and all others."""
+    for op in root.walk():
         args = [arg for region in op.regions for block in region.blocks for arg in block.args]
         for value in (*op.results, *args):
             if (plain := without_l1(value.type)) is value.type:
@@ -40,7 +45,7 @@ def drop_l1_from_types(root: Operation, unplaced: Collection[Operation]) -> None
                 value.type = plain
         if isinstance(op, FunctionLike):
             op.set_attr("function_type", TypeAttr(without_l1(op.signature)))
-    for op, types in operands.items():
+    for op, types in fixed.items():
         for index, (value, type) in enumerate(zip(op.operands, types, strict=True)):
             if value.type is not type:
                 op.set_operand(index, _cast(value, type, Builder(op)))
@@ -51,7 +56,7 @@ def _has_fixed_types(op: Operation) -> bool:
     return is_unknown or isinstance(op, memref.GetGlobal)
 
 
-def _cast_for_others(value: Value, owner: Operation, fixed: set[Operation]) -> None:
+def _cast_for_others(value: Value, owner: Operation, fixed: FixedTypes) -> None:
     others = {u for u in value.users if u not in fixed and not isinstance(u, memref.Dealloc)}
     if others:
         build = Builder(owner)
