@@ -92,7 +92,8 @@ class Holding:
             steps += self._mma_barriers()
         for step in dict.fromkeys(steps):
             self._steps[step.op].append(step)
-        uses = operands_of(steps) | {end: [] for end in self._repeats.renewed_by}
+        uses = operands_of(steps)
+        uses.update((end, []) for end in self._repeats.renewed_by)
         for op in kernel.queued:
             meaning = meaning_of(op)
             if meaning and meaning.queue in queues and kernel.task_of(op).meets(link.consumer):

@@ -126,3 +126,36 @@ tt.func @skipped_mma_signals_nothing(%desc: !tt.ptr<i8>, %acc: !tile, %n: i32, %
   }
   tt.return
 }
+
+// CHECK-LABEL: @accumulator_is_announced_by_its_commit
+tt.func @accumulator_is_announced_by_its_commit(%a: !tile, %n: i32, %p: i1) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %sum = ttng.tmem_alloc : () -> !tile
+  %sum_full = ttg.local_alloc : () -> !bar
+  %sum_empty = ttg.local_alloc : () -> !bar
+  %score = ttng.tmem_alloc : () -> !tile
+  %score_full = ttg.local_alloc : () -> !bar
+  %task = ttng.get_async_task_id : i32
+  %produces = arith.cmpi eq, %task, %c0 : i32
+  scf.if %produces {
+    scf.for %k = %c0 to %n step %c1 : i32 {
+      %odd = arith.andi %k, %c1 : i32
+      %phase = arith.xori %odd, %c1 : i32
+      ttng.wait_barrier %sum_empty, %phase : !bar
+      ttng.tc_gen5_mma %a, %a, %sum, %true, %true {is_async} : !tile, !tile, !tile
+      ttng.tc_gen5_mma %a, %a, %score, %true, %p, %score_full[%true] {is_async} : !tile, !tile, !tile, !bar
+      ttng.tc_gen5_commit %sum_full : !bar
+    }
+  } else {
+    scf.for %k = %c0 to %n step %c1 : i32 {
+      %phase = arith.andi %k, %c1 : i32
+      ttng.wait_barrier %score_full, %phase, %p : !bar
+      ttng.wait_barrier %sum_full, %phase : !bar
+      %l = ttng.tmem_load %sum : !tile -> !data
+      ttng.arrive_barrier %sum_empty, 1 : !bar
+    }
+  }
+  tt.return
+}
