@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec, module_from_spec, spec_from_loader
 from types import ModuleType
 
 import irtool.dialects
@@ -57,8 +58,9 @@ def _run_file(path: str) -> ModuleType:
     name = os.path.splitext(file_name)[0].replace(".", "_")
     while name in sys.modules or ((spec := find_spec(name)) and spec.origin != real_path):
         name += "_"
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = real_path
+    spec = spec_from_loader(name, SourceFileLoader(name, real_path))
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
     registry.plugins[name] = real_path
     try:
         # Cached bytecode would miss an edit that keeps the file's size and its second.
