@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support import ROOT, run_command
 
+from irtool.api.equivalence import compare
 from irtool.cli.run_command import command
 
 KERNELS = Path(__file__).with_name("kernels")
@@ -81,6 +82,12 @@ def test_a_run_time_extent_needs_a_bound(irtool, stage):
     flags = [SHRINK, "--check-equivalence", "--trials=6"]
     _, shrunk, log = irtool(text.replace("%row =", bound), *flags)
     assert log == EQUAL and not re.search("[<x]64x", shrunk) and "<8x128xf32" in shrunk
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("slt", "sle"), ("0xFF800000", "0xFF7FFFFF")])
+def test_the_comparison_sees_a_slip_in_the_padding(right, wrong):
+    text = (KERNELS / f"combine_Nof64.{STAGES[0]}").read_text()
+    assert compare(text, text.replace(right, wrong)).different
 
 
 def test_inputs_beyond_the_promise_do_not_count(irtool, tmp_path):

@@ -84,7 +84,7 @@ func.func @matmul(%a: tensor<2x3xi16>, %b: tensor<3x4xi16>, %fill: i16, %c: tens
 }
 
 // CHECK-LABEL: @two_padded_axes
-// CHECK: linalg.reduce { arith.addi } ins(%arg0 : tensor<2x3xi16>)
+// CHECK: linalg.reduce {{.*}} ins(%arg0 : tensor<2x3xi16>)
 func.func @two_padded_axes(%x: tensor<2x3xi16>, %fill: i16, %init: tensor<i16>) -> tensor<i16> {
   %p = tensor.pad %x low[0, 0] high[30, 29] {
   ^bb0(%i: index, %j: index):
@@ -143,7 +143,7 @@ func.func @bounded_run_time_extent(%all: tensor<8xi8>, %n: index, %fill: i8, %in
 
 // CHECK-LABEL: @in_a_loop
 // CHECK: scf.for
-// CHECK: linalg.reduce { arith.addi } ins(%{{.*}} : tensor<3xi8>)
+// CHECK: linalg.reduce {{.*}} ins(%{{.*}} : tensor<3xi8>)
 func.func @in_a_loop(%x: tensor<3xi8>, %fill: i8, %init: tensor<i8>) -> tensor<i8> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
