@@ -27,6 +27,7 @@ docs: $(VENV)/.installed
 
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks --growth --runs 1
 	$(BIN)/python -m benchmarks.compiled
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.in_place
 	$(BIN)/python -m benchmarks.tiles

@@ -11,20 +11,21 @@ from pathlib import Path
 import click
 
 from benchmarks import table
-from benchmarks.rows import ROWS
+from benchmarks.rows import GROWTH_ROWS, ROWS
 from benchmarks.timing import Bench
 from benchmarks.tools import IRTOOL, TOOLS, find
 
-_ROWS = {row.name: row for row in ROWS}
+_ROWS = {row.name: row for row in ROWS + GROWTH_ROWS}
 
 
-@click.command(epilog="\b\nRows:\n" + "\n".join(f"  {row.name}: {row.work}" for row in ROWS))
+@click.command(epilog="\b\nRows:\n" + "\n".join(f"  {r.name}: {r.work}" for r in _ROWS.values()))
 @click.argument("names", metavar="[ROW]...", nargs=-1, type=click.Choice(list(_ROWS)))
 @click.option(
     "--runs", default=5, type=click.IntRange(min=1), show_default=True, help="Runs of each program."
 )
-def main(names: tuple[str, ...], runs: int) -> None:
-    """Time irtool beside mlir-opt-22 and xdsl-opt, on the rows named or on all.
+@click.option("--growth", is_flag=True, help="Take the growth rows, and not the others.")
+def main(names: tuple[str, ...], runs: int, growth: bool) -> None:
+    """Time irtool beside mlir-opt-22 and xdsl-opt, on the rows named or on all usual ones.
 
     Prints a Markdown table. The exit status is 1 if a run failed; a missed target is no failure.
     """
@@ -43,7 +44,7 @@ def main(names: tuple[str, ...], runs: int) -> None:
     with tempfile.TemporaryDirectory(prefix="irtool-bench-") as folder:
         bench = Bench(Path(folder))
         bench.warm_up()
-        for name in names or _ROWS:
+        for name in names or [row.name for row in (GROWTH_ROWS if growth else ROWS)]:
             outcomes = bench.measure(_ROWS[name], runs)
             click.echo(table.line(_ROWS[name], outcomes))
             failures += table.failures(_ROWS[name], outcomes)

@@ -43,7 +43,7 @@ class Against(NamedTuple):
 
 
 class Row(NamedTuple):
-    """irtool with `flags` on `source`. Ratios are of the `measure`."""
+    """irtool with `flags` on `source`. Ratios are of the `measures`."""
 
     name: str
     work: str
@@ -51,7 +51,7 @@ class Row(NamedTuple):
     against: Sequence[Against]
     flags: str = ""
     cores: int | None = None
-    measure: Literal["wall", "cpu", "memory"] = "wall"
+    measures: Sequence[Literal["wall", "cpu", "memory"]] = ("wall",)
 
     @property
     def runs(self) -> list[Run]:

@@ -6,7 +6,15 @@ from benchmarks.tools import IRTOOL, MLIR_OPT, XDSL_OPT
 
 # xDSL lacks some ops of the models, such as linalg.batch_matmul.
 _UNREGISTERED = "--allow-unregistered-dialect"
+_CLEAN_UP = "--canonicalize --cse"
 _BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
+# `--convert-triton-to-llvm` takes only kernels, and the allocation passes only buffers.
+_OTHER_PASSES = """
+    build-in-place canonicalize cse drop-equivalent-buffer-results inline
+    loop-invariant-code-motion merge-pads place-consumer-release propagate-pads
+    quidditch-form-microkernels quidditch-lower-forall-op quidditch-promote-operands-to-l1
+    quidditch-promote-pads-to-l1 shrink-reduction-tiles symbol-dce verify-consumer-release
+""".split()  # noqa: SIM905
 
 ROWS = [
     Row(
@@ -20,6 +28,16 @@ ROWS = [
         "read, verify and print `llama_large`, custom form",
         sources.llama,
         [Against(MLIR_OPT, [AtMost(4)])],
+    ),
+    Row(
+        "clean-up",
+        "`--canonicalize --cse` on `llama_large`, generic form",
+        sources.llama_generic,
+        [
+            Against(MLIR_OPT, [AtMost(6)], _CLEAN_UP),
+            Against(XDSL_OPT, [Faster(15)], f"{_UNREGISTERED} -p canonicalize,cse"),
+        ],
+        flags=_CLEAN_UP,
     ),
     Row(
         "merge-pads",
@@ -77,7 +95,7 @@ ROWS = [
         "peak memory on `llama_large`, generic form",
         sources.llama_generic,
         [Against(MLIR_OPT, [AtMost(1)]), Against(XDSL_OPT, [AtMost(1)], _UNREGISTERED)],
-        measure="memory",
+        measures=["memory"],
     ),
     Row(
         "chunks",
@@ -90,4 +108,25 @@ ROWS = [
         flags="--split-input-file",
         cores=2,
     ),
+]
+
+
+def _growth(name: str, flags: str) -> Row:
+    is_about_pads = name.endswith("-pads")
+    model = "pads_large_raw" if is_about_pads else "llama_large"
+    once = sources.pads if is_about_pads else sources.llama
+    return Row(
+        f"growth-{name}",
+        f"{f'`{flags}` on' if flags else 'read, verify and print'} ten times `{model}`",
+        sources.ten_pads if is_about_pads else sources.ten_llamas,
+        [Against(IRTOOL, [AtMost(12)], flags, "a tenth of it", once)],
+        flags,
+        measures=["wall", "memory"],
+    )
+
+
+GROWTH_ROWS = [
+    _growth("print", ""),
+    _growth("one-shot-bufferize", _BUFFERIZE),
+    *(_growth(name, f"--{name}") for name in _OTHER_PASSES),
 ]

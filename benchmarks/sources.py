@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import lzma
 import random
+import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -40,6 +41,30 @@ def llama_generic(path: Path) -> None:
 
 def pads(path: Path) -> None:
     _unpack("pads_large_raw", path)
+
+
+def ten_llamas(path: Path) -> None:
+    _write_tenfold("llama_large", path)
+
+
+def ten_pads(path: Path) -> None:
+    _write_tenfold("pads_large_raw", path)
+
+
+def _write_tenfold(name: str, path: Path) -> None:
+    """One function with ten copies of the model's arguments, body and results."""
+    text = lzma.decompress((_INPUTS / f"{name}.mlir.xz").read_bytes()).decode()
+    before, arguments, rest = re.split(r"func\.func @main\((.*)\) -> .*\n", text)
+    body, results, types, after = re.split(r"(?m)^ *return (.*) : (.*)\n", rest)
+
+    def copies(piece: str) -> Iterator[str]:
+        return (piece.replace("%", f"%copy{number}_") for number in range(10))
+
+    all_types = ", ".join([types] * 10)
+    with path.open("w") as file:
+        file.write(f"{before}func.func @main({', '.join(copies(arguments))}) -> ({all_types}) {{\n")
+        file.writelines(copies(body))
+        file.write(f"    return {', '.join(copies(results))} : {all_types}\n{after}")
 
 
 def chunks(path: Path) -> None:

@@ -27,8 +27,9 @@ def line(row: Row, outcomes: Sequence[Outcome]) -> str:
             label = f"{against.label}: " if against.label else ""
             cells[against.tool].append(label + _figures(theirs))
         if isinstance(ours, Cost) and isinstance(theirs, Cost):
-            ratio = getattr(ours, row.measure) / getattr(theirs, row.measure)
-            ratios.append(_comparison(ratio, _NOUNS[row.measure], against))
+            for measure in row.measures:
+                ratio = getattr(ours, measure) / getattr(theirs, measure)
+                ratios.append(_comparison(ratio, _NOUNS[measure], against))
     return _line([row.name, row.work, *map("<br>".join, [*cells.values(), ratios])])
 
 

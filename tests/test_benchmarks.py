@@ -38,7 +38,7 @@ def test_ratios_are_held_against_each_target():
 
 
 def test_a_memory_row_compares_memory():
-    line = table.line(ROW._replace(measure="memory"), [Cost(9, 9, 5e7), Cost(1, 1, 1e8), None])
+    line = table.line(ROW._replace(measures=["memory"]), [Cost(9, 9, 5e7), Cost(1, 1, 1e8), None])
     assert "0.50 times the memory of mlir-opt-22 (at most 4: met)" in line
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -65,12 +66,9 @@ class Definition:
 
     def __init__(self, op_class: type[Operation]) -> None:
         bases = op_class.__mro__[::-1]
-        self.fields: dict[str, Field] = {
-            name: member
-            for base in bases
-            for name, member in vars(base).items()
-            if isinstance(member, Field)
-        }
+        self.fields: dict[str, Field] = {}
+        for base in bases:
+            self.fields |= _own_fields(base)
         fields = self.fields.values()
         self.values: list[ValueField[Any]] = [f for f in fields if isinstance(f, ValueField)]
         self.operands = Layout(
@@ -195,6 +193,11 @@ def _as_list(
             raise TypeError(f"{field.name} must be given")
         return []
     return list(value) if field.arity == "many" else [value]
+
+
+@cache
+def _own_fields(base: type) -> dict[str, Field]:
+    return {name: member for name, member in vars(base).items() if isinstance(member, Field)}
 
 
 def _own_methods(bases: Sequence[type], name: str) -> list[Callable[[Operation], None]]:

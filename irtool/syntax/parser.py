@@ -74,6 +74,7 @@ class _Reader:
                 self._alias_definition()
         self._top_level_ops(top, p.document.end)
         p.finish()
+        del self._repeats  # The reader is part of a cycle, and so outlives its work.
         return top
 
     def _top_level_ops(self, top: Block, end: int) -> None:

@@ -41,7 +41,8 @@ LOOP = """%{r} = scf.for %{i} = %n to %n step %n iter_args(%{acc} = %{start}) ->
   scf.yield %{sum} : f32
 }}
 """
-USUAL = dict(i="i", acc="acc", start="a", sum="sum", left="acc", right="b", column="k")
+USUAL = {name: name for name in ("i", "acc", "sum")}
+USUAL |= {"start": "a", "left": "acc", "right": "b", "column": "k"}
 
 
 @pytest.mark.parametrize(
