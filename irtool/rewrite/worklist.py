@@ -30,6 +30,7 @@ def rewrite(
     fold: Callable[[Operation, Builder], Outcome] | None = None,
     after_sweep: Callable[[Operation, Builder], object] | None = None,
     top_down: bool = True,
+    stretch: int | None = None,
     max_rewrites: int | None = None,
     erase_unused: bool = True,
     frozen: Container[Operation] = (),
@@ -41,7 +42,8 @@ def rewrite(
     Sweeps repeat until one changes nothing, at most `max_iterations` times; each makes at most
     `max_rewrites` rewrites. Dead ops are erased: without `erase_unused`, only those that a
     rewrite made or left dead. `patterns` may be a function, asked once for each class of op.
-    None is tried on a `frozen` op.
+    None is tried on a `frozen` op. Unless `top_down`, ops are visited in reverse: all of them, or
+    each `stretch` of that many in turn.
     """
     listed = [] if callable(patterns) else list(patterns)
 
@@ -58,6 +60,8 @@ def rewrite(
     for _ in count() if max_iterations is None else range(max_iterations):
         changes = driver.changes
         ops = root.walk()[1:]
+        if stretch and not top_down:
+            ops = [op for at in range(0, len(ops), stretch)[::-1] for op in ops[at : at + stretch]]
         ceiling = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
         drained = driver.sweep(ops, top_down, ceiling if max_rewrites is None else max_rewrites)
         if after_sweep is not None:

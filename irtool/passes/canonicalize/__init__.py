@@ -22,6 +22,9 @@ from irtool.rewrite.canonical import (
 )
 from irtool.rewrite.sealing import sealed
 
+# Visited wholly in reverse, each link of a chain would be rewritten once for each link before it.
+_STRETCH = 32
+
 
 class Canonicalize(Pass, name="canonicalize"):
     """Fold constants, simplify ops and tidy control flow until nothing changes."""
@@ -72,6 +75,7 @@ class Canonicalize(Pass, name="canonicalize"):
             None if self.max_iterations < 0 else self.max_iterations,
             after_sweep=partial(simplify_regions, level=self.region_simplify),
             top_down=self.top_down,
+            stretch=_STRETCH,
             max_rewrites=None if self.max_num_rewrites < 0 else self.max_num_rewrites,
             frozen=_unordered(ops),
         )

@@ -26,6 +26,9 @@ from irtool.passes.canonicalize.affine.operands import (
 )
 from irtool.rewrite import Declined
 
+# The results of a min or max are compared in pairs, so nested ones merge only up to this many.
+_MAX_RESULTS = 8
+
 _TOO_LARGE = Declined("its affine map would grow too large")
 _NOT_AFFINE = Declined("with its operands composed, its map would not be affine")
 _OVERFLOWS = Declined("with its operands composed, its map could overflow an index sooner")
@@ -84,10 +87,11 @@ def _composed(
 ) -> Applied | Declined:
     if any(each.size > MAX_SIZE for each in inner.values()):
         return _TOO_LARGE
+    most_results = max(len(given.map.results), _MAX_RESULTS)
     for demotes in (True, False):
         leaves = _leaves(given, inner, demotes=demotes)
         exprs = _expanded(given, inner, leaves)
-        if sum(map(size_of, exprs)) > MAX_SIZE:
+        if sum(map(size_of, exprs)) > MAX_SIZE or len(exprs) > most_results:
             return _TOO_LARGE
         if all(map(is_affine, exprs)):
             results = simplified(exprs, _facts(leaves), extreme)
