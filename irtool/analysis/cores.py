@@ -65,6 +65,7 @@ class Cores:
     def __init__(self, op: Operation) -> None:
         self._top = [op, *op.ancestors()][-1]
         self._symbols = Symbols()
+        self._by_kind: dict[type[Operation], list[Operation]] = {}
         self._uncertain: set[Operation] = set()
         """The functions in which a value that depends on the core is lost track of."""
 
@@ -136,11 +137,13 @@ class Cores:
 
     def first_reaching(self, scope: Operation, targets: list[Operation]) -> Operation | None:
         """A call in `scope` during which one of `targets` may run."""
-        functions = dict.fromkeys(op.enclosing(FunctionLike) or op for op in targets)
         if not any(isinstance(op, func.Call | func.CallIndirect) for op in scope.walk()):
             return None
+        functions = dict.fromkeys(op.enclosing(FunctionLike) or op for op in targets)
         calls = (call for function in functions for call in self.calls_leading_to(function))
         return next(filter(scope.contains, calls), None)
 
     def all_of(self, kind: type[Operation]) -> list[Operation]:
-        return [op for op in self._ops if isinstance(op, kind)]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [op for op in self._ops if isinstance(op, kind)]
+        return self._by_kind[kind]

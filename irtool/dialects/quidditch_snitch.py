@@ -129,8 +129,8 @@ class Pipeline(RecursiveEffects, name="quidditch_snitch.pipeline"):
     lower_bound = Operand(INDEX)
     upper_bound = Operand(INDEX)
     step = Operand(INDEX)
-    inits = Operands(RANKED_TENSOR)
-    outputs = Results(RANKED_TENSOR, like="inits")
+    inits = Operands(RANKED_TENSOR | RANKED_MEMREF)
+    outputs = Results(RANKED_TENSOR | RANKED_MEMREF, like="inits")
     stages = Bodies("one", terminator="quidditch_snitch.pipeline_yield", implicit=True)
 
     syntax = (

@@ -1,4 +1,4 @@
-"""Random programs for the Quidditch passes: some on tensors, some on buffers. Each has a `@main`."""
+"""Random programs for the Quidditch passes, on tensors or on buffers. Each has a `@main`."""
 
 import random
 

@@ -51,17 +51,17 @@ class PromoteOperands(_Promotion, name="quidditch-promote-operands-to-l1"):
         users = _users_in(op) if isinstance(op, TensorMicrokernel) else [op]
         outer = set(op.body.captures() if isinstance(op, TensorMicrokernel) else op.operands)
         used = dict.fromkeys(value for user in users for value in user.operands if value in outer)
-        has_changed, inside = False, set(users)
+        copies: dict[Value, Value] = {}
         for value in used:
             if not isinstance(value.type, TensorType) or _was_promoted(value):
                 continue
             if value.type.encoding is not None:
                 build.remarks.declined(op, Declined(_ENCODED, see=value))
                 continue
-            copy = _awaited(dma.StartTensorCopy.of(value, L1), build)
-            value.replace_uses(copy, inside.__contains__)
-            has_changed = True
-        return has_changed
+            copies[value] = _awaited(dma.StartTensorCopy.of(value, L1), build)
+        for user in users:
+            user.set_operands([copies.get(value, value) for value in user.operands])
+        return bool(copies)
 
 
 def _users_in(kernel: TensorMicrokernel) -> list[Operation]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.analysis.buffers.interface import Flow, Space
-from irtool.dialects import affine, dma, func, tensor
+from irtool.dialects import affine, dma, tensor
 from irtool.dialects.affine.validity import AffineLoop
 from irtool.dialects.quidditch_snitch import Pipeline
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
@@ -86,7 +86,7 @@ def _sum(terms: Sequence[Index], op: Operation, rewriter: Rewriter) -> Index:
 def _is_sure_to_be_awaited(op: dma.StartTensorCopy) -> bool:
     """Whether a wait keeps the source alive, and nothing can copy the result before that wait.
 
-    The two may be in one block, or in later stages of a pipeline. A caller may wait, too.
+    The wait may be in the same block, or in a later stage of a pipeline.
     """
     pending: Value = op.result
     token: Value = op.token
@@ -105,7 +105,7 @@ def _is_sure_to_be_awaited(op: dma.StartTensorCopy) -> bool:
             return False
         stage = dict(owner.handovers).get(end) if isinstance(owner, Pipeline) else None
         if stage is None or end.operands.count(pending) > 1:
-            return isinstance(end, func.Return)
+            return False
         handed = dict(zip(end.operands, stage.args[1:], strict=True))
         pending, token = handed[pending], handed[token]
         sources |= {handed[each] for each in sources if each in handed}

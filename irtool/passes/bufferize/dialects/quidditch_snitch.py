@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from irtool.analysis.buffers.interface import Flow, is_tensor
+from irtool.analysis.buffers.plan import Plan
 from irtool.dialects import quidditch_snitch as snitch
 from irtool.ir.core import Region, Value
 from irtool.ir.interfaces import DestinationStyle
@@ -30,13 +32,33 @@ class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel
         block = op.body.entry
         block.terminator.erase()
         rewriter.sweep_inside(op)
-        inputs, inside = op.body.captures(), set(op.body.walk())
-        for value in inputs:
+        arguments = {value: block.add_arg(value.type) for value in op.body.captures()}
+        for value in arguments:
             if value.type is UNKNOWN_TYPE:
                 raise rewriter.refusal(f"it uses {value.name}, whose type is not known")
-            value.replace_uses(block.add_arg(value.type), inside.__contains__)
-        rewriter.insert(snitch.MemRefMicrokernel(inputs, (), op.attrs, [op.body.take_blocks()]))
+        for inner in op.body.walk():
+            inner.set_operands([arguments.get(value, value) for value in inner.operands])
+        rewriter.insert(snitch.MemRefMicrokernel(arguments, (), op.attrs, [op.body.take_blocks()]))
+        if _may_lose_scratch(op, rewriter.plan):
+            rewriter.build.remark("waits at once, because later ops may reuse its scratch buffers")
+            rewriter.insert(snitch.MicrokernelFence.build())
         return results
+
+
+def _may_lose_scratch(kernel: snitch.TensorMicrokernel, plan: Plan) -> bool:
+    """Whether ops run before its sync, and it writes a buffer that no result keeps from them."""
+    users = [user for result in kernel.results for user in result.users]
+    if kernel.next in users or not any(isinstance(user, snitch.SyncTensor) for user in users):
+        return False
+    ops, timeline = plan.survey.ops, plan.survey.timeline
+    first, last = (
+        bisect_left(ops, point, key=timeline.start.__getitem__)
+        for point in (timeline.start[kernel], timeline.end[kernel])
+    )
+    kept = {plan.leader(result) for result in kernel.results if plan.is_needed(result)}
+    uses = (use for op in ops[first:last] for use in plan.flow.uses.get(op, {}).values())
+    writes = (use for use in uses if use.writes and use not in plan.copies)
+    return any(plan.leader(use.value) not in kept for use in writes)
 
 
 class IsolatedMicrokernel(Model[snitch.MemRefMicrokernel], ops=[snitch.MemRefMicrokernel]):
@@ -71,14 +93,15 @@ class Sync(Model[snitch.SyncTensor], ops=[snitch.SyncTensor]):
 
 
 class Pipeline(Model[snitch.Pipeline], ops=[snitch.Pipeline]):
-    """All iterations update the buffers of the inits, and write to no other outer buffer."""
+    """Iterations overlap, so they write to no outer buffer but those of the inits."""
 
     runs = "concurrently"
 
     def describe(self, op: snitch.Pipeline, flow: Flow) -> None:
         last = op.stages[-1].entry.terminator
         for number, (arg, result) in enumerate(zip(op.iter_args, op.results, strict=True)):
-            flow.carry(op, 3 + number, arg, result, (last, number))
+            if is_tensor(arg):
+                flow.carry(op, 3 + number, arg, result, (last, number))
         for end, stage in op.handovers:
             for index, arg in enumerate(stage.args[1:]):
                 if is_tensor(arg):
@@ -87,16 +110,16 @@ class Pipeline(Model[snitch.Pipeline], ops=[snitch.Pipeline]):
                     flow.uses[end][index].is_forced = True
 
     def enter(self, op: snitch.Pipeline, region: Region, rewriter: Rewriter) -> None:
-        if region is op.stages[0]:
+        if region is op.stages[0] and rewriter.plan.stable.issuperset(op.iter_args):
             for arg, buffer in zip(op.iter_args, rewriter.operands_of(op)[3:], strict=True):
                 rewriter.bind(arg, buffer)
 
     def rewrite(
         self, op: snitch.Pipeline, operands: Sequence[Value], rewriter: Rewriter
-    ) -> Sequence[Value]:
-        for number, arg in enumerate(op.iter_args):
-            if arg not in rewriter.plan.stable:
-                raise rewriter.refusal(f"its last stage yields result #{number} in another buffer")
+    ) -> Sequence[Value] | None:
+        if not rewriter.plan.stable.issuperset(op.iter_args):
+            rewriter.build.remark("carries buffers, because an iteration may hand on another one")
+            return None
         op.stages[0].entry.erase_args(range(1, 1 + len(op.results)))
         op.stages[-1].entry.terminator.set_operands(())
         rewriter.insert(op.remake(operands[:3], (), [each.take_blocks() for each in op.stages]))

@@ -1,4 +1,5 @@
-// RUN: irtool %s --split-input-file --one-shot-bufferize="bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map" \
+// RUN: irtool %s --split-input-file --one-shot-bufferize="bufferize-function-boundaries \
+// RUN:   function-boundary-type-conversion=identity-layout-map allow-return-allocs-from-loops" \
 // RUN:   --verify-diagnostics --check-equivalence --trials 4 | FileCheck %s
 
 #l1 = #quidditch_snitch.l1_encoding
@@ -84,6 +85,23 @@ func.func @late_sync(%t: tensor<4xf32>, %out: tensor<4xf32>, %x: f32) -> (tensor
   return %r, %filled : tensor<4xf32>, tensor<4xf32>
 }
 
+// CHECK-LABEL: @late_sync_with_scratch
+// CHECK: linalg.negf
+// CHECK-NEXT: }
+// CHECK-NEXT: quidditch_snitch.microkernel_fence
+// CHECK-NEXT: linalg.fill
+func.func @late_sync_with_scratch(%out: tensor<4xf32>, %x: f32) -> (tensor<4xf32>, tensor<4xf32>) {
+  %scratch = tensor.empty() : tensor<4xf32>
+  %raw = quidditch_snitch.tensor.microkernel -> tensor<4xf32> {
+    %s = linalg.fill ins(%x : f32) outs(%scratch : tensor<4xf32>) -> tensor<4xf32>
+    %r = linalg.negf ins(%s : tensor<4xf32>) outs(%out : tensor<4xf32>) -> tensor<4xf32>
+    quidditch_snitch.microkernel_yield %r : tensor<4xf32>
+  }
+  %filled = linalg.fill ins(%x : f32) outs(%scratch : tensor<4xf32>) -> tensor<4xf32>
+  %r = quidditch_snitch.sync_tensor %raw : tensor<4xf32>
+  return %r, %filled : tensor<4xf32>, tensor<4xf32>
+}
+
 // Nor may a source change while it is being copied.
 // CHECK-LABEL: @late_wait
 // CHECK: %[[TOKEN:.*]] = dma.start_transfer from %arg0
@@ -146,6 +164,20 @@ func.func @pipeline(%t: tensor<2xindex>, %scratch: tensor<1xindex>) -> tensor<2x
   ^bb0(%i: index, %all: tensor<2xindex>, %one: tensor<1xindex>, %pending: tensor<1xindex>, %token: !dma.token):
     %near = dma.wait_for_tensor_copy of %one : tensor<1xindex> to %pending using %token -> tensor<1xindex>
     %new = tensor.insert_slice %near into %all[%i] [1] [1] : tensor<1xindex> into tensor<2xindex>
+    quidditch_snitch.pipeline_yield %new : tensor<2xindex>
+  }
+  return %r : tensor<2xindex>
+}
+
+// CHECK-LABEL: @new_buffer_each_time
+// CHECK: quidditch_snitch.pipeline {{.*}} inits(%{{.*}}) -> memref<2xindex
+func.func @new_buffer_each_time(%t: tensor<2xindex>) -> tensor<2xindex> {
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %r = quidditch_snitch.pipeline %c1 to %c4 step %c1 inits(%t) -> tensor<2xindex> {
+  ^bb0(%i: index, %old: tensor<2xindex>):
+    %x = tensor.extract %old[%c1] : tensor<2xindex>
+    %new = tensor.from_elements %x, %i : tensor<2xindex>
     quidditch_snitch.pipeline_yield %new : tensor<2xindex>
   }
   return %r : tensor<2xindex>

@@ -18,7 +18,7 @@
 func.func @placed() {
   %a = memref.alloca() : !tile
   %b = memref.alloca() : memref<2x2xf32, strided<[4, 1], offset: 2>, #l1>
-  // FULL: [[@LINE+1]]:8: error: 'memref.alloc' op does not fit into L1: it takes 32 bytes; the function needs 96 in all, and 'l1-memory-bytes' is 90
+  // FULL: l1-allocations.mlir:22:8: error: 'memref.alloc' op does not fit into L1: it takes 32 bytes; the function needs 96 in all, and 'l1-memory-bytes' is 90
   %c = memref.alloc() {alignment = 64} : memref<4xf64, #l1>
   memref.dealloc %c : memref<4xf64, #l1>
   return
