@@ -47,3 +47,19 @@ func.func @must_stay(%m: memref<index>, %x: index, %n: index, %c: i1) {
   }
   return
 }
+
+// A `linalg.index` uses nothing, and yet belongs to its op.
+// CHECK-LABEL: @indices_stay_in_their_op
+// CHECK-NEXT: scf.for
+// CHECK-NEXT: linalg.map
+// CHECK: linalg.index 0
+func.func @indices_stay_in_their_op(%t: tensor<4xindex>, %n: index) -> tensor<4xindex> {
+  %r = scf.for %i = %n to %n step %n iter_args(%x = %t) -> tensor<4xindex> {
+    %y = linalg.map outs(%x : tensor<4xindex>) (%unused: index) {
+      %j = linalg.index 0 : index
+      linalg.yield %j : index
+    }
+    scf.yield %y : tensor<4xindex>
+  }
+  return %r : tensor<4xindex>
+}

@@ -1,8 +1,12 @@
 """Long chains converge within the default number of sweeps, and inlining stays bounded."""
 
+import pytest
 from support.command import run_irtool
 
+from irtool.api.running import as_module
 from irtool.passes import inline
+from irtool.passes.canonicalize import Canonicalize
+from irtool.rewrite import Builder, Remarks
 
 LENGTH = 60
 
@@ -36,6 +40,39 @@ def test_a_condition_is_tested_once():
     )
     text = f"func.func @main(%c: i1) {{ cf.br ^b0\n {steps} ^b{LENGTH}: return }}"
     assert run_irtool(text, "--canonicalize=test-convergence").stdout.count("cf.cond_br") == 1
+
+
+LINKS = {
+    "dim": """%tNEW = tensor.empty(%vOLD) : tensor<?xf32>
+        %vNEW = tensor.dim %tNEW, %c0 : tensor<?xf32>""",
+    "apply": "%vNEW = affine.apply affine_map<(d0) -> (d0 + 1)>(%vOLD)",
+    "for": """%vNEW = scf.for %i = %c0 to %v0 step %v0 iter_args(%x = %vOLD) -> index {
+        %y = arith.addi %x, %c0 : index
+        scf.yield %y : index }""",
+    "if": """%pNEW = arith.cmpi ne, %vOLD, %v0 : index
+        %vNEW = scf.if %pNEW -> index { scf.yield %c0 : index } else { scf.yield %vOLD : index }""",
+}
+
+
+@pytest.mark.parametrize("top_down", [True, False])
+@pytest.mark.parametrize("link", LINKS)
+def test_edits_grow_in_step_with_a_chain(link, top_down, monkeypatch):
+    moved, replace_uses = [], Builder.replace_uses
+
+    def counting(self, old, *rest):
+        moved[-1] += len(old.users)
+        replace_uses(self, old, *rest)
+
+    monkeypatch.setattr(Builder, "replace_uses", counting)
+    for length in (40, 160):
+        step = f'{LINKS[link]}\n "other.use"(%vNEW) : (index) -> ()\n'
+        body = "".join(
+            step.replace("OLD", f"{n}").replace("NEW", f"{n + 1}") for n in range(length)
+        )
+        text = f"func.func @f(%v0: index) {{ %c0 = arith.constant 0 : index\n {body} return }}"
+        moved.append(0)
+        Canonicalize(top_down=top_down, test_convergence=True).run(as_module(text), Remarks())
+    assert 0 < moved[1] < 6 * moved[0]
 
 
 def chain_of_functions(length, body):

@@ -87,3 +87,21 @@ func.func @unpack_may_drop_elements(%t: tensor<?xf32>, %tiles: tensor<?x4xf32>, 
   %r = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [4] into %dest : tensor<?x4xf32> -> tensor<?xf32>
   return %r : tensor<?xf32>
 }
+
+// CHECK-LABEL: @each_op_keeps_its_index
+// CHECK-NEXT: linalg.map
+// CHECK: linalg.index 0
+// CHECK-NEXT: linalg.map
+// CHECK: linalg.index 0
+func.func @each_op_keeps_its_index(%t: tensor<4xindex>) -> tensor<4xindex> {
+  %outer = linalg.map outs(%t : tensor<4xindex>) (%unused: index) {
+    %i = linalg.index 0 : index
+    %inner = linalg.map outs(%t : tensor<4xindex>) (%ignored: index) {
+      %j = linalg.index 0 : index
+      linalg.yield %j : index
+    }
+    %element = tensor.extract %inner[%i] : tensor<4xindex>
+    linalg.yield %element : index
+  }
+  return %outer : tensor<4xindex>
+}
