@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import inf
+from collections.abc import Collection, Iterable, Sequence
+from math import inf, prod
 from typing import TYPE_CHECKING
 
 from irtool.analysis.evaluation import evaluate_body
 from irtool.dialects import arith, linalg, math, tensor
 from irtool.dialects.linalg.attributes import PARALLEL, REDUCTION
 from irtool.dialects.linalg.indexing import iterators_writing, projection
-from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
+from irtool.ir.affine import AffineMap, Constant, Dim
 from irtool.ir.attributes import Attribute, FloatAttr
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Block, Region, Value
@@ -107,13 +107,15 @@ class Nest(Step):
         if not self.reductions:
             return results
         combiners = list(map(combiner_of, self.op.body.entry.terminator.operands))
+        repeating = {**self._uniform_loops(c), self._loop: c.padding}
+        count = prod(repeating.values())
         needed = [
-            not adds_nothing(combiner, term, c.padding)
+            not adds_nothing(combiner, term, count)
             for combiner, term in zip(combiners, self._terms, strict=True)
         ]
         if not any(needed):
             return results
-        fold = self._over_tails(c, results)
+        fold = self._over_tails(c, results, without=repeating)
         block = fold.body.entry
         end, totals = block.terminator, block.args[-len(results) :]
         build = c.build.before(end)
@@ -123,16 +125,30 @@ class Nest(Step):
             if needed[n]:
                 if number := self._terms[n]:
                     term = build.insert(arith.Constant.of(number)).result
-                tail = repeated(build, combiners[n], term, c.padding)
+                tail = repeated(build, combiners[n], term, count)
                 total = combined(build, combiners[n], total, tail)
             build.set_operand(end, n, total)
         return fold.results
 
-    def tail(self, c: Cutter) -> Sequence[Value]:
-        op, block, tails = self.op, self.op.body.entry, c.tails(self)
-        read: dict[Value, Value] = {
-            arg: tail for arg, tail in zip(block.args, tails, strict=True) if arg.users and tail
+    def _read_tails(self, c: Cutter) -> dict[Value, Value]:
+        pairs = zip(self.op.body.entry.args, c.tails(self), strict=True)
+        return {arg: tail for arg, tail in pairs if arg.users and tail}
+
+    def _uniform_loops(self, c: Cutter) -> dict[int, int]:
+        """The reduced loops, with their sizes, if each step in the tail folds in the same term."""
+        op, read = self.op, self._read_tails(c)
+        given = op.body.entry.args[: len(op.inputs)]
+        if op.uses_indices or any(is_tile(read[arg]) for arg in given if arg in read):
+            return {}
+        return {
+            loop: size
+            for axis, loop in _loop_axes(op).items()
+            for value, dim in zip(op.operands, axis.operands, strict=True)
+            if axis.results[0] is None and dim is not None and (size := shape_of(value)[dim])
         }
+
+    def tail(self, c: Cutter) -> Sequence[Value]:
+        op, block, read = self.op, self.op.body.entry, self._read_tails(c)
         rows_agree = not (op.uses_indices or any(map(is_tile, read.values())))
         if not (self._writes_each_once and rows_agree and may_run_once(block, op.results[0])):
             return self._over_tails(c, c.tail_tiles(self)[len(op.inputs) :]).results
@@ -141,13 +157,15 @@ class Nest(Step):
             c.build.insert(cloner.op(inner))
         return [cloner.values.get(value, value) for value in block.terminator.operands]
 
-    def _over_tails(self, c: Cutter, inits: Sequence[Value]) -> linalg.Generic:
-        """The nest for one position of the tail. A reduction loses the loop altogether."""
+    def _over_tails(
+        self, c: Cutter, inits: Sequence[Value], without: Collection[int] = ()
+    ) -> linalg.Generic:
+        """The nest for one position of the tail, and for one step of the loops in `without`."""
         op, count = self.op, len(self.op.inputs)
         maps, iterators = list(op.indexing_maps), list(op.iterator_types)
         body, inputs = Cloner().region(op.body), list(c.tail_tiles(self)[:count])
         block = body.entry
-        sized = {Dim(self._loop), *(index for each in maps[count:] for index in each.results)}
+        sized = {*map(Dim, without), *(index for each in maps[count:] for index in each.results)}
         # Only an input that gives no loop its size can go.
         if all(Dim(loop) in sized for loop in range(len(iterators))):
             for arg, tail in zip(block.args[:count], c.tails(self), strict=False):
@@ -157,10 +175,12 @@ class Nest(Step):
             block.erase_args(unread)
             for number in reversed(unread):
                 del inputs[number], maps[number]
-        if self.reductions:
-            del iterators[self._loop]
-            loops: list[AffineExpr] = [Dim(loop) for loop in range(len(iterators))]
-            loops.insert(self._loop, Constant(0))
+        if without:
+            left = [loop for loop in range(len(iterators)) if loop not in without]
+            loops = [
+                Dim(left.index(n)) if n in left else Constant(0) for n in range(len(iterators))
+            ]
+            iterators = [iterators[loop] for loop in left]
             maps = [
                 AffineMap(len(iterators), 0, [index.substitute(loops) for index in each.results])
                 for each in maps
