@@ -41,9 +41,9 @@ class TensorProgram:
     def text(self):
         for size in (2, 4, 8):
             self.lines.append(f'memref.global "private" @g{size} : memref<{size}xi32>')
-        for number in range(self.random.randint(0, 2)):
-            self.function(f"f{number}", self.random.randint(1, 4))
-        self.function("main", self.random.randint(2, 9))
+        for number in range(self.random.choice((0, 0, 0, 1, 1, 2))):
+            self.function(f"f{number}", self.random.randint(1, 2))
+        self.function("main", self.random.randint(3, 5))
         return "\n".join(self.lines) + "\n"
 
     def name(self, kind=None):
@@ -83,13 +83,14 @@ class TensorProgram:
         if number % 3 == 0:
             return self.emit(kind, f"tensor.splat {self.pick('i32')} : {tensor(kind)}")
         elements = [self.random.randint(1, 99) for _ in range(kind)]
-        if number % 3 == 1:
+        if number % 3 == 1 or kind == 8:
             return self.emit(kind, f"arith.constant dense<{elements}> : {tensor(kind)}")
         scalars = [self.emit(None, f"arith.constant {each} : i32") for each in elements]
         return self.emit(kind, f"tensor.from_elements {', '.join(scalars)} : {tensor(kind)}")
 
     def number(self, value):
-        return self.emit(None, f"arith.constant {value} : index")
+        self.numbers.add(value)
+        return f"%c{value}"
 
     def below(self, limit):
         if self.random.random() < 0.5:
@@ -101,7 +102,7 @@ class TensorProgram:
 
     def body(self, most=3):
         for _ in range(self.random.randint(most // 3, most)):
-            nests = self.depth < 3 and self.random.random() < 0.3
+            nests = self.random.random() < 0.3 - 0.1 * self.depth
             self.random.choice(self.nests if nests else self.statements)()
 
     @contextmanager
@@ -128,6 +129,7 @@ class TensorProgram:
         seed = self.name("index")
         head = f"{', '.join(arguments)}, {seed}: index) -> ({_types(outputs)}, i32)"
         self.lines.append(f"func.func {'' if name == 'main' else 'private '}@{name}({head} {{")
+        self.numbers, start = set(), len(self.lines)
         self.emit("i32", f"arith.index_cast {seed} : index to i32")
         self.body(length)
         if name != "main" and self.random.random() < 0.3:
@@ -135,6 +137,7 @@ class TensorProgram:
         self.body(length)
         values = f"{self.picks(outputs)}, {self.checksum()}"
         self.lines += [f"func.return {values} : {_types(outputs)}, i32", "}"]
+        self.lines[start:start] = [f"%c{n} = arith.constant {n} : index" for n in self.numbers]
         self.functions.append((name, inputs, outputs))
 
     def checksum(self):

@@ -114,8 +114,12 @@ class Plan:
     def _add_spans(self, use: Use) -> None:
         if use.kind == "borrow":
             return
-        is_choice = _is_choice(use)
-        if is_choice and (threads := self._timeline.threads_between(use.value, use.op)):
+        is_choice, is_nested = _is_choice(use), use.op.parent is not use.value.block
+        if (
+            is_choice
+            and is_nested
+            and (threads := self._timeline.threads_between(use.value, use.op))
+        ):
             self._threads[use] = threads
         if not self._has_contents(use):
             return
@@ -128,7 +132,7 @@ class Plan:
         spans += [Span(first, last, use, place, spared) for first, last in ranges]
         if use.reads and not is_choice:
             spans.append(self._span_during(use))
-        if unknown := self._timeline.unknown_between(use.value, use.op):
+        if is_nested and (unknown := self._timeline.unknown_between(use.value, use.op)):
             # It may run its region long after it seems to have ended.
             first = 0 if self._timeline.may_repeat(unknown) else self._timeline.start[unknown]
             spans.append(Span(first, FOREVER, use, self.survey.places[use.value]))

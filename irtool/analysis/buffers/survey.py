@@ -28,6 +28,8 @@ class Survey:
         """The ops that have to do with tensors, each before those inside it."""
         self.unknown: list[Operation] = []
         """Those of `ops` that nothing describes."""
+        self.scalar_inside: set[Operation] = set()
+        """The ops in whose regions nothing has to do with tensors."""
         self.foreign: set[Value] = set()
         """The tensors that those ops define. They stay tensors."""
         self._model_of = model_of
@@ -56,6 +58,9 @@ class Survey:
 
     def _visit(self, op: Operation) -> None:
         self.timeline.open(op)
+        if not (op.regions or op in self.flow.uses or _touches_tensors(op)):
+            self.timeline.close(op)
+            return
         tensors = [result for result in op.results if isinstance(result.type, TENSOR_TYPES)]
         indices = [n for n, value in enumerate(op.operands) if isinstance(value.type, TENSOR_TYPES)]
         has_body = bool(op.regions) and not isinstance(op, FunctionLike)
@@ -66,7 +71,10 @@ class Survey:
             self._describe(op, model, indices, False)
         if has_body:
             self.timeline.runs[op] = model.runs if model else "concurrently"
+            known = len(self.ops) + len(self.places)
             self._visit_regions(op)
+            if len(self.ops) + len(self.places) == known:
+                self.scalar_inside.add(op)
         self.timeline.close(op)
         for result in tensors:
             self._define(result, model is not None)
@@ -118,6 +126,13 @@ class Survey:
         if use.kind == "forward" or alias in use.same:
             return place
         return place.part(use.part) if use.kind == "view" else Place()
+
+
+def _touches_tensors(op: Operation) -> bool:
+    for value in op.operands + op.results:  # noqa: SIM110 (runs for every op; `any` is slower)
+        if isinstance(value.type, TENSOR_TYPES):
+            return True
+    return False
 
 
 def _entry_arguments(op: Operation) -> list[Value]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
 from irtool.analysis.buffers.interface import Space
 from irtool.dialects import arith, linalg, memref, scf
 from irtool.dialects.memref import layouts
 from irtool.dialects.memref.rules import AnyMemRef
+from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, OpT, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import INDEX, MemRefType, RankedType, Type
@@ -25,6 +26,7 @@ class Emitter:
         self.remarks = remarks
         self.alignment = alignment or None
         self._spare: dict[Operation, None] = {}
+        self._patterns: dict[Hashable, tuple[Sequence[Type], Mapping[str, Attribute]]] = {}
 
     def refusal(self, reason: str) -> IRError:
         return self.build.op.error(f"cannot be bufferized: {reason}")
@@ -36,6 +38,20 @@ class Emitter:
         """Insert an op that is worth keeping only for its one result."""
         self._spare[self.build.insert(op)] = None
         return op.results[0]
+
+    def _make_alike(
+        self,
+        kind: type[Operation],
+        operands: Sequence[Value],
+        key: Hashable,
+        build: Callable[[], Operation],
+    ) -> Value:
+        """As `make(build())`. Ops of one `key` differ only in `operands`, so one is built."""
+        if (pattern := self._patterns.get((kind, key))) is not None:
+            return self.make(kind(operands, *pattern))
+        op = build()
+        self._patterns[kind, key] = op.result_types, op.attrs
+        return self.make(op)
 
     def sweep(self) -> None:
         for op in reversed(self._spare):
@@ -77,9 +93,11 @@ class Emitter:
     def _allocate(self, type: MemRefType, sizes: Sequence[Index]) -> Value:
         pairs = zip(type.shape, sizes, strict=True)
         dynamic = [self.index(size) for static, size in pairs if static is None]
-        return self.make(
-            memref.Alloc.build(dynamic_sizes=dynamic, result=type, alignment=self.alignment)
-        )
+
+        def build() -> Operation:
+            return memref.Alloc.build(dynamic_sizes=dynamic, result=type, alignment=self.alignment)
+
+        return self._make_alike(memref.Alloc, dynamic, type, build)
 
     def allocate_like(self, buffer: Value) -> Value:
         if not isinstance(buffer.type, MemRefType):
@@ -159,12 +177,18 @@ class Emitter:
         strides: Sequence[Index] | None = None,
         dropped_dims: Collection[int] = (),
     ) -> Value:
-        strides = [1] * len(sizes) if strides is None else strides
-        type = layouts.subview_type(ranked_type_of(buffer), offsets, sizes, strides, dropped_dims)
-        if type is None:
-            raise self.refusal(f"{buffer.type} has no strides, so a part of it has no type")
-        return self.make(
-            memref.Subview.build(
-                source=buffer, offsets=offsets, sizes=sizes, strides=strides, result=type
+        steps = [1] * len(sizes) if strides is None else strides
+
+        def build() -> Operation:
+            whole = ranked_type_of(buffer)
+            type = layouts.subview_type(whole, offsets, sizes, steps, dropped_dims)
+            if type is None:
+                raise self.refusal(f"{whole} has no strides, so a part of it has no type")
+            return memref.Subview.build(
+                source=buffer, offsets=offsets, sizes=sizes, strides=steps, result=type
             )
-        )
+
+        entries = (*offsets, *sizes, *steps)
+        dynamic = [entry for entry in entries if isinstance(entry, Value)]
+        key = buffer.type, entries, tuple(dropped_dims)
+        return self._make_alike(memref.Subview, [buffer, *dynamic], key, build)

@@ -81,7 +81,7 @@ class Rewriter(Emitter):
             if model:
                 self.focus(op)
                 model.enter(op, region, self)
-            for block in blocks_in_order(region):
+            for block in () if op in self.plan.survey.scalar_inside else blocks_in_order(region):
                 for arg in block.args:
                     if arg in self._flow.sources and arg not in self._buffers:
                         self._join(arg, op)

@@ -11,7 +11,7 @@ from support.tensor_programs import tensor_program
 
 from irtool.syntax import print_op
 
-COUNT = int(os.environ.get("IRTOOL_PROGRAMS", 200))
+COUNT = int(os.environ.get("IRTOOL_PROGRAMS", 240))
 _LOOPS = "allow-return-allocs-from-loops"
 _ALL = f"bufferize-function-boundaries {_LOOPS}"
 _IDENTITY = "function-boundary-type-conversion=identity-layout-map"
@@ -30,5 +30,5 @@ PIPELINES = {
 def test_results_are_kept(name):
     for seed in range(list(PIPELINES).index(name), COUNT, len(PIPELINES)):
         pipeline = f"builtin.module({PIPELINES[name]})"
-        text = print_op(checked_passes(tensor_program(seed), pipeline, trials=2))
+        text = print_op(checked_passes(tensor_program(seed), pipeline, trials=1))
         assert "tensor." not in text

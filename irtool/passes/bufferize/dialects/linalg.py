@@ -33,7 +33,8 @@ class Structured(InPlace, ops=[linalg.Structured]):
         for index, result in enumerate(op.results, first):
             visits_once = maps[index].is_permutation
             in_step = [each for each in range(first) if visits_once and maps[each] is maps[index]]
-            flow.update(op, index, result, reads=not overwrites(op, index), in_step=in_step)
+            reads = op.reads_elements(index) or not (visits_once or overwrites(op, index))
+            flow.update(op, index, result, reads=reads, in_step=in_step)
 
     def uniform_element(self, op: UpdatesInits) -> Value | None:
         return op.value if isinstance(op, linalg.Fill) else None

@@ -52,3 +52,11 @@ func.func @unranked(%t: tensor<*xf32>) -> tensor<*xf32> {
   %r = arith.negf %t : tensor<*xf32>
   return %r : tensor<*xf32>
 }
+
+// -----
+
+func.func @no_space() {
+  // expected-error @below {{[1] is no memory space}}
+  %t = bufferization.alloc_tensor() {memory_space = [1]} : tensor<4xf32>
+  return
+}
