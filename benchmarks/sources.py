@@ -97,6 +97,36 @@ def _write_chain(path: Path, length: int) -> None:
         file.write(f"  return %t{length} : {whole}\n}}\n")
 
 
+def many_loops(path: Path) -> None:
+    _write_loops(path, 2000)
+
+
+def few_loops(path: Path) -> None:
+    _write_loops(path, 200)
+
+
+def _write_loops(path: Path, count: int) -> None:
+    """Each loop starts from the result of the one before, and has work for every clean-up."""
+    with path.open("w") as file:
+        file.write(
+            "func.func private @twice(%x: index) -> index {\n"
+            "  %y = affine.apply affine_map<(d0) -> (d0 * 2)>(%x)\n"
+            "  return %y : index\n}\n"
+            "func.func @main(%r0: index, %n: index) -> index {\n"
+        )
+        for step in range(count):
+            file.write(
+                f"  %r{step + 1}, %idle{step} = affine.for %i = 0 to %n"
+                f" iter_args(%x = %r{step}, %same = %n) -> (index, index) {{\n"
+                "    %even = func.call @twice(%i) : (index) -> index\n"
+                "    %square = arith.muli %same, %n : index\n"
+                "    %sum = arith.addi %even, %square : index\n"
+                "    %next = arith.xori %x, %sum : index\n"
+                "    affine.yield %next, %same : index, index\n  }\n"
+            )
+        file.write(f"  return %r{count} : index\n}}\n")
+
+
 def hex_weights(path: Path) -> None:
     """200 MB of weights, and so twice that of text, inside the constants."""
 
