@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from irtool.analysis.buffers.interface import Carried, Flow, Space, Use
 from irtool.analysis.buffers.survey import Survey
-from irtool.dialects import bufferization, dma, linalg
+from irtool.analysis.cores import Cores
+from irtool.dialects import bufferization, dma, func, linalg
 from irtool.dialects.quidditch_snitch import L1
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -20,17 +21,21 @@ from irtool.rewrite import Builder, Remarks
 
 def reconcile_spaces(root: Operation, remarks: Remarks) -> None:
     """Copy each tensor that is handed to a value of another memory space."""
+    cores = Cores(root)
     for function in root.walk():
-        if isinstance(function, FunctionLike) and (flow := _flow_in(function)):
-            for loop in flow.carried.values():
-                for each in loop:
-                    if each.yielded:
-                        dest = _same_buffer(each, flow)
-                        _reconcile(each.yielded, flow.space(each.argument), dest, flow, remarks)
-            forwards = (use for uses in flow.uses.values() for use in uses.values())
-            for use in forwards:
-                if use.kind == "forward":
-                    _reconcile(use, flow.space(use.aliases[0]), None, flow, remarks)
+        if not isinstance(function, FunctionLike) or (flow := _flow_in(function)) is None:
+            continue
+        for each in (each for loop in flow.carried.values() for each in loop):
+            if each.yielded:
+                dest = _same_buffer(each, flow)
+                _reconcile(each.yielded, flow.space(each.argument), dest, flow, remarks)
+        for use in (use for uses in flow.uses.values() for use in uses.values()):
+            if use.kind == "forward":
+                _reconcile(use, flow.space(use.aliases[0]), None, flow, remarks)
+            elif isinstance(use.op, func.Return) and flow.space(use.value) is L1:
+                # A caller cannot tell from a tensor's type where it lies.
+                if cores.calls_leading_to(function):
+                    _reconcile(use, None, None, flow, remarks)
 
 
 def _flow_in(function: FunctionLike) -> Flow | None:

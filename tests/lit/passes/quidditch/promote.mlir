@@ -76,3 +76,17 @@ func.func @other_pads(%t: tensor<4xf32>, %n: index) -> (tensor<6xf32>, tensor<6x
   %c = tensor.pad %t low[0] high[%n] { ^bb0(%i: index): tensor.yield %zero : f32 } : tensor<4xf32> to tensor<?xf32>
   return %a, %b, %c : tensor<6xf32>, tensor<6xf32>, tensor<?xf32>
 }
+
+// CHECK-LABEL: @callee
+// CHECK: %[[BACK:.*]] = bufferization.alloc_tensor() copy(%{{.*}}) {memory_space = 0 : i64}
+// CHECK-NEXT: return %[[BACK]]
+func.func private @callee(%t: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.negf ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+func.func @caller(%t: tensor<4xf32>, %c: i1) -> tensor<4xf32> {
+  %new = func.call @callee(%t) : (tensor<4xf32>) -> tensor<4xf32>
+  %r = arith.select %c, %new, %t : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
