@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -69,10 +70,21 @@ def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
     return [_result(digit, [index], broken) for digit in (rest, *digits[::-1])]
 
 
+def _overflows(digits: list[Data], basis: list[int]) -> Array | None:
+    """Where the position is beyond an index: poison, since MLIR lowers the op with `nsw`."""
+    largest = max(max(int(d.array.max(initial=1)), -int(d.array.min(initial=0))) for d in digits)
+    if largest * prod(basis) * len(digits) < 1 << 63:
+        return None
+    total: Array = 0
+    for digit, size in zip(digits, [0, *basis][-len(digits) :], strict=True):
+        total = total * size + np.asarray(digit.array).astype(object)
+    return np.asarray((total < -(1 << 63)) | (total >= 1 << 63), dtype=bool)
+
+
 @semantics(affine.LinearizeIndex, lanewise=True)
 def _linearize(m: Machine, op: affine.LinearizeIndex) -> Data:
     digits, basis = m.all(op.multi_index), _basis(m, op)
-    total, outside = np.int64(0), []
+    total, outside = np.int64(0), [_overflows(digits, basis)]
     for digit, size in zip(digits, [None, *basis][-len(digits) :], strict=True):
         total = total * (size or 0) + digit.array
         if op.disjoint:
