@@ -83,12 +83,13 @@ def join_constants(op: LinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def drop_unit_sizes(op: DelinearizeIndex, build: Builder) -> Outcome:
+    """Not the outermost: that coordinate takes all that is left, whatever its size."""
     sizes = _sizes(op)
-    kept = [size for size in sizes if size != 1]
+    kept = [at for at, size in enumerate(sizes) if size != 1 or not at]
     if len(kept) == len(sizes) != 1:
         return None
-    digits = iter(_split(build, op.linear_index, kept))
-    return [_index(build, 0) if size == 1 else next(digits) for size in sizes]
+    digits = dict(zip(kept, _split(build, op.linear_index, picked(sizes, kept)), strict=True))
+    return [digits.get(at) or _index(build, 0) for at in range(len(sizes))]
 
 
 @canonical

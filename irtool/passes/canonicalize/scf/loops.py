@@ -35,7 +35,7 @@ def trips_of(
 
 def _number(entry: int | Value, unsigned: bool) -> int | None:
     if unsigned and isinstance(entry, Value) and isinstance(c := constant_of(entry), IntegerAttr):
-        return c.value
+        return c.unsigned
     return constant_int(entry)
 
 

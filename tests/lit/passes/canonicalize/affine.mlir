@@ -123,3 +123,11 @@ func.func @coordinates_stay(%a: index, %b: index) -> (index, index) {
   %1:2 = affine.delinearize_index %0 into (4) : index, index
   return %1#0, %1#1 : index, index
 }
+
+// CHECK-LABEL: @unit_sizes
+// CHECK: %[[R:.*]]:2 = affine.delinearize_index %arg0 into (1, 4)
+// CHECK-NEXT: return %[[R]]#0, %c0, %[[R]]#1
+func.func @unit_sizes(%a: index) -> (index, index, index) {
+  %0:3 = affine.delinearize_index %a into (1, 1, 4) : index, index, index
+  return %0#0, %0#1, %0#2 : index, index, index
+}
