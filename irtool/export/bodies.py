@@ -139,8 +139,13 @@ class Body:
             case llvm.Load() | llvm.Store():
                 _require_pointer(op.address)
                 loaded = f"{spell_type(op.result.type)}, " if isinstance(op, llvm.Load) else ""
-                aligned = "" if op.alignment is None else f", {spell_alignment(op.alignment)}"
-                return f"{head} {loaded}{self._typed(*operands)}{aligned}"
+                return f"{head} {loaded}{self._typed(*operands)}{_alignment(op)}"
+            case llvm.Alloca():
+                space = llvm.types.address_space(op.result.type)
+                if space is None or not isinstance(op.count.type, IntegerType):
+                    raise Untranslatable("must take an integer and give a pointer")
+                tail = _alignment(op) + (f", addrspace({space})" if space else "")
+                return f"{head} {spell_type(op.elem_type)}, {self._typed(op.count)}{tail}"
             case llvm.Call():
                 return f"{head} {self._call(op)}"
             case llvm.Return():
@@ -194,6 +199,10 @@ class Body:
 def _is_aggregate(type: Type) -> bool:
     is_number = isinstance(type, IntegerType | FloatType)
     return not is_number and llvm.types.address_space(type) is None
+
+
+def _alignment(op: llvm.Access | llvm.Alloca) -> str:
+    return "" if op.alignment is None else f", {spell_alignment(op.alignment)}"
 
 
 def _require_pointer(address: Value) -> None:

@@ -47,7 +47,7 @@ from irtool.dialects.llvm.casts import (
 from irtool.dialects.llvm.control import Br, CondBr, Jump, Return, Unreachable
 from irtool.dialects.llvm.families import HasFastMath, HasOverflow
 from irtool.dialects.llvm.functions import CONVENTION, LINKAGE, Call, CallAttributes, Func
-from irtool.dialects.llvm.memory import DYNAMIC_INDEX, Access, GetElementPtr, Load, Store
+from irtool.dialects.llvm.memory import DYNAMIC_INDEX, Access, Alloca, GetElementPtr, Load, Store
 from irtool.dialects.llvm.values import Constant, ExtractValue, InsertValue, Poison, Undef, Zero
 
 __all__ = [
@@ -58,6 +58,7 @@ __all__ = [
     "Access",
     "Add",
     "AddrSpaceCast",
+    "Alloca",
     "And",
     "Bitcast",
     "Br",

@@ -63,6 +63,17 @@ class GetElementPtr(Pure, name="llvm.getelementptr"):
             raise self.error("needs one operand for each index that is not constant")
 
 
+class Alloca(Operation, name="llvm.alloca"):
+    """Room for `count` values of `elem_type`, until the function returns."""
+
+    count = Operand(INTEGERS)
+    elem_type = Attr(TYPE)
+    alignment = OptionalAttr(integer())
+    result = Result(POINTERS)
+
+    syntax = "$count `x` $elem_type attr-dict `:` functional-type(operands, results)"
+
+
 class Access(Operation):
     volatile = Flag(key="volatile_")
     alignment = OptionalAttr(integer())

@@ -24,9 +24,19 @@ from irtool.ir.types import (
 from irtool.passes.triton_to_llvm.layout import stored_type
 
 SPIR_FUNC = llvm.CONVENTION("spir_funccc")
+Edge = tuple[Block, Sequence[Value]]
+
 BARRIER = "_Z7barrierj"
 
 _TYPE_CODES: dict[Type, str] = {I8: "c", I16: "s", I32: "i", I64: "l", F32: "f", F64: "d"}
+
+
+def _leaves(type: Type) -> list[tuple[tuple[int, ...], Type]]:
+    """The position and the type of each scalar in `type`."""
+    members = llvm.types.struct_members(type)
+    if members is None:
+        return [((), type)]
+    return [((n, *at), leaf) for n, member in enumerate(members) for at, leaf in _leaves(member)]
 
 
 class Code:
@@ -141,7 +151,8 @@ class Code:
         )
 
     def load(self, address: Value, held: Type) -> Value:
-        value = self.make(llvm.Load, address=address, result=stored_type(held))
+        # PoCL 7 repeats a plain load after a barrier, even if that memory has changed since.
+        value = self.make(llvm.Load, address=address, result=stored_type(held), volatile=True)
         return self.compare("ne", value, 0) if held is I1 else self.cast(llvm.IntToPtr, value, held)
 
     def store(self, address: Value, value: Value) -> None:
@@ -149,16 +160,21 @@ class Code:
         stored = self.cast(kind, value, stored_type(value.type))
         self.insert(llvm.Store.build(value=stored, address=address))
 
-    def pack(self, members: Sequence[Value]) -> Value:
-        packed = self.make(llvm.Undef, result=llvm.types.struct(each.type for each in members))
-        for index, member in enumerate(members):
-            packed = self.make(llvm.InsertValue, container=packed, value=member, position=[index])
+    def pack(self, type: Type, leaves: Sequence[Value]) -> Value:
+        """A struct from all the scalars in it. LLVM's SPIR-V back end mistypes inner structs."""
+        if llvm.types.struct_members(type) is None:
+            return leaves[0]
+        packed = self.make(llvm.Undef, result=type)
+        for (position, _), leaf in zip(_leaves(type), leaves, strict=True):
+            packed = self.make(llvm.InsertValue, container=packed, value=leaf, position=position)
         return packed
 
     def unpack(self, packed: Value) -> list[Value]:
         return [
-            self.make(llvm.ExtractValue, container=packed, position=[index], result=type)
-            for index, type in enumerate(llvm.types.struct_members(packed.type) or ())
+            self.make(llvm.ExtractValue, container=packed, position=at, result=type)
+            if at
+            else packed
+            for at, type in _leaves(packed.type)
         ]
 
     def enter(self, block: Block) -> None:
@@ -167,11 +183,12 @@ class Code:
     def jump(self, block: Block, values: Sequence[Value] = ()) -> None:
         self.insert(llvm.Br.build(dest=block, values=values))
 
-    def branch(
-        self, condition: Value, yes: Block, no: Block, values_if_not: Sequence[Value] = ()
-    ) -> None:
-        self.insert(
-            llvm.CondBr.build(
-                condition=condition, true_dest=yes, false_dest=no, false_values=values_if_not
-            )
+    def branch(self, condition: Value, yes: Edge, no: Edge) -> None:
+        op = llvm.CondBr.build(
+            condition=condition,
+            true_dest=yes[0],
+            true_values=yes[1],
+            false_dest=no[0],
+            false_values=no[1],
         )
+        self.insert(op)

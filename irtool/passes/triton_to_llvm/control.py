@@ -8,10 +8,9 @@ from irtool.dialects import cf, llvm, scf
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import reverse_postorder
 from irtool.ir.types import I1
+from irtool.passes.triton_to_llvm.code import Edge
 from irtool.passes.triton_to_llvm.layout import Refused
 from irtool.passes.triton_to_llvm.lowering import (
-    ANY_ACCESS,
-    Access,
     Lowering,
     Tile,
     blaming,
@@ -27,67 +26,70 @@ def _finish(lo: Lowering, block: Block, arguments: Sequence[Tile] = ()) -> list[
     return lo.flat(end.operands)
 
 
+class Flow:
+    """Jumps between the blocks that stand for the regions of one op."""
+
+    def __init__(self, lo: Lowering, op: Operation) -> None:
+        self._code, self._fence = lo.code, lo.fence_for(op)
+
+    def jump(self, block: Block, values: Sequence[Value]) -> None:
+        self._fence()
+        self._code.jump(block, values)
+
+    def branch(self, condition: Value, yes: Edge, no: Edge) -> None:
+        self._fence()
+        self._code.branch(condition, yes, no)
+
+
 @lowers(scf.For)
 def _for(lo: Lowering, op: scf.For) -> Sequence[Tile]:
-    code, body = lo.code, op.body.entry
+    code, flow, body = lo.code, Flow(lo, op), op.body.entry
     if op.step.type is I1:
         raise Refused("it counts in i1")
     lower, upper, step = lo.flat(op.operands[:3])
     header, inside, after = lo.new_block(body.args), Block(), Block()
-    code.jump(header, [lower, *lo.flat(op.inits)])
-    code.enter(header)
-    pending = lo.pending = lo.pending | lo.accesses_in(op)
+    flow.jump(header, [lower, *lo.flat(op.inits)])
+    lo.code.enter(header)
     counter = header.args[0]
-    code.branch(code.compare("ult" if op.unsigned else "slt", counter, upper), inside, after)
-    code.enter(inside)
+    goes_on = code.compare("ult" if op.unsigned else "slt", counter, upper)
+    flow.branch(goes_on, (inside, ()), (after, ()))
+    lo.code.enter(inside)
     yielded = _finish(lo, body, lo.grouped(body.args, header.args))
     # The last step stops at the bound, since one beyond it could wrap around.
     has_room = code.compare("ugt", code.binary(llvm.Sub, upper, counter), step)
-    code.jump(
+    flow.jump(
         header, [code.select(has_room, code.binary(llvm.Add, counter, step), upper), *yielded]
     )
-    code.enter(after)
-    lo.pending = pending
+    lo.code.enter(after)
     return lo.grouped(op.results, header.args[1:])
 
 
 @lowers(scf.While)
 def _while(lo: Lowering, op: scf.While) -> Sequence[Tile]:
-    code = lo.code
-    header, inside, after = lo.new_block(op.inits), Block(), Block()
-    code.jump(header, lo.flat(op.inits))
-    code.enter(header)
-    lo.pending |= lo.accesses_in(op)
+    flow, header, inside, after = Flow(lo, op), lo.new_block(op.inits), Block(), Block()
+    flow.jump(header, lo.flat(op.inits))
+    lo.code.enter(header)
     goes_on, *forwarded = _finish(lo, op.before.entry, lo.grouped(op.inits, header.args))
-    results, pending = lo.grouped(op.results, forwarded), lo.pending
-    code.branch(goes_on, inside, after)
-    code.enter(inside)
-    code.jump(header, _finish(lo, op.after.entry, results))
-    code.enter(after)
-    lo.pending = pending
+    results = lo.grouped(op.results, forwarded)
+    flow.branch(goes_on, (inside, ()), (after, ()))
+    lo.code.enter(inside)
+    flow.jump(header, _finish(lo, op.after.entry, results))
+    lo.code.enter(after)
     return results
 
 
 def _run_one(
     lo: Lowering, op: Operation, cases: Sequence[tuple[Value, Region]], otherwise: Region
 ) -> Sequence[Tile]:
-    code, before, after = lo.code, lo.pending, lo.new_block(op.results)
-    pending: set[Access] = set()
-
-    def run(region: Region) -> None:
-        lo.pending = before
-        code.jump(after, _finish(lo, region.entry) if region.blocks else ())
-        pending.update(lo.pending)
-
+    flow, after = Flow(lo, op), lo.new_block(op.results)
     for condition, region in cases:
         taken, rest = Block(), Block()
-        code.branch(condition, taken, rest)
-        code.enter(taken)
-        run(region)
-        code.enter(rest)
-    run(otherwise)
-    code.enter(after)
-    lo.pending = frozenset(pending)
+        flow.branch(condition, (taken, ()), (rest, ()))
+        lo.code.enter(taken)
+        flow.jump(after, _finish(lo, region.entry))
+        lo.code.enter(rest)
+    flow.jump(after, _finish(lo, otherwise.entry) if otherwise.blocks else ())
+    lo.code.enter(after)
     return lo.grouped(op.results, after.args)
 
 
@@ -104,41 +106,34 @@ def _switch(lo: Lowering, op: scf.IndexSwitch) -> Sequence[Tile]:
 
 @lowers(scf.ExecuteRegion)
 def _execute(lo: Lowering, op: scf.ExecuteRegion) -> Sequence[Tile]:
-    after = lo.new_block(op.results)
-    lower_blocks(lo, op.body, [], scf.Yield, lambda end: lo.code.jump(after, lo.flat(end.operands)))
+    flow, after = Flow(lo, op), lo.new_block(op.results)
+    lower_blocks(lo, op, [], scf.Yield, lambda end: flow.jump(after, lo.flat(end.operands)))
     lo.code.enter(after)
-    lo.pending = ANY_ACCESS
     return lo.grouped(op.results, after.args)
 
 
 def lower_blocks(
     lo: Lowering,
-    region: Region,
+    op: Operation,
     arguments: Sequence[Tile],
     way_out: type[Operation],
     leave: Callable[[Operation], object],
 ) -> None:
-    """Write the code of the blocks that can run. `leave` writes that of each `way_out`."""
-    code, order = lo.code, reverse_postorder(region)
+    """Write the code of those blocks of `op` that can run. `leave` writes that of a `way_out`."""
+    flow, order = Flow(lo, op), reverse_postorder(op.regions[0])
     twins = {block: lo.new_block(block.args) for block in order[1:]}
     for block in order:
         if block in twins:
-            code.enter(twins[block])
-            arguments, lo.pending = lo.grouped(block.args, code.block.args), ANY_ACCESS
-        code.source = end = lo.inline(block, arguments)
+            lo.code.enter(twins[block])
+            arguments = lo.grouped(block.args, twins[block].args)
+        lo.code.source = end = lo.inline(block, arguments)
         with blaming(end):
             if isinstance(end, way_out):
                 leave(end)
             elif isinstance(end, cf.Br):
-                code.jump(twins[end.dest], lo.flat(end.operands))
+                flow.jump(twins[end.dest], lo.flat(end.operands))
             elif isinstance(end, cf.CondBr):
-                branch = llvm.CondBr.build(
-                    condition=lo[end.condition][0],
-                    true_dest=twins[end.true_dest],
-                    true_values=lo.flat(end.true_operands),
-                    false_dest=twins[end.false_dest],
-                    false_values=lo.flat(end.false_operands),
-                )
-                code.insert(branch)
+                yes, no = ((twins[dest], lo.flat(values)) for dest, values in end.edges)
+                flow.branch(lo[end.condition][0], yes, no)
             else:
                 raise Refused("irtool has no lowering for it")

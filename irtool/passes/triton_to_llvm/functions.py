@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from irtool.dialects import llvm, triton_gen, tt
 from irtool.ir.attributes import UNIT, ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
@@ -16,15 +17,9 @@ from irtool.passes.triton_to_llvm.lowering import ANY_ACCESS, Callee, Lowering, 
 _KERNEL_SPACES = (None, 1, 2, 3)
 
 
-def _packed(lo: Lowering, value: Value) -> Value:
-    return lo.code.pack(lo[value]) if isinstance(value.type, TensorType) else lo[value][0]
-
-
-def _unpacked(lo: Lowering, packed: Value, model: Value) -> Tile:
-    if isinstance(model.type, TensorType):
-        return lo.code.unpack(packed)
-    is_byte_for_bool = model.type is I1 and packed.type is I8
-    return [lo.code.compare("ne", packed, 0) if is_byte_for_bool else packed]
+def _argument(code: Code, given: Value, model: Value) -> Tile:
+    is_byte_for_bool = model.type is I1 and given.type is I8
+    return [code.compare("ne", given, 0)] if is_byte_for_bool else code.unpack(given)
 
 
 @lowers(tt.Call)
@@ -34,24 +29,22 @@ def _call(lo: Lowering, op: tt.Call) -> Sequence[Tile]:
         raise Refused(f"there is no 'tt.func' named @{op.callee}")
     if callee.is_kernel:
         raise Refused(f"@{op.callee} is public, and only the host can start a kernel")
+    packed = map(lo.code.pack, callee.signature.inputs, [lo[each] for each in op.arguments])
     call = llvm.Call.build(
         callee=op.callee,
-        arguments=[*(_packed(lo, each) for each in op.arguments), lo.local_memory],
+        arguments=[*packed, lo.local_memory],
         result=next(iter(callee.signature.results), None),
         convention=SPIR_FUNC,
         convergent=bool(callee.accesses),
     )
-    returned: Sequence[Value] = lo.code.insert(call).results
-    lo.pending |= callee.accesses
+    lo.begin(*callee.accesses)
+    lo.code.insert(call)
     lo.local_bytes = max(lo.local_bytes, callee.local_bytes)
-    if len(op.results) > 1:
-        returned = lo.code.unpack(returned[0])
-    return [_unpacked(lo, *pair) for pair in zip(returned, op.results, strict=True)]
+    return lo.grouped(op.results, lo.code.unpack(call.result) if call.result else ())
 
 
-def _return(lo: Lowering, op: Operation) -> None:
-    values = [_packed(lo, each) for each in op.operands]
-    value = lo.code.pack(values) if len(values) > 1 else next(iter(values), None)
+def _return(lo: Lowering, op: Operation, results: Sequence[Type]) -> None:
+    value = lo.code.pack(results[0], lo.flat(op.operands)) if results else None
     lo.code.insert(llvm.Return.build(value=value))
 
 
@@ -82,10 +75,10 @@ def convert_function(
     body, accesses = Region(), ANY_ACCESS
     if function.body.blocks:
         body, accesses = code.region, lo.accesses_in(function)
-        lo.pending = frozenset() if is_kernel else ANY_ACCESS
         pairs = zip(body.entry.args[:-1], function.body.entry.args, strict=True)
-        arguments = [_unpacked(lo, *pair) for pair in pairs]
-        lower_blocks(lo, function.body, arguments, tt.Return, lambda end: _return(lo, end))
+        arguments = [_argument(code, *pair) for pair in pairs]
+        leave = partial(_return, lo, results=signature.results)
+        lower_blocks(lo, function, arguments, tt.Return, leave)
         builtins.update(code.builtins)
     if is_kernel and not lo.local_bytes:
         if lo.local_memory.users:

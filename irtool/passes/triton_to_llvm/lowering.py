@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from irtool.dialects import tt
+from irtool.dialects import llvm, tt
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import FunctionType
-from irtool.passes.triton_to_llvm.code import Code
+from irtool.passes.triton_to_llvm.code import BARRIER, Code
 from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup, held_type
 
 Tile = Sequence[Value]
@@ -109,14 +109,27 @@ class Lowering:
         return block.terminator
 
     def barrier(self) -> None:
-        self.code.barrier()
+        last = self.code.block.last
+        if not (isinstance(last, llvm.Call) and last.callee == BARRIER):
+            self.code.barrier()
         self.pending = frozenset()
 
-    def begin(self, access: Access) -> None:
-        """Wait for the other work-items, if `access` could overtake something that they do."""
-        if self.pending & _CONFLICTS[access]:
+    def begin(self, *accesses: Access) -> None:
+        """Wait for the other work-items, if an access could overtake something that they do."""
+        if any(self.pending & _CONFLICTS[access] for access in accesses):
             self.barrier()
-        self.pending |= {access}
+        self.pending = self.pending.union(accesses)
+
+    def fence_for(self, op: Operation) -> Callable[[], None]:
+        """What to call before each jump between the blocks of `op`.
+
+        It is a barrier unless those blocks at most read, so no block need know which ran before it.
+        """
+        accesses = self.accesses_in(op)
+        if accesses - {"read"}:
+            return self.barrier
+        self.begin(*accesses)
+        return lambda: None
 
     def accesses_in(self, root: Operation) -> frozenset[Access]:
         """All that may be done inside `root`."""

@@ -33,7 +33,7 @@ def _load(lo: Lowering, op: tt.Load) -> Sequence[Tile]:
             continue
         others = [lo[op.other][slot] if op.other else code.zero(held) for slot in slots]
         active, after = Block(), Block([held] * len(slots))
-        code.branch(mask, active, after, others)
+        code.branch(mask, (active, ()), (after, others))
         code.enter(active)
         code.jump(after, [code.load(pointers[slot], held) for slot in slots])
         code.enter(after)
@@ -52,7 +52,7 @@ def _store(lo: Lowering, op: tt.Store) -> Sequence[Tile]:
             mask = code.binary(llvm.And, mask, is_first) if mask else is_first
         active, after = Block(), Block()
         if mask:
-            code.branch(mask, active, after)
+            code.branch(mask, (active, ()), (after, ()))
             code.enter(active)
         for slot in slots:
             code.store(lo[op.ptr][slot], lo[op.value][slot])

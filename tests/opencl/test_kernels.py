@@ -1,0 +1,109 @@
+"""Triton's kernels, run on PoCL, against irtool-run and NumPy."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from support import ROOT, run_irtool
+from support.opencl import Launch, assert_as_interpreted, compiled, on_pocl, pocl_environment
+
+CONVERT = "--convert-triton-to-llvm"
+SPARE = "tt.func public @spare(%n: i32) { tt.return }"
+HELPER_IN_A_LOOP = (ROOT / "tests/opencl/helper_in_a_loop.ttir").read_text()
+
+
+def kernel(name):
+    return (ROOT / f"tests/passes/tiles/kernels/{name}.ttir.3.6.0.ttir").read_text()
+
+
+def numbers(*shape):
+    return np.random.default_rng(shape).normal(size=shape).astype(np.float32)
+
+
+def blank(*shape):
+    return np.full(shape, 7, np.float32)
+
+
+def run(text, launches, *passes, tolerance=1e-5):
+    [(_, results)] = on_pocl([compiled(text, launches, *passes)])
+    for launch, arrays in zip(launches, results, strict=True):
+        assert_as_interpreted(text, launch, arrays, tolerance)
+    return zip([launch.arguments for launch in launches], results, strict=True)
+
+
+def test_vector_add():
+    launches = [
+        Launch("vector_add", [*numbers(2, n), blank(n + 9), np.int32(n)], (-(-n // 1024),))
+        for n in (1, 1024, 2500)
+    ]
+    for (x, y, _, _), arrays in run(kernel("vector_add"), launches, tolerance=0):
+        assert np.array_equal(arrays[2], [*(x + y), *blank(9)])
+
+
+def test_softmax():
+    launches = [
+        Launch("softmax", [numbers(3, n) * 9, blank(3, n), np.int32(n)], (3,))
+        for n in (1, 100, 781, 1024)
+    ]
+    for (x, _, _), arrays in run(kernel("softmax"), launches):
+        powers = np.exp(x.astype(np.float64))
+        assert np.allclose(arrays[1], powers / powers.sum(1, keepdims=True), rtol=1e-5, atol=0)
+
+
+@pytest.mark.parametrize("passes", [[CONVERT], ["--shrink-reduction-tiles", CONVERT]])
+def test_combine(passes):
+    text, rows = kernel("combine_4of64"), 5
+    assert ("64x" in run_irtool(text, *passes[:-1]).stdout) == (len(passes) == 1)
+    arguments = [numbers(rows, 4, 128), numbers(rows, 4), blank(rows, 128), blank(rows)]
+    launch = Launch("combine", arguments, (rows,))
+    [((parts, logs, _, _), arrays)] = run(text, [launch], *passes, tolerance=1e-4)
+    weights = np.exp(logs.astype(np.float64))
+    total = weights.sum(1)
+    assert np.allclose(
+        arrays[2], np.einsum("rs,rsd->rd", weights, parts) / total[:, None], atol=1e-6
+    )
+    assert np.allclose(arrays[3], np.log(total), atol=1e-6)
+
+
+def test_a_helper_in_a_loop():
+    launches = [
+        Launch(
+            "row_statistics", [numbers(4, n), blank(4), blank(4), np.int32(n), np.int32(3)], (2, 2)
+        )
+        for n in (1, 64, 300)
+    ]
+    for (x, *_), arrays in run(
+        HELPER_IN_A_LOOP, launches, f"{CONVERT}=num-warps=1", tolerance=1e-4
+    ):
+        assert np.allclose(arrays[1], [*(x[:3] ** 2).sum(1), 7], rtol=1e-5)
+        assert np.array_equal(arrays[2], [*(x[:3] ** 2).max(1), 7])
+
+
+def test_the_list_decides_which_kernels_load():
+    dialect = run_irtool(
+        kernel("vector_add").replace("module {", "").rstrip()[:-1] + SPARE, CONVERT
+    ).stdout
+    head, _, tail = dialect.rpartition(", triton_gen.opencl_kernels")
+    both, first = (
+        run_irtool(text, "--emit=llvm", "--opencl-metadata=spir").stdout
+        for text in (dialect, head + tail)
+    )
+    assert "define spir_kernel void @spare" in first
+    x, y = numbers(2, 100)
+    launch = ("vector_add", [x, y, blank(100), np.int32(100)], (1,), 128, 0)
+    (all_names, _), (names, [arrays]) = on_pocl([(both, []), (first, [launch])], version=3)
+    assert (all_names, names) == (["vector_add", "spare"], ["vector_add"])
+    assert np.array_equal(arrays[2], x + y)
+
+
+def test_the_example(tmp_path):
+    done = subprocess.run(
+        [sys.executable, ROOT / "examples/opencl_softmax.py"],
+        env=pocl_environment(7, tmp_path),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    assert float(done.stdout.split()[-1]) < 1e-6
