@@ -491,20 +491,21 @@ class TensorProgram:
 
     def forall(self):
         whole = self.random.choice((4, 8))
-        init, threads = self.pick(whole), self.random.randint(1, whole // 2)
-        with self.results([whole]) as name, self.nested():
-            thread, shared = self.name("index"), self.name(self.random.choice((whole, None)))
-            outs = f"shared_outs({shared} = {init}) -> ({tensor(whole)})"
-            self.lines.append(f"{name} = scf.forall ({thread}) in ({threads}) {outs} {{")
+        sizes, threads = [whole] * self.random.randint(1, 2), self.random.randint(1, whole // 2)
+        inits = self.picks(sizes).split(", ")
+        with self.results(sizes) as names, self.nested():
+            thread = self.name("index")
+            shared = [self.name(self.random.choice((whole, None))) for _ in sizes]
+            outs = ", ".join(map(" = ".join, zip(shared, inits, strict=True)))
+            head = f"({thread}) in ({threads}) shared_outs({outs}) -> ({_types(sizes)})"
+            self.lines.append(f"{names} = scf.forall {head} {{")
             offset = self.emit(None, f"affine.apply affine_map<(i) -> (2 * i)>({thread})")
-            where = f"[{offset}] [2] [1]"
-            value = self.updated(2, self.extract_slice((2, whole, where), shared))
-            update = f"{value} into {shared}{where} : {tensor(2)} into {tensor(whole)}"
-            self.lines += [
-                "scf.forall.in_parallel {",
-                f"tensor.parallel_insert_slice {update}",
-                "}}",
-            ]
+            where, updates = f"[{offset}] [2] [1]", []
+            for dest in shared:
+                value = self.updated(2, self.extract_slice((2, whole, where), dest))
+                update = f"{value} into {dest}{where} : {tensor(2)} into {tensor(whole)}"
+                updates.append(f"tensor.parallel_insert_slice {update}")
+            self.lines += ["scf.forall.in_parallel {", *updates, "}}"]
 
     def jumps(self):
         """A loop of blocks, with a diamond in it."""

@@ -179,9 +179,10 @@ class Plan:
             if len(leaders) == 1 and target not in leaders:
                 self._leaders[target] = leaders.pop()
         varying = self._settle_yields(op) if op in self.flow.carried else set()
+        clashes = self._keep_shared_apart(op) if op in self.flow.carried else {}
         for use in filter(_is_choice, self._uses_at(op)):
             same, is_open = [use.value, *use.same], not use.is_forced and use.kind != "forward"
-            if is_open and (cause := self._cause_to_copy(use)):
+            if is_open and (cause := clashes.get(use) or self._cause_to_copy(use)):
                 self.copies[use] = Copy(cause, self._has_contents(use))
                 del same[0]
             if use not in varying:
@@ -260,6 +261,23 @@ class Plan:
                 self.copies[end] = Copy("yield", self._has_contents(end))
             taken.add(group)
         return varying
+
+    def _keep_shared_apart(self, loop: Operation) -> dict[Use, Conflict]:
+        """A buffer that all iterations share takes no writes but those that it has by now.
+
+        Returns the initial operands for which that comes too late: two are in one group already.
+        """
+        first, last = self._timeline.start[loop] + 1, self._timeline.end[loop]
+        clashes, taken = {}, set()
+        for each in self.flow.carried[loop]:
+            if each.yielded is None:
+                group = self.group(each.argument)
+                span = Span(first, last, each.init, self.survey.places[each.argument])
+                group.spans.append(span)
+                if group in taken and group.writes:
+                    clashes[each.init] = Conflict(group.writes[0], span)
+                taken.add(group)
+        return clashes
 
     def _is_reshaped_back(self, value: Value, carried: Carried) -> bool:
         type = value.type

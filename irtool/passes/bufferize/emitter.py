@@ -26,7 +26,7 @@ class Emitter:
         self.remarks = remarks
         self.alignment = alignment or None
         self._spare: dict[Operation, None] = {}
-        self._patterns: dict[Hashable, tuple[Sequence[Type], Mapping[str, Attribute]]] = {}
+        self._patterns: dict[object, tuple[Sequence[Type], Mapping[str, Attribute]]] = {}
 
     def refusal(self, reason: str) -> IRError:
         return self.build.op.error(f"cannot be bufferized: {reason}")

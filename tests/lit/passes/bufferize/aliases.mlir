@@ -96,3 +96,30 @@ func.func @written_by_the_caller(%m: memref<4xf32>, %x: f32) -> tensor<4xf32> {
   linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
   return %t : tensor<4xf32>
 }
+
+// CHECK-LABEL: @two_outputs_from_one_init
+// CHECK-COUNT-2: memref.alloc() {{.*}} : memref<4xf32>
+// CHECK: scf.forall
+func.func @two_outputs_from_one_init(%a: tensor<1xf32>, %b: tensor<1xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %empty = tensor.empty() : tensor<4xf32>
+  %r:2 = scf.forall (%i) in (4) shared_outs(%p = %empty, %q = %empty) -> (tensor<4xf32>, tensor<4xf32>) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %a into %p[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+      tensor.parallel_insert_slice %b into %q[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+    }
+  }
+  return %r#0, %r#1 : tensor<4xf32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: @two_outputs_that_meet_later
+// CHECK: memref.copy %arg0, %alloc
+// CHECK: scf.forall
+func.func @two_outputs_that_meet_later(%t: tensor<4xf32>, %a: tensor<1xf32>, %c: i1) -> tensor<4xf32> {
+  %r:2 = scf.forall (%i) in (4) shared_outs(%p = %t, %q = %t) -> (tensor<4xf32>, tensor<4xf32>) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %a into %p[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+    }
+  }
+  %either = arith.select %c, %r#0, %r#1 : tensor<4xf32>
+  return %either : tensor<4xf32>
+}
