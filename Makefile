@@ -39,6 +39,18 @@ fuzz: $(VENV)/.installed-dev
 	$(BIN)/python tools/fuzz_parser.py build/fuzz -max_total_time=1200
 	@! ls build/fuzz/finds | grep .
 
+# PoCL 7, which runs SPIR-V. Without it, the tests that need it skip.
+POCL := build/pocl
+.PHONY: pocl opencl-example
+
+pocl: $(POCL)/etc/OpenCL/vendors/pocl.icd
+
+$(POCL)/etc/OpenCL/vendors/pocl.icd:
+	micromamba create --yes --quiet --prefix $(abspath $(POCL)) --channel conda-forge pocl-cpu=7
+
+opencl-example: $(VENV)/.installed-dev pocl
+	OCL_ICD_VENDORS=$(abspath $(POCL))/etc/OpenCL/vendors $(BIN)/python examples/opencl_softmax.py
+
 # Outside CI: the first takes about 1 GB for each wheel, the second a Hopper GPU.
 TRITON_WHEELS ?= build/triton
 TRITON_KERNELS ?= tests/triton/kernels
