@@ -32,10 +32,15 @@ def reconcile_spaces(root: Operation, remarks: Remarks) -> None:
         for use in (use for uses in flow.uses.values() for use in uses.values()):
             if use.kind == "forward":
                 _reconcile(use, flow.space(use.aliases[0]), None, flow, remarks)
-            elif isinstance(use.op, func.Return) and flow.space(use.value) is L1:
-                # A caller cannot tell from a tensor's type where it lies.
-                if cores.calls_leading_to(function):
-                    _reconcile(use, None, None, flow, remarks)
+            elif flow.spaces.get(use.value) is L1 and _crosses_a_call(use.op, cores):
+                _reconcile(use, None, None, flow, remarks)
+
+
+def _crosses_a_call(op: Operation, cores: Cores) -> bool:
+    """The other side cannot tell from a tensor's type where it lies."""
+    if isinstance(op, func.Return):
+        return bool(cores.calls_leading_to(op))
+    return isinstance(op, func.Call)
 
 
 def _flow_in(function: FunctionLike) -> Flow | None:
