@@ -49,8 +49,8 @@ class Body:
         self._symbols = symbols
         self._known: dict[Value, Known] = {}
         self._names: dict[Value | Block, str] = {}
-        self._incoming: dict[Block, list[tuple[str, Sequence[Value]]]] = {}
-        self._detours: dict[Operation, str] = {}
+        self._incoming: dict[Block, list[tuple[Block, Sequence[Value]]]] = {}
+        self._targets: dict[Block, list[Block]] = {}
         for block in dict.fromkeys([*reverse_postorder(self._region), *self._region.blocks]):
             for op in block:
                 require_translatable(op)
@@ -76,19 +76,29 @@ class Body:
                 self._known[op.results[0]] = result
 
     def _number(self) -> None:
-        names, numbers = self._names, (f"%{number}" for number in count())
-        for block in self._region.blocks:
+        numbers = (f"%{number}" for number in count())
+        for block, edges in self._layout():
             is_entry = block is self._region.entry
-            heads = [*block.args, block] if is_entry else [block, *block.args]
+            heads: list[Value | Block] = [*block.args, block] if is_entry else [block, *block.args]
             results = [value for op in block for value in op.results if value not in self._known]
-            names.update(zip([*heads, *results], numbers, strict=False))
-            end, sources = block.terminator, [names[block]] * 2
-            # A phi cannot tell two edges from one block apart, so the second gets its own block.
-            if len(end.successors) > len(set(end.successors)) and end.successors[0].args:
-                self._detours[end] = sources[1] = next(numbers)
+            self._names.update(zip([*heads, *results], numbers, strict=False))
+            self._targets[block] = [target for target, _ in edges]
+            for target, values in edges:
+                self._incoming.setdefault(target, []).append((block, values))
+
+    def _layout(self) -> Iterator[tuple[Block, list[tuple[Block, Sequence[Value]]]]]:
+        """Each block to write, with where it leads and what it passes."""
+        for block in self._region.blocks:
+            end = block.terminator
             passed = end.passed if isinstance(end, llvm.Jump) else ()
-            for successor, source, values in zip(end.successors, sources, passed, strict=False):
-                self._incoming.setdefault(successor, []).append((source, values))
+            edges = list(zip(end.successors, passed, strict=True))
+            if len(edges) > len(set(end.successors)) and passed[0]:
+                # A phi cannot tell two edges from one block apart, so the second takes a detour.
+                detour = Block(edges[0][0].arg_types)
+                yield block, [edges[0], (detour, passed[1])]
+                yield detour, [(edges[0][0], detour.args)]
+            else:
+                yield block, edges
 
     def value(self, value: Value) -> str:
         known = self._known.get(value)
@@ -98,28 +108,26 @@ class Body:
         return ", ".join(f"{spell_type(value.type)} {self.value(value)}" for value in values)
 
     def lines(self) -> Iterator[str]:
-        for block in self._region.blocks:
+        for block, targets in self._targets.items():
             if block is not self._region.entry:
                 yield f"\n{self._names[block][1:]}:"
-                with blaming(block.first or block.terminator):
-                    yield from self._phis(block)
+                yield from (self._phi(block, arg) for arg in block.args)
+            if block.first is None:
+                yield f"  br label {self._names[targets[0]]}"
             for op in block:
                 if not (op.results and op.results[0] in self._known):
                     result = f"{self._names[op.results[0]]} = " if op.results else ""
                     with blaming(op):
-                        yield f"  {result}{self._instruction(op)}"
-            if detour := self._detours.get(block.terminator):
-                yield f"\n{detour[1:]}:\n  br label {self._names[block.successors[1]]}"
+                        yield f"  {result}{self._instruction(op, targets)}"
 
-    def _phis(self, block: Block) -> list[str]:
-        edges = self._incoming.get(block, [])[::-1]
-        return [
-            f"  {self._names[arg]} = phi {spell_type(arg.type)} "
-            + ", ".join(f"[ {self.value(given[arg.index])}, {source} ]" for source, given in edges)
-            for arg in block.args
-        ]
+    def _phi(self, block: Block, arg: Value) -> str:
+        choices = ", ".join(
+            f"[ {self.value(values[arg.index])}, {self._names[source]} ]"
+            for source, values in reversed(self._incoming.get(block, []))
+        )
+        return f"  {self._names[arg]} = phi {spell_type(arg.type)} {choices}"
 
-    def _instruction(self, op: Operation) -> str:
+    def _instruction(self, op: Operation, targets: Sequence[Block]) -> str:
         head, operands = " ".join([op.name.removeprefix("llvm."), *_flags(op)]), op.operands
         match op:
             case llvm.IntBinary() | llvm.FloatBinary() | llvm.Comparison():
@@ -153,8 +161,7 @@ class Body:
             case llvm.Br():
                 return f"br label {self._names[op.dest]}"
             case llvm.CondBr():
-                yes, no = (self._names[block] for block in op.successors)
-                no = self._detours.get(op, no)
+                yes, no = (self._names[block] for block in targets)
                 return f"br {self._typed(op.condition)}, label {yes}, label {no}"
             case llvm.Unreachable():
                 return head

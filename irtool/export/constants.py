@@ -108,7 +108,7 @@ def _inserted(container: Known, type: Type, position: Sequence[int], value: Know
     inner_type = llvm.types.member_type(type, position[:1])
     if count > _MOST_MEMBERS or inner_type is None:
         return None
-    members = list(container) if isinstance(container, tuple) else [container] * count
+    members: list[Known] = list(container) if isinstance(container, tuple) else [container] * count
     member = _inserted(members[position[0]], inner_type, position[1:], value)
     if member is None:
         return None

@@ -80,6 +80,18 @@ def test_a_helper_in_a_loop():
         assert np.array_equal(arrays[2], [*(x[:3] ** 2).max(1), 7])
 
 
+def test_what_random_kernels_lack():
+    text, count = (ROOT / "tests/opencl/corners.ttir").read_text(), np.arange(64, dtype=np.int32)
+    flags, top = count % 3 == 0, np.int32(2**31 - 1)
+    launches = [
+        *(Launch("pointers", [count, -count, flags, np.bool_(each)]) for each in (0, 1)),
+        *(Launch("control", [count, np.int32(case), top]) for case in (0, 2, 5)),
+        Launch("sums", [count.astype(np.float64), count.astype(np.int8), np.float16(0.5)]),
+        *(Launch("puns", [count, count / 3, flags, np.bool_(each)]) for each in (0, 1)),
+    ]
+    run(text, launches, f"{CONVERT}=num-warps=1 threads-per-warp=8", tolerance=0)
+
+
 def test_the_list_decides_which_kernels_load():
     dialect = run_irtool(
         kernel("vector_add").replace("module {", "").rstrip()[:-1] + SPARE, CONVERT

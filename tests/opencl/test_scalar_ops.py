@@ -60,10 +60,8 @@ def approximations(type):
     yield from ((f"%r = math.{op} %a : T", type) for op in unary.split())
     yield from ((f"%r = math.{op} %a, %b : T", type) for op in ("powf", "atan2"))
     yield from ((f"{results} = math.sincos %a : T", type) for results in ("%r, %c", "%c, %r"))
-    yield (
-        f"%c = arith.constant dense<-3> : tensor<{PAIRS}xi32>\n%r = math.fpowi %a, %c : T, tensor<{PAIRS}xi32>",
-        type,
-    )
+    powers = f"tensor<{PAIRS}xi32>"
+    yield f"%c = arith.constant dense<-3> : {powers}\n%r = math.fpowi %a, %c : T, {powers}", type
 
 
 def on_integers(type):
@@ -104,8 +102,9 @@ def sweep(name, type, cases):
 
     def address(label, base, element, row):
         pointer = f"!tt.ptr<{element}>"
+        span = f"start = {row * PAIRS} : i32, end = {(row + 1) * PAIRS} : i32"
         return (
-            f"%{label}_at = tt.make_range {{start = {row * PAIRS} : i32, end = {(row + 1) * PAIRS} : i32}} : {tile('i32')}\n"
+            f"%{label}_at = tt.make_range {{{span}}} : {tile('i32')}\n"
             f"%{label}_base = tt.splat {base} : {pointer} -> {tile(pointer)}\n"
             f"%{label}_to = tt.addptr %{label}_base, %{label}_at : {tile(pointer)}, {tile('i32')}\n"
         )

@@ -153,7 +153,13 @@ class Code:
     def load(self, address: Value, held: Type) -> Value:
         # PoCL 7 repeats a plain load after a barrier, even if that memory has changed since.
         value = self.make(llvm.Load, address=address, result=stored_type(held), volatile=True)
-        return self.compare("ne", value, 0) if held is I1 else self.cast(llvm.IntToPtr, value, held)
+        return self.restored(value, held)
+
+    def restored(self, value: Value, held: Type) -> Value:
+        """A value of type `held`, from itself or from the integer that stood for it."""
+        if held is I1 and value.type is not I1:
+            return self.compare("ne", value, 0)
+        return self.cast(llvm.IntToPtr, value, held)
 
     def store(self, address: Value, value: Value) -> None:
         kind = llvm.ZExt if value.type is I1 else llvm.PtrToInt
@@ -165,16 +171,17 @@ class Code:
         if llvm.types.struct_members(type) is None:
             return leaves[0]
         packed = self.make(llvm.Undef, result=type)
-        for (position, _), leaf in zip(_leaves(type), leaves, strict=True):
+        for (position, member), leaf in zip(_leaves(type), leaves, strict=True):
+            leaf = self.cast(llvm.PtrToInt, leaf, member)
             packed = self.make(llvm.InsertValue, container=packed, value=leaf, position=position)
         return packed
 
     def unpack(self, packed: Value) -> list[Value]:
+        if llvm.types.struct_members(packed.type) is None:
+            return [packed]
         return [
-            self.make(llvm.ExtractValue, container=packed, position=at, result=type)
-            if at
-            else packed
-            for at, type in _leaves(packed.type)
+            self.make(llvm.ExtractValue, container=packed, position=position, result=type)
+            for position, type in _leaves(packed.type)
         ]
 
     def enter(self, block: Block) -> None:

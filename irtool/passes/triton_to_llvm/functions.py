@@ -11,15 +11,15 @@ from irtool.ir.core import Operation, Region, Value
 from irtool.ir.types import I1, I8, FunctionType, TensorType, Type
 from irtool.passes.triton_to_llvm.code import BARRIER, SPIR_FUNC, Code
 from irtool.passes.triton_to_llvm.control import lower_blocks
-from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, Refused, WorkGroup
+from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, Refused, WorkGroup, struct_of
 from irtool.passes.triton_to_llvm.lowering import ANY_ACCESS, Callee, Lowering, Tile, lowers
 
 _KERNEL_SPACES = (None, 1, 2, 3)
 
 
-def _argument(code: Code, given: Value, model: Value) -> Tile:
-    is_byte_for_bool = model.type is I1 and given.type is I8
-    return [code.compare("ne", given, 0)] if is_byte_for_bool else code.unpack(given)
+def _unpacked(lo: Lowering, packed: Value, models: Sequence[Value]) -> list[Tile]:
+    held = lo.group.slot_types([model.type for model in models])
+    return lo.grouped(models, map(lo.code.restored, lo.code.unpack(packed), held))
 
 
 @lowers(tt.Call)
@@ -40,7 +40,7 @@ def _call(lo: Lowering, op: tt.Call) -> Sequence[Tile]:
     lo.begin(*callee.accesses)
     lo.code.insert(call)
     lo.local_bytes = max(lo.local_bytes, callee.local_bytes)
-    return lo.grouped(op.results, lo.code.unpack(call.result) if call.result else ())
+    return _unpacked(lo, call.result, op.results) if call.result else []
 
 
 def _return(lo: Lowering, op: Operation, results: Sequence[Type]) -> None:
@@ -58,7 +58,7 @@ def _signature(function: tt.Func, group: WorkGroup) -> FunctionType:
             if isinstance(type, TensorType) or llvm.types.address_space(held) not in _KERNEL_SPACES:
                 raise Refused(f"the host cannot pass a {type} to a kernel")
         inputs = [I8 if type is I1 else type for type in inputs]
-    packed_results = [llvm.types.struct(results)] if len(results) > 1 else results
+    packed_results = [struct_of(results)] if len(results) > 1 else results
     return FunctionType([*inputs, LOCAL_POINTER], packed_results)
 
 
@@ -76,7 +76,7 @@ def convert_function(
     if function.body.blocks:
         body, accesses = code.region, lo.accesses_in(function)
         pairs = zip(body.entry.args[:-1], function.body.entry.args, strict=True)
-        arguments = [_argument(code, *pair) for pair in pairs]
+        arguments = [tile for given, model in pairs for tile in _unpacked(lo, given, [model])]
         leave = partial(_return, lo, results=signature.results)
         lower_blocks(lo, function, arguments, tt.Return, leave)
         builtins.update(code.builtins)

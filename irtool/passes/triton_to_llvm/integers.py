@@ -9,9 +9,11 @@ from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.layout import Refused, held_type
 from irtool.passes.triton_to_llvm.pointwise import pointwise, result_element
 
-_LOGIC = {arith.AndI: llvm.And, arith.OrI: llvm.Or, arith.XOrI: llvm.XOr}
-_SIGNED = {arith.DivSI: llvm.SDiv, arith.RemSI: llvm.SRem, arith.ShRSI: llvm.AShr}
-_ARITHMETIC: dict[type[Operation], type[Operation]] = {
+_Twins = dict[type[Operation], type[Operation]]
+
+_LOGIC: _Twins = {arith.AndI: llvm.And, arith.OrI: llvm.Or, arith.XOrI: llvm.XOr}
+_SIGNED: _Twins = {arith.DivSI: llvm.SDiv, arith.RemSI: llvm.SRem, arith.ShRSI: llvm.AShr}
+_ARITHMETIC: _Twins = {
     **_SIGNED,
     arith.AddI: llvm.Add,
     arith.SubI: llvm.Sub,

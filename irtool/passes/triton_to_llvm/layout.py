@@ -62,6 +62,13 @@ def stored_type(held: Type) -> Type:
     return I8 if held is I1 else held
 
 
+def struct_of(members: Sequence[Type]) -> Type:
+    """Pointers go in as integers: in a struct, LLVM's SPIR-V back end gives them the wrong type."""
+    return llvm.types.struct(
+        member if llvm.types.address_space(member) is None else I64 for member in members
+    )
+
+
 def dimension_bits(type: Type) -> Sequence[range]:
     """For each dimension, the bits of an element's index that count along it."""
     spans, low = [], 0
@@ -97,4 +104,4 @@ class WorkGroup:
     def packed_type(self, type: Type) -> Type:
         """The one type in which a value enters or leaves a function."""
         is_tile = isinstance(type, TensorType)
-        return llvm.types.struct(self.slot_types([type])) if is_tile else held_type(type)
+        return struct_of(self.slot_types([type])) if is_tile else held_type(type)

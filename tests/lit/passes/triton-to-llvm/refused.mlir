@@ -1,0 +1,141 @@
+// RUN: irtool %s --split-input-file --verify-diagnostics --convert-triton-to-llvm
+
+// expected-error @below {{is a kernel, so it cannot return a value}}
+tt.func public @k(%n: i32) -> i32 {
+  tt.return %n : i32
+}
+
+// -----
+
+// expected-error @below {{the host cannot pass a tensor<4xf32>}}
+tt.func public @k(%t: tensor<4xf32>) {
+  tt.return
+}
+
+// -----
+
+// expected-error @below {{is recursive}}
+tt.func private @f() {
+  tt.call @f() : () -> ()
+  tt.return
+}
+
+// -----
+
+// expected-error @below {{needs num-warps to be a power of two}}
+module attributes {"ttg.num-warps" = 3 : i32} {
+  tt.func private @f()
+}
+
+// -----
+
+// expected-error @below {{has the name of an OpenCL function}}
+tt.func public @_Z12get_group_idj() {
+  %0 = tt.get_program_id x : i32
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>) {
+  %0 = arith.constant dense<1.0> : tensor<16x16xf32>
+  // expected-error @below {{'tt.dot' op cannot be converted}}
+  %1 = tt.dot %0, %0, %0 : tensor<16x16xf32> * tensor<16x16xf32> -> tensor<16x16xf32>
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>, %x: f32) {
+  // expected-error @below {{'tt.atomic_rmw' op cannot be converted}}
+  %0 = tt.atomic_rmw fadd, relaxed, gpu, %p, %x : (!tt.ptr<f32>, f32) -> f32
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>) {
+  // expected-error @below {{it is volatile}}
+  %0 = tt.load %p {isVolatile = true} : !tt.ptr<f32>
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>) {
+  // expected-error @below {{are not all powers of two}}
+  %0 = arith.constant dense<0> : tensor<3xi32>
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>) {
+  // expected-error @below {{raise num-warps}}
+  %0 = arith.constant dense<0> : tensor<1024x1024xi32>
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%x: f32) {
+  // expected-error @below {{OpenCL has no type for f8E5M2}}
+  %0 = arith.truncf %x : f32 to f8E5M2
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%x: f32) {
+  // expected-error @below {{does not round to nearest even}}
+  %0 = arith.truncf %x toward_zero : f32 to f16
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%x: f64) {
+  // expected-error @below {{would round twice}}
+  %0 = arith.truncf %x : f64 to bf16
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%x: i32) {
+  // expected-error @below {{would round twice}}
+  %0 = arith.sitofp %x : i32 to bf16
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%x: f16) {
+  // expected-error @below {{would round twice}}
+  %0 = math.fma %x, %x, %x : f16
+  tt.return
+}
+
+// -----
+
+tt.func public @other() {
+  tt.return
+}
+tt.func public @k(%p: !tt.ptr<f32>) {
+  // expected-error @below {{only the host can start a kernel}}
+  tt.call @other() : () -> ()
+  tt.return
+}
+
+// -----
+
+tt.func public @k(%p: !tt.ptr<f32>) {
+  %0 = arith.constant dense<1.0> : tensor<4xf32>
+  // expected-error @below {{its body uses memory}}
+  %1 = "tt.reduce"(%0) <{axis = 0 : i32}> ({
+  ^bb0(%a: f32, %b: f32):
+    %c = tt.load %p : !tt.ptr<f32>
+    tt.reduce.return %c : f32
+  }) : (tensor<4xf32>) -> f32
+  tt.return
+}
