@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run test lint docs bench fuzz
 
 run: $(VENV)/.installed
-	$(BIN)/irtool $(EXAMPLE) --merge-pads --remarks --mlir-elide-elementsattrs-if-larger=16
+	$(BIN)/irtool $(EXAMPLE) --merge-pads --remarks --mlir-elide-resource-strings-if-larger=80
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal

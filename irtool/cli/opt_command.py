@@ -136,6 +136,7 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
             name_loc_as_prefix=flags["mlir_use_nameloc_as_prefix"],
             keep_names=flags["keep_names"],
             elide_elements_above=flags["mlir_elide_elementsattrs_if_larger"],
+            elide_resources_above=flags["mlir_elide_resource_strings_if_larger"],
         ),
         emitter=emitter,
         split_marker=flags["split_input_file"] or "",

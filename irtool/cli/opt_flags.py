@@ -131,6 +131,12 @@ SECTIONS = {
             "N",
             type=click.IntRange(0),
         ),
+        flag(
+            "--mlir-elide-resource-strings-if-larger",
+            "Leave out resources of over N characters.",
+            "N",
+            type=click.IntRange(0),
+        ),
     ],
     "About": [
         flag("--list-passes", "List the passes and their options."),

@@ -27,6 +27,7 @@ else:
 OpT = TypeVar("OpT", bound="Operation")
 
 _ORDER_GAP = 1 << 20
+_WIDE = 256  # operands
 _NO_ATTRS: Mapping[str, Attribute] = {}
 _type_of: Callable[[Value], Type] = attrgetter("type")
 
@@ -62,7 +63,12 @@ class Value(Generic[T_co]):
         if new is self:
             return
         for user in [user for user in self.users if where is None or where(user)]:
-            user.operands = tuple([new if old is self else old for old in user.operands])
+            if len(user.operands) > _WIDE:
+                from irtool.ir.wide_operands import replace_later
+
+                replace_later(user, self, new)
+            else:
+                user.operands = tuple([new if old is self else old for old in user.operands])
             del self.users[user]
             new.users[user] = None
 

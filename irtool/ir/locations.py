@@ -72,6 +72,16 @@ class FusedLoc(Location):
         return cls._intern(tuple(locations), metadata)
 
 
+class DialectLoc(Location):
+    """A location that a dialect defines, as in `loc(#dialect.span<...>)`."""
+
+    __slots__ = __match_args__ = ("attribute",)
+    attribute: Attribute
+
+    def __new__(cls, attribute: Attribute) -> Self:
+        return cls._intern(attribute)
+
+
 def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> Location:
     """One location for all of these, without repeats, unknowns or needless nesting."""
     unique: dict[Location, None] = {}

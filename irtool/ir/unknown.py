@@ -23,6 +23,9 @@ class UnknownType(Type):
 
 UNKNOWN_TYPE = UnknownType()
 
+SYMBOL_HEAD = r"[\w\s]*@"
+"""How the text after its name starts in a foreign op that may define a symbol."""
+
 
 class UnknownOp(Operation):
     """May have any effect, end a block, and run its regions in any way or isolate them."""
@@ -63,9 +66,14 @@ class ForeignOp(UnknownOp):
 
     text: tuple[str | Hole, ...]
     """All that follows the name."""
-    shadows: Mapping[tuple[int, int], int]
+    shadows: dict[tuple[int, int], int]
     """The operand that each of these (region, argument) pairs shares its name with.
 
     `%x: type`, with an outer `%x` in scope, may use that value or hide it. The op then has it as an
     operand, and its region sees an argument that prints under the same name: right either way.
+    """
+    twins: Mapping[tuple[int, int], tuple[int, int]]
+    """For a (region, argument) that the text does not name: the earlier one whose name it has.
+
+    `while(%i = %start) cond {...} do {...}` names an argument of both regions once.
     """

@@ -37,9 +37,11 @@ class AttributePrinter:
         *,
         local_scope: bool = False,
         elide_elements_above: int | None = None,
+        elide_resources_above: int | None = None,
     ) -> None:
         self._file = _File(reader, local_scope)
         self._file.elide_elements_above = elide_elements_above
+        self._file.elide_resources_above = elide_resources_above
         self._texts: dict[Value, str] = {}
         self._bare_texts: dict[Value, str] = {}
         self._entries: dict[tuple[str, Attribute], str] = {}
@@ -108,6 +110,7 @@ class _File(Speller):
     def __init__(self, reader: AttributeReader | None, local_scope: bool) -> None:
         self.has_foreign_text = False
         self.keeps_all_resources = False
+        self.elide_resources_above: int | None = None
         self.placeholders = Placeholders()
         self._local_scope = local_scope
         self._input_aliases = reader.aliases if reader else {}
@@ -226,7 +229,7 @@ class _File(Speller):
             self._used_resources |= dict.fromkeys(self._resources.blobs.values())
         # mlir-opt prints nothing around an op in local scope, not even its blobs.
         if self.keeps_all_resources or not self._local_scope:
-            pieces += self._resources.trailer(self._used_resources)
+            pieces += self._resources.trailer(self._used_resources, self.elide_resources_above)
         return _join_small(pieces)
 
     def _spell_kept_aliases(self) -> dict[str, Value]:

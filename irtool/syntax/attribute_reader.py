@@ -108,6 +108,14 @@ class AttributeReader:
         self._extents[name] = extent
         self._longest_expansion += _EXPANSION_FACTOR * len(text)
 
+    def large_aliases(self) -> dict[str, int]:
+        """The expanded length of each that is long, and is written out wherever it is used."""
+        return {
+            name: length
+            for name, (_, length) in self._extents.items()
+            if length >= _SMALL_ALIAS and not isinstance(self.aliases[name], Location)
+        }
+
     def read_resources(self, text: str) -> None:
         """Reads a whole `{-# ... #-}` trailer."""
         self._read(text, "metadata", self.resources.read)

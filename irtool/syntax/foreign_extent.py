@@ -81,7 +81,7 @@ def _is_generic_name(tokens: list[str], position: int) -> bool:
     return tokens[position][:1] == '"' and tokens[position + 1] == "("
 
 
-def _after_results(tokens: list[str], position: int) -> int | None:
+def after_results(tokens: list[str], position: int) -> int | None:
     """The position after `%a, %b:2 =`, if that is what comes."""
     while tokens[position][:1] == "%":
         position += 3 if tokens[position + 1] == ":" and tokens[position + 2].isdigit() else 1
@@ -96,7 +96,7 @@ def _starts_op(p: OpParser, position: int, current: int) -> bool:
     previous, following = tokens[position - 1], tokens[position + 1]
     if previous in _CONTINUES:
         return False
-    if (name_position := _after_results(tokens, position)) is not None:
+    if (name_position := after_results(tokens, position)) is not None:
         name = _word(tokens[name_position])
         if "." in name or name in _SHORT_NAMES or _is_generic_name(tokens, name_position):
             return True
@@ -108,12 +108,19 @@ def _starts_op(p: OpParser, position: int, current: int) -> bool:
         return False
     if starts_line(position):
         return True
+    if is_short and not _is_short_op(name, following):
+        return False
     if position - 1 == current:
         return name == "return" or (is_dotted and registry.is_complete(name))
     is_keyword = _WORD.fullmatch(previous) and not _SCALAR_TYPE.fullmatch(previous)
     if is_keyword or previous[0] == '"':
         return False
     return not (is_dotted and following == "(") or registry.lookup_op(name) is not None
+
+
+def _is_short_op(name: str, following: str) -> bool:
+    """In mid line most short names are keywords, as in `fir.global @g constant : i32`."""
+    return (name == "return" and following not in _CONTINUES) or (name + following[:1] == "call@")
 
 
 def _opens_region(p: OpParser, position: int) -> bool:
@@ -126,7 +133,7 @@ def _opens_region(p: OpParser, position: int) -> bool:
         return tokens[position - 1] not in _CONTINUES
     if first[0] == "^" or _is_generic_name(tokens, position + 1):
         return True
-    if (name_position := _after_results(tokens, position + 1)) is not None:
+    if (name_position := after_results(tokens, position + 1)) is not None:
         return bool(_word(tokens[name_position])) or _is_generic_name(tokens, name_position)
     if not _word(first) or (second == ":" and "." not in first):
         return False

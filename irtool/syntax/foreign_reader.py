@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterable
 
 from irtool.ir.core import Block, Region, Value
-from irtool.ir.diagnostics import IRError
-from irtool.ir.traits import GraphRegions
-from irtool.ir.unknown import UNKNOWN_TYPE, ForeignOp, Hole, UnknownOp
+from irtool.ir.unknown import SYMBOL_HEAD, UNKNOWN_TYPE, ForeignOp, Hole
 from irtool.syntax.draft import Argument
-from irtool.syntax.foreign_extent import find_extent
+from irtool.syntax.foreign_extent import after_results, find_extent
+from irtool.syntax.foreign_guesses import Guess
 from irtool.syntax.op_parser import OpParser
 from irtool.syntax.scanner import COMMENT, STRING, SUFFIX_ID, VALUE
 
@@ -19,9 +18,6 @@ _INSIDE_A_TOKEN = re.compile(
 )
 
 _MANY_RESULTS = 1024
-
-# An op, and the position of a name that only its being out of scope made an argument of that op.
-Guess = tuple[ForeignOp, int]
 
 
 class ForeignOpReader:
@@ -39,17 +35,25 @@ class ForeignOpReader:
         self._arguments: dict[str, Argument] = {}
         """Those of the next region."""
         self._shadows: dict[tuple[int, int], int] = {}
-        self._guessed: list[int] = []
-        self._named_regions = [
+        self._twins: dict[tuple[int, int], tuple[int, int]] = {}
+        self._earlier: dict[str, tuple[int, int]] = {}
+        """The arguments that the text has named for the regions before the next."""
+        self._announced: list[tuple[int, int]] = []
+        """The place in `_text` and the position of each name that the next label may define."""
+        self._guessed: list[tuple[int, tuple[int, int] | None]] = []
+        self._is_declaration: bool | None = None
+        self._named_regions = {
             index
             for index, position in enumerate(self._extent.regions)
             if p.tokens[position + 1][0] != "^"
-        ]
+        }
 
     def read(self, result_count: int) -> ForeignOp:
         p = self._p
         if result_count > _MANY_RESULTS + self._extent.end - self._start:
             raise p.error(f"{result_count} results are too many for an op of this length")
+        if result_count or self._extent.regions:
+            self._is_declaration = False
         name, angle, rest = p.peek().partition("<")
         self._add_text(angle + rest)
         p.pos += 1
@@ -71,9 +75,10 @@ class ForeignOpReader:
         op = ForeignOp(
             self._operands, [UNKNOWN_TYPE] * result_count, {}, self._regions, self._successors
         )
-        op.name, op.text, op.shadows = name, _joined(self._text), self._shadows
+        op.name, op.text = name, _joined(self._text)
+        op.shadows, op.twins = self._shadows, self._twins
         op.origin = (p.document, self._start)
-        self._guesses += [(op, position) for position in self._guessed]
+        self._guesses += [Guess(op, *guess) for guess in self._guessed]
         return op
 
     def _add_space(self) -> None:
@@ -108,7 +113,7 @@ class ForeignOpReader:
         name = p.peek()
         region = len(self._regions)
         may_define = "#" not in name and region in self._named_regions
-        looks_defined = self._looks_defined()
+        looks_defined = self._looks_defined(p.pos)
         if name in self._arguments:
             self._text.append(Hole("argument", list(self._arguments).index(name), region))
         elif name in p.scopes.values or name in p.scopes.forward:
@@ -117,27 +122,40 @@ class ForeignOpReader:
                 self._arguments[name] = Argument(p.pos, UNKNOWN_TYPE)
             self._add_operand(name)
         elif may_define:
+            if not looks_defined:
+                self._guessed.append((p.pos, (region, len(self._arguments))))
             self._text.append(Hole("argument", len(self._arguments), region))
             self._arguments[name] = Argument(p.pos, UNKNOWN_TYPE)
-            if not looks_defined:
-                self._guessed.append(p.pos)
-        elif p.peek(1) == ":" and not self._extent.regions and self._declares_symbol():
+        elif p.peek(1) == "=" and "#" not in name and region < len(self._extent.regions):
+            self._announced.append((len(self._text), p.pos))
+            self._text.append("")
+        elif self._declares_symbol():
+            self._guessed.append((p.pos, None))
             self._text.append(name)
         else:
             self._add_operand(name)
         p.pos += 1
 
-    def _looks_defined(self) -> bool:
-        p = self._p
-        is_typed = p.peek(1) == ":" and not p.document.space_before(p.pos + 1)
-        return is_typed or p.peek(1) == "=" or p.peek(-1) == "as"
+    def _looks_defined(self, position: int) -> bool:
+        before, _, after = self._p.tokens[position - 1 : position + 2]
+        is_typed = after == ":" and not self._p.document.space_before(position + 1)
+        return is_typed or after == "=" or before == "as"
 
     def _declares_symbol(self) -> bool:
-        """Whether this is a function without a body, whose argument names mean nothing."""
-        p = self._p
-        head = p.tokens[self._start : self._start + 8]
-        is_named = any(token[:1] == "@" for token in head)
-        return is_named and ("func" in head[0] or "import" in head[0]) and "launch" not in head[0]
+        """Whether this is a function or module without a body, whose names stand for no values.
+
+        The first name that is out of scope decides.
+        """
+        if self._is_declaration is None:
+            p = self._p
+            name = p.tokens[self._start]
+            is_function = ("func" in name or "import" in name) and "launch" not in name
+            self._is_declaration = (
+                (is_function or not p.scopes.values)
+                and p.peek(1) in (":", "[")
+                and re.match(SYMBOL_HEAD, " ".join(p.tokens[self._start + 1 : p.pos])) is not None
+            )
+        return self._is_declaration
 
     def _read_argument_location(self) -> bool:
         p = self._p
@@ -156,9 +174,44 @@ class ForeignOpReader:
             self._text.append("{}")  # As likely an empty dictionary: keep it on its line.
             self._regions.append(p.region())
             return
-        self._text.append(Hole("region", len(self._arguments), len(self._regions)))
+        region, named = len(self._regions), list(self._arguments)
+        if self._earlier and region in self._named_regions:
+            self._add_twins(region)
+        self._text.append(Hole("region", len(self._arguments), region))
         self._regions.append(p.region(list(self._arguments.values()), may_shadow=True))
+        self._earlier.update((name, (region, index)) for index, name in enumerate(named))
         self._arguments = {}
+        if self._announced:
+            self._fill_announced(region)
+
+    def _fill_announced(self, region: int) -> None:
+        """In `(%x = %a) { ^bb0(%x: i32): ...`, the first `%x` repeats the label's."""
+        p = self._p
+        numbers = {arg.name: arg.index for arg in self._regions[region].entry.args}
+        for place, position in self._announced:
+            name = p.tokens[position]
+            if name in numbers:
+                self._text[place] = Hole("argument", numbers[name], region)
+            else:
+                self._text[place] = Hole("operand", len(self._operands))
+                self._operands.append(p.scopes.use_named(name, position, UNKNOWN_TYPE))
+        self._announced = []
+
+    def _add_twins(self, region: int) -> None:
+        """Give the region in hand those arguments of earlier ones that it uses by name."""
+        p = self._p
+        seen = set(self._arguments)
+        for position in range(p.pos, p.outline.regions[p.pos].close):
+            name = p.tokens[position]
+            if name not in self._earlier or name in seen:
+                continue
+            seen.add(name)
+            is_result = after_results(p.tokens, position) is not None
+            is_bound = name in p.scopes.values or name in p.scopes.forward
+            if not (is_result or is_bound or self._looks_defined(position)):
+                self._twins[region, len(self._arguments)] = self._earlier[name]
+                self._guessed.append((position, self._earlier[name]))
+                self._arguments[name] = Argument(position, UNKNOWN_TYPE)
 
 
 def _joined(pieces: Iterable[str | Hole]) -> tuple[str | Hole, ...]:
@@ -171,28 +224,3 @@ def _joined(pieces: Iterable[str | Hole]) -> tuple[str | Hole, ...]:
             joined += ["".join(run), piece]
             run = []
     return tuple(piece for piece in (*joined, "".join(run)) if piece != "")
-
-
-def check_guesses(p: OpParser, guesses: Iterable[Guess]) -> None:
-    """Refuse where a supposed argument could as well be a use of a value defined further down."""
-    definitions: dict[Region, dict[str | None, Block]] = {}
-    for op, position in guesses:
-        name = p.tokens[position]
-        for inner in (op, *op.ancestors()):
-            region = inner.parent.parent if inner.parent else None
-            if region is None:
-                break
-            if region not in definitions:
-                definitions[region] = {
-                    value.name: block
-                    for block in region.blocks
-                    for value in (*block.args, *(v for each in block for v in each.results))
-                }
-            block = definitions[region].get(name)
-            may_be_graph = isinstance(region.parent, GraphRegions | UnknownOp)
-            if block is not None and (block is not inner.parent or may_be_graph):
-                raise IRError(
-                    f"cannot tell whether '{op.name}' defines {name} or uses the {name} that is "
-                    "defined later; rename one of them, or write this op in generic form",
-                    (p.document, position),
-                )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.locations import find_name
-from irtool.ir.unknown import ForeignOp
+from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp
 
 _PLAIN_NAME = re.compile(r"%(?:arg)?\d+")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9$._-]")
@@ -21,15 +21,20 @@ class Names:
         self.blocks: dict[Block, str] = {}
         self.definitions: dict[Operation, str] = {}
 
-    def name_shadow(self, arg: BlockArgument) -> bool:
-        """Name an argument after the operand that it shadows, if it is such a one."""
-        op, region = arg.owner.parent_op, arg.owner.parent
-        if not (isinstance(op, ForeignOp) and op.shadows and region and arg.owner is region.entry):
-            return False
-        operand = op.shadows.get((op.regions.index(region), arg.index))
-        if operand is not None:
-            self.values[arg] = self.values[op.operands[operand]]
-        return operand is not None
+    def name_tied_arguments(
+        self, op: ForeignOp, choose: Callable[[BlockArgument], str]
+    ) -> set[BlockArgument]:
+        """Name those that must share a name with an operand, or across the op's regions."""
+
+        def argument(place: tuple[int, int]) -> BlockArgument:
+            return op.regions[place[0]].entry.args[place[1]]
+
+        names = {argument(at): self.values[op.operands[n]] for at, n in op.shadows.items()}
+        for place in sorted(set(op.twins.values()) - op.shadows.keys()):
+            names[argument(place)] = choose(argument(place))
+        names |= {argument(twin): names[argument(first)] for twin, first in op.twins.items()}
+        self.values.update(names.items())
+        return set(names)
 
     def name_groups(self, op: Operation, names: Sequence[str | None]) -> None:
         """Name the results. None continues the group before it."""
@@ -101,18 +106,28 @@ class AutomaticNames(Names):
         parent = block.parent_op
         assert parent is not None
         hints = parent.argument_hints(block) if is_entry and not self._generic else None
-        is_foreign = is_entry and isinstance(parent, ForeignOp)
+        if is_entry and isinstance(parent, ForeignOp):
+            # Sibling regions start from the same state, so each chooses the same tied names.
+            tied = self.name_tied_arguments(parent, self._foreign_argument)
+            for arg in block.args:
+                if arg not in tied:
+                    self.values[arg] = self._foreign_argument(arg)
+            return
         for arg in block.args:
             hint = hints[arg.index] if hints else ""
-            if is_foreign and self.name_shadow(arg):
-                continue
-            if is_foreign and arg.name and not _PLAIN_NAME.fullmatch(arg.name):
-                self.values[arg] = self._keep(arg.name)
-                continue
             if is_entry and not hint:
                 hint = f"arg{self._next_argument}"
                 self._next_argument += 1
             self.values[arg] = self._fresh(self._hint_at(arg, hint))
+
+    def _foreign_argument(self, arg: BlockArgument) -> str:
+        if arg.name and not _PLAIN_NAME.fullmatch(arg.name):
+            return self._keep(arg.name)
+        self._next_argument += 1
+        # The arguments of a symbol may be its ports, which others connect to by name.
+        if arg.name and arg.name not in self._taken and _is_port(arg):
+            return self._keep(arg.name)
+        return self._fresh(self._hint_at(arg, f"arg{self._next_argument - 1}"))
 
     def _name_results(self, op: Operation) -> None:
         if isinstance(op, ForeignOp):
@@ -156,6 +171,13 @@ class AutomaticNames(Names):
         return self._fresh(name[1:])
 
 
+def _is_port(arg: BlockArgument) -> bool:
+    op = arg.owner.parent_op
+    assert isinstance(op, ForeignOp)
+    head = op.text[0]
+    return "func" not in op.name and isinstance(head, str) and bool(re.match(SYMBOL_HEAD, head))
+
+
 def _sanitize(name: str) -> str:
     def escape(match: re.Match[str]) -> str:
         raw = match[0].encode(errors="surrogateescape")
@@ -176,22 +198,24 @@ class KeptNames(Names):
         self._reserved.add("^bb0")
         self._next_number: dict[str, int] = {}
         self._visible: set[str] = set()
-        self._owned: dict[Region | None, list[str]] = {}
+        self._owned: dict[Region | Operation | None, list[str]] = {}
         self._name_op(root)
 
     def _name_op(self, op: Operation) -> None:
         # A value that is used before its definition must hold its name from here on.
         for operand in op.operands:
             self._name_value(operand)
+        if isinstance(op, ForeignOp):
+            self.name_tied_arguments(op, lambda arg: self._claim(str(arg.name), op))
         for region in op.regions:
             self._name_blocks(region)
             for block in region.blocks:
                 for arg in block.args:
-                    if not self.name_shadow(arg):
-                        self._name_value(arg)
+                    self._name_value(arg)
                 for inner in block:
                     self._name_op(inner)
             self._visible.difference_update(self._owned.pop(region, ()))
+        self._visible.difference_update(self._owned.pop(op, ()))
         for result in op.results:
             self._name_value(result)
 
@@ -219,11 +243,11 @@ class KeptNames(Names):
             names = [h if h is None else self._unused("%" + h) for h in hints]
         self.name_groups(op, [n if n is None else self._claim(n, region) for n in names])
 
-    def _claim(self, name: str, region: Region | None) -> str:
+    def _claim(self, name: str, owner: Region | Operation | None) -> str:
         if name in self._visible:
             name = self._unused("%" if name[1].isdigit() else name)
         self._visible.add(name)
-        self._owned.setdefault(region, []).append(name)
+        self._owned.setdefault(owner, []).append(name)
         return name
 
     def _unused(self, stem: str) -> str:

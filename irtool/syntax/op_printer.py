@@ -22,6 +22,7 @@ class PrintOptions(NamedTuple):
     name_loc_as_prefix: bool = False
     keep_names: bool = False
     elide_elements_above: int | None = None
+    elide_resources_above: int | None = None
 
 
 class OpPrinter:

@@ -10,7 +10,8 @@ from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
 from irtool.syntax.draft import Draft
 from irtool.syntax.foreign_extent import ends_op
-from irtool.syntax.foreign_reader import ForeignOpReader, Guess, check_guesses
+from irtool.syntax.foreign_guesses import Guess, settle_guesses
+from irtool.syntax.foreign_reader import ForeignOpReader
 from irtool.syntax.formats import syntax_of
 from irtool.syntax.generic_reader import GenericReader
 from irtool.syntax.op_names import check_unknown_name, unknown_short_name
@@ -32,7 +33,7 @@ def parse(
     """Read `source`, without verifying it. Several top-level ops get a module around them."""
     reader = _Reader(Document(source), allow_unregistered)
     root = _root_of(reader.file(), reader.p.document, implicit_module)
-    check_guesses(reader.p, reader.guesses)
+    settle_guesses(reader.p.document, reader.guesses)
     return root
 
 
@@ -61,6 +62,7 @@ class _Reader:
         self.guesses: list[Guess] = []
         self._tentative_ops: list[Operation] | None = None
         self._foreign_after_all: set[int] = set()
+        self._foreign_end = -1
 
     def file(self) -> Block:
         p = self.p
@@ -74,6 +76,7 @@ class _Reader:
                 self._alias_definition()
         self._top_level_ops(top, p.document.end)
         p.finish()
+        p.document.check_alias_uses()
         del self._repeats  # The reader is part of a cycle, and so outlives its work.
         return top
 
@@ -100,6 +103,7 @@ class _Reader:
 
     def _op(self, block_end: int) -> Operation:
         p = self.p
+        follows_foreign_op = p.pos == self._foreign_end
         groups = self._result_groups() if p.at_operand() else []
         op = self._repeats.read(self._default_dialect)
         if op is None:
@@ -110,7 +114,18 @@ class _Reader:
             p.locate_later(op, span)
         if groups:
             self._define_results(op, groups)
+        elif follows_foreign_op and op.results:
+            self._check_stands_alone(op)
         return op
+
+    def _check_stands_alone(self, op: Operation) -> None:
+        """In `%0 = my.wrap arith.addf ...`, the unnamed result may well be the foreign op's."""
+        if op.origin and not self.p.document.starts_line(op.origin[1]):
+            raise IRError(
+                f"cannot tell whether '{op.name}' is part of the op before it; "
+                "give it a line of its own, or write that op in generic form",
+                op.origin,
+            )
 
     def _new_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
         p = self.p
@@ -239,5 +254,5 @@ class _Reader:
         outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
         reader = ForeignOpReader(self.p, block_end, self.guesses)
         op = reader.read(sum([count for _, count in groups]))
-        self._default_dialect = outer_dialect
+        self._default_dialect, self._foreign_end = outer_dialect, self.p.pos
         return op

@@ -29,6 +29,7 @@ def print_pieces(op: Operation, options: PrintOptions = _DEFAULTS) -> list[str]:
         source.attributes if isinstance(source, Document) else None,
         local_scope=options.local_scope,
         elide_elements_above=options.elide_elements_above,
+        elide_resources_above=options.elide_resources_above,
     )
     printer = _Printer(options, _choose_names(op, options), attributes)
     return attributes.finish(printer.op(op) + "\n")

@@ -58,6 +58,7 @@ class _Plan:
         self._numbers = {value: number for number, value in enumerate(outer)}
         self.uses = [(self._name(value.name), value.type) for value in outer]
         self.definitions: list[int] = []
+        self._visible: list[str] = []
         self.op = self._plan_op(op, is_inner=False)
         if len({*self.definitions, *(name for name, _ in self.uses)}) != len(set(names)):
             raise _Unusual
@@ -74,8 +75,10 @@ class _Plan:
         self._numbers[value] = len(self._numbers)
         if value.name is None:
             return None
-        if "#" in value.name:
+        # A name may hide another in some places only, and the copy may stand elsewhere.
+        if "#" in value.name or value.name in self._visible:
             raise _Unusual
+        self._visible.append(value.name)
         self.definitions.append(self._name(value.name))
         return self.definitions[-1]
 
@@ -93,9 +96,11 @@ class _Plan:
             return None
         if len(region.blocks) > 1:
             raise _Unusual
-        block = region.entry
+        block, outer_count = region.entry, len(self._visible)
         args = [(arg.type, self._define(arg), self._offset(arg.origin)) for arg in block.args]
-        return _BlockPlan(block.name, args, [self._plan_op(op) for op in block])
+        ops = [self._plan_op(op) for op in block]
+        del self._visible[outer_count:]
+        return _BlockPlan(block.name, args, ops)
 
 
 class _Spelling:

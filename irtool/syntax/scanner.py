@@ -12,6 +12,7 @@ import re
 from array import array
 from functools import cache, cached_property
 
+from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Source
 from irtool.syntax.attribute_reader import AttributeReader
@@ -48,6 +49,10 @@ _KINDS = (
 )
 _TOKEN = re.compile(rf"[\s\0]*+(?:{COMMENT}[\s\0]*+)*+({'|'.join(_KINDS)})", re.ASCII)
 
+# The uses of large aliases may add this much text to a file, plus a multiple of its length.
+_EXPANSION_ALLOWANCE = 1 << 28
+_EXPANSION_FACTOR = 16
+
 END = ""
 """The token after the last."""
 
@@ -67,6 +72,23 @@ class Document(Source):
         self.end = self.tokens.index(END, max(len(self.tokens) - 2, 0))
         self.tokens += [END] * 3  # so that a reader can look ahead without checking the length
         self.attributes = AttributeReader(cache(lambda: may_multiply_dimensions(source.text)))
+
+    def check_alias_uses(self) -> None:
+        """Refuse a file whose aliases are each bearable, but too many uses of them are not."""
+        lengths = self.attributes.large_aliases()
+        if not lengths:
+            return
+        weights = {
+            token: sum(lengths.get(name, 0) for name in re.findall(f"[#!]{SUFFIX_ID}", token))
+            for token in self.distinct_tokens
+            if "#" in token or "!" in token
+        }
+        room = limit = _EXPANSION_ALLOWANCE + _EXPANSION_FACTOR * len(self.text)
+        for position, token in enumerate(self.tokens):
+            room -= weights.get(token, 0)
+            if room < 0:
+                message = f"the aliases up to here expand to over {limit} characters"
+                raise IRError(message, (self, position))
 
     @cached_property
     def _offsets(self) -> array[int]:

@@ -29,6 +29,8 @@ class Scopes:
         self.values: dict[str, Value] = {}
         self.forward: dict[str, tuple[Value, int]] = {}
         """Stand-ins for the values that are used but not yet defined, each with its first use."""
+        self._resolved: dict[Value, Value] = {}
+        """Stand-ins are replaced at the end, so that an op with many is rewritten once."""
         self._regions = [_RegionScope(may_shadow=False)]
 
     def _error(self, message: str, position: int) -> IRError:
@@ -63,6 +65,9 @@ class Scopes:
     def finish(self) -> None:
         for name, (_, position) in self.forward.items():
             raise self._error(f"the value {name} is never defined", position)
+        resolved = self._resolved
+        for user in dict.fromkeys(user for stand_in in resolved for user in stand_in.users):
+            user.set_operands([resolved.get(value, value) for value in user.operands])
         self.leave()
 
     def use(self, position: int, type: Type) -> Value:
@@ -94,7 +99,7 @@ class Scopes:
         self.values[name] = value
         if name in self.forward:
             stand_in, first_use = self.forward.pop(name)
-            stand_in.replace_uses(self.use_named(name, first_use, stand_in.type))
+            self._resolved[stand_in] = self.use_named(name, first_use, stand_in.type)
 
     def use_block(self, position: int) -> Block:
         name, scope = self._tokens[position], self._regions[-1]

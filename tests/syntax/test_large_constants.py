@@ -39,3 +39,14 @@ def test_same_as_mlir_opt(case, irtool, mlir_opt):
         for tool in (irtool, mlir_opt)
     )
     assert (ours.status, ours.stdout) == (theirs.status, theirs.stdout)
+
+
+@pytest.mark.parametrize("limit", [0, 17, 18, 20, 28])
+def test_long_resources_are_left_out_as_by_mlir_opt(limit, irtool, mlir_opt):
+    text = """%0 = arith.constant dense_resource<one> : tensor<1xi32>
+    %1 = arith.constant dense_resource<two> : tensor<2xi32>
+    {-# dialect_resources: {builtin: {one: "0x0400000001000000",
+                                      two: "0x040000000100000002000000"}},
+        external_resources: {mine: {flag: true, note: "sixteen letters."}} #-}"""
+    flag = f"--mlir-elide-resource-strings-if-larger={limit}"
+    assert irtool(text, flag).stdout == mlir_opt(text, flag).stdout

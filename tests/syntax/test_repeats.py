@@ -72,3 +72,12 @@ def test_a_twin_with_other_names(irtool, changes, is_copied):
         result = irtool(text, *flags, check=False)
     assert result == without_short_cuts(irtool, text, *flags)
     assert any(call.args[1].kind.name == "scf.for" for call in copy.call_args_list) == is_copied
+
+
+def test_a_name_that_may_hide_another_only_in_the_original(irtool):
+    nest = "scf.for %i = %n to %n step %n { scf.for %i = %n to %n step %n {} }"
+    outer = f"scf.execute_region {{ {nest} scf.yield }}"
+    text = f"func.func @f(%n: index) {{\n my.op {{ {outer} }}\n {outer}\n return\n}}"
+    result = irtool(text, check=False)
+    assert "defined a second time" in result.stderr
+    assert result == without_short_cuts(irtool, text)

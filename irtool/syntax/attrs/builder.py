@@ -24,7 +24,15 @@ from irtool.ir.attributes import (
     TypeAttr,
 )
 from irtool.ir.elements import DenseResourceAttr
-from irtool.ir.locations import UNKNOWN_LOC, CallSiteLoc, FileLoc, Location, NameLoc, fuse
+from irtool.ir.locations import (
+    UNKNOWN_LOC,
+    CallSiteLoc,
+    DialectLoc,
+    FileLoc,
+    Location,
+    NameLoc,
+    fuse,
+)
 from irtool.ir.types import (
     F64,
     I1,
@@ -189,6 +197,10 @@ class Builder:
         (token,) = node.children
         if opaque.is_alias(token) and isinstance(value := self._alias(token), Location):
             return value
+        if "<" in token:
+            attribute = self.build_attribute(Node("extended_attribute", [token, None]))
+            if isinstance(attribute, OpaqueAttr):
+                return DialectLoc(attribute)
         raise error_at(token, f"'{token[:80]}' is not a location")
 
     def _name_location(self, node: Node) -> Attribute:

@@ -42,6 +42,7 @@ _PLAIN_INTEGERS = r"(?:\s*+(?:-?[1-9]\d{0,30}+|0)\s*+(?:,(?!\Z)|\Z))++"
 _PLAIN_FLOATS = r"(?:\s*+-?\d++\.\d*+(?:[eE][-+]?\d++)?\s*+(?:,(?!\Z)|\Z))++"
 _HEX_START = 'dense<"0x'
 _LONG_RUN = 200
+_SLICE = 1 << 16
 _BLANK_BRACKETS = str.maketrans("[]()", "    ")
 
 
@@ -103,7 +104,18 @@ def _pack_run(run: Token, scalar: Type) -> bytes:
     """The storage of comma-separated numbers, whatever brackets group them."""
     if run.type == "STRING":
         raise error_at(run, f"expected an element of type {scalar}, but found a string")
-    text = run.translate(_BLANK_BRACKETS)
+    # In slices, because a string for each number takes many times the memory of the text.
+    pieces, start = [], 0
+    while start < len(run):
+        end = run.find(",", start + _SLICE)
+        end = len(run) if end < 0 else end
+        text = run[start:end].translate(_BLANK_BRACKETS)
+        pieces.append(_pack_numbers(text, scalar, (run.start_pos or 0) + start))
+        start = end + 1
+    return b"".join(pieces)
+
+
+def _pack_numbers(text: str, scalar: Type, position: int) -> bytes:
     literals = text.split(",")
     if len(text) > _LONG_RUN and (data := _pack_plain_run(text, literals, scalar)):
         return data
@@ -114,7 +126,7 @@ def _pack_run(run: Token, scalar: Type) -> bytes:
         except ValueError as error:
             index = literals.index(literal)
             offset = index + sum(map(len, literals[: index + 1])) - len(literal.lstrip())
-            raise TextError(str(error), (run.start_pos or 0) + offset) from None
+            raise TextError(str(error), position + offset) from None
     return pack_bits([bits[literal] for literal in literals], scalar)
 
 

@@ -54,13 +54,20 @@ class Resources:
             raise error_at(value, "a resource is a string, 'true' or 'false'")
         self._others[section].setdefault(owner.value, []).append((name_of(key), text))
 
-    def trailer(self, blobs: Iterable[Resource]) -> list[str]:
-        """The pieces of a trailer that defines `blobs` and all entries that are not builtin."""
+    def trailer(self, blobs: Iterable[Resource], longest: int | None = None) -> list[str]:
+        """The pieces of a trailer that defines `blobs` and all entries that are not builtin.
+
+        An entry whose text is over `longest` is left out.
+        """
         builtin: _Groups = {}
         for blob in blobs:
             if blob.text is not None:
                 builtin.setdefault("builtin", []).append((blob.name, blob.text))
         sections = self._others | {_DIALECTS: builtin | self._others[_DIALECTS]}
+        if not any(sections.values()):
+            return []
+        if longest is not None:
+            sections = {title: _shorter(groups, longest) for title, groups in sections.items()}
         pieces = []
         # Every item ends with a comma, which the end of its list then takes back.
         for title, groups in sections.items():
@@ -73,7 +80,12 @@ class Resources:
                     pieces += (f"      {bare_or_quoted(key)}: ", value, ",\n")
                 pieces[-1:] = ("\n    }", ",\n")
             pieces[-1:] = ("\n  }", ",\n")
-        return ["\n{-#\n", *pieces[:-1], "\n#-}\n"] if pieces else []
+        return ["\n{-#\n", *pieces[:-1], "\n#-}\n"]
+
+
+def _shorter(groups: _Groups, longest: int) -> _Groups:
+    kept = {owner: [e for e in groups[owner] if len(e[1]) <= longest] for owner in groups}
+    return {owner: entries for owner, entries in kept.items() if entries}
 
 
 def _blob_text(token: Token) -> str:

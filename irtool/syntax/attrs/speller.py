@@ -174,6 +174,8 @@ class Speller:
                 return quote(name)
             case locations.NameLoc(name, child):
                 return f"{quote(name)}({self.refer(child, 'bare')})"
+            case locations.DialectLoc(attribute):
+                return self.refer(attribute)
             case locations.CallSiteLoc(callee, caller):
                 return f"callsite({self.refer(callee, 'bare')} at {self.refer(caller, 'bare')})"
             case locations.FusedLoc(parts, metadata):

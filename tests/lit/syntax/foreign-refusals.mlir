@@ -40,7 +40,7 @@ my.use [1, 2
 my.loop %later {
   my.end
 }
-%later = my.make
+%later = arith.constant 1 : index
 
 // -----
 
@@ -56,3 +56,25 @@ my.use , 2
 
 // expected-error @below {{expected more of this op after '='}}
 my.use size =
+
+// -----
+
+func.func @wrapped(%x: f32) {
+  // expected-error @below {{cannot tell whether 'arith.negf' is part of the op before it}}
+  %0 = my.wrap arith.negf %x : f32
+  return
+}
+
+// -----
+
+// expected-error @below {{cannot tell whether 'my.call_func' defines %7}}
+my.call_func @f(%7 : i32)
+%7 = my.make
+
+// -----
+
+func.func @no_declaration(%x: f32) {
+  // expected-error @below {{the value %typo is never defined}}
+  my.call @f(%typo : f32)
+  return
+}
