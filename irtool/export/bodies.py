@@ -48,10 +48,12 @@ class Body:
         self._region = function.body
         self._symbols = symbols
         self._known: dict[Value, Known] = {}
+        self._aliases: dict[Value, Value] = {}
         self._names: dict[Value | Block, str] = {}
         self._incoming: dict[Block, list[tuple[Block, Sequence[Value]]]] = {}
         self._targets: dict[Block, list[Block]] = {}
-        for block in dict.fromkeys([*reverse_postorder(self._region), *self._region.blocks]):
+        self._reachable = dict.fromkeys(reverse_postorder(self._region))
+        for block in self._reachable | dict.fromkeys(self._region.blocks):
             for op in block:
                 require_translatable(op)
                 with blaming(op):
@@ -70,6 +72,10 @@ class Body:
         )
         if not takes_aggregates and any(map(_is_aggregate, (*op.operand_types, *op.result_types))):
             raise Untranslatable("cannot work on a struct or an array")
+        if isinstance(op, llvm.Bitcast) and llvm.types.same_type(op.source.type, op.result.type):
+            # In a block that never runs, a use may come before its definition.
+            if op.parent in self._reachable:
+                self._aliases[op.result] = self._aliases.get(op.source, op.source)
         if op.results and all(operand in self._known for operand in op.operands):
             result = fold(op, [self._known[operand] for operand in op.operands])
             if result is not None:
@@ -80,7 +86,7 @@ class Body:
         for block, edges in self._layout():
             is_entry = block is self._region.entry
             heads: list[Value | Block] = [*block.args, block] if is_entry else [block, *block.args]
-            results = [value for op in block for value in op.results if value not in self._known]
+            results = [value for op in block for value in op.results if self._is_computed(value)]
             self._names.update(zip([*heads, *results], numbers, strict=False))
             self._targets[block] = [target for target, _ in edges]
             for target, values in edges:
@@ -100,7 +106,11 @@ class Body:
             else:
                 yield block, edges
 
+    def _is_computed(self, value: Value) -> bool:
+        return value not in self._known and value not in self._aliases
+
     def value(self, value: Value) -> str:
+        value = self._aliases.get(value, value)
         known = self._known.get(value)
         return self._names[value] if known is None else spell_constant(known, value.type)
 
@@ -115,7 +125,7 @@ class Body:
             if block.first is None:
                 yield f"  br label {self._names[targets[0]]}"
             for op in block:
-                if not (op.results and op.results[0] in self._known):
+                if all(map(self._is_computed, op.results)):
                     result = f"{self._names[op.results[0]]} = " if op.results else ""
                     with blaming(op):
                         yield f"  {result}{self._instruction(op, targets)}"

@@ -72,7 +72,8 @@ llvm.func spir_kernelcc @"a kernel"(%p: !llvm.ptr<1>, %local: !llvm.ptr<3>, %n: 
   %0 = llvm.getelementptr inbounds|nuw %p[%n, 1, %n] : (!llvm.ptr<1>, i32, i32) -> !llvm.ptr<1>, !llvm.struct<(i8, array<4 x f32>)>
   %1 = llvm.load volatile %0 {alignment = 4 : i64} : !llvm.ptr<1> -> f32
   llvm.store volatile %1, %own : f32, !llvm.ptr
-  %2 = llvm.addrspacecast %local : !llvm.ptr<3> to !llvm.ptr<4>
+  %same = llvm.bitcast %local : !llvm.ptr<3> to !llvm.ptr<3>
+  %2 = llvm.addrspacecast %same : !llvm.ptr<3> to !llvm.ptr<4>
   %3 = llvm.ptrtoint %2 : !llvm.ptr<4> to i64
   %4 = llvm.inttoptr %3 : i64 to !llvm.ptr<1>
   %5 = llvm.mlir.undef : !llvm.struct<(ptr<1>)>

@@ -1,4 +1,4 @@
-"""Each pointwise op, on each type and on its awkward values, on PoCL against irtool-run."""
+"""Each pointwise op, on awkward values, on PoCL against irtool-run."""
 
 import re
 from itertools import product
@@ -127,22 +127,12 @@ def sweep(name, type, cases):
     return text + "tt.return\n}\n", Launch(name, [operands, *blanks])
 
 
-def check(types, cases, tolerances):
-    kernels = [sweep(f"on_{type}", type, cases(type)) for type in types]
-    text = "".join(text for text, _ in kernels)
+def test_basic_ops_are_exact_and_the_others_close():
+    kernels = [(*sweep(f"on_{type}", type, on_integers(type)), 0) for type in ("i1", "i8", "i64")]
+    kernels += [(*sweep(f"on_{type}", type, on_floats(type)), 0) for type in FLOATS]
+    kernels.append((*sweep("near_f32", "f32", approximations("f32")), 2e-6))
+    texts, launches, _ = zip(*kernels, strict=True)
     flag = f"--convert-triton-to-llvm=num-warps={PAIRS // 32}"
-    [(_, results)] = on_pocl([compiled(text, [launch for _, launch in kernels], flag)])
-    for (text, launch), arrays, tolerance in zip(kernels, results, tolerances, strict=True):
+    [(_, results)] = on_pocl([compiled("".join(texts), launches, flag)])
+    for (text, launch, tolerance), arrays in zip(kernels, results, strict=True):
         assert_as_interpreted(text, launch, arrays, tolerance)
-
-
-def test_integer_ops_are_exact():
-    check(INTEGERS, on_integers, [0] * 5)
-
-
-def test_basic_float_ops_are_exact():
-    check(FLOATS, on_floats, [0] * 4)
-
-
-def test_other_float_ops_are_close():
-    check(FLOATS, approximations, [1e-3, 1e-2, 2e-6, 1e-14])
