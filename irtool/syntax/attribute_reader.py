@@ -111,9 +111,9 @@ class AttributeReader:
     def large_aliases(self) -> dict[str, int]:
         """The expanded length of each that is long, and is written out wherever it is used."""
         return {
-            name: length
-            for name, (_, length) in self._extents.items()
-            if length >= _SMALL_ALIAS and not isinstance(self.aliases[name], Location)
+            name: extent.length
+            for name, extent in self._extents.items()
+            if extent.length >= _SMALL_ALIAS and not isinstance(self.aliases[name], Location)
         }
 
     def read_resources(self, text: str) -> None:
