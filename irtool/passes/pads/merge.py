@@ -23,9 +23,12 @@ class MergePads(Pass, name="merge-pads"):
     def run(self, root: Operation, remarks: Remarks) -> None:
         known = Analyses()
         runs, concats = Runs(known), Concats(known)
-        early: list[Pattern[Any]] = [pattern(runs.merge_run), pattern(concats.slice_from_operands)]
+        slices: Pattern[Any] = pattern(concats.slice_from_operands)
+        # A lone pad waits for the second stage, as it may yet lose the users that hold it up.
+        early: list[Pattern[Any]] = [pattern(runs.merge_with_readers), slices]
         rules: list[Pattern[Any]] = [
-            *early,
+            pattern(runs.merge_run),
+            slices,
             pattern(runs.explain),
             pattern(concats.flatten_concats),
             pattern(concats.pad_for_filled_operands),

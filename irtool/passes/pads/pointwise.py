@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from irtool.analysis.linear import Form
 from irtool.dialects import linalg
+from irtool.dialects.linalg.convolutions import Windowed
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
@@ -130,7 +131,8 @@ class Pointwise(NamedTuple):
 
 def pointwise(known: Analyses, op: Operation | None) -> Pointwise | Declined | None:
     """None if `op` is of another kind; a reason if it is one that no pad can cross."""
-    if not isinstance(op, MaybePointwise) or not op.results:
+    # Most pads feed a convolution, whose maps are slow to work out.
+    if not isinstance(op, MaybePointwise) or isinstance(op, Windowed) or not op.results:
         return None
     type = op.results[0].type
     if not isinstance(type, TensorType):

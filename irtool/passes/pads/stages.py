@@ -21,7 +21,8 @@ def rewrite_in_stages(
     top_down: bool = True,
 ) -> None:
     """One sweep of the `early` rules from the top, then all `rules` until nothing changes."""
-    rewrite(root, map(_without_misses, early), remarks, max_iterations=1, erase_unused=False)
+    early = [*map(_without_misses, early)] if remarks.enabled else early
+    rewrite(root, early, remarks, max_iterations=1, erase_unused=False)
     known.refresh()
     rewrite(
         root, rules, remarks, None, after_sweep=known.refresh, top_down=top_down, erase_unused=False
