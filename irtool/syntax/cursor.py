@@ -17,6 +17,11 @@ T = TypeVar("T")
 
 MAX_NESTING = 256
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+PASTED = {
+    "\xa0": "this is a no-break space, as from a web page; replace each with a plain space",
+    "\u201c": "this is a curly quote, as from a word processor; replace each with a plain one",
+    "\x1b": "this is a terminal's colour code; save the text without colours",
+}
 
 _TYPE_START = re.compile(
     r"[(!]|(?:[su]?i\d+|[bt]?f\d\w*|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
@@ -64,6 +69,8 @@ class Cursor:
         token = self.peek()
         if token == END:
             return self.error(f"expected {what}, but the input ends")
+        if token in PASTED:
+            return self.error(PASTED[token])
         shown = token.partition("\n")[0][:40]
         return self.error(f"expected {what}, found '{shown}{'' if shown == token else '...'}'")
 

@@ -11,6 +11,7 @@ import re
 from typing import NamedTuple
 
 from irtool.ir import registry
+from irtool.syntax.cursor import PASTED
 from irtool.syntax.op_parser import OpParser
 from irtool.syntax.scanner import STRING
 
@@ -55,7 +56,8 @@ def find_extent(p: OpParser, start: int, block_end: int) -> Extent:
         elif token[0] == '"' and not _WHOLE_STRING.fullmatch(token):
             raise p.error("this string is never closed", position)
         elif len(token) == 1 and not (token.isascii() and token.isprintable()):
-            raise p.error(f"the character {token!a} has no meaning here", position)
+            message = PASTED.get(token, f"the character {token!a} has no meaning here")
+            raise p.error(message, position)
         position += 1
     if openers:
         raise p.error(f"this '{tokens[openers[-1]]}' is never closed", openers[-1])

@@ -63,6 +63,7 @@ class _Reader:
         self._tentative_ops: list[Operation] | None = None
         self._foreign_after_all: set[int] = set()
         self._foreign_end = -1
+        self._foreign_names: set[str] = set()
 
     def file(self) -> Block:
         p = self.p
@@ -195,10 +196,13 @@ class _Reader:
 
     def _check_foreign_name(self, name: str) -> None:
         p = self.p
+        if name in self._foreign_names:
+            return
         if "." in name:
             if registry.is_complete(name) and registry.lookup_op(name):
                 raise p.error(f"'{name}' cannot be followed directly by '<'")
             check_unknown_name(name, (p.document, p.pos), self._allow_unregistered)
+            self._foreign_names.add(name)
         elif self._default_dialect != _UNKNOWN_DIALECT:
             raise unknown_short_name(name, self._default_dialect, (p.document, p.pos))
 

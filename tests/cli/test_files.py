@@ -125,3 +125,12 @@ def test_an_output_that_cannot_be_written_fails_before_the_work(irtool, tmp_path
     path = tmp_path / name
     stderr = irtool("not MLIR", "-o", path, check=False).stderr
     assert stderr.startswith(f"error: cannot write '{path}': {message}")
+
+
+@pytest.mark.parametrize("op", ["cf.assert ", "my.op ", ""])
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [("\xa0%x", "no-break space"), ("\u201ca\u201d", "curly quote"), ("\x1b[0m", "colour code")],
+)
+def test_what_pasting_leaves_is_named(irtool, op, pasted, cause):
+    assert cause in irtool(op + pasted, check=False).stderr
