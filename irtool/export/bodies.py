@@ -72,10 +72,10 @@ class Body:
         )
         if not takes_aggregates and any(map(_is_aggregate, (*op.operand_types, *op.result_types))):
             raise Untranslatable("cannot work on a struct or an array")
-        if isinstance(op, llvm.Bitcast) and llvm.types.same_type(op.source.type, op.result.type):
-            # In a block that never runs, a use may come before its definition.
-            if op.parent in self._reachable:
-                self._aliases[op.result] = self._aliases.get(op.source, op.source)
+        # In a block that never runs, a use may come before its definition.
+        is_in_order = op.parent in self._reachable
+        if isinstance(op, llvm.Bitcast) and is_in_order and _keeps_type(op):
+            self._aliases[op.result] = self._aliases.get(op.source, op.source)
         if op.results and all(operand in self._known for operand in op.operands):
             result = fold(op, [self._known[operand] for operand in op.operands])
             if result is not None:
@@ -145,9 +145,7 @@ class Body:
             case llvm.FNeg() | llvm.Select():
                 return f"{head} {self._typed(*operands)}"
             case llvm.Cast():
-                if isinstance(op, llvm.AddrSpaceCast) and llvm.types.same_type(
-                    op.source.type, op.result.type
-                ):
+                if isinstance(op, llvm.AddrSpaceCast) and _keeps_type(op):
                     raise Untranslatable("must change the address space")
                 return f"{head} {self._typed(op.source)} to {spell_type(op.result.type)}"
             case llvm.InsertValue() | llvm.ExtractValue():
@@ -216,6 +214,10 @@ class Body:
 def _is_aggregate(type: Type) -> bool:
     is_number = isinstance(type, IntegerType | FloatType)
     return not is_number and llvm.types.address_space(type) is None
+
+
+def _keeps_type(op: llvm.Cast) -> bool:
+    return llvm.types.same_type(op.source.type, op.result.type)
 
 
 def _alignment(op: llvm.Access | llvm.Alloca) -> str:
