@@ -70,7 +70,11 @@ def find_extent(p: OpParser, start: int, block_end: int) -> Extent:
 
 def ends_op(p: OpParser, start: int, block_end: int) -> bool:
     """Whether the op whose name is at `start` could end at the position in hand."""
-    return p.pos == block_end or p.peek() == "loc" or _starts_op(p, p.pos, start)
+    if p.pos == block_end or p.peek() == "loc" or _starts_op(p, p.pos, start):
+        return True
+    # After a keyword these could belong to a foreign op, but this op's format is known to end.
+    name = p.peek()
+    return "." in name and (_is_generic_name(p.tokens, p.pos) or bool(registry.lookup_op(name)))
 
 
 def _word(token: str) -> str:

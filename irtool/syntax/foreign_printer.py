@@ -9,10 +9,26 @@ from irtool.syntax.op_printer import OpPrinter
 def print_foreign(p: OpPrinter, op: ForeignOp) -> str:
     if p.options.generic:
         raise op.error("has no generic form, because irtool does not know its syntax")
+    if op.shadows:
+        _check_shadows(p, op)
     p.attributes.keep_opaque_aliases()
     if any(isinstance(piece, str) and "resource" in piece for piece in op.text):
         p.attributes.keep_resources()
     return op.name + "".join([t if isinstance(t, str) else _fill(p, op, t) for t in op.text])
+
+
+def _check_shadows(p: OpPrinter, op: ForeignOp) -> None:
+    """An argument that prints under an operand's name needs a plain name of its own."""
+    taken = set()
+    for (region, index), operand in op.shadows.items():
+        name = p.value(op.operands[operand])
+        if "#" in name or (region, name) in taken:
+            written = op.regions[region].entry.args[index].name
+            raise op.error(
+                f"may define {written} or use the outer {written}, which has become {name}; "
+                "if it defines it, rename it, or else write this op in generic form"
+            )
+        taken.add((region, name))
 
 
 def _fill(p: OpPrinter, op: ForeignOp, hole: Hole) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from irtool.ir.core import Block, Region, Value
 from irtool.ir.unknown import SYMBOL_HEAD, UNKNOWN_TYPE, ForeignOp, Hole
+from irtool.syntax.attrs.opaque import NO_NUL
 from irtool.syntax.draft import Argument
 from irtool.syntax.foreign_extent import after_results, find_extent
 from irtool.syntax.foreign_guesses import Guess
@@ -92,7 +93,7 @@ class ForeignOpReader:
 
     def _add_text(self, token: str) -> None:
         if "\0" in token:
-            raise self._p.error("a NUL byte cannot be carried through; in a string, write \\00")
+            raise self._p.error(NO_NUL)
         done = 0
         for match in _INSIDE_A_TOKEN.finditer(token):
             if match.lastgroup is not None:

@@ -12,6 +12,7 @@ VALID = [
     *sorted((ROOT / "tests/cases").glob("print-*.mlir")),
     *sorted(p for p in (ROOT / "tests/models").glob("*.mlir") if "stablehlo" not in p.name),
 ]
+UPSTREAM = [path for path in VALID if path.parent.name not in ("quidditch", "tt")]
 INVALID = sorted(DIALECTS.glob("*/invalid*.mlir"))
 
 
@@ -19,7 +20,7 @@ def name(path):
     return f"{path.parent.name}/{path.stem}"
 
 
-@pytest.mark.parametrize("path", VALID, ids=name)
+@pytest.mark.parametrize("path", UPSTREAM, ids=name)
 def test_prints_the_same(path, irtool, mlir_opt):
     text = path.read_text()
     assert irtool(text, *FLAGS).stdout == mlir_opt(text, *FLAGS).stdout

@@ -109,6 +109,8 @@ class Builder:
             raise error_at(token, f"the {name} dialect has no {what} '{token[:80]}'")
 
     def _canonical(self, spelling: str, token: Token) -> tuple[str, list[Type | Attribute]]:
+        if "\0" in spelling:
+            raise error_at(token, opaque.NO_NUL)
         try:
             return opaque.canonical(spelling, self.aliases, self._is_small_alias)
         except ValueError as error:

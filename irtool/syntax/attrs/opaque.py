@@ -18,6 +18,7 @@ _SHORT_FORM = r"[A-Za-z][\w.]*(?:<.*>)?"
 # A longer alias is not copied into the text that names it: chains of them grow exponentially.
 _LONGEST_INLINED = 2000
 HOLE = "\0"
+NO_NUL = "a NUL byte cannot be carried through; in a string, write \\00"
 
 
 def is_alias(name: str) -> bool:

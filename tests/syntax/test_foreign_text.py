@@ -1,0 +1,35 @@
+"""Text that irtool cannot carry through as it was meant is refused, not damaged."""
+
+import pytest
+
+HIDING = """func.func @f(%x: i32) {{
+  {outer}
+  my.isolated(%a: f32, %b: f64) {{
+    my.use %a, %b
+  }}
+  return
+}}"""
+
+
+@pytest.mark.parametrize(
+    "outer",
+    [
+        "%a = arith.constant 1 : i32  %b = arith.constant 1 : i32",
+        "%pair:2 = my.make  %a = arith.constant 0 : i32  %b = arith.addi %pair#1, %a : i32",
+    ],
+)
+def test_an_argument_cannot_follow_the_value_that_it_hides_to_any_name(irtool, outer):
+    text = HIDING.format(outer=outer)
+    assert "my.isolated" in irtool(text).stdout
+    result = irtool(text, "--canonicalize", check=False)
+    assert (result.status, result.stdout) == (1, "")
+    assert "may define %b or use the outer %b" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['"my.op"() {a = #my.a<"?">} : () -> ()', '"my.op"() : () -> !my.t<"?">', 'my.op "?"'],
+)
+def test_a_raw_nul_is_not_taken_for_a_placeholder(irtool, text):
+    assert "NUL byte" in irtool(text.replace("?", "\x000\x00"), check=False).stderr
+    assert "\\000\\00" in irtool(text.replace("?", "\\000\\00")).stdout
