@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from irtool.dialects import bufferization, memref, tensor
+from irtool.dialects import arith, bufferization, memref, tensor
 from irtool.dialects.shaped.access import DimQuery, ShapeCast
 from irtool.dialects.shaped.reassociation import Collapsing, Expanding
 from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.traits import Elementwise, constant_int
-from irtool.ir.types import RankedType
+from irtool.ir.types import I1, RankedType
 
 # Without a limit, asking at each link of a long chain would take quadratic time.
 _MAX_STEPS = 32
@@ -96,6 +96,8 @@ def _from_operands(result: Value[Any], dim: int) -> Size | None:
         return Extent(op.operands[0], dim) if is_alike else None
     if isinstance(op, DestinationStyle):
         return Extent(op.inits[result.index], dim)
+    if isinstance(op, arith.Select) and op.condition.type is I1:
+        return None  # It picks one whole value, and the other may have other sizes.
     if isinstance(op, Elementwise):
         return next((Extent(v, dim) for v in op.operands if isinstance(v.type, RankedType)), None)
     if (sizes := _listed_sizes(op)) is not None:

@@ -24,7 +24,7 @@ from irtool.ir.fields import (
 )
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import ANY_ATTR
-from irtool.ir.traits import Pure, require_types
+from irtool.ir.traits import require_types
 from irtool.ir.types import I1, INDEX, OpaqueType, RankedType, ShapedType
 
 _FOREIGN = instance_of("another dialect's type", OpaqueType)
@@ -70,7 +70,7 @@ class _Conversion(Operation):
             raise self.error(f"needs one shape in {source} and {result}")
 
 
-class ToBuffer(_Conversion, Pure, name="bufferization.to_buffer"):
+class ToBuffer(_Conversion, ComputesEffects, name="bufferization.to_buffer"):
     """The buffer that holds `tensor`; `read_only` promises that nothing writes to it."""
 
     tensor = Operand(ANY_TENSOR | _FOREIGN)
@@ -78,6 +78,10 @@ class ToBuffer(_Conversion, Pure, name="bufferization.to_buffer"):
     result = Result(ANY_MEMREF | _FOREIGN)
 
     syntax = "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($result)"
+
+    def own_effects(self) -> Sequence[Effect]:
+        # A write to one such buffer shows in no other, so two of them are not the same value.
+        return () if self.read_only else [Effect("allocate", self.result)]
 
 
 class ToTensor(_Conversion, name="bufferization.to_tensor"):

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import EffectKind
-from irtool.ir.traits import NoEffect, RecursiveEffects
+from irtool.ir.interfaces import LoopLike
+from irtool.ir.traits import AllocationScope, Elementwise, NoEffect, RecursiveEffects
+from irtool.ir.types import has_open_sizes
 
 
 class Effect(NamedTuple):
@@ -55,9 +57,23 @@ def is_effect_free(op: Operation) -> bool:
 def is_speculatable(op: Operation) -> bool:
     """Whether running `op` where the program would not have is harmless."""
     return is_effect_free(op) and all(
-        isinstance(inner, NoEffect | RecursiveEffects) and inner.is_speculatable
+        isinstance(inner, NoEffect | RecursiveEffects)
+        and inner.is_speculatable
+        and not _sizes_may_disagree(inner)
         for inner in op.walk()
     )
+
+
+def _sizes_may_disagree(op: Operation) -> bool:
+    return isinstance(op, Elementwise) and sum(has_open_sizes(v.type) for v in {*op.operands}) > 1
+
+
+def frees_stack(op: Operation | None) -> bool:
+    """Whether stack memory allocated in `op` is sure to be free again when it ends.
+
+    Loops are allocation scopes too, but MLIR lowers them to branches that free nothing.
+    """
+    return isinstance(op, AllocationScope) and not isinstance(op, LoopLike)
 
 
 def is_dead(op: Operation) -> bool:

@@ -212,6 +212,13 @@ F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64")
 NONE = NoneType()
 
 
+def has_open_sizes(type: Type) -> bool:
+    """Whether two tensors of `type` may differ in shape, which elementwise ops do not allow."""
+    return isinstance(type, UnrankedTensorType) or (
+        isinstance(type, TensorType) and not type.is_static
+    )
+
+
 def element_of(type: Type) -> Type:
     """The element type of a shaped type; any other type itself."""
     return type.element if isinstance(type, ShapedType) else type

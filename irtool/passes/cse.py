@@ -28,6 +28,8 @@ class _Eliminator:
         self._available: dict[Key, tuple[Operation, int]] = {}
         """The ops that dominate the place in hand, each with the state of memory that it saw."""
         self._undo: list[tuple[Key, tuple[Operation, int] | None]] = []
+        self._first_with: dict[Key, Operation] = {}
+        self._bodies: dict[Operation, Key | None] = {}
         self._states = count(1)
         self._state = 0
         """Changes wherever memory may have."""
@@ -78,7 +80,7 @@ class _Eliminator:
             self._share(op, effects)
 
     def _share(self, op: Operation, effects: Sequence[Effect]) -> None:
-        if any(kind != "read" for kind, _ in effects) or (key := _key(op)) is None:
+        if any(kind != "read" for kind, _ in effects) or (key := self._key(op)) is None:
             return
         earlier = self._available.get(key)
         if earlier is not None:
@@ -91,12 +93,20 @@ class _Eliminator:
         self._undo.append((key, earlier))
         self._available[key] = op, self._state
 
+    def _key(self, op: Operation) -> Key | None:
+        """Equal for ops that compute the same; None if that cannot be told."""
+        key = op.parent if isinstance(op, HasParent) else None, *_outline(op, op.operands)
+        # Most ops differ outside already, so regions are read only when a second one looks alike.
+        if not op.regions or (first := self._first_with.setdefault(key, op)) is op:
+            return key
+        if (body := _body(op)) is None:
+            return None
+        if first not in self._bodies:
+            self._bodies[first] = _body(first)
+        return key if body == self._bodies[first] else (key, body)
 
-def _key(op: Operation) -> Key | None:
-    """Equal for ops that compute the same; None if that cannot be told."""
-    place = op.parent if isinstance(op, HasParent) else None
-    if not op.regions:
-        return place, *_outline(op, op.operands)
+
+def _body(op: Operation) -> Key | None:
     ops = op.walk()
     if any(isinstance(inner, UnknownOp) for inner in ops):
         return None
@@ -104,7 +114,7 @@ def _key(op: Operation) -> Key | None:
     own: list[object] = [*blocks, *(arg for block in blocks for arg in block.args)]
     own += [result for inner in ops for result in inner.results]
     numbers = {part: number for number, part in enumerate(own)}
-    return place, *(
+    return tuple(
         (
             _outline(inner, [numbers.get(value, value) for value in inner.operands]),
             numbers.get(inner.parent),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count
 from typing import Any
@@ -17,6 +18,8 @@ _REWRITES_PER_OP = 50
 _SPARE_REWRITES = 10_000
 # An op may go while it still has users, as memory does that is only written and freed.
 _FEW_USERS = 8
+# Each operand or result may wake an op, and a visit looks at all: a wider op waits for the others.
+_WIDE = 32
 
 PatternsFor = Callable[[type[Operation]], Sequence[Pattern[Any]]]
 
@@ -93,6 +96,7 @@ class _Driver(Listener):
         self._erase_unused = erase_unused
         self._by_class: dict[type[Operation], Sequence[Pattern[Any]]] = {}
         self._stack: list[Operation] = []
+        self._postponed: deque[Operation] = deque()
         self._is_waiting: dict[Operation, bool] = {}
         """Has a key for each op under the root; no other op may be touched."""
         self._maybe_orphaned: set[Operation] = set()
@@ -106,8 +110,9 @@ class _Driver(Listener):
         is_waiting = self._is_waiting = dict.fromkeys(ops, True)
         by_class = self._by_class
         self.near_misses.clear()
-        while stack:
-            op = stack.pop()
+        postponed = self._postponed = deque()
+        while stack or postponed:
+            op = stack.pop() if stack else postponed.popleft()
             if op.parent is None or not is_waiting.get(op):
                 continue
             is_waiting[op] = False
@@ -191,7 +196,8 @@ class _Driver(Listener):
     def _wake(self, op: Operation) -> None:
         if self._is_waiting.get(op) is False:
             self._is_waiting[op] = True
-            self._stack.append(op)
+            is_wide = len(op.operands) + len(op.results) > _WIDE
+            (self._postponed if is_wide else self._stack).append(op)
 
     def inserted(self, op: Operation) -> None:
         for new in op.walk():

@@ -7,7 +7,7 @@ from typing import Any
 from irtool.analysis.sizes import same_sizes
 from irtool.dialects import memref
 from irtool.ir.core import Operation, Value
-from irtool.ir.traits import AllocationScope
+from irtool.ir.effects import frees_stack
 from irtool.ir.types import INDEX, MemRefType
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize.constants import number
@@ -49,7 +49,7 @@ def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
     """It frees nothing, or the scope around it ends right after it."""
     parent, following = op.parent_op, op.next
     ends_scope = (
-        isinstance(parent, AllocationScope)
+        frees_stack(parent)
         and following is not None
         and following.is_terminator
         and not following.successors
@@ -65,8 +65,7 @@ def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
 
 def _may_allocate(scope: Operation) -> bool:
     return any(
-        isinstance(op, memref.Alloca | UnknownOp)
-        or (not isinstance(op, AllocationScope) and _may_allocate(op))
+        isinstance(op, memref.Alloca | UnknownOp) or (not frees_stack(op) and _may_allocate(op))
         for region in scope.regions
         for block in region.blocks
         for op in block

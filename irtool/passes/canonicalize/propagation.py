@@ -6,7 +6,7 @@ from irtool.dialects import arith, cf
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import DominatorTree, reverse_postorder
 from irtool.ir.traits import Branch, Elementwise
-from irtool.ir.types import I1
+from irtool.ir.types import I1, has_open_sizes
 from irtool.passes.canonicalize.cf import jump, keep_cases, switch_edge, take_known_edge
 from irtool.passes.canonicalize.edges import Incoming, incoming_edges
 from irtool.passes.canonicalize.general import fold_constants
@@ -96,6 +96,8 @@ def _assume_case(block: Block, outer: cf.Switch, index: int, build: Builder) -> 
 
 def _select_arguments(branch: cf.CondBr, build: Builder) -> None:
     """Both edges lead to one block, so only the values that they pass differ."""
+    if any(map(has_open_sizes, branch.true_dest.arg_types)):
+        return
     values = []
     for yes, no in zip(branch.true_operands, branch.false_operands, strict=True):
         select = arith.Select.build(condition=branch.condition, true_value=yes, false_value=no)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 
 from irtool.dialects.func import Call, Func, Return
 from irtool.ir.core import Operation, Region
-from irtool.ir.effects import is_effect_free
+from irtool.ir.effects import frees_stack, is_effect_free
 from irtool.ir.symbols import Symbols
-from irtool.ir.traits import AllocationScope, VerifiedTogether
+from irtool.ir.traits import VerifiedTogether
+from irtool.ir.types import FloatType, IntegerType
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Declined
 
@@ -25,7 +26,17 @@ class Callee:
         self.is_effect_free = all(is_effect_free(op) for block in blocks for op in block)
         self.needs_affine_scope = any(isinstance(op, VerifiedTogether) for op in ops)
         self.uses_stack = any(
-            op.name == "memref.alloca" and op.enclosing(AllocationScope) is function for op in ops
+            op.name == "memref.alloca" and next(filter(frees_stack, op.ancestors())) is function
+            for op in ops
+        )
+        # MLIR cannot lower an `alloca_scope` that holds control flow or returns other types.
+        self.fits_scope = (
+            self.is_straight
+            and self.depth == 1
+            and all(
+                isinstance(type, IntegerType | FloatType)
+                for type in blocks[0].terminator.operand_types
+            )
         )
         self.obstacle = _obstacle(function, ops)
 

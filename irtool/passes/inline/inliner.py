@@ -9,6 +9,7 @@ from irtool.dialects.func import Call, Func, Return
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Block, Operation, Region
 from irtool.ir.diagnostics import IRError
+from irtool.ir.effects import frees_stack
 from irtool.ir.symbols import Symbols, SymbolTable
 from irtool.ir.traits import AffineScope, GraphRegions
 from irtool.ir.unknown import UnknownOp
@@ -18,6 +19,7 @@ from irtool.syntax.cursor import MAX_NESTING
 
 # The printed form nests a little deeper than its regions do.
 _MAX_DEPTH = MAX_NESTING - 16
+_CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if")
 
 
 class Inliner:
@@ -78,12 +80,12 @@ class Inliner:
             return Declined("regions would nest too deeply to be read again")
         if isinstance(parent, UnknownOp | GraphRegions) and not callee.is_effect_free:
             return Declined(f"{name} has effects, and '{parent.name}' may not keep their order")
+        if callee.uses_stack and not callee.fits_scope and _may_repeat(call):
+            return Declined(f"the stack memory of {name} could pile up in a loop", function)
         if callee.is_straight:
             return None
         if not _takes_blocks(call):
             return Declined(f"{name} branches, and '{parent.name}' may hold only one block")
-        if callee.uses_stack and not _runs_once(call):
-            return Declined(f"the stack memory of {name} could pile up in a loop", function)
         if callee.needs_affine_scope and not isinstance(parent, AffineScope):
             return Declined(f"the affine ops of {name} need the top level of a function", function)
         return None
@@ -101,7 +103,7 @@ class Inliner:
         end = body.entry.terminator
         results, added = end.operands, list(body.entry)[:-1]
         end.erase()
-        if callee.uses_stack and not _runs_once(call):
+        if callee.uses_stack and _may_repeat(call):
             from irtool.dialects.memref import AllocaScope, AllocaScopeReturn
 
             body.entry.insert(AllocaScopeReturn(results).copy_location(end))
@@ -154,6 +156,17 @@ def _runs_once(call: Call) -> bool:
     """Whether each run of the calling function reaches `call` at most once."""
     parent = call.parent_op
     return isinstance(parent, Func) and call.parent is parent.body.entry
+
+
+def _may_repeat(op: Operation) -> bool:
+    """Whether `op` could run again before the stack memory that it takes is freed."""
+    for parent in op.ancestors():
+        if not any(op.parent is region.entry for region in parent.regions if region.blocks):
+            return True
+        if parent.name not in _CHOICES:
+            return not frees_stack(parent)
+        op = parent
+    return True
 
 
 def _misplaced_affine_op(ops: list[Operation]) -> Operation | None:

@@ -96,3 +96,28 @@ func.func @nested_indices(%t: tensor<4xindex>) -> tensor<4xindex> {
   }
   return %outer : tensor<4xindex>
 }
+
+// CHECK-LABEL: @alike_outside
+// CHECK-NEXT: %[[A:.*]] = tensor.generate
+// CHECK: %[[B:.*]] = tensor.generate
+// CHECK-NOT: tensor.generate
+// CHECK: return %[[A]], %[[B]], %[[A]], %[[B]]
+func.func @alike_outside(%n: index) -> (tensor<4xindex>, tensor<4xindex>, tensor<4xindex>, tensor<4xindex>) {
+  %a = tensor.generate {
+  ^bb0(%i: index):
+    tensor.yield %i : index
+  } : tensor<4xindex>
+  %b = tensor.generate {
+  ^bb0(%i: index):
+    tensor.yield %n : index
+  } : tensor<4xindex>
+  %c = tensor.generate {
+  ^bb0(%i: index):
+    tensor.yield %i : index
+  } : tensor<4xindex>
+  %d = tensor.generate {
+  ^bb0(%i: index):
+    tensor.yield %n : index
+  } : tensor<4xindex>
+  return %a, %b, %c, %d : tensor<4xindex>, tensor<4xindex>, tensor<4xindex>, tensor<4xindex>
+}

@@ -63,3 +63,15 @@ func.func @indices_stay_in_their_op(%t: tensor<4xindex>, %n: index) -> tensor<4x
   }
   return %r : tensor<4xindex>
 }
+
+// CHECK-LABEL: @sizes_may_disagree
+// CHECK-NEXT: arith.mulf %arg0, %arg0
+// CHECK-NEXT: affine.for
+// CHECK-NEXT: arith.addf
+func.func @sizes_may_disagree(%a: tensor<?xf32>, %b: tensor<?xf32>, %n: index) {
+  affine.for %i = 0 to %n {
+    %square = arith.mulf %a, %a : tensor<?xf32>
+    %sum = arith.addf %a, %b : tensor<?xf32>
+  }
+  return
+}

@@ -6,7 +6,7 @@ from support.command import run_irtool
 from irtool.api.running import as_module
 from irtool.passes import inline
 from irtool.passes.canonicalize import Canonicalize
-from irtool.rewrite import Builder, Remarks
+from irtool.rewrite import Builder, Remarks, worklist
 
 LENGTH = 60
 
@@ -96,3 +96,46 @@ def test_inlined_regions_can_be_read_again():
     text = chain_of_functions(300, "scf.if %c { NEXT }")
     output = run_irtool(text, "--inline=default-pipeline=''").stdout
     assert run_irtool(output).stdout.count("func.func") == 3
+
+
+WIDE = {
+    "for": """scf.for %i = %n to %m step %m iter_args({carried}) -> ({types}) {{
+        {sums}
+        scf.yield {sum_names} : {types} }}""",
+    "if": """scf.if %c -> ({types}) {{
+        {sums}
+        scf.yield {sum_names} : {types} }} else {{ scf.yield {inits} : {types} }}""",
+}
+
+
+@pytest.mark.parametrize("kind", WIDE)
+def test_an_op_is_not_visited_once_for_each_result(kind, monkeypatch):
+    visits, apply = [], worklist._Driver._apply
+
+    def counting(self, op, patterns):
+        visits[-1] += op.name == f"scf.{kind}"
+        return apply(self, op, patterns)
+
+    monkeypatch.setattr(worklist._Driver, "_apply", counting)
+    for width in (50, 200):
+
+        def each(item, separator=", ", width=width):
+            return separator.join(item.replace("N", f"{n}") for n in range(width))
+
+        addend = "%xN" if kind == "for" else "%aN"
+        op = WIDE[kind].format(
+            carried=each("%xN = %aN"),
+            types=each("index"),
+            sums=each(f"%sumN = arith.addi {addend}, %zero : index", "\n"),
+            sum_names=each("%sumN"),
+            inits=each("%aN"),
+        )
+        module = as_module(f"""func.func @f(%c: i1, %n: index, %m: index, {each("%aN: index")}) {{
+            %zero = arith.constant 0 : index
+            %r:{width} = {op}
+            "other.use"({each("%r#N")}) : ({each("index")}) -> ()
+            return }}""")
+        visits.append(0)
+        Canonicalize(test_convergence=True).run(module, Remarks())
+        assert not any(op.name == f"scf.{kind}" for op in module.walk())
+    assert 0 < visits[1] == visits[0]

@@ -58,16 +58,10 @@ def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
                 return None
             if not op.results and len(end.operands) > 1:
                 return None
-        if (value := _same_tensor(source, init, build)) is None:
+        if (value := cast_to(build, source, init.type)) is None:
             return None
         values.append(value)
     return values if op.results else ()
-
-
-def _same_tensor(source: Value, init: Value, build: Builder) -> Value | None:
-    if getattr(source.type, "encoding", None) is not getattr(init.type, "encoding", None):
-        return None
-    return cast_to(build, source, init.type)
 
 
 @canonical

@@ -6,10 +6,15 @@ from irtool.dialects import arith, scf
 from irtool.dialects.scf.branching import RunsOneRegion
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import constant_int
-from irtool.ir.types import I1
+from irtool.ir.types import I1, has_open_sizes
 from irtool.passes.canonicalize.arith.operands import complemented
 from irtool.passes.canonicalize.structured import choices
-from irtool.passes.canonicalize.structured.editing import forward, is_outer, run_in_place
+from irtool.passes.canonicalize.structured.editing import (
+    forward,
+    is_outer,
+    numbering_at_risk,
+    run_in_place,
+)
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 
@@ -49,7 +54,8 @@ def select_outer_values(op: scf.If, build: Builder) -> Outcome:
     pairs = []
     for result in op.results:
         yes, no = (region.entry.terminator.operands[result.index] for region in op.regions)
-        if result.users and is_outer(yes, op) and is_outer(no, op):
+        is_outside = is_outer(yes, op) and is_outer(no, op)
+        if result.users and is_outside and not has_open_sizes(result.type):
             select = arith.Select.build(condition=op.condition, true_value=yes, false_value=no)
             pairs.append((result, build.insert(select).result))
     return forward(build, pairs)
@@ -99,6 +105,9 @@ def join_neighbours(op: scf.If, build: Builder) -> Outcome:
         row.append(following)
     if len(row) == 1:
         return None
+    for each in row:
+        if obstacle := numbering_at_risk(each, len(each.results)):
+            return obstacle
     regions = [Region([Block()]), Region([Block()])]
     types = [type for each in row for type in each.result_types]
     joined = build.insert(op.remake([op.condition], types, regions))

@@ -15,6 +15,7 @@ from irtool.passes.canonicalize.structured.editing import (
     forward,
     is_outer,
     keep_args,
+    numbering_at_risk,
     order_at_risk,
     picked,
     run_in_place,
@@ -116,6 +117,10 @@ def drop_unused_passed(op: scf.While, build: Builder) -> Outcome:
     needs = Needs(op, [test.condition, *wanted], feeds)
     if all(arg in needs for arg in args):
         return None
+    if obstacle := numbering_at_risk(op, len(op.results)) or numbering_at_risk(
+        op, len(op.inits), "operand"
+    ):
+        return obstacle
     entering, leaving = ([a.index for a in block.args if a in needs] for block in (before, after))
     build.set_operands(after.terminator, picked(op.yielded_values, entering))
     build.set_operands(test, [test.condition, *picked(test.values, leaving)])

@@ -14,6 +14,7 @@ from irtool.passes.canonicalize.shaped.editing import variant, with_constants
 from irtool.passes.canonicalize.structured.editing import (
     forward,
     keep_args,
+    numbering_at_risk,
     order_at_risk,
     picked,
     run_in_place,
@@ -41,6 +42,8 @@ def drop_short_dimensions(op: scf.Parallel | scf.Forall, build: Builder) -> Outc
     body = op.body.entry
     if isinstance(op, scf.Forall) and (op.mapping or not _is_known(op)):
         return _fix_counters(op, fixed, build)
+    if fixed and (obstacle := numbering_at_risk(op, len(trips), "dimension")):
+        return _fix_counters(op, fixed, build) or obstacle
     if not kept:
         if obstacle := order_at_risk(op, body):
             return obstacle
@@ -108,6 +111,8 @@ def drop_unused_shared(op: scf.Forall, build: Builder) -> Outcome:
     kept = [at for at, arg in enumerate(args) if arg in updated and op.results[at].users]
     if len(kept) == len(args):
         return None
+    if obstacle := numbering_at_risk(op, len(op.results)):
+        return obstacle
     staying = set(picked(args, kept))
     for update in updates:
         if update.destination not in staying:

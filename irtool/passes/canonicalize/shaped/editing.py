@@ -40,6 +40,9 @@ def cast_to(build: Builder, value: Value, type: Type) -> Value | None:
     """`value` as a `type`, which the caller knows to be true of it."""
     if value.type is type:
         return value
+    is_ranked = isinstance(value.type, TensorType) and isinstance(type, TensorType)
+    if is_ranked and not same_encoding(value.type, type):
+        return None
     kind = tensor.Cast if isinstance(type, TensorType | UnrankedTensorType) else memref.Cast
     cast = checked(build, kind([value], [type]))
     return None if cast is None else cast.results[0]
@@ -87,10 +90,13 @@ def before_cast(value: Value[Any]) -> Value[Any]:
     """The ranked value that `value` is a cast of, with the same encoding; or else `value`."""
     cast = value.producer
     if isinstance(cast, AnyCast) and isinstance((source := cast.operands[0]).type, RankedType):
-        before, after = (getattr(each.type, "encoding", None) for each in (source, value))
-        if before is after:
-            return source
+        return source if same_encoding(source.type, value.type) else value
     return value
+
+
+def same_encoding(a: Type, b: Type) -> bool:
+    """An encoding may decide how elements are stored, and a cast moves none."""
+    return getattr(a, "encoding", None) is getattr(b, "encoding", None)
 
 
 def sharpest(value: Value[Any]) -> Value[Any]:

@@ -7,6 +7,7 @@ from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize.structured.editing import (
     forward,
     is_outer,
+    numbering_at_risk,
     order_at_risk,
     picked,
     run_in_place,
@@ -49,6 +50,8 @@ def drop_unused_results(op: Operation, build: Builder) -> Outcome:
     kept = [result.index for result in op.results if result.users]
     if len(kept) == len(op.results) or (ends := _yields(op)) is None:
         return None
+    if obstacle := numbering_at_risk(op, len(op.results)):
+        return obstacle
     for end in ends:
         build.set_operands(end, picked(end.operands, kept))
     new = op.remake(op.operands, picked(op.result_types, kept), [Region() for _ in op.regions])

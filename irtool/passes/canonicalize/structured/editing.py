@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from irtool.ir.attributes import ArrayAttr
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import is_effect_free, is_removable
 from irtool.ir.traits import GraphRegions
@@ -41,6 +42,15 @@ def order_at_risk(op: Operation, block: Block) -> Declined | None:
     if sum(not is_effect_free(inner) for inner in block) < 2:
         return None
     return Declined(f"its body has several effects, and '{parent.name}' may not keep their order")
+
+
+def numbering_at_risk(op: Operation, count: int, part: str = "result") -> Declined | None:
+    """Why `op` must keep its `count` results or dimensions in their places, if so."""
+    for name, attr in op.attrs.items():
+        is_list = isinstance(attr, ArrayAttr) and name not in op.definition.property_keys
+        if is_list and count and len(attr.items) == count:
+            return Declined(f"its attribute '{name}' may have an entry for each {part}")
+    return None
 
 
 def run_in_place(build: Builder, block: Block, args: Sequence[Value] = ()) -> Sequence[Value]:

@@ -13,6 +13,7 @@ from irtool.passes.canonicalize.structured.editing import (
     forward,
     is_outer,
     keep_args,
+    numbering_at_risk,
     picked,
     take_over,
 )
@@ -61,6 +62,8 @@ def drop_unused_carried(op: LoopLike, build: Builder) -> Outcome:
     kept = [at for at, arg in enumerate(args) if arg in needs]
     if len(kept) == len(args):
         return None
+    if obstacle := numbering_at_risk(op, len(op.results)):
+        return obstacle
     build.set_operands(body.terminator, picked(yielded, kept))
     needs.erase_others(build)
     keep_args(body, kept, start=1)

@@ -15,7 +15,7 @@ from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_int, constant_of
 from irtool.ir.types import IntegerType, TensorType, Type
-from irtool.passes.canonicalize.shaped.editing import only_user
+from irtool.passes.canonicalize.shaped.editing import only_user, same_encoding
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 
@@ -150,6 +150,8 @@ def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
     source, type = op.operands[0], op.results[0].type
     element = uniform(source)
     if element is None or not (isinstance(type, TensorType) and type.is_static):
+        return None
+    if not same_encoding(source.type, type):
         return None
     if isinstance(op, tensor.Pad) and padding(op) is not element:
         return None

@@ -222,3 +222,34 @@ func.func @order_in_foreign_ops() {
   }) : () -> ()
   return
 }
+
+// CHECK-LABEL: @attributes_by_position
+// CHECK: %[[R:.*]]:2 = scf.for
+// CHECK: %{{.*}}:2 = scf.if
+// CHECK: scf.if
+// CHECK: scf.parallel (%{{.*}}, %[[J:.*]]) =
+// CHECK-NEXT: call @use(%c0)
+func.func @attributes_by_position(%c: i1, %n: index) -> (index, index, index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%a = %n, %b = %c0) -> (index, index) {
+    %x = func.call @make() : () -> index
+    scf.yield %a, %x : index, index
+  } {other.owners = [0, 1]}
+  %s:2 = scf.if %c -> (index, index) {
+    %x = func.call @make() : () -> index
+    scf.yield %n, %x : index, index
+  } else {
+    scf.yield %n, %n : index, index
+  } {other.owners = [0, 1]}
+  %t:2 = scf.if %c -> (index, index) {
+    %x = func.call @make() : () -> index
+    scf.yield %n, %x : index, index
+  } else {
+    scf.yield %n, %n : index, index
+  } {other.owners = [0, 1]}
+  scf.parallel (%i, %j) = (%c0, %c0) to (%c1, %n) step (%c1, %c1) {
+    func.call @use(%i) : (index) -> ()
+  } {mapping = ["blocks", "threads"]}
+  return %r#1, %s#1, %t#1 : index, index, index
+}

@@ -160,3 +160,19 @@ func.func @foreign_border(%n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @encodings_differ
+// CHECK-NOT: tensor.cast
+// CHECK: tensor.insert_slice
+// CHECK: tensor.pad
+// CHECK-NOT: tensor.cast
+func.func @encodings_differ(%a: tensor<4xf32, "packed">, %b: tensor<4xf32>) -> (tensor<4xf32>, tensor<6xf32, "packed">) {
+  %whole = tensor.insert_slice %a into %b[0] [4] [1] : tensor<4xf32, "packed"> into tensor<4xf32>
+  %ones = arith.constant dense<1.0> : tensor<4xf32>
+  %one = arith.constant 1.0 : f32
+  %more = tensor.pad %ones low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %one : f32
+  } : tensor<4xf32> to tensor<6xf32, "packed">
+  return %whole, %more : tensor<4xf32>, tensor<6xf32, "packed">
+}
