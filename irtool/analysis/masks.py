@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irtool.analysis.evaluation import uniform_scalar
 from irtool.analysis.linear import Interval
 from irtool.analysis.ranges import Ranges
+from irtool.analysis.scalars import uniform_scalar
 from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, tt, ttg
 from irtool.ir.attributes import IntegerAttr

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Container
+from functools import cache
 
 from irtool.analysis.integers import Integers, Known, exactly, somewhere_in
 from irtool.analysis.linear import Interval
 from irtool.analysis.visibility import Visibility
-from irtool.dialects import affine, arith, scf, tensor
+from irtool.dialects import arith, tensor
 from irtool.dialects.shaped.access import DimQuery
-from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Kind, Symbol
 from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, IntegerType, RankedType, Type, bit_width
 
@@ -48,14 +48,9 @@ _UNSIGNED_RULES: dict[type[Operation], _Rule] = {
     arith.MaxUI: Integers.maximum,
     arith.ShRUI: Integers.shift_right,
 }
-_AFFINE_RULES: dict[Kind, _Rule] = {
-    "+": Integers.add,
-    "*": Integers.multiply,
-    "floordiv": Integers.floor_divide,
-    "ceildiv": Integers.ceil_divide,
-    "mod": Integers.modulo,
-}
-_AffineOp = affine.Apply | affine.Min | affine.Max
+# By name, so that a program without these dialects does not load them.
+_AFFINE_OPS = ("affine.apply", "affine.min", "affine.max")
+_COUNTING_LOOPS = ("affine.for", "scf.for", "scf.forall", "scf.parallel")
 _Resizing = arith.IndexConversion | arith.ExtSI | arith.ExtUI | arith.TruncI
 _FOLLOWED = {*_RULES, *_UNSIGNED_RULES}
 
@@ -117,7 +112,7 @@ class Ranges:
             users = [loop] if (loop := _loop_of(value)) else []
         elif isinstance(op, arith.Select):
             users = [op, test] if (test := self._test_of(op)) else [op]
-        elif type(op) in _FOLLOWED or isinstance(op, _AffineOp | _Resizing):
+        elif type(op) in _FOLLOWED or op.name in _AFFINE_OPS or isinstance(op, _Resizing):
             users = [op]
         return [
             each
@@ -131,7 +126,11 @@ class Ranges:
         if (constant := constant_int(value)) is not None:
             return exactly(constant)
         if op is None:
-            return self._counter(value) or integers.unknown()
+            if (loop := _loop_of(value)) is None:
+                return integers.unknown()
+            from irtool.analysis.index_ranges import counter_range
+
+            return counter_range(self.at, loop, value) or integers.unknown()
         if isinstance(op, DimQuery):
             is_clear = all(self._sees(op, operand) for operand in op.operands)
             dim = op.dimension if is_clear else None
@@ -140,9 +139,10 @@ class Ranges:
             return integers.unknown()
         if isinstance(op, arith.Select):
             return self._selected(op)
-        if isinstance(op, _AffineOp):
-            pick = integers.maximum if isinstance(op, affine.Max) else integers.minimum
-            return reduce(pick, self._evaluate(op, op.map, op.operands) or [integers.unknown()])
+        if op.name in _AFFINE_OPS:
+            from irtool.analysis.index_ranges import affine_range
+
+            return affine_range(self.at, op)
         if isinstance(op, _Resizing):
             (source,) = op.operands
             signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
@@ -152,20 +152,6 @@ class Ranges:
             if type(op) in _RULES or min(a.interval.low, b.interval.low) >= 0:
                 return rule(integers, a, b)
         return integers.unknown()
-
-    def _evaluate(self, op: Operation, map: AffineMap, operands: Sequence[Value]) -> list[Known]:
-        inputs = [self.at(op, operand) for operand in operands]
-
-        def leaf(expr: AffineExpr) -> Known:
-            if isinstance(expr, Constant):
-                return exactly(expr.value)
-            assert isinstance(expr, Dim | Symbol)
-            return inputs[expr.position + (map.dims if isinstance(expr, Symbol) else 0)]
-
-        def binary(kind: Kind, a: Known, b: Known) -> Known:
-            return _AFFINE_RULES[kind](_INDICES, a, b)
-
-        return [expr.reduce(leaf, binary) for expr in map.results]
 
     def _test_of(self, select: arith.Select) -> arith.CmpI | None:
         condition = select.operands[0]
@@ -198,33 +184,10 @@ class Ranges:
             spans[1] = spans[1].meet(if_false.get(other, spans[1]))
         return somewhere_in(Interval.around(*spans[0], *spans[1]))
 
-    def _counter(self, value: Value) -> Known | None:
-        """An induction variable is at least each lower bound, and below each upper bound."""
-        loop = _loop_of(value)
-        if loop is None:
-            return None
-        lower: Sequence[Known]
-        upper: Sequence[Known]
-        if isinstance(loop, affine.For):
-            lower = self._evaluate(loop, loop.lower_map, loop.lower_inputs)
-            upper = self._evaluate(loop, loop.upper_map, loop.upper_inputs)
-        elif isinstance(loop, scf.For):
-            lower, upper = [self.at(loop, loop.lower_bound)], [self.at(loop, loop.upper_bound)]
-            if loop.unsigned and min(lower[0].interval.low, upper[0].interval.low) < 0:
-                return None
-        else:
-            bounds = loop.lower_bounds[value.index], loop.upper_bounds[value.index]
-            lower, upper = (
-                [exactly(b) if isinstance(b, int) else self.at(loop, b)] for b in bounds
-            )
-        low = max(bound.interval.low for bound in lower)
-        high = min(bound.interval.high for bound in upper) - 1
-        return somewhere_in(Interval(low, high)) if low <= high else None
 
-
-def _loop_of(value: Value) -> scf.For | scf.Parallel | scf.Forall | affine.For | None:
+def _loop_of(value: Value) -> Operation | None:
     loop = value.block.parent_op if value.block else None
-    if isinstance(loop, scf.For | scf.Parallel | scf.Forall | affine.For):
+    if isinstance(loop, LoopLike) and loop.name in _COUNTING_LOOPS:
         return loop if value in loop.induction_vars else None
     return None
 

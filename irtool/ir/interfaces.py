@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
+from irtool.ir.affine import AffineMap
 from irtool.ir.core import Operation, Region, Value
 
 
@@ -47,6 +49,18 @@ class DestinationStyle(Operation):
 
     @property
     def inits(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+
+class LoopNest(DestinationStyle):
+    """Runs its one block at each point of some loops, on one element of each operand."""
+
+    slides_windows: ClassVar[bool] = False
+    """It is a convolution or a pooling."""
+
+    @property
+    def indexing_maps(self) -> Sequence[AffineMap]:
+        """For each operand, the map from the loops to its dimensions."""
         raise NotImplementedError
 
 

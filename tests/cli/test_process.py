@@ -10,7 +10,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from support import script
+from support import ROOT, script
 
 IRTOOL = script("irtool")
 
@@ -81,3 +81,11 @@ def test_a_plain_run_loads_nothing_that_it_does_not_need():
     assert {"irtool.dialects.func", "click"} <= loaded
     assert not loaded & {"rich", "numpy", "difflib", "irtool.dialects.linalg", "irtool.api.dumping"}
     assert not [name for name in loaded if name.startswith("irtool.passes.")]
+
+
+def test_merging_pads_loads_no_dialect_that_the_input_lacks():
+    command = [script("irtool"), ROOT / "benchmarks/inputs/small.mlir", "--merge-pads"]
+    done = subprocess.run([sys.executable, "-v", *command], capture_output=True, text=True)
+    dialects = set(re.findall(r"^import 'irtool\.dialects\.(\w+)'", done.stderr, re.MULTILINE))
+    assert "tensor" in dialects
+    assert not dialects & {"affine", "linalg", "math", "memref", "scf"}

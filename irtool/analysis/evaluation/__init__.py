@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from irtool.analysis.evaluation import floats, integers
 from irtool.analysis.evaluation.table import SCALAR_RULES, evaluates
-from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.analysis.scalars import Scalar, uniform_scalar
+from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_of
@@ -23,22 +24,11 @@ __all__ = [
     "evaluates",
     "floats",
     "integers",
-    "uniform_scalar",
     "why_not_evaluated",
 ]
 
 MAX_ELEMENTS = 4096
 """Constants with more elements than this are evaluated only if they are splats."""
-
-Scalar = IntegerAttr | FloatAttr
-
-
-def uniform_scalar(constant: Attribute | Value | None) -> Scalar | None:
-    """The number that a scalar constant is, or that a splat holds everywhere."""
-    attr = constant_of(constant) if isinstance(constant, Value) else constant
-    if isinstance(attr, DenseElementsAttr) and attr.is_splat:
-        attr = attr.element(0)
-    return attr if isinstance(attr, Scalar) else None
 
 
 def evaluate_scalars(op: Operation, scalars: Sequence[Attribute]) -> tuple[Attribute, ...] | None:

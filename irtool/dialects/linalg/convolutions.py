@@ -39,6 +39,7 @@ def _steps(count: int) -> Kind[Sequence[int]]:
 class Windowed(ByFormula):
     """Position i of the window at position p is element `p * stride + i * dilation`."""
 
+    slides_windows = True
     strides: Sequence[int] | None = None
     dilations: Sequence[int] | None = None
 

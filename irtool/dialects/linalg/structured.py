@@ -7,13 +7,12 @@ from typing import Any, Self
 
 from irtool.dialects.linalg.attributes import REDUCTION
 from irtool.dialects.linalg.indexing import check_maps, loop_sources, scalar_types, shape_of
-from irtool.ir.affine import AffineMap
 from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Operands, Result, Results
-from irtool.ir.interfaces import DestinationStyle
+from irtool.ir.interfaces import DestinationStyle, LoopNest
 from irtool.ir.kinds import integer
 from irtool.ir.traits import HasParent, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import (
@@ -36,7 +35,7 @@ class UpdatesInits(DestinationStyle):
         require_types(self, "its results", self.result_types, tensors)
 
 
-class Structured(UpdatesInits, ComputesEffects, RecursiveEffects):
+class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects):
     """A perfect loop nest. Its operands are its `inputs`, then its `inits`.
 
     At each point of the loops, `body` gets the element of each operand that its indexing map
@@ -56,11 +55,6 @@ class Structured(UpdatesInits, ComputesEffects, RecursiveEffects):
     @property
     def inputs(self) -> Sequence[Value]:
         return self.operands[: len(self.operands) - len(self.inits)]
-
-    @property
-    def indexing_maps(self) -> Sequence[AffineMap]:
-        """For each operand, the map from the loops to its dimensions."""
-        raise NotImplementedError
 
     @property
     def iterator_types(self) -> Sequence[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from irtool.analysis.evaluation import evaluate_scalars
 from irtool.dialects import arith
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -87,7 +86,7 @@ def _apply(
         return [first if first and second and first.same_bits(second) else None]
     flags = arith.fastmath_flags(op)
     known = [constant for constant in constants if constant is not None]
-    results = evaluate_scalars(op, known) if len(known) == len(operands) else _absorbed(op, known)
+    results = _evaluate(op, known) if len(known) == len(operands) else _absorbed(op, known)
     if results is None:
         return None
     if is_strict and (
@@ -97,6 +96,12 @@ def _apply(
     if "nsz" in flags and zero is not None:
         results = [_with_sign(result, zero) for result in results]
     return [Fill(None, result) for result in results]
+
+
+def _evaluate(op: Operation, scalars: Sequence[Attribute]) -> Sequence[Attribute] | None:
+    from irtool.analysis.evaluation import evaluate_scalars  # slow to load, and seldom needed
+
+    return evaluate_scalars(op, scalars)
 
 
 def _absorbed(op: Operation, known: Sequence[Attribute]) -> Sequence[Attribute] | None:
@@ -118,7 +123,7 @@ def _sign_matters(op: Operation, known: Sequence[Attribute], results: Sequence[A
     if any(map(_is_zero, results)):
         return True
     choices = [(_with_sign(each, 0.0), _with_sign(each, -0.0)) for each in known]
-    outcomes = {evaluate_scalars(op, each) for each in product(*choices)}
+    outcomes = {_evaluate(op, each) for each in product(*choices)}
     return len(outcomes) > 1
 
 

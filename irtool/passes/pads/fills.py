@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irtool.analysis.evaluation import uniform_scalar
+from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, tensor
-from irtool.dialects.linalg import Structured
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
+from irtool.ir.interfaces import LoopNest
 from irtool.ir.traits import ConstantLike, constant_of
 from irtool.ir.types import TensorType, UnrankedTensorType
 from irtool.passes.pads.analyses import Analyses
@@ -79,7 +79,7 @@ def _copied(op: Operation) -> Value | None:
     """The scalar or tensor from which each element of `op`'s result comes unchanged."""
     if isinstance(op, tensor.ExtractSlice | tensor.ExpandShape | tensor.CollapseShape):
         return op.operands[0]
-    if not isinstance(op, Structured) or len(op.results) != 1:
+    if not isinstance(op, LoopNest) or len(op.results) != 1:
         return None
     block = op.regions[0].blocks[0]
     if block.first is not block.last or not op.indexing_maps[-1].is_permutation:

@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from irtool.analysis.linear import Form
-from irtool.dialects import linalg
-from irtool.dialects.linalg.convolutions import Windowed
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
+from irtool.ir.interfaces import LoopNest
 from irtool.ir.traits import Elementwise
 from irtool.ir.types import ShapedType, TensorType
 from irtool.passes.pads import emission
@@ -24,7 +23,7 @@ from irtool.passes.pads.sizes import Sizes
 from irtool.rewrite import Builder, Declined
 
 T = TypeVar("T")
-MaybePointwise = linalg.Structured | Elementwise
+MaybePointwise = LoopNest | Elementwise
 
 
 class Input(NamedTuple):
@@ -131,14 +130,14 @@ class Pointwise(NamedTuple):
 
 def pointwise(known: Analyses, op: Operation | None) -> Pointwise | Declined | None:
     """None if `op` is of another kind; a reason if it is one that no pad can cross."""
-    # Most pads feed a convolution, whose maps are slow to work out.
-    if not isinstance(op, MaybePointwise) or isinstance(op, Windowed) or not op.results:
+    if not isinstance(op, MaybePointwise) or not op.results:
         return None
     type = op.results[0].type
     if not isinstance(type, TensorType):
         return None
-    if isinstance(op, linalg.Structured):
-        axes = _axes_for(tuple(op.indexing_maps))
+    if isinstance(op, LoopNest):
+        # Most pads feed a convolution, whose maps are slow to work out.
+        axes = None if op.slides_windows else _axes_for(tuple(op.indexing_maps))
         if axes is None:
             return None
         block = op.regions[0].blocks[0]
@@ -164,7 +163,7 @@ def _obstacle(op: Operation, body: Body) -> Declined | None:
         if isinstance(type, ShapedType) and (not isinstance(type, TensorType) or type.encoding):
             return Declined(f"the '{op.name}' has an unranked value, or one with an encoding", op)
     for inner in body.ops:
-        if isinstance(inner, linalg.Index):
+        if inner.name == "linalg.index":
             return Declined("the body reads 'linalg.index'", inner)
         if inner.regions or not is_effect_free(inner):
             return Declined(f"the body holds '{inner.name}', which has effects or regions", inner)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from irtool.analysis.evaluation import uniform_scalar
+from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, tensor, tt, ttg
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Operation, Value

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from irtool.analysis.distributions import spread_of
-from irtool.analysis.evaluation import uniform_scalar
+from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, tt, ttg
 from irtool.dialects.ck_tile import Distribution
 from irtool.dialects.tt.layouts import Blocked, Layout, share_out

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from irtool.analysis.evaluation import uniform_scalar
 from irtool.analysis.masks import MOVES
+from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, linalg, tensor, tt
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import Elementwise

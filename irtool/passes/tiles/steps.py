@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from irtool.analysis.evaluation import evaluate_scalars, uniform_scalar
+from irtool.analysis.evaluation import evaluate_scalars
 from irtool.analysis.masks import Edge, Masks, Promises
 from irtool.analysis.ranges import Ranges
+from irtool.analysis.scalars import uniform_scalar
 from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith
 from irtool.ir.attributes import Attribute, IntegerAttr

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from irtool.analysis.evaluation import uniform_scalar
 from irtool.analysis.linear import Interval
+from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import Cloner

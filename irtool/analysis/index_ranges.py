@@ -1,0 +1,61 @@
+"""The rules of the range analysis for affine maps and for the counters of loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+from irtool.analysis.integers import Integers, Known, exactly, somewhere_in
+from irtool.analysis.linear import Interval
+from irtool.dialects import affine, scf
+from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Kind, Symbol
+from irtool.ir.core import Operation, Value
+
+RangeAt = Callable[[Operation, Value], Known]
+
+_INDICES = Integers(64)
+_RULES: dict[Kind, Callable[[Known, Known], Known]] = {
+    "+": _INDICES.add,
+    "*": _INDICES.multiply,
+    "floordiv": _INDICES.floor_divide,
+    "ceildiv": _INDICES.ceil_divide,
+    "mod": _INDICES.modulo,
+}
+
+
+def affine_range(at: RangeAt, op: Operation) -> Known:
+    assert isinstance(op, affine.Apply | affine.Min | affine.Max)
+    pick = _INDICES.maximum if isinstance(op, affine.Max) else _INDICES.minimum
+    return reduce(pick, _evaluate(at, op, op.map, op.operands) or [_INDICES.unknown()])
+
+
+def counter_range(at: RangeAt, loop: Operation, counter: Value) -> Known | None:
+    """An induction variable is at least each lower bound, and below each upper bound."""
+    lower: Sequence[Known]
+    upper: Sequence[Known]
+    if isinstance(loop, affine.For):
+        lower = _evaluate(at, loop, loop.lower_map, loop.lower_inputs)
+        upper = _evaluate(at, loop, loop.upper_map, loop.upper_inputs)
+    elif isinstance(loop, scf.For):
+        lower, upper = [at(loop, loop.lower_bound)], [at(loop, loop.upper_bound)]
+        if loop.unsigned and min(lower[0].interval.low, upper[0].interval.low) < 0:
+            return None
+    else:
+        assert isinstance(loop, scf.Parallel | scf.Forall)
+        bounds = loop.lower_bounds[counter.index], loop.upper_bounds[counter.index]
+        lower, upper = ([exactly(b) if isinstance(b, int) else at(loop, b)] for b in bounds)
+    low = max(bound.interval.low for bound in lower)
+    high = min(bound.interval.high for bound in upper) - 1
+    return somewhere_in(Interval(low, high)) if low <= high else None
+
+
+def _evaluate(at: RangeAt, op: Operation, map: AffineMap, operands: Sequence[Value]) -> list[Known]:
+    inputs = [at(op, operand) for operand in operands]
+
+    def leaf(expr: AffineExpr) -> Known:
+        if isinstance(expr, Constant):
+            return exactly(expr.value)
+        assert isinstance(expr, Dim | Symbol)
+        return inputs[expr.position + (map.dims if isinstance(expr, Symbol) else 0)]
+
+    return [expr.reduce(leaf, lambda kind, a, b: _RULES[kind](a, b)) for expr in map.results]
