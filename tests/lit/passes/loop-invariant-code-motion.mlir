@@ -75,3 +75,19 @@ func.func @sizes_may_disagree(%a: tensor<?xf32>, %b: tensor<?xf32>, %n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @divisor_from_outside_a_foreign_op
+// CHECK: foreign.region
+// CHECK-NEXT: arith.muli
+// CHECK-NEXT: affine.for
+// CHECK-NEXT: arith.divsi
+func.func @divisor_from_outside_a_foreign_op(%x: i32) {
+  %three = arith.constant 3 : i32
+  foreign.region %three {
+    affine.for %i = 0 to 0 {
+      %product = arith.muli %x, %three : i32
+      %quotient = arith.divsi %x, %three : i32
+    }
+  }
+  return
+}
