@@ -1,5 +1,7 @@
 """Inputs on which a plausible rewrite gives a wrong program."""
 
+from itertools import product
+
 import pytest
 from support.command import run_irtool
 from support.equivalence import checked_passes
@@ -81,3 +83,23 @@ def test_inlining_into_a_loop_does_not_exhaust_the_stack(body, type, calls):
     inlined = run_irtool(text, "--inline").stdout
     assert inlined.count("call @scratch") == calls
     assert run_with_llvm(inlined) == [100001]
+
+
+@pytest.mark.parametrize("last_init", ["%x", "%y"])
+def test_carried_values_that_take_each_other(last_init):
+    """Each way to hand three values round, with a fourth that varies."""
+    types, carried = "i8, i8, i8", f"%a = %x, %b = %x, %c = {last_init}"
+    text = "".join(
+        f"""func.func @f{n}(%x: i8, %y: i8) -> ({types}) {{
+          %r:3 = affine.for %i = 0 to 3 iter_args({carried}) -> ({types}) {{
+            %sum = arith.addi %c, %y : i8
+            affine.yield {", ".join(yielded)} : {types}
+          }}
+          return %r#0, %r#1, %r#2 : {types}
+        }}
+        """
+        for n, yielded in enumerate(product(["%a", "%b", "%c", "%sum"], repeat=3))
+    )
+    module = checked_passes(text, "builtin.module(canonicalize)", trials=3)
+    loops = sum(op.name == "affine.for" for op in module.walk())
+    assert last_init == "%y" or loops == 4**3 - 3**3

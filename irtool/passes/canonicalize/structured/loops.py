@@ -43,13 +43,29 @@ def forward_carried(op: LoopLike, build: Builder) -> Outcome:
     earliest: dict[tuple[Value, Value], tuple[Value, Value]] = {}
     pairs: list[tuple[Value, Value]] = []
     columns = zip(op.initial_values, op.iter_args, op.yielded_values, op.results, strict=True)
+    varying = _varying(op)
     for init, arg, yielded, result in columns:
-        if yielded is arg or yielded is init:
+        if arg not in varying:
             pairs += [(arg, init), (result, init)]
         else:
             twins = earliest.setdefault((init, yielded), (arg, result))
             pairs += zip((arg, result), twins, strict=True)
     return forward(build, pairs)
+
+
+def _varying(op: LoopLike) -> set[Value]:
+    """The other carried values get only their initial one, directly or from each other."""
+    inits: dict[Value, Value] = dict(zip(op.iter_args, op.initial_values, strict=True))
+    takers: dict[Value, list[Value]] = {}
+    varying = []
+    for (arg, init), yielded in zip(inits.items(), op.yielded_values, strict=True):
+        if inits.get(yielded, yielded) is init:
+            takers.setdefault(yielded, []).append(arg)
+        else:
+            varying.append(arg)
+    for arg in varying:
+        varying += takers.pop(arg, ())
+    return set(varying)
 
 
 def drop_unused_carried(op: LoopLike, build: Builder) -> Outcome:
