@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 import re
 import struct
-import tempfile
 from collections.abc import Callable
 from math import prod
 from pathlib import Path
@@ -13,29 +12,24 @@ from statistics import median
 
 import click
 
-from benchmarks.tools import IRTOOL, MLIR_OPT, RunFailed, execute, find
+from benchmarks.llvm import (
+    BUFFERIZING,
+    MODEL_FOLDER,
+    RUNTIME,
+    Version,
+    failing_as,
+    find_runner,
+    time_versions,
+)
+from benchmarks.tools import IRTOOL, MLIR_OPT, RunFailed
 
-_MODELS = Path(__file__).parents[1] / "tests" / "models"
 _CLEAN_UP = ["--canonicalize", "--cse"]
 _VARIANTS = {
-    "as exported": (MLIR_OPT, []),
-    "after mlir-opt": (MLIR_OPT, _CLEAN_UP),
-    "after irtool": (IRTOOL, ["--merge-pads", *_CLEAN_UP]),
+    "as exported": Version(MLIR_OPT, []),
+    "after mlir-opt": Version(MLIR_OPT, _CLEAN_UP),
+    "after irtool": Version(IRTOOL, ["--merge-pads", *_CLEAN_UP]),
 }
-LOWERING = [
-    "--one-shot-bufferize=bufferize-function-boundaries"
-    " function-boundary-type-conversion=identity-layout-map",
-    "--convert-linalg-to-loops",
-    "--expand-strided-metadata",
-    "--lower-affine",
-    "--convert-scf-to-cf",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-]
 _DRIVER = """
-  func.func private @rtclock() -> f64
-  func.func private @printF64(f64)
-  func.func private @printNewline()
   func.func @timed() {{
     %input = arith.constant {data} : {input}
     %start = call @rtclock() : () -> f64
@@ -92,46 +86,24 @@ def enlarged(model: str) -> str:
         values = [numbers.uniform(-0.2, 0.2) for _ in range(prod(_sizes(type)))]
         return f'dense<"0x{struct.pack(f"<{len(values)}f", *values).hex()}">'
 
-    text = (_MODELS / f"{model}.mlir").read_text().partition("\n}\n")[0]
+    text = (MODEL_FOLDER / f"{model}.mlir").read_text().partition("\n}\n")[0]
     text = re.sub(r"tensor<[\dx]+f32>", grow_type, text)
     text = re.sub(r"(?<=constant )\d+(?= : index)", lambda m: str(*_audio_shape([int(m[0])])), text)
     text = re.sub(r"dense_resource<.*?> : (.*)", lambda m: f"{data(m[1])} : {m[1]}", text)
     input, output = re.findall(r"tensor<.*?>", text[text.index("@main") :])[:2]
     axes = list(range(len(_sizes(output))))
-    return text + _DRIVER.format(data=data(input), input=input, output=output, axes=axes)
+    return text + RUNTIME + _DRIVER.format(data=data(input), input=input, output=output, axes=axes)
 
 
 def _sizes(type: str) -> list[int]:
     return [int(size) for size in re.findall(r"(\d+)x", type)]
 
 
-def _compile(model: str, folder: Path) -> dict[str, Path]:
-    source, optimized = folder / "source.mlir", folder / "optimized.mlir"
-    source.write_text(enlarged(model))
-    programs = {variant: folder / f"{variant}.mlir" for variant in _VARIANTS}
-    for variant, (tool, flags) in _VARIANTS.items():
-        execute(tool, [str(source), *flags], output=optimized)
-        execute(MLIR_OPT, [str(optimized), *LOWERING], output=programs[variant])
-    return programs
-
-
-def run_timed(runner: Path, program: Path) -> tuple[float, str]:
-    """The seconds inside `@main`, and the sum of its result."""
-    library = min((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))
-    flags = ["-O3", "-e", "timed", "--entry-point-result=void", f"--shared-libs={library}"]
-    printed = program.with_suffix(".txt")
-    execute(str(runner), [str(program), *flags], output=printed)
-    seconds, checksum = printed.read_text().split()
-    return float(seconds), checksum
-
-
 def _line(model: str, runner: Path, runs: int) -> str:
-    with tempfile.TemporaryDirectory(prefix="irtool-bench-") as folder:
-        programs = _compile(model, Path(folder)).values()
-        rounds = [[run_timed(runner, program) for program in programs] for _ in range(runs)]
-    if len({checksum for round in rounds for _, checksum in round}) > 1:
+    timed = time_versions(runner, enlarged(model), [*_VARIANTS.values()], BUFFERIZING, runs)
+    if len({checksum for each in timed for checksum in each.checksums}) > 1:
         raise RunFailed("the versions give different results")
-    columns = [[1000 * seconds for seconds, _ in column] for column in zip(*rounds, strict=True)]
+    columns = [[1000 * seconds for seconds in each.seconds] for each in timed]
     cells = [f"{median(times):.1f} ms ({min(times):.1f} to {max(times):.1f})" for times in columns]
     return f"| `{model}` | {' | '.join(cells)} |"
 
@@ -142,20 +114,14 @@ def _line(model: str, runner: Path, runs: int) -> str:
 )
 def main(runs: int) -> None:
     """Time two models, compiled by LLVM: as exported, after mlir-opt's clean-up, and after ours."""
-    mlir_opt = find(MLIR_OPT)
-    runner = Path(mlir_opt).resolve().with_name("mlir-runner") if mlir_opt else None
-    if runner is None or not runner.exists():
-        click.echo(f"{MLIR_OPT} or its mlir-runner is not installed, so no model was compiled.")
-        return
+    runner = find_runner()
     click.echo(
         f"Time inside the compiled model: the median and range of {runs} alternating runs.\n"
     )
     click.echo(f"| model | {' | '.join(_VARIANTS)} |\n|---|---|---|---|")
     for model in _ROWS:
-        try:
+        with failing_as(model):
             click.echo(_line(model, runner, runs))
-        except RunFailed as failure:
-            raise click.ClickException(f"{model}: {failure}") from None
 
 
 if __name__ == "__main__":

@@ -3,38 +3,32 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from math import prod
 from pathlib import Path
 from statistics import median
 
 import click
 
-from benchmarks.tools import IRTOOL, MLIR_OPT, RunFailed, execute, find
+from benchmarks.llvm import (
+    FREEING,
+    MODEL_FOLDER,
+    RUNTIME,
+    Version,
+    failing_as,
+    find_runner,
+    time_versions,
+)
+from benchmarks.tools import IRTOOL, MLIR_OPT
 
 MODELS = ("resnet", "efficientnet", "densenet", "unet")
-_FOLDER = Path(__file__).parents[1] / "tests" / "models"
 _BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
-_PASSES = {
-    MLIR_OPT: ["--eliminate-empty-tensors", _BUFFERIZE],
-    IRTOOL: ["--build-in-place", _BUFFERIZE],
-}
-_TO_LLVM = [
-    "--buffer-deallocation-pipeline",
-    "--convert-bufferization-to-memref",
-    "--convert-linalg-to-loops",
-    "--expand-strided-metadata",
-    "--lower-affine",
-    "--convert-scf-to-cf",
-    "--convert-math-to-llvm",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
+_VERSIONS = [
+    Version(MLIR_OPT, ["--eliminate-empty-tensors", _BUFFERIZE]),
+    Version(IRTOOL, ["--build-in-place", _BUFFERIZE]),
 ]
 _CALLS = 200
 _LOOP = """
-  func.func private @rtclock() -> f64
-  func.func private @printF64(f64)
-  func.func @repeat() {{
+  func.func @timed() {{
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
     %calls = arith.constant {calls} : index
@@ -60,45 +54,29 @@ def copied_bytes(text: str) -> int:
 
 
 def _with_loop(model: str) -> str:
-    text = (_FOLDER / f"{model}.mlir").read_text()
+    text = (MODEL_FOLDER / f"{model}.mlir").read_text()
     image, features = re.findall(r"tensor<.*?>", text[text.index("@main") :])[:2]
-    return text.replace("\n}\n", _LOOP.format(calls=_CALLS, image=image, features=features), 1)
+    loop = _LOOP.format(calls=_CALLS, image=image, features=features)
+    return text.replace("\n}\n", RUNTIME + loop, 1)
 
 
 def _measure(model: str, runner: Path, runs: int) -> list[tuple[int, float]]:
     """For each tool, the bytes copied and the seconds taken by one call."""
-    library = min((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))
-    flags = ["-O3", "-e", "repeat", "--entry-point-result=void", f"--shared-libs={library}"]
-    with tempfile.TemporaryDirectory(prefix="irtool-bench-") as name:
-        source, scratch = Path(name) / "source.mlir", Path(name) / "scratch"
-        source.write_text(_with_loop(model))
-        sizes, times = [], {Path(name) / f"{tool}.mlir": list[float]() for tool in _PASSES}
-        for (tool, passes), program in zip(_PASSES.items(), times, strict=True):
-            execute(tool, [str(source), *passes], output=scratch)
-            sizes.append(copied_bytes(scratch.read_text()))
-            execute(MLIR_OPT, [str(scratch), *_TO_LLVM], output=program)
-        for program in [*times] * runs:
-            execute(str(runner), [str(program), *flags], output=scratch)
-            times[program].append(float(scratch.read_text()) / _CALLS)
-    return list(zip(sizes, map(median, times.values()), strict=True))
+    timed = time_versions(runner, _with_loop(model), _VERSIONS, FREEING, runs)
+    return [(copied_bytes(each.text), median(each.seconds) / _CALLS) for each in timed]
 
 
 @click.command()
 @click.option("--runs", default=3, type=click.IntRange(min=1), help="Runs of each version.")
 def main(runs: int) -> None:
     """Compare `--build-in-place` with mlir-opt's `--eliminate-empty-tensors`."""
-    if (mlir_opt := find(MLIR_OPT)) is None:
-        click.echo(f"{MLIR_OPT} is not installed, so no model was compiled.")
-        return
-    runner = Path(mlir_opt).resolve().with_name("mlir-runner")
+    runner = find_runner()
     click.echo(f"Bytes copied and time for one call: the median of {runs} alternating runs.\n")
-    click.echo(f"| model | {' | '.join(_PASSES)} |\n|---|---|---|")
+    click.echo(f"| model | {' | '.join(each.tool for each in _VERSIONS)} |\n|---|---|---|")
     theirs = ours = 0
     for model in MODELS:
-        try:
+        with failing_as(model):
             figures = _measure(model, runner, runs)
-        except RunFailed as failure:
-            raise click.ClickException(f"{model}: {failure}") from None
         cells = [f"{size:,} bytes, {1e6 * seconds:.0f} µs" for size, seconds in figures]
         click.echo(f"| {model} | {' | '.join(cells)} |")
         theirs, ours = theirs + figures[0][0], ours + figures[1][0]

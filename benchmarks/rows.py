@@ -15,7 +15,7 @@ _OTHER_PASSES = """
     quidditch-form-microkernels quidditch-lower-forall-op quidditch-promote-operands-to-l1
     quidditch-promote-pads-to-l1 shrink-reduction-tiles symbol-dce verify-consumer-release
 """.split()  # noqa: SIM905
-_CLEAN_UPS = "--inline --canonicalize --loop-invariant-code-motion --cse --symbol-dce"
+_ALL_CLEAN_UPS = "--inline --canonicalize --loop-invariant-code-motion --cse --symbol-dce"
 
 ROWS = [
     Row(
@@ -68,8 +68,8 @@ ROWS = [
         "clean-ups-chain",
         "the five clean-up passes on a chain of 2,000 loops",
         sources.many_loops,
-        [Against(IRTOOL, [AtMost(12)], _CLEAN_UPS, "a chain of 200", sources.few_loops)],
-        flags=_CLEAN_UPS,
+        [Against(IRTOOL, [AtMost(12)], _ALL_CLEAN_UPS, "a chain of 200", sources.few_loops)],
+        flags=_ALL_CLEAN_UPS,
     ),
     Row(
         "small",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import tempfile
 from array import array
 from math import isclose
 from pathlib import Path
@@ -11,17 +10,24 @@ from statistics import median
 
 import click
 
-from benchmarks.compiled import LOWERING, run_timed
-from benchmarks.tools import IRTOOL, MLIR_OPT, RunFailed, execute, find
+from benchmarks.llvm import (
+    BUFFERIZING,
+    FREEING,
+    RUNTIME,
+    Version,
+    failing_as,
+    find_runner,
+    time_versions,
+)
+from benchmarks.tools import IRTOOL, RunFailed
 
 _KERNEL = Path(__file__).parents[1] / "examples" / "combine.mlir"
-_VERSIONS = [["--canonicalize"], ["--shrink-reduction-tiles", "--canonicalize"]]
-_FREEING = ["--buffer-deallocation-pipeline", "--convert-bufferization-to-memref"]
+_VERSIONS = [
+    Version(IRTOOL, ["--canonicalize"]),
+    Version(IRTOOL, ["--shrink-reduction-tiles", "--canonicalize"]),
+]
 _CALLS = 10_000
 _DRIVER = """
-func.func private @rtclock() -> f64
-func.func private @printF64(f64)
-func.func private @printNewline()
 func.func @timed() {{
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -63,30 +69,15 @@ def kernels() -> dict[str, str]:
 def _driver() -> str:
     numbers = random.Random(0)
     lse, out = (array("f", [numbers.gauss() for _ in range(n)]).tobytes() for n in (32, 32 * 128))
-    return _DRIVER.format(calls=_CALLS, lse=lse.hex(), out=out.hex())
-
-
-def _compile(kernel: str, flags: list[str], program: Path) -> Path:
-    source, optimized = program.with_name("source.mlir"), program.with_name("optimized.mlir")
-    source.write_text(kernel + _driver())
-    execute(IRTOOL, [str(source), *flags], output=optimized)
-    execute(MLIR_OPT, [str(optimized), LOWERING[0], *_FREEING, *LOWERING[1:]], output=program)
-    return program
+    return RUNTIME + _DRIVER.format(calls=_CALLS, lse=lse.hex(), out=out.hex())
 
 
 def _cells(kernel: str, runner: Path, runs: int) -> str:
-    with tempfile.TemporaryDirectory(prefix="irtool-bench-") as folder:
-        programs = [
-            _compile(kernel, flags, Path(folder, f"{number}.mlir"))
-            for number, flags in enumerate(_VERSIONS)
-        ]
-        rounds = [[run_timed(runner, program) for program in programs] for _ in range(runs)]
-    if not all(isclose(float(old), float(new), rel_tol=1e-4) for (_, old), (_, new) in rounds):
+    timed = time_versions(runner, kernel + _driver(), _VERSIONS, BUFFERIZING + FREEING, runs)
+    checksums = zip(*(each.checksums for each in timed), strict=True)
+    if not all(isclose(float(old), float(new), rel_tol=1e-4) for old, new in checksums):
         raise RunFailed("the versions give different results")
-    before, after = (
-        median(1e6 * seconds / _CALLS for seconds, _ in column)
-        for column in zip(*rounds, strict=True)
-    )
+    before, after = (1e6 * median(each.seconds) / _CALLS for each in timed)
     return f"{before:.1f} us | {after:.1f} us | {before / after:.1f}"
 
 
@@ -96,21 +87,15 @@ def _cells(kernel: str, runner: Path, runs: int) -> str:
 )
 def main(runs: int) -> None:
     """Time examples/combine.mlir, compiled by LLVM, before and after --shrink-reduction-tiles."""
-    mlir_opt = find(MLIR_OPT)
-    runner = Path(mlir_opt).resolve().with_name("mlir-runner") if mlir_opt else None
-    if runner is None or not runner.exists():
-        click.echo(f"{MLIR_OPT} or its mlir-runner is not installed, so no kernel was compiled.")
-        return
+    runner = find_runner()
     click.echo(
         "The combine kernel on 8 rows of 4 splits padded to 64, at a head size of 128:"
         f" time per call, the median of {runs} alternating runs.\n"
     )
     click.echo("| padded | before | after | ratio |\n|---|---|---|---|")
     for padded, kernel in kernels().items():
-        try:
+        with failing_as(padded):
             click.echo(f"| {padded} | {_cells(kernel, runner, runs)} |")
-        except RunFailed as failure:
-            raise click.ClickException(f"{padded}: {failure}") from None
 
 
 if __name__ == "__main__":
