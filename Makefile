@@ -53,9 +53,9 @@ opencl-example: $(VENV)/.installed-dev pocl
 
 # Outside CI: the first takes about 1 GB for each wheel, the second a Hopper GPU.
 TRITON_WHEELS ?= build/triton
-TRITON_KERNELS ?= tests/triton/kernels
+TRITON_KERNELS ?= tests/passes/consumer_release/kernels
 TRITON_PYTHON ?= python3
-RACY := tests/triton/kernels/ws_matmul_reshape.final.3.6.0.ttgir
+RACY := tests/passes/consumer_release/kernels/ws_matmul_reshape.final.3.6.0.ttgir
 .PHONY: triton-wheels triton-gpu
 
 triton-wheels: $(VENV)/.installed | $(addprefix $(TRITON_WHEELS)/,3.2.0 3.3.1 3.6.0 3.9.0 fb3.7.4)

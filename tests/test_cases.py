@@ -7,9 +7,7 @@ import pytest
 from support.command import run_irtool
 from support.programs import ROOT
 
-import irtool.passes  # noqa: F401
 from irtool.api.running import run
-from irtool.rewrite.passes import pass_names
 
 TEXTS = {path.stem: path.read_text() for path in sorted((ROOT / "tests/cases").glob("*.mlir"))}
 
@@ -22,7 +20,5 @@ def header(text, key):
 def test_returns_what_it_says(name):
     text = TEXTS[name]
     flags = shlex.split(header(text, "flags"))
-    if missing := {flag[2:].partition("=")[0] for flag in flags}.difference(pass_names()):
-        pytest.skip(f"there is no pass {', '.join(sorted(missing))}")
     results = run(run_irtool(text, *flags).stdout).results
     assert ", ".join(str(result.array) for result in results) == header(text, "returns")

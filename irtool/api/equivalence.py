@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from tempfile import mkdtemp
 
 import irtool.passes  # noqa: F401
-from irtool.api.checks import VerifyEach
-from irtool.api.measuring import Timing
 from irtool.api.running import as_module, entry_label, save_arrays
 from irtool.api.runtime import room_for_ir
 from irtool.interp.functions import functions_in
@@ -23,11 +21,9 @@ from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import plugins
-from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
-from irtool.rewrite.manager import Hook, PassManager, Pipeline
+from irtool.rewrite.manager import Hook
 from irtool.rewrite.passes import Pass
-from irtool.rewrite.pipeline_text import parse_pipeline
 from irtool.rewrite.remarks import Remarks
 from irtool.syntax import print_op
 
@@ -47,22 +43,10 @@ def compare(
         return Report(compare_all(old, new, options, only))
 
 
-def check_passes(
-    module: Operation, pipeline: Pipeline | str, options: CheckOptions = _DEFAULTS
-) -> Report:
-    """Run passes on `module` in place; a finding for each function that each of them changed."""
-    if isinstance(pipeline, str):
-        pipeline = parse_pipeline(Source("<pipeline>", pipeline))
-    check = EquivalenceCheck(options)
-    with room_for_ir():
-        PassManager(hooks=[check, VerifyEach(Timing())]).run(pipeline, module)
-    return check.report
-
-
 class EquivalenceCheck(Hook):
     """Compares the functions that each pass changed, and gathers the findings in `report`."""
 
-    def __init__(self, options: CheckOptions = _DEFAULTS) -> None:
+    def __init__(self, options: CheckOptions) -> None:
         self.report = Report()
         self._options = options
         self._copies: dict[Operation, tuple[Operation, dict[Value, Value]]] = {}

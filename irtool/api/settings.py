@@ -24,7 +24,7 @@ class Emitter(NamedTuple):
 
 _OPENCL = {"opencl_metadata": "short"}
 EMITTERS = {
-    "checks": Emitter("irtool.api.check_lines", separator=""),
+    "checks": Emitter("irtool.export.check_lines", separator=""),
     "llvm": Emitter("irtool.export.llvm_ir", options=_OPENCL),
     "spirv": Emitter("irtool.export.spirv", is_binary=True, options=_OPENCL),
 }

@@ -8,9 +8,9 @@ from textwrap import fill, indent
 
 import click
 
+from irtool.api.examples import run_example
 from irtool.api.runtime import room_for_ir
 from irtool.cli.opt_flags import SECTIONS
-from irtool.rewrite.examples import run_example
 from irtool.rewrite.options import Option, spell
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
 from irtool.syntax.op_names import suggestion

@@ -1,11 +1,11 @@
 """What counts as equal, as different, and as not checked."""
 
 import pytest
-from support.equivalence import assert_equivalent
+from support.equivalence import assert_equivalent, check_passes
 from support.numeric_programs import NumericProgram
 from support.programs import ROOT
 
-from irtool.api.equivalence import check_passes, compare
+from irtool.api.equivalence import compare
 from irtool.api.running import as_module
 from irtool.dialects import arith
 from irtool.interp.options import CheckOptions
@@ -179,7 +179,7 @@ func.func @outer(%x: i32, %y: i32) -> i32 {
 
 @pytest.mark.parametrize("step", [SwapOperands(), Pipeline([SwapOperands()], "func.func")])
 def test_callers_stand_in_for_a_callee_that_cannot_be_compared(step):
-    findings = check_passes(as_module(CALLEE), Pipeline([step])).findings
+    findings = check_passes(as_module(CALLEE), Pipeline([step]), CheckOptions()).findings
     assert [(each.function, each.verdict, each.step) for each in findings] == [
         ("@inner", "not checked", "swap-operands"),
         ("@outer", "different", "swap-operands"),

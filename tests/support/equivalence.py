@@ -1,8 +1,14 @@
 """Asserts, by running both in this process, that two versions of a program do the same."""
 
-from irtool.api.equivalence import check_passes, compare
+from irtool.api.checks import VerifyEach
+from irtool.api.equivalence import EquivalenceCheck, compare
+from irtool.api.measuring import Timing
 from irtool.api.running import as_module
+from irtool.api.runtime import room_for_ir
 from irtool.interp.options import CheckOptions
+from irtool.ir.source import Source
+from irtool.rewrite.manager import PassManager
+from irtool.rewrite.pipeline_text import parse_pipeline
 from irtool.syntax import print_op
 
 TRIALS = 8
@@ -19,9 +25,18 @@ def assert_equivalent(before, after, *, trials=TRIALS, seed=0, allow_unchecked=F
 def checked_passes(text, pipeline, *, trials=TRIALS, seed=0, allow_unchecked=False):
     """The module after `pipeline`, as in "builtin.module(cse)"; no pass may change its meaning."""
     module = as_module(text)
-    report = check_passes(module, pipeline, CheckOptions(trials=trials, seed=seed))
+    steps = parse_pipeline(Source("<pipeline>", pipeline))
+    report = check_passes(module, steps, CheckOptions(trials=trials, seed=seed))
     _require_equal(report, text, module, allow_unchecked)
     return module
+
+
+def check_passes(module, pipeline, options):
+    """Run passes on `module` in place; a finding for each function that each of them changed."""
+    check = EquivalenceCheck(options)
+    with room_for_ir():
+        PassManager(hooks=[check, VerifyEach(Timing())]).run(pipeline, module)
+    return check.report
 
 
 def _require_equal(report, before, after, allow_unchecked):

@@ -48,12 +48,12 @@ def run_with_llvm(text, inputs=(), entry="main"):
         for part in signature.groups("")
     )
     driver = _driver(entry, arguments, results, inputs)
-    printed = run_lowered(run_mlir_opt(module.replace("\n}\n", driver + "\n}\n", 1), *LOWERING))
+    printed = _run_lowered(run_mlir_opt(module.replace("\n}\n", driver + "\n}\n", 1), *LOWERING))
     dumps = re.findall(r"sizes = \[(.*?)\].*?data = \n(.*?)(?=Unranked|\Z)", printed, re.DOTALL)
     return [_decode(*dump, type) for dump, type in zip(dumps, results, strict=True)]
 
 
-def run_lowered(lowered):
+def _run_lowered(lowered):
     """What `@llvm_driver` prints, given mlir-opt's result."""
     runner = find_program("mlir-runner")
     folder = Path(runner).resolve().parents[1] / "lib"

@@ -2,14 +2,11 @@
 
 import re
 
-import numpy as np
 import pytest
-from support import ROOT
-from support.llvm import run_with_llvm
+from support.models import assert_matches_pytorch, model_text
 
 from benchmarks.in_place import MODELS, copied_bytes
 
-FOLDER = ROOT / "tests" / "models"
 BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
 
 
@@ -38,31 +35,25 @@ def behind_tensors(original, bufferized):
     return renamed.replace("\n}\n", "\n".join(["", *lines, "}\n"]), 1)
 
 
-def check_model(irtool, path, *flags):
-    text = path.read_text()
+def check_model(irtool, model, *flags):
+    text = model_text(model)
     bufferized = irtool(text, *flags, BUFFERIZE).stdout
     assert "tensor<" not in bufferized
-    arrays = np.load(path.with_suffix(".npz"))
-    inputs, outputs = (
-        [arrays[key] for key in sorted(arrays) if key.startswith(side)] for side in ("in", "out")
-    )
-    results = run_with_llvm(behind_tensors(text, bufferized), inputs)
-    for got, wanted in zip(results, outputs, strict=True):
-        np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-5, strict=True)
+    assert_matches_pytorch(behind_tensors(text, bufferized), model)
 
 
 @pytest.mark.parametrize("model", ["negative_pad_raw", "dynamic_pad_raw", "token_shift", "unet"])
 def test_model_matches_pytorch(irtool, model):
-    check_model(irtool, FOLDER / f"{model}.mlir")
+    check_model(irtool, model)
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_model_built_in_place_matches_pytorch(irtool, model):
-    check_model(irtool, FOLDER / f"{model}.mlir", "--build-in-place")
+    check_model(irtool, model, "--build-in-place")
 
 
 def test_building_in_place_copies_far_less_than_mlir_opt(irtool, mlir_opt):
-    texts = [(FOLDER / f"{model}.mlir").read_text() for model in MODELS]
+    texts = [model_text(model) for model in MODELS]
     ours = sum(copied_bytes(irtool(text, "--build-in-place", BUFFERIZE).stdout) for text in texts)
     theirs = sum(
         copied_bytes(mlir_opt(text, "--eliminate-empty-tensors", BUFFERIZE).stdout)

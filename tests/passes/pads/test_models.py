@@ -1,14 +1,11 @@
 """Exported models, once their pads are merged, run under LLVM and give PyTorch's results."""
 
-import numpy as np
 import pytest
 from support import ROOT
-from support.llvm import run_with_llvm
+from support.models import MODEL_FOLDER, assert_matches_pytorch, model_text
 
 from benchmarks.compiled import enlarged
 from tools.pad_table import row
-
-MODELS = ROOT / "tests" / "models"
 
 
 @pytest.mark.parametrize(
@@ -21,19 +18,15 @@ MODELS = ROOT / "tests" / "models"
     ],
 )
 def test_merged_model_matches_pytorch(irtool, model, pads):
-    merged = irtool((MODELS / f"{model}.mlir").read_text(), "--merge-pads").stdout
+    merged = irtool(model_text(model), "--merge-pads").stdout
     assert merged.count("tensor.pad") == pads
-    arrays = np.load(MODELS / f"{model}.npz")
-    inputs, outputs = (
-        [arrays[key] for key in sorted(arrays) if key.startswith(side)] for side in ("in", "out")
-    )
-    for got, wanted in zip(run_with_llvm(merged, inputs), outputs, strict=True):
-        np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-5, strict=True)
+    assert_matches_pytorch(merged, model)
 
 
 @pytest.mark.parametrize("model", ["same_pad_raw", "shrink_then_pad_raw", "stablehlo_pads"])
 def test_the_table_in_the_docs_is_true(mlir_opt, model):
-    assert row(MODELS / f"{model}.mlir") in (ROOT / "docs" / "pads.md").read_text().splitlines()
+    table = (ROOT / "docs" / "pads.md").read_text().splitlines()
+    assert row(MODEL_FOLDER / f"{model}.mlir") in table
 
 
 @pytest.mark.parametrize(("model", "size"), [("same_pad_raw", 224), ("wavenet_raw", 16000)])

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from support import ROOT, find_program, script
 
-from irtool.api.check_lines import check_lines
+from irtool.export.check_lines import check_lines
 
 MANY = ", ".join(f"%a{n}: i32" for n in range(12))
 AWKWARD = rf"""
@@ -75,7 +75,8 @@ def test_awkward_input_passes(irtool, matches, flags):
 
 
 def test_a_triton_kernel_passes(irtool, matches):
-    text = (ROOT / "tests/triton/kernels/ws_matmul_reshape.final.3.6.0.ttgir").read_text()
+    kernels = ROOT / "tests/passes/consumer_release/kernels"
+    text = (kernels / "ws_matmul_reshape.final.3.6.0.ttgir").read_text()
     assert matches(irtool(text, "--emit=checks").stdout, irtool(text).stdout)
 
 
