@@ -47,8 +47,8 @@ def order_at_risk(op: Operation, block: Block) -> Declined | None:
 def numbering_at_risk(op: Operation, count: int, part: str = "result") -> Declined | None:
     """Why `op` must keep its `count` results or dimensions in their places, if so."""
     for name, attr in op.attrs.items():
-        is_list = isinstance(attr, ArrayAttr) and name not in op.definition.property_keys
-        if is_list and count and len(attr.items) == count:
+        has_one_each = isinstance(attr, ArrayAttr) and len(attr.items) == count > 0
+        if has_one_each and name not in op.definition.property_keys:
             return Declined(f"its attribute '{name}' may have an entry for each {part}")
     return None
 
