@@ -29,6 +29,22 @@ def awkward(type):
     return np.array([-top, top - 1, top // 3, *plain]).astype(INTEGERS[type])
 
 
+def near_bf16_ties(type):
+    """Numbers that rounding to f32 would move onto a tie between two bf16s, and their neighbours."""
+    scale = 1 << (22 if type == "i32" else 40)
+    near = [
+        sign * (tie * scale + off) for sign, tie, off in product((1, -1), (257, 259), (-1, 0, 1))
+    ]
+    if type == "f64":
+        return np.array([*near, 1e39, -1e-60, 2.0**-134 * (1 + 2.0**-40), 2.0**-134])
+    return np.array([*near, 0, -1, -256 * scale, 512 * scale - 1], INTEGERS[type])
+
+
+def to_bf16(type):
+    ops = ["truncf"] if type == "f64" else ["sitofp", "uitofp"]
+    return ((f"%r = arith.{op} %a : T to R", "bf16") for op in ops)
+
+
 def on_floats(type):
     exact = "addf subf mulf divf remf maximumf minimumf maxnumf minnumf"
     yield from ((f"%r = arith.{op} %a, %b : T", type) for op in exact.split())
@@ -46,7 +62,7 @@ def on_floats(type):
     for op, target in product(("fptosi", "fptoui"), INTEGERS):
         yield f"%r = arith.{op} %a : T to R", target
     for target in FLOATS:
-        if width(target) != width(type) and (type, target) != ("f64", "bf16"):
+        if width(target) != width(type):
             yield (
                 f"%r = arith.{'ext' if width(target) > width(type) else 'trunc'}f %a : T to R",
                 target,
@@ -90,11 +106,10 @@ def on_integers(type):
         index = f"tensor<{PAIRS}xindex>"
         yield f"%c = arith.{op} %a : T to {index}\n%r = arith.{op} %c : {index} to R", "i64"
     for op, target in product(("sitofp", "uitofp"), FLOATS):
-        if target != "bf16" or width(type) <= 16:
-            yield f"%r = arith.{op} %a : T to R", target
+        yield f"%r = arith.{op} %a : T to R", target
 
 
-def sweep(name, type, cases):
+def sweep(name, type, cases, values=awkward):
     """A kernel with one output for each result type, in which each case fills a row."""
 
     def tile(element):
@@ -122,7 +137,7 @@ def sweep(name, type, cases):
         lines += f"\n{address('r', f'%{result}', result, row)}"
         lines += f"tt.store %r_to, %r : {tile(f'!tt.ptr<{result}>')}\n"
         text += re.sub(r"%([rcd])(?![a-z0-9])", rf"%\g<1>{row}", lines)
-    operands = np.array(list(product(awkward(type), repeat=2)), DTYPES[type]).T.copy()
+    operands = np.array(list(product(values(type), repeat=2)), DTYPES[type]).T.copy()
     blanks = [np.zeros((len(cases), PAIRS), dtype) for dtype in DTYPES.values()]
     return text + "tt.return\n}\n", Launch(name, [operands, *blanks])
 
@@ -130,6 +145,8 @@ def sweep(name, type, cases):
 def test_basic_ops_are_exact_and_the_others_close():
     kernels = [(*sweep(f"on_{type}", type, on_integers(type)), 0) for type in ("i1", "i8", "i64")]
     kernels += [(*sweep(f"on_{type}", type, on_floats(type)), 0) for type in FLOATS]
+    for type in ("i32", "i64", "f64"):
+        kernels.append((*sweep(f"ties_{type}", type, to_bf16(type), near_bf16_ties), 0))
     kernels.append((*sweep("near_f32", "f32", approximations("f32")), 2e-6))
     texts, launches, _ = zip(*kernels, strict=True)
     flag = f"--convert-triton-to-llvm=num-warps={PAIRS // 32}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from irtool.dialects import llvm, tt
@@ -15,6 +15,7 @@ from irtool.passes.triton_to_llvm import floats, memory, tiles  # noqa: F401
 from irtool.passes.triton_to_llvm.functions import convert_function, declare_builtin
 from irtool.passes.triton_to_llvm.layout import WorkGroup
 from irtool.passes.triton_to_llvm.lowering import Callee, blaming
+from irtool.passes.triton_to_llvm.masks import MaskedAccess
 from irtool.rewrite import Pass, Remarks, option
 
 _LARGEST_COUNT = 1024
@@ -55,6 +56,7 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
                 pair = convert_function(function, group, callees, builtins)
             converted[function], callees[function.sym_name] = pair
         _declare(module, builtins)
+        _define(module, {each for callee in callees.values() for each in callee.masked_accesses})
         for name, function in functions.items():
             if function.is_public:
                 local = callees[name].local_bytes
@@ -102,3 +104,11 @@ def _declare(module: Module, builtins: Mapping[str, FunctionType]) -> None:
             block.insert(declare_builtin(name, signature).copy_location(module), before=first)
         elif not isinstance(op, llvm.Func) or op.signature is not signature or op.body.blocks:
             raise op.error("has the name of an OpenCL function that the kernels call")
+
+
+def _define(module: Module, accesses: Iterable[MaskedAccess]) -> None:
+    taken = Symbols().table(module)
+    for access in sorted(accesses, key=lambda each: each.name):
+        if access.name in taken:
+            raise taken[access.name].error("has the name of a function that the conversion adds")
+        module.body.entry.insert(access.define(module))

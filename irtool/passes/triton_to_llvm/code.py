@@ -151,7 +151,8 @@ class Code:
         )
 
     def load(self, address: Value, held: Type) -> Value:
-        # PoCL 7 repeats a plain load after a barrier, even if that memory has changed since.
+        # Rather than keep a value over a barrier, PoCL 7 repeats its load, unless that is volatile.
+        # It breaks even `v = x[15 - i]; barrier(...); x[i] = v;` in OpenCL C (pocl/pocl#2269).
         value = self.make(llvm.Load, address=address, result=stored_type(held), volatile=True)
         return self.restored(value, held)
 

@@ -30,14 +30,14 @@ class Flow:
     """Jumps between the blocks that stand for the regions of one op."""
 
     def __init__(self, lo: Lowering, op: Operation) -> None:
-        self._code, self._fence = lo.code, lo.fence_for(op)
+        self._code, self.fence = lo.code, lo.fence_for(op)
 
     def jump(self, block: Block, values: Sequence[Value]) -> None:
-        self._fence()
+        self.fence()
         self._code.jump(block, values)
 
     def branch(self, condition: Value, yes: Edge, no: Edge) -> None:
-        self._fence()
+        self.fence()
         self._code.branch(condition, yes, no)
 
 
@@ -129,6 +129,9 @@ def lower_blocks(
         lo.code.source = end = lo.inline(block, arguments)
         with blaming(end):
             if isinstance(end, way_out):
+                if twins:
+                    # The ways out will join, so this is a jump between blocks too.
+                    flow.fence()
                 leave(end)
             elif isinstance(end, cf.Br):
                 flow.jump(twins[end.dest], lo.flat(end.operands))

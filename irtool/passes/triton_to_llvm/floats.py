@@ -49,12 +49,31 @@ def _widened(code: Code, value: Value, type: Type) -> Value:
     return value if type is F64 else code.cast(llvm.FPExt, value, F32)
 
 
+def _to_odd_f32(code: Code, double: Value) -> Value:
+    """Cut, with the last bit set if any was lost: rounding that again is like rounding once."""
+    near = code.cast(llvm.FPTrunc, double, F32)
+    back, bits = code.cast(llvm.FPExt, near, F64), code.cast(llvm.Bitcast, near, I32)
+    grew = code.compare("ogt", code.builtin("fabs", back), code.builtin("fabs", double))
+    odd = code.binary(llvm.Or, code.select(grew, code.binary(llvm.Sub, bits, 1), bits), 1)
+    return code.cast(llvm.Bitcast, code.select(code.compare("one", back, double), odd, bits), F32)
+
+
+def _to_odd_integer(code: Code, a: Value, *, signed: bool) -> Value:
+    """Like `_to_odd_f32`, for an integer, which stays one."""
+    sign = code.binary(llvm.AShr, a, bit_width(a.type) - 1) if signed else 0
+    zeros = code.builtin("clz", code.binary(llvm.Or, code.binary(llvm.XOr, a, sign), 1))
+    used = code.binary(llvm.LShr, code.number(-1, a.type), zeros)
+    lost = code.binary(llvm.LShr, used, F32.format.precision)
+    carry = code.binary(llvm.Add, code.binary(llvm.And, a, lost), lost)
+    return code.binary(llvm.And, code.binary(llvm.Or, a, carry), code.binary(llvm.XOr, lost, -1))
+
+
 def _rounded(code: Code, value: Value, type: Type) -> Value:
     """An f32 or an f64 as the float type `type`, to nearest even."""
     if type is not BF16:
         return code.cast(llvm.FPExt if type is F64 else llvm.FPTrunc, value, type)
     if value.type is not F32:
-        raise Refused("from f64 to bf16 it would round twice")
+        value = _to_odd_f32(code, value)
     bits = code.cast(llvm.Bitcast, value, I32)
     is_odd = code.binary(llvm.And, code.binary(llvm.LShr, bits, 16), 1)
     biased = code.binary(llvm.Add, bits, code.binary(llvm.Add, is_odd, 0x7FFF))
@@ -179,7 +198,7 @@ def _from_integer(code: Code, op: Operation, a: Value) -> Value:
     signed, target = isinstance(op, arith.SIToFP), result_element(op)
     # What an f32 cannot hold exactly is infinite as an f16, but not as a bf16.
     if target is BF16 and bit_width(a.type) > F32.format.precision:
-        raise Refused(f"from {source_element(op)} to bf16 it would round twice")
+        a = _to_odd_integer(code, a, signed=signed)
     kind, number = llvm.SIToFP if signed else llvm.UIToFP, as_number(code, a, signed=signed)
     return _rounded(code, code.cast(kind, number, F64 if target is F64 else F32), target)
 

@@ -71,7 +71,7 @@ def convert_function(
     """The new function, not yet in a module. What it calls of OpenCL is added to `builtins`."""
     is_kernel, signature = function.is_public, _signature(function, group)
     code = Code(function, signature.inputs)
-    lo = Lowering(code, group, callees)
+    lo = Lowering(code, group, callees, is_straight=is_kernel and _is_straight(function))
     body, accesses = Region(), ANY_ACCESS
     if function.body.blocks:
         body, accesses = code.region, lo.accesses_in(function)
@@ -104,8 +104,15 @@ def convert_function(
         if "." in key or key == "noinline":
             converted.set_attr(key, attr)
     converted.set_attr(triton_gen.OPENCL_KERNELS, UNIT if is_kernel else None)
-    callee = Callee(signature, accesses, lo.local_bytes, is_kernel)
+    callee = Callee(signature, accesses, lo.local_bytes, is_kernel, frozenset(lo.masked_accesses))
     return converted.copy_location(function), callee
+
+
+def _is_straight(function: tt.Func) -> bool:
+    return len(function.body.blocks) == 1 and not any(
+        isinstance(op, tt.Call) or (op.regions and not isinstance(op, tt.Reduce))
+        for op in function.body.entry
+    )
 
 
 def _has_struct(types: Sequence[Type]) -> bool:

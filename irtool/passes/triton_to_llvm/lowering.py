@@ -11,6 +11,7 @@ from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import FunctionType
 from irtool.passes.triton_to_llvm.code import BARRIER, Code
 from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup, held_type
+from irtool.passes.triton_to_llvm.masks import MaskedAccess
 
 Tile = Sequence[Value]
 """What one work-item holds of a value: a scalar for each slot."""
@@ -33,6 +34,7 @@ class Callee(NamedTuple):
     accesses: frozenset[Access]
     local_bytes: int
     is_kernel: bool
+    masked_accesses: frozenset[MaskedAccess]
 
 
 Rule = Callable[["Lowering", Any], Sequence[Tile]]
@@ -61,10 +63,15 @@ def blaming(op: Operation) -> Iterator[None]:
 class Lowering:
     """Scalars are the same in all work-items, so all take the same branches and barriers."""
 
-    def __init__(self, code: Code, group: WorkGroup, callees: Mapping[str, Callee]) -> None:
+    def __init__(
+        self, code: Code, group: WorkGroup, callees: Mapping[str, Callee], *, is_straight: bool
+    ) -> None:
         self.code = code
         self.group = group
         self.callees = callees
+        self.is_straight = is_straight
+        """Whether every launch that runs this function meets the same barriers, once each."""
+        self.masked_accesses: set[MaskedAccess] = set()
         self.local_memory: Value = code.region.entry.args[-1]
         self.local_bytes = 0
         self.pending: frozenset[Access] = frozenset()

@@ -1,4 +1,4 @@
-"""Loads and stores. A mask is a branch around the access."""
+"""Loads and stores."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from irtool.dialects import llvm, tt
-from irtool.ir.core import Block, Value
+from irtool.ir.core import Value
 from irtool.passes.triton_to_llvm.layout import Refused, held_type, index_bits
 from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place
 
 
 def _runs(lo: Lowering, op: tt.Load | tt.Store) -> Iterator[tuple[Value | None, list[int]]]:
@@ -18,6 +19,17 @@ def _runs(lo: Lowering, op: tt.Load | tt.Store) -> Iterator[tuple[Value | None, 
     slots = range(len(lo[op.ptr]))
     for mask, run in groupby(slots, lambda slot: op.mask and lo[op.mask][slot]):
         yield mask, list(run)
+
+
+def _masked(
+    lo: Lowering, mask: Value, pointers: Sequence[Value], values: Sequence[Value], *, is_load: bool
+) -> Sequence[Value]:
+    if lo.is_straight:
+        return access_in_place(lo.code, mask, pointers, values, is_load=is_load)
+    access = MaskedAccess(is_load, pointers[0].type, values[0].type)
+    lo.masked_accesses.add(access)
+    pairs = zip(pointers, values, strict=True)
+    return [loaded for pair in pairs for loaded in access.call(lo.code, mask, *pair)]
 
 
 @lowers(tt.Load)
@@ -32,12 +44,7 @@ def _load(lo: Lowering, op: tt.Load) -> Sequence[Tile]:
             tile += [code.load(pointers[slot], held) for slot in slots]
             continue
         others = [lo[op.other][slot] if op.other else code.zero(held) for slot in slots]
-        active, after = Block(), Block([held] * len(slots))
-        code.branch(mask, (active, ()), (after, others))
-        code.enter(active)
-        code.jump(after, [code.load(pointers[slot], held) for slot in slots])
-        code.enter(after)
-        tile += after.args
+        tile += _masked(lo, mask, [pointers[slot] for slot in slots], others, is_load=True)
     return [tile]
 
 
@@ -50,13 +57,10 @@ def _store(lo: Lowering, op: tt.Store) -> Sequence[Tile]:
             # Several work-items hold each element, and the first of them writes it.
             is_first = code.compare("ult", code.item, 1 << bits)
             mask = code.binary(llvm.And, mask, is_first) if mask else is_first
-        active, after = Block(), Block()
+        pointers, values = ([lo[each][slot] for slot in slots] for each in (op.ptr, op.value))
         if mask:
-            code.branch(mask, (active, ()), (after, ()))
-            code.enter(active)
-        for slot in slots:
-            code.store(lo[op.ptr][slot], lo[op.value][slot])
-        if mask:
-            code.jump(after)
-            code.enter(after)
+            _masked(lo, mask, pointers, values, is_load=False)
+            continue
+        for pointer, value in zip(pointers, values, strict=True):
+            code.store(pointer, value)
     return []

@@ -94,17 +94,9 @@ tt.func public @k(%x: f32) {
 
 // -----
 
-tt.func public @k(%x: f64) {
-  // expected-error @below {{would round twice}}
-  %0 = arith.truncf %x : f64 to bf16
-  tt.return
-}
-
-// -----
-
-tt.func public @k(%x: i32) {
-  // expected-error @below {{would round twice}}
-  %0 = arith.sitofp %x : i32 to bf16
+// expected-error @below {{has the name of a function that the conversion adds}}
+tt.func private @__masked_store_i32_p1(%p: !tt.ptr<i32>, %x: i32) {
+  tt.store %p, %x : !tt.ptr<i32>
   tt.return
 }
 
