@@ -92,7 +92,8 @@ def print_signature(
     p: OpPrinter, signature: FunctionType, body: Region, arg_attrs: Dicts, res_attrs: Dicts
 ) -> str:
     inputs, results = signature.inputs, signature.results
-    input_attrs, result_attrs = _entries(arg_attrs, len(inputs)), _entries(res_attrs, len(results))
+    input_attrs = attrs_of_each(arg_attrs, len(inputs))
+    result_attrs = attrs_of_each(res_attrs, len(results))
     if body.blocks:
         listed = ", ".join(map(p.argument, body.entry.args, input_attrs))
     else:
@@ -126,5 +127,6 @@ def _print_unnamed(p: OpPrinter, types: Sequence[Type], attrs: Sequence[Attrs]) 
     return ", ".join(p.type(type) + p.dictionary(entries) for type, entries in pairs)
 
 
-def _entries(dicts: Dicts, count: int) -> list[Attrs]:
+def attrs_of_each(dicts: Dicts, count: int) -> list[Attrs]:
+    """`arg_attrs` or `res_attrs`, which are left out where all would be empty."""
     return [attrs.entries for attrs in dicts] if dicts else [{}] * count

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from support.text import tensor_type
 
 from irtool.api.running import run
 from irtool.interp import nests, reductions
@@ -10,13 +11,9 @@ from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
 
 
-def shaped(shape, element):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
-
-
 def generic(loops, operands, body, element="i32"):
     """`operands` are pairs of a map's results and a shape; the last is the output."""
-    types = [shaped(shape, element) for _, shape in operands]
+    types = [tensor_type(shape, element) for _, shape in operands]
     names = [f"%t{n}" for n in range(len(operands))]
     maps = ", ".join(f"affine_map<({', '.join(loops)}) -> ({results})>" for results, _ in operands)
     kinds = ", ".join('"parallel"' if loop in operands[-1][0] else '"reduction"' for loop in loops)

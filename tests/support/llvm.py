@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from support.programs import find_program, run_mlir_opt
+from support.text import tensor_type
 
 LOWERING = (
     "--convert-elementwise-to-linalg",
@@ -71,10 +72,6 @@ def _element(type):
     return type.removeprefix("tensor<").rstrip(">").lstrip("0123456789?x")
 
 
-def _tensor(shape, element):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
-
-
 def _driver(entry, arguments, results, inputs):
     lines = [
         "",
@@ -94,7 +91,7 @@ def _driver(entry, arguments, results, inputs):
 def _argument(n, type, value):
     element = _element(type)
     array = np.asarray(value, _DTYPES[element])
-    static = _tensor(array.shape, element)
+    static = tensor_type(array.shape, element)
     if not array.size:
         made = f"tensor.empty() : {static}"
     elif element == "i1":
@@ -115,7 +112,7 @@ def _print_bits(n, type):
     element = _element(type)
     value, lines = f"%out#{n}", []
     if type == element:
-        type = _tensor((), element)
+        type = tensor_type((), element)
         lines.append(f"%boxed{n} = tensor.from_elements {value} : {type}")
         value = f"%boxed{n}"
     shape = type.removesuffix(f"{element}>")

@@ -5,6 +5,7 @@ from random import Random
 
 from irtool.interp.sampling import Sampler
 from irtool.ir.types import FloatType, IntegerType
+from support.text import tensor_type
 
 ROWS, COLUMNS = 4, 6
 INTEGERS, FLOATS = ("i1", "i8", "i16", "i32", "i64"), ("f32", "f64")
@@ -19,7 +20,7 @@ _IDENTITY = "affine_map<(i, j) -> (i, j)>"
 
 
 def _matrix(element, shape=(ROWS, COLUMNS)):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
+    return tensor_type(shape, element)
 
 
 class _Scalars:

@@ -7,6 +7,8 @@ import random
 from math import prod
 from typing import NamedTuple
 
+from support.text import listed
+
 FILLS = ("%zero", "%minus_zero", "%scalar")
 
 
@@ -17,10 +19,6 @@ class Shaped(NamedTuple):
     """The shape in the type, with None for `?`."""
     strides: tuple = ()
     offset: int | None = 0
-
-
-def listed(entries):
-    return ", ".join(map(str, entries))
 
 
 def shown_by(entries):

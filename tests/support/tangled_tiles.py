@@ -2,12 +2,14 @@
 
 import itertools
 
+from support.text import tensor_type
+
 WIDE = 8
 _COMBINERS = ["addi", "addi", "muli", "xori", "andi", "ori", "maxsi", "minsi", "maxui", "minui"]
 
 
 def _type(shape, element="i16"):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}{element}>"
+    return tensor_type(shape, element)
 
 
 def _list(numbers):

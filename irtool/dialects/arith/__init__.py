@@ -24,7 +24,7 @@ from irtool.dialects.arith.casts import (
     Widening,
 )
 from irtool.dialects.arith.comparisons import CmpF, CmpI, Select
-from irtool.dialects.arith.constant import Constant
+from irtool.dialects.arith.constant import Constant, index_value
 from irtool.dialects.arith.families import (
     FASTMATH,
     OVERFLOW,
@@ -152,4 +152,5 @@ __all__ = [
     "XOrI",
     "bools_like",
     "fastmath_flags",
+    "index_value",
 ]

@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr, OpaqueAttr, TypedAttr
 from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr, ElementsAttr
 from irtool.ir.fields import Attr, Result
 from irtool.ir.kinds import attribute_of
 from irtool.ir.traits import ConstantLike
-from irtool.ir.types import I1, FloatType, IntegerType, RankedType, Type, VectorType, element_of
+from irtool.ir.types import (
+    I1,
+    INDEX,
+    FloatType,
+    IntegerType,
+    RankedType,
+    Type,
+    VectorType,
+    element_of,
+)
+
+if TYPE_CHECKING:
+    from irtool.rewrite import Builder
 
 _LITERAL = attribute_of(
     "an integer, a float or elements such as dense<...>",
@@ -68,3 +81,8 @@ class Constant(ConstantLike, name="arith.constant"):
         is_splat = isinstance(value, DenseElementsAttr) and value.is_splat
         if isinstance(type, VectorType) and type.scalable and not is_splat:
             raise self.error("needs one value for all elements of a scalable vector")
+
+
+def index_value(build: Builder, entry: int | Value) -> Value:
+    """An entry of an index list as a value; a number becomes a new constant."""
+    return build.insert(Constant.number(entry, INDEX)).result if isinstance(entry, int) else entry

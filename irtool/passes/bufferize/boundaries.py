@@ -9,7 +9,7 @@ from irtool.analysis.buffers.groups import Group
 from irtool.analysis.buffers.interface import TENSOR_TYPES, ArgumentSummary, Definition, Summary
 from irtool.analysis.buffers.plan import Plan
 from irtool.dialects import func
-from irtool.dialects.function_syntax import DICT_ARRAY
+from irtool.dialects.function_syntax import DICT_ARRAY, attrs_of_each
 from irtool.dialects.memref.rules import AnyMemRef
 from irtool.ir.attributes import (
     AffineMapAttr,
@@ -37,8 +37,7 @@ _WRITABLE, _LAYOUT = "bufferization.writable", "bufferization.buffer_layout"
 
 
 def _argument_attrs(function: func.Func) -> list[Mapping[str, Attribute]]:
-    dicts = function.arg_attrs
-    return [each.entries for each in dicts] if dicts else [{}] * len(function.signature.inputs)
+    return attrs_of_each(function.arg_attrs, len(function.signature.inputs))
 
 
 def read_only_arguments(function: func.Func) -> set[int]:

@@ -16,7 +16,7 @@ from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import constant_int
-from irtool.ir.types import INDEX, Shape, TensorType
+from irtool.ir.types import Shape, TensorType
 from irtool.passes.bufferize.dialects.linalg import overwrites
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 
@@ -190,7 +190,7 @@ def _dynamic_sizes(tree: Sequence[Assembly], first: Operation, build: Builder) -
     sizes: list[Value] = []
     for dim, size in enumerate(tree[0].op.result.type.shape):
         if size is None:
-            (index,) = build.insert(arith.Constant.number(dim, INDEX)).results
+            index = arith.index_value(build, dim)
             query = tensor.Dim.build(source=first.operands[known], index=index)
             sizes += build.insert(query).results
     return sizes

@@ -1,3 +1,5 @@
+"""`--place-consumer-release`."""
+
 from __future__ import annotations
 
 from collections.abc import Iterator

@@ -1,3 +1,5 @@
+"""`--verify-consumer-release`."""
+
 from __future__ import annotations
 
 from irtool.analysis.triton.releases import Releases

@@ -258,15 +258,13 @@ class Softmax(Step):
             number = build.insert(arith.Constant.number(start, element)).result
             init = build.insert(linalg.Fill.build(inputs=[number], inits=[rows])).results
             loops = iterators_writing(per_row)
-            return _generic(build, [tile], init, [each, per_row], loops, body(2, combiner)).results[
-                0
-            ]
+            nest = _generic(build, [tile], init, [each, per_row], loops, body(2, combiner))
+            return nest.results[0]
 
         def apply(tile: Value, row: Value, *chain: Combiner) -> Value:
             maps, loops = [each, per_row, each], [PARALLEL] * rank
-            return _generic(build, [tile, row], [op.output], maps, loops, body(3, *chain)).results[
-                0
-            ]
+            nest = _generic(build, [tile, row], [op.output], maps, loops, body(3, *chain))
+            return nest.results[0]
 
         powers = apply(op.input, reduce(op.input, arith.MaximumF, -inf), arith.SubF, math.Exp)
         build.replace(op, apply(powers, reduce(powers, arith.AddF, 0.0), arith.DivF))

@@ -13,7 +13,6 @@ from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.kinds import I64_ARRAY
-from irtool.ir.types import INDEX
 from irtool.passes.tiles.steps import (
     PER_ROW,
     Axis,
@@ -88,7 +87,7 @@ class Pad(Step):
         if isinstance(amount := high[self._dim], int):
             high[self._dim] = amount - c.padding
         else:
-            padding = c.build.insert(arith.Constant.number(c.padding, INDEX)).result
+            padding = arith.index_value(c.build, c.padding)
             high[self._dim] = c.build.insert(arith.SubI.build(lhs=amount, rhs=padding)).result
         if all(entry == 0 for entry in (*op.low, *high)):
             if type is op.source.type:
@@ -199,12 +198,12 @@ class Dim(Step):
     def cut(self, c: Cutter) -> Sequence[Value]:
         if self.op.dimension != self.inputs[0][1]:
             return super().cut(c)
-        return c.build.insert(arith.Constant.number(c.extent + c.padding, INDEX)).results
+        return [arith.index_value(c.build, c.extent + c.padding)]
 
 
 def sizes_of(build: Builder, tile: Value) -> list[int | Value]:
     def ask(dim: int) -> Value:
-        index = build.insert(arith.Constant.number(dim, INDEX)).result
+        index = arith.index_value(build, dim)
         return build.insert(tensor.Dim.build(source=tile, index=index)).result
 
     return [ask(dim) if size is None else size for dim, size in enumerate(shape_of(tile))]

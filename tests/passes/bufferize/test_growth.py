@@ -1,13 +1,11 @@
 """The work of bufferizing, counted in Python calls, grows in step with the program."""
 
-import sys
-
 import pytest
+from support.work import calls_to_run
 
 from irtool.api.running import as_module
 from irtool.passes.bufferize.build_in_place import BuildInPlace
 from irtool.passes.bufferize.one_shot import OneShotBufferize
-from irtool.rewrite import Remarks
 
 T = "tensor<4xf32>"
 INSERT = f"tensor.insert %x into %t{{0}}[%i] : {T}"
@@ -41,19 +39,8 @@ def calls_for(step, length):
           return %t{length} : {T}
         }}"""
     )
-    count = 0
-
-    def tick(*_):
-        nonlocal count
-        count += 1
-
-    sys.setprofile(tick)
-    try:
-        BuildInPlace().run(module, Remarks())
-        OneShotBufferize(bufferize_function_boundaries=True).run(module, Remarks())
-    finally:
-        sys.setprofile(None)
-    return count
+    passes = BuildInPlace(), OneShotBufferize(bufferize_function_boundaries=True)
+    return calls_to_run(module, *passes)
 
 
 @pytest.mark.parametrize("kind", STEPS)

@@ -1,15 +1,12 @@
 """Both passes take work in step with their input. Work is counted in calls, not in seconds."""
 
-import cProfile
-import pstats
-
 import pytest
 from support.equivalence import assert_equivalent
+from support.work import calls_to_run
 
 from irtool.api.running import as_module
 from irtool.passes.pads.merge import MergePads
 from irtool.passes.pads.propagate import PropagatePads
-from irtool.rewrite import Remarks
 
 
 def pad(result, source, fill="%zero"):
@@ -57,9 +54,8 @@ def program(family, count):
 
 
 def calls(kind, text):
-    module, profile = as_module(text), cProfile.Profile()
-    profile.runcall(kind().run, module, Remarks())
-    return pstats.Stats(profile).total_calls, module
+    module = as_module(text)
+    return calls_to_run(module, kind()), module
 
 
 @pytest.mark.parametrize(

@@ -30,19 +30,29 @@ class Return(Model[func.Return], ops=[func.Return]):
             raise op.error("cannot be bufferized outside a 'func.func'")
 
 
+def _changes_space(argument: Value, flow: Flow) -> bool:
+    """The callee then works on a copy in its own memory space, and its results stay there."""
+    return flow.space(argument) is not flow.default_space(argument.type)
+
+
 class Call(Model[func.Call], ops=[func.Call]):
     def describe(self, op: func.Call, flow: Flow) -> None:
         if (summary := flow.summaries.get(op)) is None:
             raise op.error("cannot be bufferized: its callee is not")
-        results = op.results
+        results, same, pinned = op.results, set[int](), set[int]()
         for index, argument in summary.arguments.items():
+            if _changes_space(op.operands[index], flow):
+                flow.use(op, index).reads = argument.reads
+                pinned.update(argument.aliases if argument.pins else ())
+                continue
             use = flow.use(op, index, [results[each] for each in argument.aliases])
             use.reads, use.writes, use.pins = argument.reads, argument.writes, argument.pins
             use.same = [results[each] for each in argument.same]
-        same = {each for argument in summary.arguments.values() for each in argument.same}
+            same.update(argument.same)
         for index, definition in summary.results.items():
             if index not in same:
-                flow.define(results[index], definition.space, read_only=definition.is_read_only)
+                is_read_only = definition.is_read_only or index in pinned
+                flow.define(results[index], definition.space, read_only=is_read_only)
         for indices in summary.together:
             flow.share([results[index] for index in indices])
 
@@ -55,7 +65,8 @@ class Call(Model[func.Call], ops=[func.Call]):
             type = signature.inputs[index]
             assert isinstance(type, AnyMemRef)
             passed[index] = rewriter.convert(operands[index], type)
-            if not always_casts(type_of(operands[index]), type):
+            is_copy = not always_casts(type_of(operands[index]), type)
+            if is_copy and not _changes_space(op.operands[index], rewriter.plan.flow):
                 converted.append(index)
         results = list(rewriter.insert(op.remake(passed, signature.results)).results)
         # The analysis counts on these results being the very buffers that it gave the call.

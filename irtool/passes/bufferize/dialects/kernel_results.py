@@ -60,11 +60,19 @@ class _Exporter:
             if can_leave:
                 self._needs[result] = op.operands
             elif isinstance(type := result.type, MemRefType):
-                twin = self._rewriter.known_buffer(self._rewriter.plan.leader(result))
-                if twin is not None and twin is not result and self._is_available(twin):
+                if twin := self._twin_of(result, op):
                     self._needs[result], self._twins[result] = (twin,), twin
                 elif type.is_static and always_casts(plain_type(type, type.memory_space), type):
                     self._needs[result] = ()
+
+    def _twin_of(self, result: Value, op: Operation) -> Value | None:
+        """A value that can be had outside, and is the same buffer."""
+        plan = self._rewriter.plan
+        twins = [self._rewriter.known_buffer(plan.leader(result))]
+        for carried in plan.flow.carried.get(op, ()):
+            if carried.result is result and carried.argument in plan.stable:
+                twins.append(op.operands[carried.init.index])
+        return next((each for each in twins if each and self._is_available(each)), None)
 
     def _export(self, value: Value) -> None:
         op, outside, rewriter = value.producer, self._outside, self._rewriter

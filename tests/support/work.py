@@ -1,0 +1,13 @@
+"""Measures work in Python calls, since seconds would make a test flaky."""
+
+import cProfile
+import pstats
+
+from irtool.rewrite import Remarks
+
+
+def calls_to_run(module, *passes):
+    profile = cProfile.Profile()
+    for step in passes:
+        profile.runcall(step.run, module, Remarks())
+    return pstats.Stats(profile).total_calls
