@@ -30,7 +30,7 @@ def awkward(type):
 
 
 def near_bf16_ties(type):
-    """Numbers that rounding to f32 would move onto a tie between two bf16s, and their neighbours."""
+    """Numbers that rounding to f32 would move onto a tie between two bf16s, and some limits."""
     scale = 1 << (22 if type == "i32" else 40)
     near = [
         sign * (tie * scale + off) for sign, tie, off in product((1, -1), (257, 259), (-1, 0, 1))
