@@ -114,15 +114,23 @@ def entry_label(module: Operation, entry: str | None) -> str:
     names = [label[1:] for label in functions]
     if entry is not None:
         entry = entry.removeprefix("@")
-        if entry not in names:
-            raise IRError(f"there is no function @{entry} with a body{suggestion(entry, names)}")
-        return f"@{entry}"
+        if label := _label_named(functions, entry):
+            return label
+        raise IRError(f"there is no function @{entry} with a body{suggestion(entry, names)}")
     public = [label for label, function in functions.items() if function.is_public]
-    if "@main" in functions or len(public) == 1:
-        return "@main" if "@main" in functions else public[0]
+    if label := _label_named(functions, "main") or (public[0] if len(public) == 1 else None):
+        return label
     if not functions:
         raise IRError("there is no function with a body to run")
     raise IRError(f"there is no @main; name the function to run, as in --entry {names[0]}")
+
+
+def _label_named(functions: Mapping[str, FunctionLike], name: str) -> str | None:
+    """A function inside an inner module goes by its own name too, if no other has that."""
+    if f"@{name}" in functions:
+        return f"@{name}"
+    labels = [label for label, function in functions.items() if function.sym_name == name]
+    return labels[0] if len(labels) == 1 else None
 
 
 def run(

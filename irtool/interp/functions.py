@@ -2,32 +2,50 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike, SymbolTable, symbol_name
+from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp, UnknownOp
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
 
 
 def functions_in(root: Operation) -> dict[str, FunctionLike]:
-    """Those with a body, by names such as `@main` and `@inner::@main`."""
+    """Those with a body, by labels that stay as they are when other functions come and go.
+
+    `@inner::@main` lies in a module with a name, and `@main#2` in the second one without.
+    """
     if isinstance(root, FunctionLike):
         return {f"@{root.sym_name}": root} if root.body.blocks else {}
     found: dict[str, FunctionLike] = {}
-    children = (op for region in root.regions for block in region.blocks for op in block)
-    for child in children:
-        name = None if isinstance(child, FunctionLike) else symbol_name(child)
+    names: set[str] = set()
+    nameless = 0
+    for child in (op for region in root.regions for block in region.blocks for op in block):
+        prefix = suffix = ""
+        if child.regions and not isinstance(child, FunctionLike):
+            name = _scope_name(child)
+            if name and name not in names:
+                names.add(name)
+                prefix = f"@{name}::"
+            else:
+                nameless += isinstance(child, SymbolTable | UnknownOp)
+                suffix = f"#{nameless}"
         for inner, function in functions_in(child).items():
-            label = first = f"@{name}::{inner}" if name else inner
-            # Modules without a name may hold functions of the same name.
-            for number in range(1, len(found) + 1):
-                if label not in found:
-                    break
-                label = f"{first}#{number}"
+            label = f"{prefix}{inner}{suffix}"
+            while label in found:  # The regions of an unknown op may repeat a name.
+                label += "'"
             found[label] = function
     return found
+
+
+def _scope_name(op: Operation) -> str | None:
+    if isinstance(op, ForeignOp) and op.text and isinstance(op.text[0], str):
+        match = re.match(rf"{SYMBOL_HEAD}([\w$.]+)", op.text[0])
+        return match[1] if match else None
+    return symbol_name(op)
 
 
 def other_code_in(root: Operation) -> dict[str, list[Operation]]:

@@ -187,3 +187,18 @@ def test_a_miss_on_random_inputs_points_to_the_stored_ones():
 @pytest.mark.parametrize("flag", ["--trials=2", "--tolerance=nan", "--compare=-"])
 def test_bad_usage(flag):
     assert irtool_run(SUBTRACT, flag).status == 2
+
+
+@pytest.mark.parametrize("scope", ["gpu.module @m", "my.scope", "module", "module @m"])
+def test_an_erased_function_is_not_taken_for_its_namesake(irtool, scope):
+    text = f"""
+      func.func private @h(%a: i32) -> i32 {{ return %a : i32 }}
+      {scope} {{
+        func.func @h(%a: i32) -> i32 {{
+          %b = arith.muli %a, %a : i32
+          return %b : i32
+        }}
+      }}"""
+    result = irtool(text, "--symbol-dce", "--check-equivalence")
+    assert "private" not in result.stdout
+    assert "0 different" in result.stderr
