@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from irtool.dialects import llvm
 from irtool.export import llvm_ir
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions
 
 _BACK_END = Path(__file__).with_name("spirv_back_end.py")
+_RESERVED = re.compile(r"printf|__spirv_.*")
 _MAGIC = (0x07230203).to_bytes(4, "little")
 
 
 def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
     text = llvm_ir.emit(root, printing, **options)
+    _require_free_names(root)
     if find_spec("llvmlite") is None:
         raise IRError("SPIR-V needs llvmlite: pip install 'irtool[opencl]'", root.origin)
     # LLVM ends its process on what it cannot compile, so it gets one of its own.
@@ -29,3 +33,10 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
         reason = said[:300] or f"it ended with status {done.returncode}"
         raise IRError(f"LLVM's SPIR-V back end failed: {reason}", root.origin)
     return done.stdout
+
+
+def _require_free_names(root: Operation) -> None:
+    """The back end and the runtimes take such a function for their own, whatever its body."""
+    for op in root.walk():
+        if isinstance(op, llvm.Func) and op.body.blocks and _RESERVED.fullmatch(op.sym_name):
+            raise op.error("has a name that SPIR-V reserves")

@@ -59,3 +59,10 @@ def test_a_failure_of_the_back_end_is_an_error():
     result = run_irtool(too_wide, "--emit=spirv", check=False)
     assert (result.status, result.stdout) == (1, "")
     assert "error: LLVM's SPIR-V back end failed" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["printf", "__spirv_BuiltInWorkgroupId"])
+def test_spirv_reserves_some_names(name):
+    result = run_irtool(f"llvm.func @{name}() {{ llvm.return }}", "--emit=spirv", check=False)
+    assert (result.status, result.stdout) == (1, "")
+    assert "'llvm.func' op has a name that SPIR-V reserves" in result.stderr
