@@ -1,4 +1,4 @@
-"""Each file of `cases/` that says what it returns does so after its passes."""
+"""Each file of `cases/` returns what it says, before and after its passes, or is refused."""
 
 import re
 import shlex
@@ -16,9 +16,21 @@ def header(text, key):
     return re.search(rf"^// {key}:(.*)$", text, re.MULTILINE)[1].strip()
 
 
-@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "// returns:" in text])
+def cases_with(key):
+    names = [name for name, text in TEXTS.items() if f"// {key}:" in text]
+    return pytest.mark.parametrize("name", names)
+
+
+@cases_with("returns")
 def test_returns_what_it_says(name):
     text = TEXTS[name]
-    flags = shlex.split(header(text, "flags"))
-    results = run(run_irtool(text, *flags).stdout).results
-    assert ", ".join(str(result.array) for result in results) == header(text, "returns")
+    for version in (text, run_irtool(text, *shlex.split(header(text, "flags"))).stdout):
+        returned = ", ".join(str(result.array) for result in run(version).results)
+        assert returned == header(text, "returns")
+
+
+@cases_with("refused")
+def test_is_refused(name):
+    result = run_irtool(TEXTS[name], *shlex.split(header(TEXTS[name], "flags")), check=False)
+    assert (result.status, result.stdout) == (1, "")
+    assert ": error: " in result.stderr

@@ -1,6 +1,4 @@
-"""Whole programs: our cases and models, then a small one for each family of ops and each fault."""
-
-import re
+"""Whole programs: our models, then a small one for each family of ops and each fault."""
 
 import numpy as np
 import pytest
@@ -13,7 +11,6 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects, ops_of
 from irtool.ir.symbols import HasVisibility
 
-CASES = [p for p in sorted((ROOT / "tests/cases").glob("*.mlir")) if "// returns:" in p.read_text()]
 MODELS = [p for p in sorted((ROOT / "tests/models").glob("*.npz")) if "stablehlo" not in p.name]
 PRELUDE = "\n".join(f"%c{n} = arith.constant {n} : index" for n in range(5)) + (
     """
@@ -31,12 +28,6 @@ def program(body, type="i32"):
     return f"""memref.global constant @table : memref<2xi32> = dense<[8, 9]>
     func.func private @elsewhere()
     func.func @main() -> ({type}) {{ {PRELUDE} {body} \n return %r : {type} }}"""
-
-
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
-def test_cases(path):
-    expected = re.search(r"// returns: (.*)", path.read_text())[1].split(", ")
-    assert [str(result.array) for result in run(path.read_text()).results] == expected
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)

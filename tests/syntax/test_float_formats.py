@@ -4,12 +4,11 @@ import math
 import random
 from itertools import pairwise
 
+import ml_dtypes
+import numpy as np
 import pytest
 
 from irtool.ir.floats import FORMATS
-
-np = pytest.importorskip("numpy")
-ml_dtypes = pytest.importorskip("ml_dtypes")
 
 
 @pytest.mark.parametrize("name", [name for name in FORMATS if "E" in name or name == "bf16"])
