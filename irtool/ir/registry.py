@@ -41,8 +41,12 @@ def register_dialect(
     dialects[name] = Dialect(name, module, complete, multiplies_dimensions)
 
 
+def multiplying_prefixes() -> list[str]:
+    return [f"{each.name}." for each in dialects.values() if each.multiplies_dimensions]
+
+
 def may_multiply_dimensions(text: str) -> bool:
-    return any(f"{d.name}." in text for d in dialects.values() if d.multiplies_dimensions)
+    return any(prefix in text for prefix in multiplying_prefixes())
 
 
 def register_op(op_class: type[Operation]) -> None:

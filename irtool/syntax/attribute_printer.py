@@ -7,7 +7,14 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irtool.ir.affine import AffineExpr, AffineMap, IntegerSet
-from irtool.ir.attributes import UNIT, Attribute, DistinctAttr, OpaqueAttr
+from irtool.ir.attributes import (
+    UNIT,
+    AffineMapAttr,
+    Attribute,
+    DistinctAttr,
+    IntegerSetAttr,
+    OpaqueAttr,
+)
 from irtool.ir.elements import DenseElementsAttr, DenseStringsAttr, Resource
 from irtool.ir.interning import Interned, install_renderer
 from irtool.ir.locations import Location
@@ -82,6 +89,7 @@ class AttributePrinter:
         self, expr: AffineExpr, dim_names: Sequence[str], symbol_names: Sequence[str]
     ) -> str:
         """The names are written as given, so a symbol's should include its `symbol(...)`."""
+        self._file.exprs.add(expr)
         return spell_expr(expr, dim_names, symbol_names)
 
     def unvisited(self, attr: Attribute) -> str:
@@ -103,6 +111,10 @@ class AttributePrinter:
         """The file, in pieces: alias definitions, `body`, deferred locations and resources."""
         return self._file.finish(body)
 
+    def multiplies_dimensions(self) -> bool:
+        """Whether something printed has a product such as `d0 * d1`."""
+        return any(expr.multiplies_dimensions() for expr in self._file.exprs)
+
 
 class _File(Speller):
     """Spells each value once, with placeholders for what depends on the rest of the file."""
@@ -112,6 +124,7 @@ class _File(Speller):
         self.keeps_all_resources = False
         self.elide_resources_above: int | None = None
         self.placeholders = Placeholders()
+        self.exprs: set[AffineExpr] = set()
         self._local_scope = local_scope
         self._input_aliases = reader.aliases if reader else {}
         self._input_distinct = reader.distinct if reader else {}
@@ -146,6 +159,10 @@ class _File(Speller):
             stem = None if self._local_scope else alias_stem(value)
             found = self._printed[value, form] = Printed(value, text, self._parts, stem)
             self._parts = outer
+            if isinstance(value, AffineMapAttr):
+                self.exprs.update(value.value.results)
+            elif isinstance(value, IntegerSetAttr):
+                self.exprs.update(value.value.constraints)
             # An alias includes the attribute's type, so it cannot stand in where that is left out.
             loses_type = form == "bare" and isinstance(value, OpaqueAttr) and value.type is not NONE
             input_name = None if loses_type else self._opaque_names.get(value)

@@ -87,7 +87,9 @@ class AttributeReader:
     def affine_exprs(self, text: str) -> Subscripts:
         """`%i + 1, symbol(%n)` as expressions, their dimensions' names, and their symbols'."""
         if text not in self._subscripts:
-            self._subscripts[text] = self._read(text, "subscripts", read_subscripts)[0]
+            self._subscripts[text] = self._read(
+                text, "subscripts", lambda node: read_subscripts(node, self._builder.may_multiply)
+            )[0]
         return self._subscripts[text]
 
     def define_alias(self, name: str, text: str) -> None:

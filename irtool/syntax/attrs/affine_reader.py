@@ -22,18 +22,18 @@ def read_map(node: Node, may_multiply: Callable[[], bool] = bool) -> AffineMap:
     return AffineMap(dims, symbols, results)
 
 
-def read_set(node: Node) -> IntegerSet:
+def read_set(node: Node, may_multiply: Callable[[], bool]) -> IntegerSet:
     dims, symbols, lookup = _declare(*node.children[:2])
     constraints, is_equality = [], []
     for constraint in node.children[2].children:
         left, comparison, right = constraint.children
-        lhs, rhs = _expression(left, lookup), _expression(right, lookup)
+        lhs, rhs = (_expression(side, lookup, may_multiply) for side in (left, right))
         constraints.append(rhs - lhs if comparison[0] == "<" else lhs - rhs)
         is_equality.append(comparison[0] == "=")
     return IntegerSet(dims, symbols, constraints or [Constant(0)], is_equality or [True])
 
 
-def read_subscripts(node: Node) -> Subscripts:
+def read_subscripts(node: Node, may_multiply: Callable[[], bool]) -> Subscripts:
     """Expressions over values, then the values that are dimensions and those that are symbols."""
     dims: list[str] = []
     symbols: list[str] = []
@@ -49,7 +49,7 @@ def read_subscripts(node: Node) -> Subscripts:
             (symbols if word else dims).append(name)
         return known[name]
 
-    exprs = tuple([_expression(child, lookup) for child in node.children])
+    exprs = tuple([_expression(child, lookup, may_multiply) for child in node.children])
     return exprs, tuple(dims), tuple(symbols)
 
 

@@ -274,7 +274,7 @@ _RULES: dict[str, Callable[[Builder, Node], Attribute]] = {
     "strided": Builder._strided,
     "dense_array": Builder._dense_array,
     "affine_map": lambda self, node: AffineMapAttr(read_map(node, self.may_multiply)),
-    "affine_set": lambda _, node: IntegerSetAttr(read_set(node)),
+    "affine_set": lambda self, node: IntegerSetAttr(read_set(node, self.may_multiply)),
     "unknown_location": lambda *_: UNKNOWN_LOC,
     "location_alias": Builder._location_alias,
     "name_location": Builder._name_location,
