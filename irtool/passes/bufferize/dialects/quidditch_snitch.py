@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from irtool.analysis.buffers.interface import Flow, is_tensor
-from irtool.analysis.buffers.plan import Plan
 from irtool.dialects import quidditch_snitch as snitch
 from irtool.ir.core import Region, Value
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.unknown import UNKNOWN_TYPE
 from irtool.passes.bufferize.dialects.dma import keep_buffer
+from irtool.passes.bufferize.dialects.kernel_races import may_race
 from irtool.passes.bufferize.dialects.kernel_results import results_outside
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
@@ -39,26 +38,12 @@ class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel
         for inner in op.body.walk():
             inner.set_operands([arguments.get(value, value) for value in inner.operands])
         rewriter.insert(snitch.MemRefMicrokernel(arguments, (), op.attrs, [op.body.take_blocks()]))
-        if _may_lose_scratch(op, rewriter.plan):
-            rewriter.build.remark("waits at once, because later ops may reuse its scratch buffers")
+        if may_race(op, rewriter.plan):
+            rewriter.build.remark(
+                "waits at once, because a later op may write to a buffer that it uses"
+            )
             rewriter.insert(snitch.MicrokernelFence.build())
         return results
-
-
-def _may_lose_scratch(kernel: snitch.TensorMicrokernel, plan: Plan) -> bool:
-    """Whether ops run before its sync, and it writes a buffer that no result keeps from them."""
-    users = [user for result in kernel.results for user in result.users]
-    if kernel.next in users or not any(isinstance(user, snitch.SyncTensor) for user in users):
-        return False
-    ops, timeline = plan.survey.ops, plan.survey.timeline
-    first, last = (
-        bisect_left(ops, point, key=timeline.start.__getitem__)
-        for point in (timeline.start[kernel], timeline.end[kernel])
-    )
-    kept = {plan.leader(result) for result in kernel.results if plan.is_needed(result)}
-    uses = (use for op in ops[first:last] for use in plan.flow.uses.get(op, {}).values())
-    writes = (use for use in uses if use.writes and use not in plan.copies)
-    return any(plan.leader(use.value) not in kept for use in writes)
 
 
 class IsolatedMicrokernel(Model[snitch.MemRefMicrokernel], ops=[snitch.MemRefMicrokernel]):
@@ -73,10 +58,8 @@ class IsolatedMicrokernel(Model[snitch.MemRefMicrokernel], ops=[snitch.MemRefMic
 class Sync(Model[snitch.SyncTensor], ops=[snitch.SyncTensor]):
     def describe(self, op: snitch.SyncTensor, flow: Flow) -> None:
         keep_buffer(flow, op, 0, op.result)
-        kernel, earlier = op.input.producer, op.prev
-        while isinstance(earlier, snitch.SyncTensor):
-            earlier = earlier.prev
-        if isinstance(kernel, snitch.TensorMicrokernel) and earlier is not kernel:
+        kernel = op.input.producer
+        if isinstance(kernel, snitch.TensorMicrokernel) and _is_late(op, kernel, flow):
             # The kernel may still be reading while the ops between the two run.
             updaters = [each for each in kernel.walk() if isinstance(each, DestinationStyle)]
             updated = {init for each in updaters for init in each.inits}
@@ -90,6 +73,16 @@ class Sync(Model[snitch.SyncTensor], ops=[snitch.SyncTensor]):
         if not isinstance(op.prev, snitch.MicrokernelFence):
             rewriter.insert(snitch.MicrokernelFence.build())
         return operands
+
+
+def _is_late(op: snitch.SyncTensor, kernel: snitch.TensorMicrokernel, flow: Flow) -> bool:
+    """Whether other ops run between the two, and no earlier sync in its block ends the kernel."""
+    return op.prev is not kernel and not any(
+        isinstance(user, snitch.SyncTensor) and user.parent is op.parent and user in flow.uses
+        for result in kernel.results
+        for user in result.users
+        if user is not op
+    )
 
 
 class Pipeline(Model[snitch.Pipeline], ops=[snitch.Pipeline]):

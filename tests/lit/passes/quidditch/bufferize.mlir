@@ -194,3 +194,25 @@ func.func @size_from_inside(%m: memref<index>, %x: f32) -> tensor<?xf32> {
   }
   return %raw : tensor<?xf32>
 }
+
+// -----
+
+// The loop's buffer is made before the kernel, so its size need not be a constant.
+// CHECK-LABEL: @loop_on_a_copy
+// CHECK: %[[NEW:.*]] = memref.alloc(
+// CHECK-NEXT: memref.microkernel
+// CHECK: return %[[NEW]], %arg0
+func.func @loop_on_a_copy(%t: tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %raw = quidditch_snitch.tensor.microkernel -> tensor<?xi32> {
+    %last = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %t) -> tensor<?xi32> {
+      %next = linalg.add ins(%sum, %t : tensor<?xi32>, tensor<?xi32>) outs(%sum : tensor<?xi32>) -> tensor<?xi32>
+      scf.yield %next : tensor<?xi32>
+    }
+    quidditch_snitch.microkernel_yield %last : tensor<?xi32>
+  }
+  %r = quidditch_snitch.sync_tensor %raw : tensor<?xi32>
+  return %r, %t : tensor<?xi32>, tensor<?xi32>
+}

@@ -1,0 +1,80 @@
+"""Bufferized programs keep their results if each microkernel runs as late as it may."""
+
+import pytest
+from support.equivalence import checked_passes
+from support.snitch_programs import KernelProgram
+
+from irtool.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
+from irtool.interp import registry
+from irtool.syntax import print_op
+
+BUFFERIZE = (
+    "builtin.module(one-shot-bufferize{bufferize-function-boundaries"
+    " allow-return-allocs-from-loops})"
+)
+T = "tensor<4xi32>"
+
+
+@pytest.fixture(autouse=True)
+def late_kernels(monkeypatch):
+    def start(m, op):
+        m.state.setdefault(start, []).append((op.body, m.all(op.inputs)))
+
+    def fence(m, op):
+        for body, inputs in m.state.pop(start, []):
+            m.run(body, inputs)
+            fence(m, op)
+
+    registry.semantics_of(MicrokernelFence.build())
+    for kind, run in ((MemRefMicrokernel, start), (MicrokernelFence, fence)):
+        monkeypatch.setitem(registry._semantics, kind, registry.Semantics(run, False))
+
+
+def add(result, source, dest):
+    return f"{result} = linalg.add ins({source}, %w : {T}, {T}) outs({dest} : {T}) -> {T}\n"
+
+
+def kernel(result, source, dest):
+    return f"""{result} = quidditch_snitch.tensor.microkernel -> {T} {{
+        {add("%inner", source, dest)} quidditch_snitch.microkernel_yield %inner : {T} }}\n"""
+
+
+def program(body):
+    return f"""func.func @main(%t: {T}, %u: {T}, %v: {T}, %w: {T}) -> ({T}, {T}) {{
+        {body}
+        %synced = quidditch_snitch.sync_tensor %raw : {T}
+        return %synced, %other : {T}, {T} }}"""
+
+
+RACES = {
+    "copies its destination": kernel("%raw", "%t", "%t") + add("%other", "%t", "%t"),
+    "is synced through another": (
+        kernel("%first", "%u", "%t") + kernel("%raw", "%first", "%v") + add("%other", "%u", "%u")
+    ),
+    "is never synced": (
+        kernel("%dead", "%w", "%t") + add("%other", "%u", "%t") + kernel("%raw", "%u", "%v")
+    ),
+    "is synced after its loop": f"""%raw = affine.for %i = 0 to 2 iter_args(%a = %t) -> {T} {{
+        {kernel("%next", "%u", "%a")} affine.yield %next : {T} }} {add("%other", "%u", "%u")}""",
+}
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_a_kernel_ends_before_its_buffers_change(name):
+    checked_passes(program(RACES[name]), BUFFERIZE, trials=3)
+
+
+def test_kernels_that_only_follow_each_other_share_a_fence():
+    body = kernel("%a", "%u", "%t") + kernel("%raw", "%a", "%a") + add("%other", "%v", "%v")
+    assert print_op(checked_passes(program(body), BUFFERIZE, trials=3)).count("_fence") == 1
+
+
+def test_a_missing_fence_shows():
+    text = program(kernel("%raw", "%u", "%t") + add("%other", "%raw", "%v"))
+    with pytest.raises(AssertionError, match="different"):
+        checked_passes(text, BUFFERIZE, trials=3)
+
+
+def test_random_programs():
+    for seed in range(100, 106):
+        checked_passes(KernelProgram(seed).text(), BUFFERIZE, trials=2)
