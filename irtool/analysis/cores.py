@@ -7,15 +7,16 @@ once for the whole cluster.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
-from irtool.dialects import affine, func, memref, scf
-from irtool.dialects.quidditch_snitch import ComputeCoreIndex, Microkernel, Pipeline
+from irtool.analysis.call_paths import CallPaths
+from irtool.dialects import affine, memref, scf
+from irtool.dialects.quidditch_snitch import ComputeCoreIndex, L1MemoryView, Microkernel, Pipeline
 from irtool.dialects.scf.branching import RunsOneRegion
-from irtool.ir.attributes import OpaqueAttr
+from irtool.ir.attributes import ArrayAttr, Attribute, DictAttr, OpaqueAttr
 from irtool.ir.core import Operation
-from irtool.ir.symbols import FunctionLike, Symbols
+from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import ForeignOp, Hole, UnregisteredOp
 from irtool.syntax.scanner import Document
 
@@ -28,20 +29,20 @@ Control = RunsInTurn | Pipeline | FunctionLike
 """The ops that hand values through their regions without looking at them."""
 
 _TARGET = "#hal.executable.target"
-_COUNT = re.compile(r'"(?:[^"\\]|\\.)*"|\bcompute_cores\s*=\s*([^\s:,}]*)')
+_COUNT = re.compile(
+    r'(?:"compute_cores"|(?<![\w$.])compute_cores)\s*=\s*([^\s:,}]*)|"(?:[^"\\]|\\.)*"'
+)
+_NUMBER = re.compile(r"0x[0-9A-Fa-f]{1,8}|[0-9]{1,9}")
 
 
 def cores_of_target(op: Operation) -> int | None:
     """`compute_cores` in the nearest target attribute around `op` that has it."""
     for outer in op.ancestors():
-        texts = [text for text in _attribute_texts(outer) if _TARGET in text]
-        counts = {found for text in texts for found in _COUNT.findall(text) if found}
-        if not counts:
-            continue
-        count = counts.pop()
-        if counts or not re.fullmatch(r"[0-9]{1,9}", count) or not 0 < int(count) <= MAX_CORES:
-            raise outer.error(f"needs 'compute_cores' to be one number from 1 to {MAX_CORES}")
-        return int(count)
+        if counts := set(_stated_counts(outer)):
+            count = counts.pop()
+            if counts or not 0 < count <= MAX_CORES:
+                raise outer.error(f"needs 'compute_cores' to be one number from 1 to {MAX_CORES}")
+            return count
     return None
 
 
@@ -49,50 +50,82 @@ def core_count(op: ComputeCoreIndex) -> int:
     return op.compute_cores or cores_of_target(op) or DEFAULT_CORES
 
 
-def _attribute_texts(op: Operation) -> Iterator[str]:
+def _stated_counts(op: Operation) -> Iterator[int]:
     if isinstance(op, ForeignOp):
         source = op.origin[0] if op.origin else None
         aliases = source.attributes.aliases if isinstance(source, Document) else {}
-        yield "".join(str(aliases.get(t.name, " ")) if isinstance(t, Hole) else t for t in op.text)
+        parts = (str(aliases.get(t.name, " ")) if isinstance(t, Hole) else t for t in op.text)
+        yield from _counts_in_text("".join(parts))
     elif isinstance(op, UnregisteredOp) and op.properties is not None:
-        yield str(op.properties)
-    yield from (str(attr) for attr in op.attrs.values() if isinstance(attr, OpaqueAttr))
+        yield from _counts_in(op.properties)
+    for attr in op.attrs.values():
+        if isinstance(attr, OpaqueAttr | ArrayAttr | DictAttr):
+            yield from _counts_in(attr)
+
+
+@lru_cache(maxsize=256)
+def _counts_in(attr: Attribute) -> frozenset[int]:
+    inner: Iterable[Attribute] = ()
+    if isinstance(attr, OpaqueAttr):
+        return frozenset(_counts_in_text(str(attr)))
+    if isinstance(attr, ArrayAttr):
+        inner = attr.items
+    elif isinstance(attr, DictAttr):
+        inner = attr.entries.values()
+    return frozenset(count for each in inner for count in _counts_in(each))
+
+
+def _counts_in_text(text: str) -> Iterator[int]:
+    """0 for one that is no number."""
+    for count in filter(None, _COUNT.findall(text) if _TARGET in text else ()):
+        yield int(count, 16 if "x" in count else 10) if _NUMBER.fullmatch(count) else 0
 
 
 class Cores:
-    """Covers the whole program around an op, as it is when first asked about."""
+    """Covers the symbol table around an op, as it was when this was made or last moved on."""
 
-    def __init__(self, op: Operation) -> None:
-        self._top = [op, *op.ancestors()][-1]
-        self._symbols = Symbols()
-        self._by_kind: dict[type[Operation], list[Operation]] = {}
+    def __init__(self, root: Operation) -> None:
+        around = [root, *root.ancestors()]
+        self._scope = next((op for op in around if isinstance(op, SymbolTable)), around[-1])
+        self._root = root
+        self.calls = CallPaths(self._scope)
+        self._contents: dict[Operation, list[Operation]] = {}
+        self._per_core: dict[Operation, ComputeCoreIndex] = {}
+        """The ops that are certain to run for each core, with the index that they depend on."""
         self._uncertain: set[Operation] = set()
         """The functions in which a value that depends on the core is lost track of."""
+        self._returning: set[Operation] = set()
+        """The functions that return such a value."""
+        self.views: dict[Operation, L1MemoryView] = {}
+        """For each function that has laid out L1, a view of it."""
+        self._add(self._scope.walk())
 
-    @cached_property
-    def _ops(self) -> list[Operation]:
-        return self._top.walk()
+    @classmethod
+    def around(cls, root: Operation, earlier: Cores | None) -> Cores:
+        """A pass that runs on function after function hands in what it got for the last one.
 
-    @cached_property
-    def _callers(self) -> dict[Operation, list[Operation]]:
-        indirect: list[Operation] = [op for op in self._ops if isinstance(op, func.CallIndirect)]
-        found: dict[Operation, list[Operation]] = {}
-        for op in self._ops:
-            calls: list[Operation]
-            if isinstance(op, func.Call):
-                callee, calls = self._symbols.lookup(op, op.callee), [op]
-            elif isinstance(op, func.Constant):
-                callee, calls = self._symbols.lookup(op, op.value), [*indirect]
-            else:
-                continue
-            if callee is not None:
-                found.setdefault(callee, []).extend(calls)
-        return found
+        Only the functions from that one to `root` can have changed, so only they are read again.
+        """
+        op = earlier._root if earlier else None
+        if earlier and isinstance(op, FunctionLike) and op.parent is root.parent and op is not root:
+            while op is not None:
+                if isinstance(op, FunctionLike):
+                    earlier._remove(earlier._contents.get(op, []))
+                    earlier._add(op.walk())
+                if op is root:
+                    earlier._root = root
+                    return earlier
+                op = op.next
+        return cls(root)
 
-    @cached_property
-    def _per_core(self) -> dict[Operation, ComputeCoreIndex]:
-        """The ops that are certain to run for each core, with the index that they depend on."""
-        pending = [(op.results[0], op) for op in self._ops if isinstance(op, ComputeCoreIndex)]
+    def _add(self, ops: list[Operation]) -> None:
+        self.calls.add(ops)
+        for op in ops:
+            if isinstance(op, FunctionLike):
+                self._contents[op] = op.walk()
+            elif isinstance(op, L1MemoryView):
+                self.views.setdefault(self.calls.function_of(op), op)
+        pending = [(op.results[0], op) for op in ops if isinstance(op, ComputeCoreIndex)]
         found: dict[Operation, ComputeCoreIndex] = {}
         while pending:
             value, index = pending.pop()
@@ -100,12 +133,19 @@ class Cores:
                 if user not in found:
                     found[user] = index
                     pending += [(result, index) for result in user.results]
+        self._per_core |= found
         for op in found:
-            around = [each for each in op.ancestors() if each in found or each is self._top]
-            if op.is_terminator and around[0] not in found:
-                function = op.enclosing(FunctionLike)
-                self._uncertain.add(self._top if op.parent_op is function else function or op)
-        return found
+            if op.is_terminator and not self.index_around(op):
+                function = self.calls.function_of(op)
+                (self._returning if op.parent_op is function else self._uncertain).add(function)
+
+    def _remove(self, ops: list[Operation]) -> None:
+        self.calls.remove(ops)
+        self._uncertain.difference_update(ops)
+        self._returning.difference_update(ops)
+        for op in ops:
+            self._per_core.pop(op, None)
+            self.views.pop(op, None)
 
     def index_around(self, op: Operation) -> ComputeCoreIndex | None:
         """The index for whose sake an op around `op` is certain to run once for each core."""
@@ -115,35 +155,17 @@ class Cores:
         """An index on which `op`, or something inside it, depends."""
         return next(filter(None, map(self._per_core.get, op.walk())), None)
 
-    def hidden_cause(self, op: Operation) -> Operation | None:
-        """What may make each core run `op` for itself, although no op around it shows that."""
-        per_core = self._per_core
-        for place in (op, *self.calls_leading_to(op)):
-            if place is not op and (place in per_core or self.index_around(place)):
-                return place
-            if uncertain := self._uncertain.intersection(place.ancestors()):
-                return uncertain.pop()
-        return None
+    def hidden_causes(self) -> Callable[[Operation], Operation | None]:
+        """For an op: what may make each core run it for itself, though no op around shows that."""
 
-    def calls_leading_to(self, op: Operation) -> list[Operation]:
-        """The calls during which `op` may run."""
-        calls, seen = [op], set()
-        for place in calls:
-            function = place if isinstance(place, FunctionLike) else place.enclosing(FunctionLike)
-            if function is not None and function not in seen:
-                seen.add(function)
-                calls += self._callers.get(function, ())
-        return calls[1:]
+        def at_call(call: Operation) -> Operation | None:
+            is_spread = call in self._per_core or self.index_around(call)
+            return call if is_spread else self._uncertain_around(call)
 
-    def first_reaching(self, scope: Operation, targets: list[Operation]) -> Operation | None:
-        """A call in `scope` during which one of `targets` may run."""
-        if not any(isinstance(op, func.Call | func.CallIndirect) for op in scope.walk()):
-            return None
-        functions = dict.fromkeys(op.enclosing(FunctionLike) or op for op in targets)
-        calls = (call for function in functions for call in self.calls_leading_to(function))
-        return next(filter(scope.contains, calls), None)
+        among_callers = self.calls.upward(at_call)
+        return lambda op: self._uncertain_around(op) or among_callers(op)
 
-    def all_of(self, kind: type[Operation]) -> list[Operation]:
-        if kind not in self._by_kind:
-            self._by_kind[kind] = [op for op in self._ops if isinstance(op, kind)]
-        return self._by_kind[kind]
+    def _uncertain_around(self, op: Operation) -> Operation | None:
+        if self._returning:
+            return self._scope
+        return next(filter(self._uncertain.__contains__, op.ancestors()), None)

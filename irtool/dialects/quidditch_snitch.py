@@ -103,7 +103,7 @@ class Barrier(Operation, name="quidditch_snitch.barrier"):
 
 
 class ComputeCoreIndex(Pure, name="quidditch_snitch.compute_core_index"):
-    """The number of the core. `compute_cores` says how many there are, where no target does."""
+    """The number of the core. `compute_cores` says how many there are, or else the target does."""
 
     compute_cores = OptionalAttr(integer(minimum=1))
     result = Result(INDEX)

@@ -24,41 +24,55 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
     """Deal out the iterations of each `scf.forall` on buffers to the compute cores."""
 
     compute_cores: int = option(DEFAULT_CORES, "The number of cores, where no target gives it.")
+    _cores: Cores | None = None
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         if not 0 < self.compute_cores <= MAX_CORES:
             raise IRError(f"'compute-cores' must be from 1 to {MAX_CORES}", root.origin)
-        cores = Cores(root)
-        chosen: dict[scf.Forall, int | None] = {}
+        self._cores = Cores.around(root, self._cores)
+        obstacle = _Obstacles(self._cores)
+        chosen: dict[scf.Forall, int] = {}
         for op in root.walk()[1:]:
             if not isinstance(op, scf.Forall):
                 continue
-            stated = cores_of_target(op)
+            count = cores_of_target(op) or self.compute_cores
             if outer := next((each for each in op.ancestors() if each in chosen), None):
                 remarks.declined(op, Declined("a loop around it takes all cores", see=outer))
-            elif miss := _obstacle(op, stated or self.compute_cores, cores):
+            elif miss := obstacle(op, count):
                 remarks.declined(op, miss)
             else:
-                chosen[op] = stated
-        for op, stated in chosen.items():
+                chosen[op] = count
+        for op, count in chosen.items():
             build = Builder(op, remarks)
-            index = ComputeCoreIndex.build(compute_cores=None if stated else self.compute_cores)
-            _lower(op, build.insert(index).result, stated or self.compute_cores, build)
+            # The count stays with the loop, which inlining may take away from its target.
+            index = ComputeCoreIndex.build(compute_cores=count)
+            _lower(op, build.insert(index).result, count, build)
             remarks.count("loops distributed")
 
 
-def _obstacle(op: scf.Forall, count: int, cores: Cores) -> Declined | None:
-    if op.results or op.in_parallel.updates:
-        return Declined("it updates tensors; bufferize it first")
-    if is_inside_compute(op):
-        return Declined("it is inside a microkernel or a linalg op, which one core runs")
-    if cause := cores.index_around(op) or cores.hidden_cause(op):
-        return Declined("each core may be running it for itself already", see=cause)
-    if cause := cores.index_among(op):
-        return Declined("it depends on the core already", see=cause)
-    spreading = [*cores.all_of(scf.Forall), *cores.all_of(ComputeCoreIndex)]
-    if call := cores.first_reaching(op, spreading):
-        return Declined("it calls a function that may use all cores", see=call)
+class _Obstacles:
+    def __init__(self, cores: Cores) -> None:
+        self._cores = cores
+        self._hidden_cause = cores.hidden_causes()
+        self._spreading_call = cores.calls.downward(
+            lambda op: isinstance(op, scf.Forall | ComputeCoreIndex)
+        )
+
+    def __call__(self, op: scf.Forall, count: int) -> Declined | None:
+        if op.results or op.in_parallel.updates:
+            return Declined("it updates tensors; bufferize it first")
+        if is_inside_compute(op):
+            return Declined("it is inside a microkernel or a linalg op, which one core runs")
+        if cause := self._cores.index_around(op) or self._hidden_cause(op):
+            return Declined("each core may be running it for itself already", see=cause)
+        if cause := self._cores.index_among(op):
+            return Declined("it depends on the core already", see=cause)
+        if call := self._spreading_call(op):
+            return Declined("it calls a function that may use all cores", see=call)
+        return _unfit_bounds(op, count)
+
+
+def _unfit_bounds(op: scf.Forall, count: int) -> Declined | None:
     for lower, upper, step in (map(constant_int, axis) for axis in _axes(op)):
         if step is not None and step <= 0:
             return Declined("a step is not positive")

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from irtool.analysis.buffers.interface import Carried, Flow, Space, Use
 from irtool.analysis.buffers.survey import Survey
-from irtool.analysis.cores import Cores
+from irtool.analysis.call_paths import CallPaths
 from irtool.dialects import bufferization, dma, func, linalg
 from irtool.dialects.quidditch_snitch import L1
 from irtool.ir.attributes import IntegerAttr
@@ -19,12 +19,12 @@ from irtool.passes.bufferize.registry import model_of
 from irtool.rewrite import Builder, Remarks
 
 
-def reconcile_spaces(root: Operation, remarks: Remarks) -> None:
+def reconcile_spaces(root: Operation, calls: CallPaths, remarks: Remarks) -> None:
     """Copy each tensor that is handed to a value of another memory space."""
-    cores = Cores(root)
     for function in root.walk():
         if not isinstance(function, FunctionLike) or (flow := _flow_in(function)) is None:
             continue
+        is_called = bool(calls.calls_to(function))
         for each in (each for loop in flow.carried.values() for each in loop):
             if each.yielded:
                 dest = _same_buffer(each, flow)
@@ -32,15 +32,9 @@ def reconcile_spaces(root: Operation, remarks: Remarks) -> None:
         for use in (use for uses in flow.uses.values() for use in uses.values()):
             if use.kind == "forward":
                 _reconcile(use, flow.space(use.aliases[0]), None, flow, remarks)
-            elif flow.spaces.get(use.value) is L1 and _crosses_a_call(use.op, cores):
+            elif is_called and isinstance(use.op, func.Return):
+                # The caller cannot tell from a tensor's type where it lies.
                 _reconcile(use, None, None, flow, remarks)
-
-
-def _crosses_a_call(op: Operation, cores: Cores) -> bool:
-    """The other side cannot tell from a tensor's type where it lies."""
-    if isinstance(op, func.Return):
-        return bool(cores.calls_leading_to(op))
-    return isinstance(op, func.Call)
 
 
 def _flow_in(function: FunctionLike) -> Flow | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from irtool.analysis.cores import Cores, core_count
 from irtool.dialects import affine, arith, memref
@@ -24,7 +24,7 @@ from irtool.ir.types import (
     bit_width,
 )
 from irtool.passes.quidditch.l1_types import drop_l1_from_types, fixed_types, without_l1
-from irtool.passes.quidditch.lifetimes import escape_of, overlapping_runs, own_frees
+from irtool.passes.quidditch.lifetimes import Escapes, overlapping_runs, own_frees
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 
 
@@ -58,18 +58,20 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
     """Give each allocation in L1 a fixed place there."""
 
     l1_memory_bytes: int = option(112_640, "How many bytes of L1 a function may use.")
+    _cores: Cores | None = None
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         if not 0 <= self.l1_memory_bytes < 1 << 62:
             raise IRError("'l1-memory-bytes' must be a number of bytes", root.origin)
-        cores = Cores(root)
+        cores = self._cores = Cores.around(root, self._cores)
+        obstacles = _Obstacles(cores)
         groups: dict[Operation | None, list[memref.Allocation]] = {}
-        for op in _l1_allocations(root.walk()):
+        for op in filter(_allocates_in_l1, root.walk()):
             groups.setdefault(op.enclosing(FunctionLike), []).append(op)
         plans, unplaced = [], set[Operation]()
         for function, ops in groups.items():
-            shared = _other_user(function, cores)
-            misses = {op: miss for op in ops if (miss := shared or _obstacle(op, cores))}
+            shared = obstacles.other_user(function)
+            misses = {op: miss for op in ops if (miss := shared or obstacles.of(op))}
             for op, miss in misses.items():
                 remarks.declined(op, miss)
             unplaced.update(misses)
@@ -110,42 +112,48 @@ class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
         return views[scope]
 
 
-def _l1_allocations(ops: list[Operation]) -> list[memref.Allocation]:
-    allocations = (op for op in ops if isinstance(op, memref.Allocation))
-    return [op for op in allocations if op.result.type.memory_space is L1]
+def _allocates_in_l1(op: Operation) -> TypeGuard[memref.Allocation]:
+    return isinstance(op, memref.Allocation) and op.result.type.memory_space is L1
 
 
 def _rounded_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple
 
 
-def _other_user(function: Operation | None, cores: Cores) -> Declined | None:
-    """Each function is laid out from the first byte on, so only one at a time may use L1."""
-    if function is None:
-        return Declined("it is in no function that irtool knows")
-    views = cores.all_of(L1MemoryView)
-    if view := next(filter(function.contains, views), None):
-        return Declined("its function has laid out L1 already", see=view)
-    users = [*_l1_allocations(cores.all_of(memref.Allocation)), *views]
-    if call := cores.first_reaching(function, users):
-        return Declined("its function calls one that may use the same bytes", see=call)
-    for call in cores.calls_leading_to(function):
-        if outer := overlapping_runs(call):
+class _Obstacles:
+    def __init__(self, cores: Cores) -> None:
+        self._views, calls = cores.views, cores.calls
+        self._escapes = Escapes()
+        self._hidden_cause = cores.hidden_causes()
+        self._call_of_user = calls.downward(
+            lambda op: isinstance(op, L1MemoryView) or _allocates_in_l1(op)
+        )
+        self._overlapping_caller = calls.upward(overlapping_runs)
+        self._view_of_caller = calls.upward(lambda call: cores.views.get(calls.function_of(call)))
+
+    def other_user(self, function: Operation | None) -> Declined | None:
+        """Each function is laid out from the first byte on, so only one at a time may use L1."""
+        if function is None:
+            return Declined("it is in no function that irtool knows")
+        if view := self._views.get(function):
+            return Declined("its function has laid out L1 already", see=view)
+        if call := self._call_of_user(function):
+            return Declined("its function calls one that may use the same bytes", see=call)
+        if outer := self._overlapping_caller(function):
             return Declined("its function may run several times at once", see=outer)
-        caller = call.enclosing(FunctionLike)
-        if view := next(filter((caller or call).contains, views), None):
+        if view := self._view_of_caller(function):
             return Declined("a caller of its function has laid out L1 already", see=view)
-    return None
+        return None
 
-
-def _obstacle(op: memref.Allocation, cores: Cores) -> Declined | None:
-    if _layout_of(op.result.type) is None:
-        return Declined("its size in bytes is not a constant")
-    if outer := overlapping_runs(op):
-        return Declined(f"the iterations of '{outer.name}' may overlap, and would share it", outer)
-    if cause := cores.hidden_cause(op):
-        return Declined("several cores may run it, and would share it", see=cause)
-    return escape_of(op)
+    def of(self, op: memref.Allocation) -> Declined | None:
+        if _layout_of(op.result.type) is None:
+            return Declined("it needs scalar elements, and constant sizes and strides")
+        if outer := overlapping_runs(op):
+            reason = f"the iterations of '{outer.name}' may overlap, and would share it"
+            return Declined(reason, see=outer)
+        if cause := self._hidden_cause(op):
+            return Declined("several cores may run it, and would share it", see=cause)
+        return self._escapes.of(op)
 
 
 def _layout_of(type: MemRefType) -> _Layout | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
-from irtool.dialects import memref
+from irtool.dialects import affine, memref
 from irtool.dialects.quidditch_snitch import L1
 from irtool.ir.attributes import TypeAttr
 from irtool.ir.core import Operation, Value
@@ -53,7 +53,15 @@ def drop_l1_from_types(root: Operation, fixed: FixedTypes) -> None:
 
 def _has_fixed_types(op: Operation) -> bool:
     is_unknown = isinstance(op.parent_op if op.is_terminator else op, UnknownOp)
-    return is_unknown or isinstance(op, memref.GetGlobal)
+    return is_unknown or isinstance(op, memref.GetGlobal) or _moves_l1_element(op)
+
+
+def _moves_l1_element(op: Operation) -> bool:
+    """No cast changes the element type of a memref of memrefs."""
+    if not isinstance(op, memref.Load | memref.Store | affine.Load | affine.Store):
+        return False
+    element = (op.results or op.operands)[0].type
+    return without_l1(element) is not element
 
 
 def _cast_for_others(value: Value, owner: Operation, fixed: FixedTypes) -> None:

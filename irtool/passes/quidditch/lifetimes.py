@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from irtool.analysis.cores import RunsInTurn, RunsOnce
+from irtool.analysis.search import Search
 from irtool.dialects import bufferization, dma, memref
 from irtool.dialects.quidditch_snitch import Microkernel
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import own_effects
 from irtool.ir.interfaces import ViewLike
 from irtool.ir.symbols import FunctionLike
@@ -34,21 +37,34 @@ def own_frees(op: memref.Allocation) -> list[Operation]:
     return [user for view in views for user in view.users if isinstance(user, memref.Dealloc)]
 
 
-def escape_of(op: memref.Allocation) -> Declined | None:
-    """How the memory may still be in use when `op` runs again, or may be freed unseen."""
-    around, frees = set(op.ancestors()), set(own_frees(op))
-    values: list[Value] = [op.result]
-    seen = set(values)
-    for value in values:
+class Escapes:
+    """How the memory may still be in use when an allocation runs again, or may be freed unseen."""
+
+    def __init__(self) -> None:
+        self._frees: set[Operation] = set()
+        self._searches: dict[tuple[Block | None, str], Search[Value, Declined]] = {}
+        """Allocations of one kind in one block share the answer for each value."""
+
+    def of(self, op: memref.Allocation) -> Declined | None:
+        self._frees.update(own_frees(op))
+        if (key := (op.parent, op.name)) not in self._searches:
+            at = partial(self._escape_at, op, set(op.ancestors()))
+            self._searches[key] = Search(at, _holders_after)
+        return self._searches[key](op.result)
+
+    def _escape_at(
+        self, op: memref.Allocation, around: set[Operation], value: Value
+    ) -> Declined | None:
         if value.type is dma.TOKEN and not value.users and not _runs_once(op):
             return Declined("nothing waits for a transfer that uses it", see=value)
         for user in value.users:
-            if user not in frees and (reason := _escape_through(user, value, op, around)):
+            if user not in self._frees and (reason := _escape_through(user, value, op, around)):
                 return Declined(reason, see=user)
-            new = [each for each in _onward(user, value) if _may_hold(each) and each not in seen]
-            seen.update(new)
-            values += new
-    return None
+        return None
+
+
+def _holders_after(value: Value) -> list[Value]:
+    return [each for user in value.users for each in _onward(user, value) if _may_hold(each)]
 
 
 def _runs_once(op: Operation) -> bool:

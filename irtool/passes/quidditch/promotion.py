@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.analysis.cores import Cores
 from irtool.analysis.ranges import Ranges
 from irtool.dialects import bufferization, dma, linalg, tensor, ub
 from irtool.dialects.quidditch_snitch import L1, TensorMicrokernel
@@ -19,6 +20,8 @@ _ENCODED = "a tensor with an encoding may not be a plain array"
 
 
 class _Promotion(Pass):
+    _cores: Cores | None = None
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         self.ranges = Ranges()
         has_changed = False
@@ -30,7 +33,8 @@ class _Promotion(Pass):
                 remarks.count("ops promoted")
                 has_changed = True
         if has_changed:
-            reconcile_spaces(root, remarks)
+            self._cores = Cores.around(root, self._cores)
+            reconcile_spaces(root, self._cores.calls, remarks)
 
     def promote(self, op: Operation, build: Builder) -> Declined | bool:
         raise NotImplementedError

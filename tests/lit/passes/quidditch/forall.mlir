@@ -29,7 +29,7 @@ func.func @by_option(%from: index, %to: index, %by: index) {
 
 // All 6 points of the grid are dealt out, not its 2 rows.
 // CHECK-LABEL: @by_target
-// CHECK-NEXT: %[[CORE:.*]] = quidditch_snitch.compute_core_index{{$}}
+// CHECK-NEXT: %[[CORE:.*]] = quidditch_snitch.compute_core_index {compute_cores = 5 : i64}
 // CHECK: scf.for %{{.*}} = %[[CORE]] to %c6 step %c5
 hal.executable.variant @v target(#target) {
   builtin.module {
@@ -76,6 +76,16 @@ func.func @caller(%n: index) {
     "test.use"(%core) : (index) -> ()
   }
   scf.forall (%i) = (0) to (2) step (4611686018427387904) {
+  }
+  return
+}
+
+// -----
+
+// CHECK-LABEL: @spellings
+// CHECK: compute_core_index {compute_cores = 16 : i64}
+func.func @spellings() attributes {targets = [#hal.executable.target<"", "", {max.compute_cores = 2, "compute_cores" = 0x10}>]} {
+  scf.forall (%i) in (2) {
   }
   return
 }

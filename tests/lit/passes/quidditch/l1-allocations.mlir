@@ -56,7 +56,7 @@ func.func @unknown_user() {
 // CHECK: %[[KEPT:.*]] = memref.alloc() : memref<3xi8, #{{.*}}>
 // CHECK-NEXT: memref.memory_space_cast %[[KEPT]]
 // WHY: left alone: it outlives the function
-// WHY: left alone: its size in bytes is not a constant
+// WHY: left alone: it needs scalar elements, and constant sizes and strides
 // WHY: left alone: it outlives its iteration
 // WHY: left alone: nothing waits for a transfer that uses it
 // WHY: left alone: the iterations of 'scf.forall' may overlap
@@ -86,4 +86,16 @@ func.func @caller() {
   %a = memref.alloca() : !tile
   func.call @placed() : () -> ()
   return
+}
+
+// CHECK-LABEL: @memref_of_memrefs
+// CHECK: %[[BACK:.*]] = memref.memory_space_cast %arg1 : memref<4xi32> to memref<4xi32, #l1>
+// CHECK-NEXT: memref.store %[[BACK]]
+// CHECK-NEXT: %[[LOADED:.*]] = memref.load
+// CHECK-NEXT: memref.memory_space_cast %[[LOADED]]
+!element = memref<4xi32, #quidditch_snitch.l1_encoding>
+func.func @memref_of_memrefs(%cell: memref<!element>, %tile: !element) -> !element {
+  memref.store %tile, %cell[] : memref<!element>
+  %loaded = memref.load %cell[] : memref<!element>
+  return %loaded : !element
 }
