@@ -6,22 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from irtool.interp.numerics import Array, as_double
+from irtool.interp.numerics import Array, as_double, holds_floats
 from irtool.interp.values import Data
 
 # A few shaken runs only sample how far a result may stray.
 _SPREAD_MARGIN = 2
 
 
-def _is_float(array: Array) -> bool:
-    return array.dtype.kind not in "biuO"
-
-
 def same_bits(a: Array, b: Array) -> Array:
     """Any NaN stands for any other, and -0.0 is not 0.0."""
     if a.dtype.kind == "c":
         return same_bits(a.real, b.real) & same_bits(a.imag, b.imag)
-    if not _is_float(a):
+    if not holds_floats(a):
         return np.asarray(a == b, bool)
     return (a == b) & (np.signbit(a) == np.signbit(b)) | np.isnan(a) & np.isnan(b)
 
@@ -45,7 +41,7 @@ def disagreements(
     with np.errstate(all="ignore"):
         agrees = same_bits(expected.array, found.array)
         is_open = expected.mask
-        is_real = _is_float(expected.array) and expected.array.dtype.kind != "c"
+        is_real = holds_floats(expected.array) and expected.array.dtype.kind != "c"
         is_loose: Array = False
         spread: Array = 0.0
         for plain, other in shaken:

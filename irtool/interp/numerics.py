@@ -51,6 +51,11 @@ def is_unsigned(type: Type) -> bool:
     return isinstance(type, IntegerType) and type.sign == "u"
 
 
+def holds_floats(array: Array) -> bool:
+    """Complex numbers count too."""
+    return array.dtype.kind not in "biuO"
+
+
 @cache
 def dtype_of(element: Type) -> DType:
     if is_pointer(element):

@@ -10,7 +10,7 @@ import numpy as np
 from irtool.dialects import arith
 from irtool.dialects.linalg import Index, Structured
 from irtool.interp.affine_maps import dims_of
-from irtool.interp.dialects.arith import ASSOCIATIVE
+from irtool.interp.atomic_kinds import ASSOCIATIVE
 from irtool.interp.leeway import finite_size
 from irtool.interp.machine import ELEMENTS_PER_STEP, Machine
 from irtool.interp.numerics import Array, float_info, round_to, signed, wrap

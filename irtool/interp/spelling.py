@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from irtool.interp.constants import attribute_of
-from irtool.interp.numerics import Array
+from irtool.interp.numerics import Array, holds_floats
 from irtool.interp.values import Data
 from irtool.ir.types import ComplexType, ShapedType, TensorType, Type, VectorType, element_of
 
@@ -56,5 +56,4 @@ def first_difference(
 def _readable(data: Data, element: Type) -> str:
     if data.undefined is not None:
         return "undefined"
-    is_float = data.array.dtype.kind not in "biuO"
-    return str(data.array[()]) if is_float else spell_element(data, element)
+    return str(data.array[()]) if holds_floats(data.array) else spell_element(data, element)

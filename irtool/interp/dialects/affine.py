@@ -10,9 +10,9 @@ import numpy as np
 
 from irtool.dialects import affine
 from irtool.interp.affine_maps import apply_map, evaluate
+from irtool.interp.atomic_kinds import combine, identity_of
 from irtool.interp.constants import static_shape
 from irtool.interp.control import branch, counted_range, points
-from irtool.interp.dialects.arith import combine, identity_of
 from irtool.interp.dialects.memref import do_nothing, transfer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -29,10 +28,10 @@ from irtool.interp.numerics import (
     widened,
     wrap,
 )
-from irtool.interp.pointwise import apply, operand_width, pointwise, result_width
+from irtool.interp.pointwise import operand_width, pointwise, result_width
 from irtool.interp.registry import semantics
 from irtool.interp.values import Data, choose, require_shape
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Operation
 from irtool.ir.types import FloatType, ShapedType, Type, element_of
 
 Binary = Callable[[Array, Array], Array]
@@ -300,49 +299,3 @@ def reinterpret(m: Machine, a: Array, source: Type, target: Type) -> Data:
         return Data(result)
     is_nan = np.isnan(a)
     return Data.marked(result, is_nan if np.any(is_nan) and m.leeway.use() else None)
-
-
-_KINDS: dict[str, type[Operation]] = {
-    "addf": arith.AddF,
-    "addi": arith.AddI,
-    "andi": arith.AndI,
-    "maximumf": arith.MaximumF,
-    "maxnumf": arith.MaxNumF,
-    "maxs": arith.MaxSI,
-    "maxu": arith.MaxUI,
-    "minimumf": arith.MinimumF,
-    "minnumf": arith.MinNumF,
-    "mins": arith.MinSI,
-    "minu": arith.MinUI,
-    "mulf": arith.MulF,
-    "muli": arith.MulI,
-    "ori": arith.OrI,
-    "xori": arith.XOrI,
-}
-ASSOCIATIVE = tuple(_KINDS.values())
-
-
-@cache
-def _op_of_kind(kind: str, type: Type) -> Operation:
-    return _KINDS[kind]([Value(type), Value(type)], [type])
-
-
-def combine(m: Machine, kind: str, type: Type, old: Data, new: Data) -> Data:
-    """One of several updates of an atomic kind, which may come in any order."""
-    if kind == "assign":
-        return new
-    op = _op_of_kind(kind, type)
-    with m.mode(free_order=frozenset([op])):
-        result: Data = apply(m, op, [old, new])
-    return result
-
-
-def identity_of(kind: str, type: Type) -> Data:
-    """What a reduction of this kind starts from."""
-    if isinstance(type, FloatType):
-        floats = {"mulf": 1.0, "maximumf": -np.inf, "minimumf": np.inf, "addf": 0.0}
-        return Data(round_to(np.float64(floats.get(kind, np.nan)), dtype_of(type)))
-    width = operand_width(_op_of_kind("addi", type))
-    top = 1 << width - 1
-    integers = {"muli": 1, "andi": -1, "minu": -1, "maxs": top, "mins": top - 1}
-    return Data(wrap(integers.get(kind, 0), width))

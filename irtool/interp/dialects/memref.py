@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import memref
+from irtool.interp.atomic_kinds import combine
 from irtool.interp.constants import data_of, static_shape
 from irtool.interp.control import accumulating_ops
-from irtool.interp.dialects.arith import combine
 from irtool.interp.dialects.tensor import rank
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.layouts import allocate_as, conformed, holding
