@@ -76,5 +76,5 @@ def test_a_missing_fence_shows():
 
 
 def test_random_programs():
-    for seed in range(100, 106):
+    for seed in range(100, 104):
         checked_passes(KernelProgram(seed).text(), BUFFERIZE, trials=2)

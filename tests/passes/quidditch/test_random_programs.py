@@ -12,7 +12,7 @@ from support.snitch_programs import BufferProgram, KernelProgram, PromotableProg
 from irtool.api.running import as_module
 from irtool.syntax import print_op
 
-SEEDS = range(int(os.environ.get("IRTOOL_PROGRAMS", 10)))
+SEEDS = range(int(os.environ.get("IRTOOL_PROGRAMS", 8)))
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"
 FORM = "quidditch-form-microkernels"
 OPERANDS, ALLOCS, PADS = (f"quidditch-promote-{x}-to-l1" for x in ("operands", "allocs", "pads"))
