@@ -12,7 +12,7 @@ from irtool.ir.interning import Interned
 from irtool.ir.symbols import HasVisibility, Symbols, SymbolTable, SymbolUser, symbol_name
 from irtool.ir.types import OpaqueType
 from irtool.ir.unknown import ForeignOp, UnknownOp, UnregisteredOp
-from irtool.syntax.scanner import STRING, Document
+from irtool.syntax.scanner import STRING, aliases_at
 from irtool.syntax.strings import unquote
 
 _MENTION = re.compile(rf"@(?:({STRING})|([\w$.]+)((?:-[\w$.]*)*))", re.ASCII)
@@ -105,8 +105,7 @@ class _Names:
         if isinstance(op, UnregisteredOp):
             pending.append(op.properties)
         elif isinstance(op, ForeignOp):
-            source = op.origin[0] if op.origin else None
-            aliases = source.attributes.aliases if isinstance(source, Document) else {}
+            aliases = aliases_at(op.origin)
             for piece in op.text:
                 if isinstance(piece, str):
                     yield from _mentions(piece)

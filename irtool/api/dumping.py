@@ -41,7 +41,7 @@ class Dumper(Hook):
             self._dump(f"After {type(step).__name__} Failed ({step.name})", op, printing)
 
     def _scope(self, op: Operation) -> Operation:
-        return [op, *op.ancestors()][-1] if self._dumps.whole_module else op
+        return op.outermost() if self._dumps.whole_module else op
 
     def _dump(self, title: str, op: Operation, printing: PrintOptions) -> None:
         if self._dumps.whole_module:

@@ -90,7 +90,7 @@ class StrictEquivalenceCheck(EquivalenceCheck):
         elif finding.verdict == "different":
             change = f"the pass '{finding.step}' changed what {finding.function} does"
             error = IRError(f"{change}: {finding.detail}", finding.origin)
-            root = [after, *after.ancestors()][-1]
+            root = after.outermost()
             with _in_place_of(after, before):
                 old_text = print_op(before if root is after else root)
             entry = _label_from(root, after, finding.function)

@@ -12,10 +12,9 @@ from types import ModuleType
 import irtool.dialects
 import irtool.passes  # noqa: F401
 from irtool.ir import registry
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, reason_of, suggestion
 from irtool.rewrite.passes import Pass
 from irtool.syntax.formats import syntax_of
-from irtool.syntax.op_names import suggestion
 
 
 def load_plugin(target: str) -> None:
@@ -79,8 +78,7 @@ def _read(path: str) -> bytes:
         folder, name = os.path.split(path)
         is_typo = isinstance(error, FileNotFoundError) and os.path.isdir(folder or ".")
         hint = suggestion(name, os.listdir(folder or ".")) if is_typo else ""
-        reason = (error.strerror or str(error)).lower()
-        raise IRError(f"cannot load the plugin '{path}': {reason}{hint}") from None
+        raise IRError(f"cannot load the plugin '{path}': {reason_of(error)}{hint}") from None
 
 
 def _adopt_ops() -> None:

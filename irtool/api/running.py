@@ -27,13 +27,12 @@ from irtool.interp.search import Search, hints_in
 from irtool.interp.spelling import first_difference, spell
 from irtool.interp.values import Data
 from irtool.ir.core import Operation
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, reason_of, suggestion
 from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import Type, UnrankedTensorType, element_of
 from irtool.ir.verifier import verify
 from irtool.syntax import parse
-from irtool.syntax.op_names import suggestion
 
 _DEFAULT_LIMITS = Limits()
 _RANDOM_ATTEMPTS = 24
@@ -214,7 +213,7 @@ def load_arrays(path: str, max_bytes: int = _DEFAULT_LIMITS.memory) -> dict[str,
         with np.load(path, allow_pickle=False) as arrays:
             return {name: np.asarray(arrays[name]) for name in arrays.files}
     except OSError as error:
-        raise IRError(f"cannot read '{path}': {(error.strerror or str(error)).lower()}") from None
+        raise IRError(f"cannot read '{path}': {reason_of(error)}") from None
     except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         raise IRError(f"'{path}' is not an .npz file of numbers, as numpy.savez writes") from None
 

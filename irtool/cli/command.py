@@ -11,8 +11,7 @@ import click
 
 from irtool.cli.files import write_stdout
 from irtool.cli.terminal import Terminal
-from irtool.ir.diagnostics import Diagnostic, IRError
-from irtool.syntax.op_names import suggestion
+from irtool.ir.diagnostics import Diagnostic, IRError, suggestion
 
 FAILED = 1
 BAD_USAGE = 2

@@ -13,8 +13,8 @@ from typing import BinaryIO, TextIO
 import click
 
 from irtool.api.decoding import decode_source
+from irtool.ir.diagnostics import reason_of, suggestion
 from irtool.ir.source import Source
-from irtool.syntax.op_names import suggestion
 
 _PIECE = 1 << 24
 _DESCRIPTOR_PATHS = ("/dev/stderr", "/dev/stdout", "/dev/fd/", "/proc/")
@@ -62,16 +62,12 @@ def _why_unreadable(path: str, error: OSError) -> str:
     if os.path.isdir(path):
         return "it is a folder; name one .mlir file in it"
     if error.errno != errno.ENOENT:
-        return _reason(error)
+        return reason_of(error)
     folder, name = os.path.split(path)
     hint = ""
     with suppress(OSError):
         hint = suggestion(name, os.listdir(folder or "."))
     return f"there is no such file{hint or '; check the path, or give - to read stdin'}"
-
-
-def _reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -128,7 +124,7 @@ def _writing(name: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise click.ClickException(f"cannot write '{name}': {_reason(error)}") from None
+        raise click.ClickException(f"cannot write '{name}': {reason_of(error)}") from None
 
 
 def _replaceable(path: str) -> str | None:

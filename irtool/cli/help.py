@@ -11,9 +11,9 @@ import click
 from irtool.api.examples import run_example
 from irtool.api.runtime import room_for_ir
 from irtool.cli.opt_flags import SECTIONS
+from irtool.ir.diagnostics import suggestion
 from irtool.rewrite.options import Option, spell
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
-from irtool.syntax.op_names import suggestion
 
 _WIDTH = 79
 _FIRST_COLUMN = 27

@@ -17,13 +17,12 @@ from irtool.cli.files import is_terminal, read_source, write_output, write_stdou
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
 from irtool.cli.terminal import wants_colour
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.registry import dialects, installed_plugins, plugins
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass, is_pass_name, lookup_pass, pass_names
 from irtool.syntax import PrintOptions
-from irtool.syntax.op_names import suggestion
 
 _PASS_FLAGS = "irtool.pass_flags"
 

@@ -16,10 +16,9 @@ from irtool.interp.registry import semantics, semantics_of
 from irtool.interp.values import Data, require_fit, require_shape
 from irtool.ir.core import Operation
 from irtool.ir.types import (
+    AnyMemRef,
     FloatType,
-    MemRefType,
     ShapedType,
-    UnrankedMemRefType,
     bit_width,
     element_of,
 )
@@ -66,7 +65,7 @@ def _prepare(op: Operation) -> _Prepared:
     semantics_of(op)
     for type in op.result_types:
         dtype_of(element_of(type))
-        if isinstance(type, MemRefType | UnrankedMemRefType):
+        if isinstance(type, AnyMemRef):
             raise Unsupported("has no meaning on memrefs")
     is_shaped = isinstance(op.results[0].type, ShapedType)
     divides = isinstance(op, arith.Division)

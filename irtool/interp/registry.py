@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irtool.ir.core import Operation
+from irtool.ir.registry import import_for_dialect
 
 if TYPE_CHECKING:
     from irtool.interp.machine import Machine
@@ -23,7 +22,6 @@ class Semantics(NamedTuple):
 
 
 _semantics: dict[type[Operation] | str, Semantics] = {}
-_loaded: set[str] = set()
 
 
 def semantics(*classes: type[Operation] | str, lanewise: bool = False) -> Callable[[RunT], RunT]:
@@ -40,11 +38,6 @@ def semantics(*classes: type[Operation] | str, lanewise: bool = False) -> Callab
 
 
 def semantics_of(op: Operation) -> Semantics | None:
-    dialect = op.name.partition(".")[0]
-    if dialect not in _loaded:
-        module = f"irtool.interp.dialects.{dialect}"
-        if dialect.isidentifier() and find_spec(module):
-            import_module(module)
-        _loaded.add(dialect)
+    import_for_dialect("irtool.interp.dialects", op.name)
     keys: list[type | str] = [*type(op).__mro__, op.name]
     return next((_semantics[key] for key in keys if key in _semantics), None)

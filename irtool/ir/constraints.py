@@ -7,14 +7,14 @@ from typing import Generic, TypeVar
 
 from irtool.ir.types import (
     INDEX,
+    AnyMemRef,
+    AnyTensor,
     FloatType,
     IntegerType,
     MemRefType,
     ShapedType,
     TensorType,
     Type,
-    UnrankedMemRefType,
-    UnrankedTensorType,
     VectorType,
 )
 
@@ -47,7 +47,7 @@ def elementwise(scalar: Constraint[Type]) -> Constraint[Type]:
     """The scalar itself, or a vector or tensor of it."""
 
     def accepts(type: Type) -> bool:
-        if isinstance(type, VectorType | TensorType | UnrankedTensorType):
+        if isinstance(type, VectorType | AnyTensor):
             return scalar.accepts(type.element)
         return scalar.accepts(type)
 
@@ -62,12 +62,7 @@ SIGNLESS: Constraint[IntegerType] = Constraint(
 )
 SIGNLESS_OR_INDEX: Constraint[Type] = SIGNLESS | exactly("an index", INDEX)
 ANY_SHAPED = instance_of("a shaped type", ShapedType)
-ANY_VECTOR = instance_of("a vector", VectorType)
 RANKED_TENSOR = instance_of("a ranked tensor", TensorType)
 RANKED_MEMREF = instance_of("a ranked memref", MemRefType)
-ANY_TENSOR: Constraint[TensorType | UnrankedTensorType] = Constraint(
-    "a tensor", lambda t: isinstance(t, TensorType | UnrankedTensorType)
-)
-ANY_MEMREF: Constraint[MemRefType | UnrankedMemRefType] = Constraint(
-    "a memref", lambda t: isinstance(t, MemRefType | UnrankedMemRefType)
-)
+ANY_TENSOR: Constraint[AnyTensor] = Constraint("a tensor", lambda t: isinstance(t, AnyTensor))
+ANY_MEMREF: Constraint[AnyMemRef] = Constraint("a memref", lambda t: isinstance(t, AnyMemRef))

@@ -245,6 +245,10 @@ class Operation:
             yield op
             op = op.parent_op
 
+    def outermost(self) -> Operation:
+        """The outermost op around this one, or else itself."""
+        return [self, *self.ancestors()][-1]
+
     def enclosing(self, kind: type[OpT]) -> OpT | None:
         return next((op for op in self.ancestors() if isinstance(op, kind)), None)
 
@@ -258,6 +262,10 @@ class Operation:
         for region in self.regions:
             region.collect(found)
         return found
+
+    def all_operands(self) -> list[Value]:
+        """Those of this op and of all inside it."""
+        return [value for op in self.walk() for value in op.operands]
 
     def is_before(self, other: Operation) -> bool:
         """Whether this op precedes `other`, which must be in the same block."""
@@ -375,6 +383,10 @@ class Block:
     @property
     def successors(self) -> tuple[Block, ...]:
         return self.last.successors if self.last else ()
+
+    def own_values(self) -> list[Value]:
+        """The arguments, and the results of the ops directly inside."""
+        return [*self.args, *(result for op in self for result in op.results)]
 
     def add_arg(self, type: Type) -> BlockArgument:
         arg = BlockArgument(type, self, len(self.args))

@@ -1,7 +1,8 @@
-"""Errors, warnings and remarks, each tied to a place in the input."""
+"""Errors, warnings and remarks, each tied to a place in the input; and their common phrases."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from irtool.ir.source import Origin, Place
@@ -48,3 +49,14 @@ class IRError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, [self.diagnostic, *self.diagnostic.notes]))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    closest = get_close_matches(name[:100], list(known), n=1)
+    return f"; did you mean '{closest[0]}'?" if closest else ""
+
+
+def reason_of(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

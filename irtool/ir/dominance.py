@@ -1,8 +1,8 @@
-"""Which blocks and ops must have run before another does."""
+"""Which blocks must have run before another does."""
 
 from __future__ import annotations
 
-from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.core import Block, Region
 
 
 def reverse_postorder(region: Region) -> list[Block]:
@@ -72,27 +72,3 @@ def _immediate_dominators(order: list[Block]) -> list[int]:
             changed |= parents[index] != common
             parents[index] = common
     return parents
-
-
-class Dominance:
-    """Answers queries across regions. Make a new one after changing branches."""
-
-    def __init__(self) -> None:
-        self._trees: dict[Region, DominatorTree] = {}
-
-    def tree(self, region: Region) -> DominatorTree:
-        if region not in self._trees:
-            self._trees[region] = DominatorTree(region)
-        return self._trees[region]
-
-    def is_available(self, value: Value, at: Operation) -> bool:
-        """Whether `value` is defined on every path to `at`."""
-        block = value.block
-        if block is None or block.parent is None:
-            return False
-        for op in (at, *at.ancestors()):
-            if op.parent is block:
-                return value.producer is None or value.producer.is_before(op)
-            if op.parent is not None and op.parent.parent is block.parent:
-                return self.tree(block.parent).dominates(block, op.parent)
-        return False

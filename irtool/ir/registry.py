@@ -31,6 +31,7 @@ dialects: dict[str, Dialect] = {}
 plugins: dict[str, str] = {}
 """For the top-level module of each loaded plugin, the path or name that loads it."""
 _searched: set[str] = set()
+_sought_modules: set[str] = set()
 _ops: dict[str, type[Operation]] = {}
 _attributes: dict[str, AttributeFactory] = {}
 
@@ -105,3 +106,15 @@ def loaded_ops() -> list[type[Operation]]:
 def ops_of(dialect: str) -> dict[str, type[Operation]]:
     _load_dialect_of(dialect)
     return {name: op for name, op in _ops.items() if name.startswith(dialect + ".")}
+
+
+def import_for_dialect(package: str, op_name: str) -> None:
+    """Import the module of `package` that is named after the op's dialect, if there is one."""
+    dialect = op_name.partition(".")[0]
+    module = f"{package}.{dialect}"
+    if module not in _sought_modules:
+        from importlib.util import find_spec
+
+        if dialect.isidentifier() and find_spec(module):
+            import_module(module)
+        _sought_modules.add(module)

@@ -212,6 +212,10 @@ F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64")
 NONE = NoneType()
 
 
+AnyTensor = TensorType | UnrankedTensorType
+AnyMemRef = MemRefType | UnrankedMemRefType
+
+
 def has_open_sizes(type: Type) -> bool:
     """Whether two tensors of `type` may differ in shape, which elementwise ops do not allow."""
     return isinstance(type, UnrankedTensorType) or (

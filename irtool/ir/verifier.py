@@ -67,7 +67,7 @@ class _Verifier:
                 block = region.blocks[0]
                 _check_end(op, block, needed=not isinstance(op, NoTerminator | UnknownOp))
                 if isinstance(op, GraphRegions | UnknownOp):
-                    self._visible.update(_defined_in(block))
+                    self._visible.update(block.own_values())
                 self._visible.difference_update(self._check_block(block))
         self._visible = outer
 
@@ -81,7 +81,7 @@ class _Verifier:
                 self._visible.difference_update(dominators.pop()[1])
             dominators.append((block, self._check_block(block)))
         # A block that never runs may use any value of the region.
-        everything = [value for block in region.blocks for value in _defined_in(block)]
+        everything = [value for block in region.blocks for value in block.own_values()]
         self._visible.update(everything)
         for block in region.blocks:
             if block not in tree.children:
@@ -104,10 +104,6 @@ class _Verifier:
             defined += op.results
             op = op.next
         return defined
-
-
-def _defined_in(block: Block) -> list[Value]:
-    return [*block.args, *(result for op in block for result in op.results)]
 
 
 def _check_end(parent: Operation, block: Block, needed: bool) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Operation
 from irtool.ir.effects import effects_of, is_speculatable
 from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import HasParent
@@ -34,7 +34,7 @@ def _hoist_from(loop: LoopLike, remarks: Remarks) -> dict[Operation, Declined]:
     for op in [op for block in blocks for op in block]:
         if not op.results or isinstance(op, HasParent):
             continue
-        if any(value.block in inside for value in _inputs(op)):
+        if any(value.block in inside for value in op.all_operands()):
             continue
         if is_speculatable(op):
             op.move_before(loop)
@@ -42,10 +42,6 @@ def _hoist_from(loop: LoopLike, remarks: Remarks) -> dict[Operation, Declined]:
         elif remarks.enabled:
             misses[op] = Declined(_obstacle(op))
     return misses
-
-
-def _inputs(op: Operation) -> list[Value]:
-    return [value for inner in op.walk() for value in inner.operands]
 
 
 def _obstacle(op: Operation) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 from irtool.ir import registry
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, Region, Value
+from irtool.ir.diagnostics import suggestion
 from irtool.ir.kinds import PYTHON_KINDS
 from irtool.ir.types import RankedType, ShapedType, Type, element_of
 from irtool.ir.unknown import UNKNOWN_TYPE, UnregisteredOp
-from irtool.syntax.op_names import suggestion
 
 
 def create_op(

@@ -8,12 +8,11 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
 from irtool.syntax.grammars import load_grammar
-from irtool.syntax.op_names import suggestion
 
 _MAX_DEPTH = 256
 _SPELLINGS = {"NAME": "a name", "LPAR": "'('", "RPAR": "')'", "RBRACE": "'}'", "COMMA": "','"}

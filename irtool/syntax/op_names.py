@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from irtool.ir import registry
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.source import Origin
 
 
@@ -27,13 +25,6 @@ def unknown_short_name(name: str, default_dialect: str, origin: Origin) -> IRErr
             return IRError(f"unknown op '{name}'; did you mean '{dialect}.{name}'?", origin)
     known = [full.partition(".")[2] for full in registry.ops_of(default_dialect)]
     return IRError(f"unknown op '{name}'{suggestion(name, known)}", origin)
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    closest = get_close_matches(name[:100], list(known), n=1)
-    return f"; did you mean '{closest[0]}'?" if closest else ""
 
 
 def _near_miss(name: str) -> str | None:

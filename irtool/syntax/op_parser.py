@@ -36,14 +36,6 @@ class OpParser(Cursor):
         """Any number of values, with commas between."""
         return self.separated(self.operand) if self.at_operand() else []
 
-    def operands_and_types(self) -> tuple[list[Use], list[Type]]:
-        """An optional `%a, %b : type, type`."""
-        uses = self.operands()
-        if not uses:
-            return [], []
-        self.expect(":")
-        return uses, self.types()
-
     def mixed_index(self) -> int | Use:
         return self.operand() if self.at_operand() else self.integer()
 

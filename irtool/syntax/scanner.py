@@ -10,11 +10,12 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Mapping
 from functools import cache, cached_property
 
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import may_multiply_dimensions
-from irtool.ir.source import Source
+from irtool.ir.source import Origin, Source
 from irtool.syntax.attribute_reader import AttributeReader
 
 # A class of one character scans several times as fast, which counts in a large hex constant.
@@ -116,3 +117,8 @@ class Document(Source):
 
     def starts_line(self, position: int) -> bool:
         return position == 0 or "\n" in self.space_before(position)
+
+
+def aliases_at(origin: Origin | None) -> Mapping[str, object]:
+    """What the aliases stand for in the text that `origin` points into."""
+    return origin[0].attributes.aliases if origin and isinstance(origin[0], Document) else {}

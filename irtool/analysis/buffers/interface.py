@@ -13,17 +13,15 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from irtool.analysis.buffers.places import Box
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, OpT, Region, Value
-from irtool.ir.types import TensorType, Type, UnrankedTensorType
+from irtool.ir.types import AnyTensor, Type
 
 RewriterT = TypeVar("RewriterT")
 Runs = Literal["once", "repeatedly", "concurrently"]
 Space = Attribute | None
 
-TENSOR_TYPES = (TensorType, UnrankedTensorType)
-
 
 def is_tensor(value: Value) -> bool:
-    return isinstance(value.type, TENSOR_TYPES)
+    return isinstance(value.type, AnyTensor)
 
 
 class Bufferizable(Generic[OpT, RewriterT]):

@@ -16,11 +16,11 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.effects import own_effects
 from irtool.ir.interfaces import ViewLike
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import MemRefType, UnrankedMemRefType
+from irtool.ir.types import AnyMemRef
 
 
 def is_memref(value: Value) -> bool:
-    return isinstance(value.type, MemRefType | UnrankedMemRefType)
+    return isinstance(value.type, AnyMemRef)
 
 
 class Memory:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from irtool.analysis.buffers.interface import TENSOR_TYPES, Bufferizable, Flow, Use, is_tensor
+from irtool.analysis.buffers.interface import Bufferizable, Flow, Use, is_tensor
 from irtool.analysis.buffers.places import Place
 from irtool.analysis.buffers.timeline import Timeline, blocks_in_order
 from irtool.ir.core import Operation, Value
 from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import AnyTensor
 
 ModelOf = Callable[[Operation], Bufferizable[Any, Any] | None]
 
@@ -49,7 +50,7 @@ class Survey:
             for block in blocks_in_order(region):
                 timeline.open(block)
                 for arg in block.args:
-                    if isinstance(arg.type, TENSOR_TYPES):
+                    if isinstance(arg.type, AnyTensor):
                         is_known = arg in flow.sources or arg in flow.definitions
                         self._define(arg, is_known, is_merge_point=block is not region.entry)
                 for inner in block:
@@ -61,8 +62,8 @@ class Survey:
         if not (op.regions or op in self.flow.uses or _touches_tensors(op)):
             self.timeline.close(op)
             return
-        tensors = [result for result in op.results if isinstance(result.type, TENSOR_TYPES)]
-        indices = [n for n, value in enumerate(op.operands) if isinstance(value.type, TENSOR_TYPES)]
+        tensors = [result for result in op.results if isinstance(result.type, AnyTensor)]
+        indices = [n for n, value in enumerate(op.operands) if isinstance(value.type, AnyTensor)]
         has_body = bool(op.regions) and not isinstance(op, FunctionLike)
         model = self._model_of(op) if tensors or indices or has_body else None
         if tensors or indices or op in self.flow.uses:
@@ -130,7 +131,7 @@ class Survey:
 
 def _touches_tensors(op: Operation) -> bool:
     for value in op.operands + op.results:  # noqa: SIM110 (runs for every op; `any` is slower)
-        if isinstance(value.type, TENSOR_TYPES):
+        if isinstance(value.type, AnyTensor):
             return True
     return False
 

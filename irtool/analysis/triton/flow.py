@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from irtool.analysis.triton.ops import Role, leading_dimensions, meaning_of, role_of
 from irtool.dialects import arith, scf
 from irtool.ir.core import Block, Operation, Value
-from irtool.ir.types import FloatType, MemRefType, Type, UnrankedMemRefType, element_of
+from irtool.ir.types import AnyMemRef, FloatType, Type, element_of
 
 _MOST_SLOTS = 32
 """A longer first dimension counts the rows of one tile, not slots."""
@@ -153,7 +153,7 @@ class Flow:
 
 def _is_data(type: Type) -> bool:
     """Whether a value of it cannot hold an address."""
-    is_memory = isinstance(type, MemRefType | UnrankedMemRefType)
+    is_memory = isinstance(type, AnyMemRef)
     return not is_memory and isinstance(element_of(type), FloatType)
 
 

@@ -8,9 +8,7 @@ from irtool.ir.constraints import Constraint
 from irtool.ir.core import Operation
 from irtool.ir.fields import OptionalAttr
 from irtool.ir.kinds import integer
-from irtool.ir.types import MemRefType, Type, UnrankedMemRefType
-
-AnyMemRef = MemRefType | UnrankedMemRefType
+from irtool.ir.types import AnyMemRef, MemRefType, Type
 
 
 def has_foreign_layout(type: Type) -> bool:

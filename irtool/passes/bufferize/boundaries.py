@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping
 from itertools import product
 
 from irtool.analysis.buffers.groups import Group
-from irtool.analysis.buffers.interface import TENSOR_TYPES, ArgumentSummary, Definition, Summary
+from irtool.analysis.buffers.interface import ArgumentSummary, Definition, Summary
 from irtool.analysis.buffers.plan import Plan
 from irtool.dialects import func
 from irtool.dialects.function_syntax import DICT_ARRAY, attrs_of_each
-from irtool.dialects.memref.rules import AnyMemRef
 from irtool.ir.attributes import (
     AffineMapAttr,
     Attribute,
@@ -21,7 +20,7 @@ from irtool.ir.attributes import (
 )
 from irtool.ir.core import Operation, Value
 from irtool.ir.kinds import BOOL
-from irtool.ir.types import FunctionType, MemRefType, TensorType, Type
+from irtool.ir.types import AnyMemRef, AnyTensor, FunctionType, MemRefType, TensorType, Type
 from irtool.passes.bufferize.buffer_types import (
     common_type,
     general_type,
@@ -46,7 +45,7 @@ def read_only_arguments(function: func.Func) -> set[int]:
 
 
 def _tensor_positions(types: tuple[Type, ...]) -> list[int]:
-    return [index for index, type in enumerate(types) if isinstance(type, TENSOR_TYPES)]
+    return [index for index, type in enumerate(types) if isinstance(type, AnyTensor)]
 
 
 class Boundary:
@@ -75,7 +74,7 @@ class Boundary:
         self.summary = self._worst_case()
 
     def _declared_type(self, type: Type, attrs: Mapping[str, Attribute]) -> Type:
-        if not isinstance(type, TENSOR_TYPES):
+        if not isinstance(type, AnyTensor):
             return type
         space, layout = self._program.default_space(type), attrs.get(_LAYOUT)
         require_space(self.function, space)

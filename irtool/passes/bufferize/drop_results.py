@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from irtool.dialects import func, memref, scf
 from irtool.dialects.function_syntax import DICT_ARRAY
 from irtool.dialects.memref.layouts import layouts_may_agree
-from irtool.dialects.memref.rules import AnyMemRef
 from irtool.ir.attributes import TypeAttr
 from irtool.ir.core import BlockArgument, Operation, Value
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import shapes_compatible
-from irtool.ir.types import FunctionType, MemRefType, Type
+from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, Type
 from irtool.passes.bufferize.calls import CallGraph, names_in, returns_of
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 

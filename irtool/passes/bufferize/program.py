@@ -8,11 +8,10 @@ from typing import Any
 from irtool.analysis.buffers.interface import Space, Summary
 from irtool.analysis.ranges import Ranges
 from irtool.dialects import memref
-from irtool.dialects.memref.rules import AnyMemRef
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols, SymbolTable
-from irtool.ir.types import FunctionType, MemRefType, TensorType, Type
+from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, TensorType, Type
 from irtool.passes.bufferize.buffer_types import general_type, plain_type
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.registry import Model, model_of

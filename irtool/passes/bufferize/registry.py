@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from irtool.analysis.buffers.interface import Bufferizable
 from irtool.ir.core import Operation, OpT, Value
+from irtool.ir.registry import import_for_dialect
 
 if TYPE_CHECKING:
     from irtool.passes.bufferize.rewriter import Rewriter  # noqa: F401 (named in a string below)
@@ -36,9 +35,6 @@ class Model(Bufferizable[OpT, "Rewriter"]):
 def model_of(op: Operation) -> Model[Any] | None:
     kind = type(op)
     if kind not in _found:
-        dialect = op.name.partition(".")[0]
-        module = f"{__package__}.dialects.{dialect}"
-        if dialect.isidentifier() and find_spec(module):
-            import_module(module)
+        import_for_dialect(f"{__package__}.dialects", op.name)
         _found[kind] = next((_models[base] for base in kind.__mro__ if base in _models), None)
     return _found[kind]

@@ -9,10 +9,9 @@ from irtool.analysis.buffers.interface import Carried, Use, is_tensor
 from irtool.analysis.buffers.plan import Plan
 from irtool.analysis.buffers.timeline import blocks_in_order
 from irtool.dialects import bufferization
-from irtool.dialects.memref.rules import AnyMemRef
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import MemRefType, Type
+from irtool.ir.types import AnyMemRef, MemRefType, Type
 from irtool.passes.bufferize.buffer_types import common_type, general_type, type_of
 from irtool.passes.bufferize.emitter import Emitter, Index
 from irtool.passes.bufferize.explanations import explain

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from irtool.analysis.buffers.interface import Flow
 from irtool.dialects import bufferization, memref
-from irtool.dialects.memref.rules import AnyMemRef
 from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import TensorType
+from irtool.ir.types import AnyMemRef, TensorType
 from irtool.passes.bufferize.buffer_types import (
     plain_type,
     type_of,
