@@ -52,10 +52,13 @@ class Hole(NamedTuple):
     """A part of a foreign op's text that is filled in when it is printed.
 
     `number` counts operands, successors or the arguments of `region`. In a hole for the region
-    itself, it says how many of those arguments the text names.
+    itself, it says how many of those arguments the text names. A parameter is a `%name` in a
+    declaration, which stands for no value.
     """
 
-    kind: Literal["operand", "successor", "argument", "location", "region", "alias", "newline"]
+    kind: Literal[
+        "operand", "successor", "argument", "location", "region", "alias", "newline", "parameter"
+    ]
     number: int = 0
     region: int = 0
     name: str = ""

@@ -31,6 +31,17 @@ def _check_shadows(p: OpPrinter, op: ForeignOp) -> None:
         taken.add((region, name))
 
 
+def _check_parameter(p: OpPrinter, op: ForeignOp, name: str) -> None:
+    """Read again, a parameter under the name of a value would be a use of it."""
+    for inner in (op, *op.ancestors()):
+        region = inner.parent.parent if inner.parent else None
+        if region is not None and name in p.names_in(region):
+            raise op.error(
+                f"has a parameter {name}, and a value around it has come to have that name; "
+                "rename the parameter, or use --keep-names"
+            )
+
+
 def _fill(p: OpPrinter, op: ForeignOp, hole: Hole) -> str:
     match hole.kind:
         case "operand":
@@ -48,3 +59,6 @@ def _fill(p: OpPrinter, op: ForeignOp, hole: Hole) -> str:
             return p.attributes.alias(hole.name)
         case "newline":
             return p.newline
+        case "parameter":
+            _check_parameter(p, op, hole.name)
+            return hole.name

@@ -132,7 +132,7 @@ class ForeignOpReader:
             self._text.append("")
         elif self._declares_symbol():
             self._guessed.append((p.pos, None))
-            self._text.append(name)
+            self._text.append(Hole("parameter", name=name))
         else:
             self._add_operand(name)
         p.pos += 1

@@ -44,6 +44,16 @@ class OpPrinter:
         self.newline = "\n"
         """A line break, and the indentation of the op in hand."""
         self._print_op = print_op
+        self._names = names.values
+        self._names_in: dict[Region, set[str]] = {}
+
+    def names_in(self, region: Region) -> set[str]:
+        """The printed names of the values that `region` itself defines."""
+        if region not in self._names_in:
+            values: list[Value] = [arg for block in region.blocks for arg in block.args]
+            values += [value for block in region.blocks for op in block for value in op.results]
+            self._names_in[region] = {self._names.get(v, "").partition("#")[0] for v in values}
+        return self._names_in[region]
 
     def values(self, values: Iterable[Value]) -> str:
         return ", ".join(map(self.value, values))

@@ -33,3 +33,19 @@ def test_an_argument_cannot_follow_the_value_that_it_hides_to_any_name(irtool, o
 def test_a_raw_nul_is_not_taken_for_a_placeholder(irtool, text):
     assert "NUL byte" in irtool(text.replace("?", "\x000\x00"), check=False).stderr
     assert "\\000\\00" in irtool(text.replace("?", "\\000\\00")).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my.func @f(%0 : i32)\n%7 = my.make",
+        "%7 = my.make\nmy.func @f(%0 : i32)",
+        "%7:2 = my.make\nmy.scope {\n  my.func @f(%0 : i32)\n}",
+    ],
+)
+def test_no_value_takes_the_name_of_a_parameter(irtool, text):
+    result = irtool(text, check=False)
+    assert result.status == 1
+    assert "has a parameter %0" in result.stderr
+    kept = irtool(text, "--keep-names").stdout
+    assert irtool(kept, "--keep-names").stdout == kept
