@@ -3,20 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from irtool.ir.core import Operation
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.patterns import Op_contra, Outcome, Pattern
 
-_modules: dict[str, str] = {}
 _patterns: list[Pattern[Any]] = []
-
-
-def register_canonical_module(dialect: str, module: str) -> None:
-    """Say which module holds the `@canonical` patterns of `dialect`."""
-    _modules[dialect] = module
 
 
 def canonical(
@@ -31,11 +24,6 @@ def canonical(
     rule = function if isinstance(function, Pattern) else Pattern(function, kind)
     _patterns.append(rule)
     return rule
-
-
-def load_canonical_patterns(dialect: str) -> None:
-    if dialect in _modules:
-        import_module(_modules[dialect])
 
 
 def canonical_patterns(kind: type[Operation]) -> list[Pattern[Any]]:

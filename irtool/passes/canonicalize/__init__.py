@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
 from typing import Any, Literal
 
 from irtool.analysis.visibility import Visibility
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
+from irtool.ir.registry import import_for_dialect
 from irtool.ir.traits import ConstantLike, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize import general
@@ -17,8 +17,6 @@ from irtool.passes.canonicalize.regions import simplify_regions
 from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
 from irtool.rewrite.canonical import (
     canonical_patterns,
-    load_canonical_patterns,
-    register_canonical_module,
 )
 from irtool.rewrite.sealing import sealed
 
@@ -87,15 +85,7 @@ class Canonicalize(Pass, name="canonicalize"):
 
 def _load_patterns(kind: type[Operation]) -> None:
     if not issubclass(kind, UnknownOp):
-        dialect = kind.name.partition(".")[0]
-        _find_built_in_patterns(dialect)
-        load_canonical_patterns(dialect)
-
-
-@cache
-def _find_built_in_patterns(dialect: str) -> None:
-    if find_spec(module := f"{__name__}.{dialect}"):
-        register_canonical_module(dialect, module)
+        import_for_dialect(__name__, kind.name)
 
 
 def _unordered(ops: list[Operation]) -> set[Operation]:

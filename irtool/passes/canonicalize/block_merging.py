@@ -55,18 +55,14 @@ def _levels(region: Region) -> list[list[Block]]:
     return [sorted(levels[height], key=place.__getitem__) for height in sorted(levels)]
 
 
-def _own_values(block: Block) -> list[Value]:
-    return [*block.args, *(result for op in block for result in op.results)]
-
-
 def _is_self_contained(block: Block) -> bool:
     if any(op.regions or isinstance(op, UnknownOp) for op in block):
         return False
-    return all(user.parent is block for value in _own_values(block) for user in value.users)
+    return all(user.parent is block for value in block.own_values() for user in value.users)
 
 
 def _outline(block: Block, may_differ: bool) -> tuple[object, ...]:
-    numbers = {value: number for number, value in enumerate(_own_values(block))}
+    numbers = {value: number for number, value in enumerate(block.own_values())}
     return block.arg_types, *(
         (
             type(op),

@@ -32,13 +32,9 @@ def _product(sizes: Sizes) -> int | None:
     return total if len(numbers) == len(sizes) and total <= INDEX_RANGE.high else None
 
 
-def _index(build: Builder, number: int) -> Value:
-    return build.insert(arith.Constant.number(number, INDEX)).result
-
-
 def _join(build: Builder, digits: Sequence[Value], sizes: Sizes, disjoint: bool) -> Value:
     if len(digits) < 2:
-        return digits[0] if digits else _index(build, 0)
+        return digits[0] if digits else arith.index_value(build, 0)
     basis = [size for size in sizes if size is not None]
     op = LinearizeIndex.build(multi_index=digits, basis=basis, disjoint=disjoint)
     return build.insert(op).result
@@ -68,7 +64,7 @@ def split_constant(op: DelinearizeIndex, build: Builder) -> Outcome:
             return None
         rest, digit = divmod(rest, size)
         digits.append(digit)
-    return [_index(build, digit) for digit in (rest, *reversed(digits))]
+    return [arith.index_value(build, digit) for digit in (rest, *reversed(digits))]
 
 
 @canonical
@@ -78,7 +74,7 @@ def join_constants(op: LinearizeIndex, build: Builder) -> Outcome:
         if (digit := constant_int(value)) is None or (at and not isinstance(size, int)):
             return None
         total = total * (size if isinstance(size, int) else 0) + digit
-    return INDEX_RANGE.low <= total <= INDEX_RANGE.high and _index(build, total)
+    return INDEX_RANGE.low <= total <= INDEX_RANGE.high and arith.index_value(build, total)
 
 
 @canonical
@@ -89,7 +85,7 @@ def drop_unit_sizes(op: DelinearizeIndex, build: Builder) -> Outcome:
     if len(kept) == len(sizes) != 1:
         return None
     digits = dict(zip(kept, _split(build, op.linear_index, picked(sizes, kept)), strict=True))
-    return [digits.get(at) or _index(build, 0) for at in range(len(sizes))]
+    return [digits.get(at) or arith.index_value(build, 0) for at in range(len(sizes))]
 
 
 @canonical

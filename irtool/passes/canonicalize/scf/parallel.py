@@ -8,7 +8,6 @@ from irtool.dialects import arith, scf, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Value
 from irtool.ir.interfaces import ParallelUpdate
-from irtool.ir.types import INDEX
 from irtool.passes.canonicalize.scf.loops import trips_of
 from irtool.passes.canonicalize.shaped.editing import variant, with_constants
 from irtool.passes.canonicalize.structured.editing import (
@@ -63,9 +62,7 @@ def _fix_counters(op: scf.Parallel | scf.Forall, dims: Sequence[int], build: Bui
     for dim in dims:
         counter, start = op.induction_vars[dim], op.lower_bounds[dim]
         if counter.users:
-            if isinstance(start, int):
-                start = build.insert(arith.Constant.number(start, INDEX)).result
-            pairs.append((counter, start))
+            pairs.append((counter, arith.index_value(build, start)))
     return forward(build, pairs)
 
 

@@ -14,7 +14,7 @@ from irtool.ir.core import Operation, OpT, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.fields import DYNAMIC
 from irtool.ir.traits import constant_int
-from irtool.ir.types import RankedType, Shape, TensorType, Type, UnrankedTensorType
+from irtool.ir.types import AnyTensor, RankedType, Shape, TensorType, Type
 from irtool.rewrite import Builder
 
 Entries = Sequence[int | Value]
@@ -43,7 +43,7 @@ def cast_to(build: Builder, value: Value, type: Type) -> Value | None:
     is_ranked = isinstance(value.type, TensorType) and isinstance(type, TensorType)
     if is_ranked and not same_encoding(value.type, type):
         return None
-    kind = tensor.Cast if isinstance(type, TensorType | UnrankedTensorType) else memref.Cast
+    kind = tensor.Cast if isinstance(type, AnyTensor) else memref.Cast
     cast = checked(build, kind([value], [type]))
     return None if cast is None else cast.results[0]
 

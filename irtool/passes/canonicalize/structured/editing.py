@@ -90,7 +90,10 @@ class Needs:
         ops = [op for region in loop.regions for op in region.entry if not op.is_terminator]
         self._idle = {op: None for op in ops if is_removable(op)}
         self._values: set[Value] = set()
-        pending = [*roots, *(value for op in ops if op not in self._idle for value in _inputs(op))]
+        pending = [
+            *roots,
+            *(value for op in ops if op not in self._idle for value in op.all_operands()),
+        ]
         while pending:
             if (value := pending.pop()) in self._values:
                 continue
@@ -99,7 +102,7 @@ class Needs:
                 pending.append(feeds[value])
             elif (producer := value.producer) is not None and producer in self._idle:
                 del self._idle[producer]
-                pending += _inputs(producer)
+                pending += producer.all_operands()
 
     def __contains__(self, value: Value) -> bool:
         return value in self._values
@@ -107,7 +110,3 @@ class Needs:
     def erase_others(self, build: Builder) -> None:
         for op in reversed(self._idle):
             build.erase(op)
-
-
-def _inputs(op: Operation) -> list[Value]:
-    return [value for inner in op.walk() for value in inner.operands]
