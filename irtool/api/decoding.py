@@ -29,15 +29,16 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def decode_source(name: str, content: bytes) -> Source:
+def decode_source(name: str, content: bytes | memoryview) -> Source:
     """Text with plain line ends. Bytes that are not UTF-8 survive, as lone surrogates."""
+    head = bytes(content[:32])
     for magic, description in _OTHER_FORMATS.items():
-        if content.startswith(magic):
+        if head.startswith(magic):
             raise IRError(f"{name} is {description}")
-    if encoding := _wide_encoding(content):
-        text = content.decode(encoding, "replace")
+    if encoding := _wide_encoding(head):
+        text = str(content, encoding, "replace")
     else:
-        text = content.decode("utf-8", "surrogateescape")
+        text = str(content, "utf-8", "surrogateescape")
     if not text.isascii():
         # Files joined by `cat` have a mark at the start of each.
         text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")

@@ -39,12 +39,17 @@ def read_source(path: str, max_size: int) -> Source:
     return decode_source(name, content)
 
 
-def _read_limited(file: BinaryIO, max_size: int) -> bytes | None:
+def _read_limited(file: BinaryIO, max_size: int) -> bytes | memoryview | None:
     size = 0
     with suppress(OSError):
         size = os.fstat(file.fileno()).st_size
     if size > max_size:
         return None
+    if size > _PIECE and file.tell() == 0:
+        import mmap
+
+        with suppress(OSError, ValueError):  # Decoding from the page cache saves a copy.
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     if file.isatty():
         write_stream(sys.stderr.buffer, "reading MLIR from the keyboard; Ctrl-D ends it\n")
     pieces = []

@@ -17,6 +17,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Origin, Source
 from irtool.syntax.attribute_reader import AttributeReader
+from irtool.syntax.bulk import bulky_tokens
 
 # A class of one character scans several times as fast, which counts in a large hex constant.
 STRING = r'"(?:0x[^"]{4096,}+(?<!\\)|(?:[^"\\\n]++|\\.)*+)"'
@@ -65,7 +66,14 @@ class Document(Source):
         super().__init__(source.name, source.text, source.first_line)
         self.characters = source
         """The same text, with positions that count characters."""
-        found: list[str] = _TOKEN.findall(source.text)
+        self._bulky = list(bulky_tokens(source.text))
+        found: list[str] = []
+        at = 0
+        for start, end in self._bulky:
+            found += filter(None, _TOKEN.findall(source.text, at, start))
+            found.append(source.text[start:end])
+            at = end
+        found += _TOKEN.findall(source.text, at)
         self.distinct_tokens: dict[str, str] = {}
         self.tokens = list(map(self.distinct_tokens.setdefault, found, found))
         self.context_reads = 0
@@ -93,7 +101,12 @@ class Document(Source):
 
     @cached_property
     def _offsets(self) -> array[int]:
-        return array("q", [match.start(1) for match in _TOKEN.finditer(self.text)])
+        offsets, at = array("q"), 0
+        for start, end in (*self._bulky, (len(self.text), 0)):
+            offsets.extend(m.start(1) for m in _TOKEN.finditer(self.text, at, start) if m[1])
+            offsets.append(start)
+            at = end
+        return offsets
 
     def offset(self, position: int) -> int:
         self.context_reads += 1

@@ -8,7 +8,7 @@ DIGITS = random.Random(0).randbytes(4000).hex()
 
 
 def constant(digits, type):
-    return f'%0 = arith.constant dense<"0x{digits}"> : {type}\n'
+    return f'\n%0 = arith.constant dense<"0x{digits}"> : {type}\n'
 
 
 def resource(digits):
@@ -26,6 +26,7 @@ CASES = {
     "dynamic": constant(DIGITS, "tensor<?xf32>"),
     "not hex": constant(DIGITS[:-1] + "G", "tensor<1000xf32>"),
     "line break": constant(DIGITS[:5000] + "\n" + DIGITS[5000:], "tensor<1000xf32>"),
+    "in a comment": constant(DIGITS, "tensor<1000xf32>").replace("%", "// %"),
     "resource": resource(DIGITS),
     "resource, not hex": resource(DIGITS + "zz"),
     "string with an escape": f'"my.op"() {{a = "0x{DIGITS}\\"}}"}} : () -> ()\n',
@@ -50,3 +51,16 @@ def test_long_resources_are_left_out_as_by_mlir_opt(limit, irtool, mlir_opt):
         external_resources: {mine: {flag: true, note: "sixteen letters."}} #-}"""
     flag = f"--mlir-elide-resource-strings-if-larger={limit}"
     assert irtool(text, flag).stdout == mlir_opt(text, flag).stdout
+
+
+def test_errors_after_long_tokens_are_at_their_place(irtool):
+    text = constant(DIGITS, "tensor<1000xf32>") + resource(DIGITS).replace("%0", "%0#1")
+    assert irtool(text, check=False).stderr.startswith("<stdin>:3:1: error:")
+    text = resource(DIGITS) + "%1 = arith.negf %0 : f32"
+    assert irtool(text, check=False).stderr.startswith("<stdin>:3:17: error:")
+
+
+def test_a_large_file_is_read_whole(irtool, tmp_path):
+    text = constant(DIGITS, "tensor<1000xf32>")
+    (tmp_path / "large.mlir").write_bytes(f"// {'-' * 20_000_000}\r\n{text}".encode("utf-8-sig"))
+    assert irtool("", tmp_path / "large.mlir").stdout == irtool(text).stdout
