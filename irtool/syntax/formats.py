@@ -46,7 +46,7 @@ def _compile(op_class: type[Operation]) -> OpSyntax | None:
 
 @cache
 def _parser() -> Lark:
-    return load_grammar("format")
+    return load_grammar("format", lexer="basic")
 
 
 class _Compiler:

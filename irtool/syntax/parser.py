@@ -9,9 +9,7 @@ from irtool.ir.field_rules import counted
 from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
 from irtool.syntax.draft import Draft
-from irtool.syntax.foreign_extent import ends_op
 from irtool.syntax.foreign_guesses import Guess, settle_guesses
-from irtool.syntax.foreign_reader import ForeignOpReader
 from irtool.syntax.formats import syntax_of
 from irtool.syntax.generic_reader import GenericReader
 from irtool.syntax.op_names import check_unknown_name, unknown_short_name
@@ -222,6 +220,8 @@ class _Reader:
         self, op_class: type[Operation], block_end: int, must_fit: bool
     ) -> Operation | None:
         """Read a known op, or take all of that back where it must stay foreign after all."""
+        from irtool.syntax.foreign_extent import ends_op
+
         p = self.p
         before = p.pos, p.depth, self._default_dialect
         is_in_foreign_op = self._default_dialect == _UNKNOWN_DIALECT
@@ -255,6 +255,8 @@ class _Reader:
         return None
 
     def _foreign_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
+        from irtool.syntax.foreign_reader import ForeignOpReader
+
         outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
         reader = ForeignOpReader(self.p, block_end, self.guesses)
         op = reader.read(sum([count for _, count in groups]))

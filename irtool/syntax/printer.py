@@ -7,7 +7,6 @@ from irtool.ir.registry import may_multiply_dimensions, multiplying_prefixes
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.unknown import ForeignOp, UnregisteredOp
 from irtool.syntax.attribute_printer import AttributePrinter
-from irtool.syntax.foreign_printer import print_foreign
 from irtool.syntax.formats import syntax_of
 from irtool.syntax.naming import AutomaticNames, KeptNames, Names
 from irtool.syntax.op_printer import OpPrinter, PrintOptions, location_of
@@ -97,6 +96,8 @@ class _Printer:
     def _style(self, kind: type[Operation], outer_dialect: str) -> tuple[str, Print, bool]:
         """The name to print, what prints the rest, and whether that can be a template."""
         if issubclass(kind, ForeignOp):
+            from irtool.syntax.foreign_printer import print_foreign
+
             return "", print_foreign, False
         syntax = None if self._options.generic else syntax_of(kind)
         if syntax is None:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token
 from lark.exceptions import UnexpectedToken
-from lark.lexer import Lexer
 
 from irtool.ir.diagnostics import IRError
 from irtool.syntax.grammars import load_grammar
@@ -35,8 +34,11 @@ class Outline:
     """
 
     def __init__(self, document: Document) -> None:
+        feed = _parser().parse_interactive("").parser_state.feed_token
         try:
-            top: Any = _parser().parse(document)
+            for token in _landmarks(document):
+                feed(token)
+            top: Any = feed(Token("$END", ""), is_end=True)
         except UnexpectedToken as error:
             raise _explain(document, error.token) from None
         self.sections: list[int]
@@ -48,32 +50,27 @@ class Outline:
             pending += region.inner
 
 
-class _Landmarks(Lexer):
-    """Gives Lark the tokens that shape a file. Each one's value is its position."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, document: Document) -> Iterator[Token]:  # type: ignore[override]
-        tokens = document.tokens
-        depth = 0
-        for position in [i for i, token in enumerate(tokens) if token and token[0] in "{}^#!"]:
-            token = tokens[position]
-            if token == "{":
-                depth += 1
-                yield Token("OPEN", position)
-            elif token == "}":
-                depth -= 1
-                yield Token("CLOSE", position)
-            elif token[0] == "^":
-                if _is_label(document, position):
-                    yield Token("LABEL", position)
-            elif token[0] == "{":
-                if token.startswith("{-#"):
-                    yield Token("RESOURCES", position)
-            # In `memref.global @g : !type = ...` the alias is used, not defined.
-            elif depth == 0 and tokens[position + 1] == "=" and tokens[position - 1] != ":":
-                yield Token("ALIAS", position)
+def _landmarks(document: Document) -> Iterator[Token]:
+    """The tokens that shape a file. Each one's value is its position."""
+    tokens = document.tokens
+    depth = 0
+    for position in [i for i, token in enumerate(tokens) if token and token[0] in "{}^#!"]:
+        token = tokens[position]
+        if token == "{":
+            depth += 1
+            yield Token("OPEN", position)
+        elif token == "}":
+            depth -= 1
+            yield Token("CLOSE", position)
+        elif token[0] == "^":
+            if _is_label(document, position):
+                yield Token("LABEL", position)
+        elif token[0] == "{":
+            if token.startswith("{-#"):
+                yield Token("RESOURCES", position)
+        # In `memref.global @g : !type = ...` the alias is used, not defined.
+        elif depth == 0 and tokens[position + 1] == "=" and tokens[position - 1] != ":":
+            yield Token("ALIAS", position)
 
 
 def _is_label(document: Document, position: int) -> bool:
@@ -116,7 +113,7 @@ class _OutlineBuilder:
 
 @cache
 def _parser() -> Lark:
-    return load_grammar("structure", lexer=_Landmarks, transformer=_OutlineBuilder())
+    return load_grammar("structure", lexer="basic", transformer=_OutlineBuilder())
 
 
 def _explain(document: Document, token: Token) -> IRError:

@@ -1,4 +1,7 @@
+import subprocess
+
 import pytest
+from support import ROOT, script
 
 from irtool.syntax.grammars import load_grammar
 
@@ -34,3 +37,11 @@ def test_a_torn_cache_is_rebuilt(cache_home, kept):
 def test_no_cache_folder_can_be_made(cache_home):
     cache_home.write_text("a file is in the way")
     assert parses()
+
+
+def test_every_parser_that_a_run_needs_is_cached(cache_home):
+    command = [script("irtool"), ROOT / "examples/two_pads.mlir", "-p", "builtin.module(cse)"]
+    first, second = (subprocess.run(command, capture_output=True, check=True) for _ in range(2))
+    assert first.stdout == second.stdout
+    cached = {file.name.partition("-")[0] for file in cache_home.glob("irtool/*")}
+    assert cached == {file.stem for file in ROOT.glob("grammar/*.lark")}
