@@ -18,6 +18,9 @@ _INSIDE_A_TOKEN = re.compile(
     rf"{STRING}|{COMMENT}|(?P<operand>{VALUE})|(?P<alias>[#!]{SUFFIX_ID})(?!<)", re.ASCII
 )
 
+_IN_A_NAME = re.compile(r"[\w$.-]", re.ASCII)
+_RENAMED = ("operand", "argument", "successor")
+
 _MANY_RESULTS = 1024
 
 
@@ -224,4 +227,10 @@ def _joined(pieces: Iterable[str | Hole]) -> tuple[str | Hole, ...]:
         else:
             joined += ["".join(run), piece]
             run = []
-    return tuple(piece for piece in (*joined, "".join(run)) if piece != "")
+    joined.append("".join(run))
+    for place in range(1, len(joined), 2):
+        hole, after = joined[place : place + 2]
+        # `%2-x` is two tokens, but under another name the value would swallow the rest.
+        if isinstance(hole, Hole) and hole.kind in _RENAMED and _IN_A_NAME.match(str(after)):
+            joined[place + 1] = f" {after}"
+    return tuple(piece for piece in joined if piece != "")

@@ -49,3 +49,10 @@ def test_no_value_takes_the_name_of_a_parameter(irtool, text):
     assert "has a parameter %0" in result.stderr
     kept = irtool(text, "--keep-names").stdout
     assert irtool(kept, "--keep-names").stdout == kept
+
+
+@pytest.mark.parametrize("use", ["%2-1", "%2x", "range<%2..4>"])
+def test_a_renamed_value_stays_apart_from_the_next_token(irtool, use):
+    printed = irtool(f"%2 = arith.constant 0 : index\nmy.use {use}").stdout
+    assert use.replace("%2", "%c0 ") in printed
+    assert irtool(printed).stdout == printed

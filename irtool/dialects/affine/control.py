@@ -50,7 +50,7 @@ class For(
     inits = Operands(ANY_TYPE)
     lower_map = Attr(AFFINE_MAP, key="lowerBoundMap")
     upper_map = Attr(AFFINE_MAP, key="upperBoundMap")
-    step = Attr(integer(INDEX))
+    step = Attr(integer(INDEX, minimum=0))
     finals = Results(ANY_TYPE, like="inits")
     body = Body("one", terminator="affine.yield", implicit=True)
 
