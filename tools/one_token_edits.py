@@ -17,8 +17,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
+from support.generators.numerics import NumericProgram
 from support.llvm import run_with_llvm
-from support.numeric_programs import NumericProgram
 
 from irtool.api.equivalence import compare
 from irtool.api.running import as_module, load_arrays, run

@@ -18,7 +18,7 @@ from irtool.ir.attributes import ArrayAttr, Attribute, DictAttr, OpaqueAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import ForeignOp, Hole, UnregisteredOp
-from irtool.syntax.scanner import Document
+from irtool.syntax.scanner import aliases_at
 
 DEFAULT_CORES = 8
 MAX_CORES = 1024
@@ -52,8 +52,7 @@ def core_count(op: ComputeCoreIndex) -> int:
 
 def _stated_counts(op: Operation) -> Iterator[int]:
     if isinstance(op, ForeignOp):
-        source = op.origin[0] if op.origin else None
-        aliases = source.attributes.aliases if isinstance(source, Document) else {}
+        aliases = aliases_at(op.origin)
         parts = (str(aliases.get(t.name, " ")) if isinstance(t, Hole) else t for t in op.text)
         yield from _counts_in_text("".join(parts))
     elif isinstance(op, UnregisteredOp) and op.properties is not None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from support.generators.numerics import NumericProgram
 from support.llvm import run_with_llvm
-from support.numeric_programs import NumericProgram
 
 from irtool.api.running import run
 from irtool.interp.agreement import disagreements

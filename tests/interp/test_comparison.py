@@ -2,7 +2,7 @@
 
 import pytest
 from support.equivalence import assert_equivalent, check_passes
-from support.numeric_programs import NumericProgram
+from support.generators.numerics import NumericProgram
 from support.programs import ROOT
 
 from irtool.api.equivalence import compare

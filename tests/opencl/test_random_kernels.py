@@ -2,9 +2,9 @@
 
 from random import Random
 
-from support import branching_kernels
+from support.generators import branching_kernels
+from support.generators.triton_kernels import PROGRAMS, kernel_arguments, random_kernel
 from support.opencl import Launch, assert_as_interpreted, compiled, on_pocl
-from support.triton_kernels import PROGRAMS, kernel_arguments, random_kernel
 
 
 def case(seed):

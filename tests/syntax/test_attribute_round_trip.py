@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.attribute_samples import Samples
+from support.generators.attributes import Samples
 
 from irtool.syntax.attribute_printer import AttributePrinter
 from irtool.syntax.attribute_reader import AttributeReader, TextError

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.attribute_samples import Samples
+from support.generators.attributes import Samples
 from support.programs import find_program
 
 from irtool.ir.floats import FORMATS

@@ -95,7 +95,7 @@ def _lower(op: scf.Forall, core: Value, count: int, build: Builder) -> None:
         first, inside = _dealt_loop(axes[0], core, count, build)
         counters = [first]
         for axis in axes[1:]:
-            counter, inside = _loop([_value(entry, inside) for entry in axis], inside)
+            counter, inside = _loop([arith.index_value(inside, entry) for entry in axis], inside)
             counters.append(counter)
     op.in_parallel.erase()
     inside.inline(op.body.entry, counters)
@@ -127,16 +127,16 @@ def _dealt_loop(axis: Axis, core: Value, count: int, build: Builder) -> tuple[Va
     lower, upper, step = axis
     start, stride = constant_int(lower), constant_int(step)
     if stride is None:
-        inputs = [_value(lower, build), core, _value(step, build)]
+        inputs = [arith.index_value(build, lower), core, arith.index_value(build, step)]
         first = _apply(Dim(0) + Dim(1) * Dim(2), inputs, build)
         jump = _apply(Dim(0) * count, inputs[2:], build)
     else:
         if start is None:
-            first = _apply(Dim(0) + Dim(1) * stride, [_value(lower, build), core], build)
+            first = _apply(Dim(0) + Dim(1) * stride, [arith.index_value(build, lower), core], build)
         else:
             first = _apply(Dim(0) * stride + start, [core], build)
-        jump = _value(stride * count, build)
-    return _loop([first, _value(upper, build), jump], build)
+        jump = arith.index_value(build, stride * count)
+    return _loop([first, arith.index_value(build, upper), jump], build)
 
 
 def _loop(bounds: Sequence[Value], build: Builder) -> tuple[Value, Builder]:
@@ -151,9 +151,3 @@ def _apply(expr: AffineExpr, inputs: Sequence[Value], build: Builder) -> Value:
         return inputs[0]
     map = AffineMap(len(inputs), 0, [expr])
     return build.insert(affine.Apply.build(map=map, inputs=inputs)).result
-
-
-def _value(entry: int | Value, build: Builder) -> Value:
-    if isinstance(entry, Value):
-        return entry
-    return build.insert(arith.Constant.number(entry, INDEX)).result

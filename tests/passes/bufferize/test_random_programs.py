@@ -7,7 +7,7 @@ import os
 
 import pytest
 from support.equivalence import checked_passes
-from support.tensor_programs import tensor_program
+from support.generators.tensor_updates import tensor_program
 
 from irtool.syntax import print_op
 

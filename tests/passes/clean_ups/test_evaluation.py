@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 from support.equivalence import assert_equivalent
-from support.random_programs import FLOAT_PREDICATES, INT_PREDICATES
+from support.generators.scalars import FLOAT_PREDICATES, INT_PREDICATES
 
 from irtool.analysis.evaluation import MAX_ELEMENTS, evaluate, evaluate_body, evaluate_scalars
 from irtool.api.running import as_module

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 from support.equivalence import assert_equivalent
-from support.random_programs import DIVISIONS, FLOAT_PREDICATES, INT_OPS, INT_PREDICATES, SHIFTS
+from support.generators.scalars import DIVISIONS, FLOAT_PREDICATES, INT_OPS, INT_PREDICATES, SHIFTS
 
 from irtool.api.running import as_module
 from irtool.ir.cloning import clone

@@ -3,8 +3,8 @@
 import pytest
 from support.command import run_irtool
 from support.equivalence import checked_passes
+from support.generators.loop_nests import Nest
 from support.programs import run_mlir_opt
-from support.structured_programs import Nest
 
 from irtool.api.running import as_module
 

@@ -2,7 +2,7 @@
 
 import pytest
 from support.equivalence import checked_passes
-from support.random_programs import Expressions, Program
+from support.generators.scalars import Expressions, Program
 
 from irtool.api.running import as_module
 from irtool.syntax import print_op

@@ -3,8 +3,8 @@
 import pytest
 from support.command import run_irtool
 from support.equivalence import checked_passes
+from support.generators.shapes import MemRefs, Tensors
 from support.programs import run_mlir_opt
-from support.shaped_programs import MemRefs, Tensors
 
 PIPELINE = "builtin.module(canonicalize{test-convergence},cse)"
 PROGRAMS = [(Tensors, 150), (MemRefs, 60)]

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 from support import run_irtool
-from support.pipelines import as_ttgir, random_pipeline, simulate
+from support.generators.producers_and_consumers import as_ttgir, random_pipeline, simulate
 
 
 def accused_buffers(pipeline, text):

@@ -4,7 +4,7 @@ import operator
 
 import numpy as np
 import pytest
-from support.pad_programs import Chain, signed_pad
+from support.generators.pads import Chain, signed_pad
 
 from irtool.ir.source import Source
 from irtool.syntax import parse

@@ -8,7 +8,7 @@ import random
 
 import numpy as np
 import pytest
-from support.pad_programs import Mixed, signed_pad
+from support.generators.pads import Mixed, signed_pad
 
 from irtool.api.running import run
 

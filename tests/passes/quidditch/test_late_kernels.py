@@ -2,7 +2,7 @@
 
 import pytest
 from support.equivalence import checked_passes
-from support.snitch_programs import KernelProgram
+from support.generators.snitch import KernelProgram
 
 from irtool.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
 from irtool.interp import registry

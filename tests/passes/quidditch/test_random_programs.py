@@ -7,7 +7,7 @@ import os
 
 import pytest
 from support.equivalence import checked_passes
-from support.snitch_programs import BufferProgram, KernelProgram, PromotableProgram
+from support.generators.snitch import BufferProgram, KernelProgram, PromotableProgram
 
 from irtool.api.running import as_module
 from irtool.syntax import print_op

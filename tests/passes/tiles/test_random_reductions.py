@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 from support.equivalence import checked_passes
-from support.tangled_tiles import tangled_linalg, tangled_triton
-from support.tile_programs import PADDED, linalg_program, triton_program
+from support.generators.tangled_tiles import tangled_linalg, tangled_triton
+from support.generators.tiles import PADDED, linalg_program, triton_program
 
 from irtool.api.equivalence import compare
 from irtool.api.running import as_module

@@ -4,8 +4,8 @@ Old tensors are read again and destinations are reused, so that most writes coul
 Every element of a result is defined.
 """
 
-from support.tensor_statements import Statements
-from support.tensor_writer import tensor, tensors
+from support.generators.tensor_statements import Statements
+from support.generators.tensor_writer import tensor, tensors
 
 
 class TensorProgram(Statements):

@@ -2,7 +2,7 @@
 
 import random
 
-from support.tensor_programs import TensorProgram, tensor
+from support.generators.tensor_updates import TensorProgram, tensor
 
 L1 = "#quidditch_snitch.l1_encoding"
 

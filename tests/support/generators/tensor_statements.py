@@ -1,6 +1,6 @@
 """The ops of a random program on tensors, other than control flow."""
 
-from support.tensor_writer import Writer, tensor, tensors
+from support.generators.tensor_writer import Writer, tensor, tensors
 
 _SAME = "affine_map<(i) -> (i)>"
 
