@@ -76,6 +76,11 @@ def unused_symbols(
     return [op for op in candidates if op in unused]
 
 
+def names_in(op: Operation) -> list[str]:
+    """Each name by which `op` may refer to a symbol: in attributes, types, text or aliases."""
+    return [*(reference.root for reference in _own_references(op)), *_Names().new_in(op)]
+
+
 def _revive(symbol: Operation, unused: set[Operation], pending: list[Operation]) -> None:
     for op in (symbol, *symbol.ancestors()):
         if op in unused:

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from irtool.dialects import func
-from irtool.ir.attributes import ArrayAttr, DictAttr, OpaqueAttr, SymbolRefAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
-
-_MAY_NAME_SYMBOLS = (str, SymbolRefAttr, ArrayAttr, DictAttr, OpaqueAttr)
-_SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
 
 
 class CallGraph:
@@ -44,13 +38,6 @@ class CallGraph:
                 else:
                     order.append(stack.pop()[0])
         return order
-
-
-def names_in(op: Operation) -> list[str]:
-    """Each name after an `@` in the op's attributes, or in its text if it is foreign."""
-    parts = [*op.attrs.values(), getattr(op, "properties", None), *getattr(op, "text", ())]
-    text = " ".join(str(part) for part in parts if isinstance(part, _MAY_NAME_SYMBOLS))
-    return [quoted or bare for quoted, bare in _SYMBOL.findall(text)]
 
 
 def returns_of(function: func.Func) -> list[Operation]:

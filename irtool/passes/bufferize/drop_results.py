@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from irtool.analysis.symbol_uses import names_in
 from irtool.dialects import func, memref, scf
 from irtool.dialects.function_syntax import DICT_ARRAY
 from irtool.dialects.memref.layouts import layouts_may_agree
@@ -12,7 +13,7 @@ from irtool.ir.core import BlockArgument, Operation, Value
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, Type
-from irtool.passes.bufferize.calls import CallGraph, names_in, returns_of
+from irtool.passes.bufferize.calls import CallGraph, returns_of
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 
 

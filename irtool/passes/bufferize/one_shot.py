@@ -7,6 +7,7 @@ from itertools import chain
 from irtool.analysis.buffers.interface import Flow
 from irtool.analysis.buffers.plan import Plan
 from irtool.analysis.buffers.survey import Survey
+from irtool.analysis.symbol_uses import names_in
 from irtool.dialects import func
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
@@ -14,7 +15,7 @@ from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.bufferize.boundaries import Boundary
 from irtool.passes.bufferize.buffer_types import require_space
-from irtool.passes.bufferize.calls import CallGraph, names_in
+from irtool.passes.bufferize.calls import CallGraph
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter

@@ -40,3 +40,12 @@ func.func private @named_elsewhere(%m: memref<4xf32>) -> memref<4xf32> {
   return %m : memref<4xf32>
 }
 "some.table"() {entries = [@named_elsewhere]} : () -> ()
+
+// CHECK-LABEL: func.func private @named_by_an_alias
+// CHECK-SAME: -> memref<4xf32>
+// WHY: remark: left alone: it is not only called directly
+#target = {callee = @named_by_an_alias}
+func.func private @named_by_an_alias(%m: memref<4xf32>) -> memref<4xf32> {
+  return %m : memref<4xf32>
+}
+some.launch #target

@@ -32,3 +32,14 @@ func.func @foreign_call(%t: tensor<4xf32>) {
   "some.call"(%t) {target = @callee} : (tensor<4xf32>) -> ()
   return
 }
+
+// -----
+
+#target = {callee = @callee}
+func.func private @callee(tensor<4xf32>)
+
+func.func @foreign_call_through_an_alias(%t: tensor<4xf32>) {
+  // expected-error @below {{cannot be bufferized, but may call @callee, which is}}
+  some.call #target (%t) : (tensor<4xf32>) -> ()
+  return
+}
