@@ -18,8 +18,6 @@ import lark
 from lark import Lark
 from lark.parsers.lalr_analysis import Reduce, Shift
 
-import irtool
-
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # What a parser refers to that must not be copied.
 _SHARED = (Shift, Reduce, re)
@@ -54,7 +52,7 @@ def _cache_path(name: str, grammar: str, options: dict[str, Any]) -> str | None:
         os.makedirs(folder, mode=0o700, exist_ok=True)
     except OSError:
         return None
-    versions = f"{irtool.__version__} {lark.__version__} {sys.version_info[:2]}"
+    versions = f"{lark.__version__} {sys.version_info[:2]}"
     key = zlib.crc32(f"{grammar}{versions}".encode() + pickle.dumps(options))
     return os.path.join(folder, f"{name}-{key:08x}.parser")
 
