@@ -8,12 +8,13 @@ from benchmarks.tools import IRTOOL, MLIR_OPT, XDSL_OPT
 _UNREGISTERED = "--allow-unregistered-dialect"
 _CLEAN_UP = "--canonicalize --cse"
 _BUFFERIZE = "--one-shot-bufferize=bufferize-function-boundaries"
-# `--convert-triton-to-llvm` takes only kernels, and the allocation passes only buffers.
+# All but `--convert-triton-to-llvm`, which takes only kernels.
 _OTHER_PASSES = """
     build-in-place canonicalize cse drop-equivalent-buffer-results inline
     loop-invariant-code-motion merge-pads place-consumer-release propagate-pads
-    quidditch-form-microkernels quidditch-lower-forall-op quidditch-promote-operands-to-l1
-    quidditch-promote-pads-to-l1 shrink-reduction-tiles symbol-dce verify-consumer-release
+    quidditch-form-microkernels quidditch-lower-forall-op quidditch-lower-l1-allocations
+    quidditch-promote-allocs-to-l1 quidditch-promote-operands-to-l1 quidditch-promote-pads-to-l1
+    shrink-reduction-tiles symbol-dce verify-consumer-release
 """.split()  # noqa: SIM905
 _ALL_CLEAN_UPS = "--inline --canonicalize --loop-invariant-code-motion --cse --symbol-dce"
 
@@ -119,14 +120,15 @@ ROWS = [
 ]
 
 
-def _growth(name: str, flags: str) -> Row:
-    is_about_pads = name.endswith("-pads")
-    model = "pads_large_raw" if is_about_pads else "llama_large"
-    once = sources.pads if is_about_pads else sources.llama
+def _growth(name: str, flags: str, model: str = "llama_large") -> Row:
+    once, tenfold = {
+        "llama_large": (sources.llama, sources.ten_llamas),
+        "pads_large_raw": (sources.pads, sources.ten_pads),
+    }[model]
     return Row(
         f"growth-{name}",
         f"{f'`{flags}` on' if flags else 'read, verify and print'} ten times `{model}`",
-        sources.ten_pads if is_about_pads else sources.ten_llamas,
+        tenfold,
         [Against(IRTOOL, [AtMost(12)], flags, "a tenth of it", once)],
         flags,
         measures=["wall", "memory"],
@@ -137,4 +139,6 @@ GROWTH_ROWS = [
     _growth("print", ""),
     _growth("one-shot-bufferize", _BUFFERIZE),
     *(_growth(name, f"--{name}") for name in _OTHER_PASSES),
+    _growth("many-pads-merged", "--merge-pads", "pads_large_raw"),
+    _growth("many-pads-propagated", "--propagate-pads", "pads_large_raw"),
 ]

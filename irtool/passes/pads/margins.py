@@ -43,7 +43,6 @@ class Margins(NamedTuple):
     fills: Sequence[Fill]
     """Any one of these will do as the padding value."""
     may_crop: bool
-    may_grow: bool
 
 
 def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins | Declined:
@@ -64,7 +63,7 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
         edges.append(Edge(low, high, (known.identity(pad, low), known.identity(pad, high))))
         for amount in (low, high):
             signs += [amount] if isinstance(amount, int) else known.ranges.at(pad, amount).interval
-    return Margins(tuple(edges), [fill], min(signs) < 0, max(signs) > 0)
+    return Margins(tuple(edges), [fill], min(signs) < 0)
 
 
 def retire_pad(pad: tensor.Pad, retirement: Retirement, known: Analyses, build: Builder) -> None:
