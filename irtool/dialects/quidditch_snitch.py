@@ -16,6 +16,7 @@ from irtool.ir.traits import (
     IsolatedFromAbove,
     NoTerminator,
     Pure,
+    ReadsContext,
     RecursiveEffects,
     Terminator,
     require_types,
@@ -102,13 +103,17 @@ class Barrier(Operation, name="quidditch_snitch.barrier"):
     syntax = "attr-dict"
 
 
-class ComputeCoreIndex(Pure, name="quidditch_snitch.compute_core_index"):
+class ComputeCoreIndex(ReadsContext, Pure, name="quidditch_snitch.compute_core_index"):
     """The number of the core. `compute_cores` says how many there are, or else the target does."""
 
     compute_cores = OptionalAttr(integer(minimum=1))
     result = Result(INDEX)
 
     syntax = "attr-dict"
+
+    @property
+    def reads_context(self) -> bool:
+        return self.compute_cores is None
 
 
 class L1MemoryView(Pure, name="quidditch_snitch.l1_memory_view"):

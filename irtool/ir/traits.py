@@ -45,6 +45,14 @@ class RecursiveEffects(Operation):
         return False
 
 
+class ReadsContext(Operation):
+    """May take its meaning from attributes of the function or module that it is in."""
+
+    @property
+    def reads_context(self) -> bool:
+        return True
+
+
 class Commutative(Operation):
     """Its operands may come in any order."""
 

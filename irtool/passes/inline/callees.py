@@ -8,7 +8,7 @@ from irtool.dialects.func import Call, Func, Return
 from irtool.ir.core import Operation, Region
 from irtool.ir.effects import frees_stack, is_effect_free
 from irtool.ir.symbols import Symbols
-from irtool.ir.traits import VerifiedTogether
+from irtool.ir.traits import ReadsContext, VerifiedTogether
 from irtool.ir.types import FloatType, IntegerType
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Declined
@@ -54,10 +54,14 @@ def _obstacle(function: Func, ops: list[Operation]) -> Declined | None:
         return Declined(f"{name} is marked no_inline", function)
     if any("llvm.byval" in attrs.entries for attrs in function.arg_attrs or ()):
         return Declined(f"{name} takes a copy of what an argument points to", function)
-    if unknown := next((op for op in ops if isinstance(op, UnknownOp)), None):
+    if unknown := next(filter(_may_depend_on_its_place, ops), None):
         reason = f"{name} holds '{unknown.name}', which may depend on the function that it is in"
         return Declined(reason, unknown)
     return None
+
+
+def _may_depend_on_its_place(op: Operation) -> bool:
+    return isinstance(op, UnknownOp) or (isinstance(op, ReadsContext) and op.reads_context)
 
 
 def recursive_functions(root: Operation, symbols: Symbols) -> set[Operation]:

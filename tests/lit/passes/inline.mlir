@@ -128,3 +128,18 @@ func.func @affine_symbols(%m: memref<?xf32>, %low: index, %n: index, %zero: f32)
   }
   return
 }
+
+// -----
+
+func.func private @core() -> index
+    attributes {target = #hal.executable.target<"", "", {compute_cores = 2 : i32}>} {
+  %core = quidditch_snitch.compute_core_index
+  return %core : index
+}
+// CHECK-LABEL: @other_target
+// CHECK-NEXT: call @core
+// WHY: left alone: @core holds 'quidditch_snitch.compute_core_index', which may depend on
+func.func @other_target() -> index {
+  %core = call @core() : () -> index
+  return %core : index
+}
