@@ -77,7 +77,7 @@ def read_and_print(data: bytes) -> None:
     except IRError as error:
         str(error)
         return
-    trip(Source("printed", printed), PrintOptions())
+    trip(Source("printed", printed), PrintOptions(keep_names=True))
 
 
 def test_one_input(data: bytes) -> None:
