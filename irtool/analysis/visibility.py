@@ -16,11 +16,14 @@ class Visibility:
     """
 
     def __init__(self) -> None:
-        self._scopes: dict[Block, Region | None] = {}
+        self._scopes: dict[Block | None, Region | None] = {}
         self._reached: dict[Region, set[Block]] = {}
 
     def sees(self, user: Operation, value: Value) -> bool:
-        here, there = user.parent, value.block
+        producer = value.producer
+        here, there = user.parent, producer.parent if producer else value.block
+        if here is there and self._scopes.get(here):
+            return True
         if here is None or there is None or (scope := self._scope(here)) is None:
             return False
         return here is there or scope is self._scope(there)

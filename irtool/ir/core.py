@@ -30,6 +30,7 @@ _ORDER_GAP = 1 << 20
 _WIDE = 256  # operands
 _NO_ATTRS: Mapping[str, Attribute] = {}
 _type_of: Callable[[Value], Type] = attrgetter("type")
+_users_of = attrgetter("users")
 
 
 class Value(Generic[T_co]):
@@ -212,7 +213,7 @@ class Operation:
 
     @property
     def is_used(self) -> bool:
-        return any(result.users for result in self.results)
+        return any(map(_users_of, self.results))
 
     def set_operands(self, operands: Iterable[Value]) -> None:
         self._drop_uses()
@@ -310,11 +311,13 @@ class Operation:
             self.detach()
             anchor.parent.insert(self, before=anchor.next)
 
-    def erase(self) -> None:
-        """Remove this op and all inside it. Each is left without a parent."""
-        for op in self.walk():
+    def erase(self) -> list[Operation]:
+        """Remove this op and all inside it, and return them. Each is left without a parent."""
+        gone = self.walk() if self.regions else [self]
+        for op in gone:
             op._drop_uses()
             op.detach()
+        return gone
 
     def copy_location(self, other: Operation) -> Self:
         self.origin, self.loc = other.origin, other.loc

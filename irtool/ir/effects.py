@@ -85,6 +85,8 @@ def is_removable(op: Operation) -> bool:
     """Whether `op` would be dead if it had no users."""
     if op.is_terminator or (effects := effects_of(op)) is None:
         return False
+    if not (effects or op.regions):
+        return True
     own_memory = {value for kind, value in effects if kind == "allocate" and value is not None}
     return all(kind == "read" or value in own_memory for kind, value in effects) and not (
         op.regions and any(isinstance(o, RecursiveEffects) and o.may_not_end for o in op.walk())

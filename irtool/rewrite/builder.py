@@ -167,9 +167,7 @@ class Builder:
     def erase(self, op: Operation) -> None:
         """Remove `op` and all inside it."""
         self._followers[op] = op.next
-        gone = op.walk()
-        op.erase()
-        listener = self.listener
+        gone, listener = op.erase(), self.listener
         for inner in gone:
             listener.erased(inner)
         for inner in gone:

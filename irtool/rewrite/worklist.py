@@ -117,7 +117,8 @@ class _Driver(Listener):
                 continue
             is_waiting[op] = False
             results = op.results
-            if not (results and results[0].users) and self._erase_if_dead(op):
+            may_be_dead = not (results[0].users if results else op.is_terminator)
+            if may_be_dead and self._erase_if_dead(op):
                 continue
             patterns = by_class.get(kind := type(op))
             if patterns is None:
@@ -174,14 +175,16 @@ class _Driver(Listener):
         """Accept the changes heard of since last time, and wake the ops that they touch."""
         self.changes += bool(self._edited or self._fresh)
         for value in dict.fromkeys(self._released):
+            users, producer = value.users, value.producer
             # Only the last user matters to a pattern, and waking all would be quadratic.
-            if len(value.users) <= 1:
-                for user in value.users:
-                    self._wake(user)
-            if len(value.users) <= _FEW_USERS and (producer := value.producer) is not None:
+            if len(users) == 1:
+                self._wake(*users)
+            if producer is not None and producer.parent is not None and len(users) <= _FEW_USERS:
                 self._maybe_orphaned.add(producer)
                 self._wake(producer)
         for op in reversed(self._edited):
+            if op.parent is None:
+                continue
             if op.is_terminator and (parent := op.parent_op) is not None:
                 self._wake(parent)  # Its results may follow from what it is given.
             self._wake(op)

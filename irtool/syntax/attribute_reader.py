@@ -118,9 +118,9 @@ class AttributeReader:
             if extent.length >= _SMALL_ALIAS and not isinstance(self.aliases[name], Location)
         }
 
-    def read_resources(self, text: str) -> None:
-        """Reads a whole `{-# ... #-}` trailer."""
-        self._read(text, "metadata", self.resources.read)
+    def read_resources(self, text: str, offset: int = 0) -> None:
+        """Reads the `{-# ... #-}` trailer that is all of `text` from `offset` on."""
+        self.resources.read(parse(text, "metadata", offset).tree)
 
     def _read(self, text: str, start: str, build: Callable[[Node], T]) -> tuple[T, _Extent]:
         parsed = parse(text, start)

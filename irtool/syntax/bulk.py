@@ -12,10 +12,18 @@ _CONSTANT = 'dense<"0x'
 _DEFINITION = r"\n *%[\w$.-]+ = [\w.]+ \Z"
 
 
-def bulky_tokens(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of long hex constants and resources. Any that it misses scan as usual."""
-    trailer = text.find("\n{-#") + 1 if "#-}" in text[-_NEARBY:] else 0
-    limit, at = trailer or len(text), 0
+def find_trailer(text: str) -> int | None:
+    """The start of long resources that end the file."""
+    tail = text[-_NEARBY:].rstrip(" \n")
+    start = text.find("\n{-#") + 1 if tail.endswith("#-}") else 0
+    end = text.find("#", start + 3) if start else 0
+    is_last = len(text) - end <= _NEARBY and text[end:].rstrip(" \n") == "#-}"
+    return start if end - start >= _SHORTEST and is_last else None
+
+
+def find_constants(text: str, limit: int) -> Iterator[tuple[int, int]]:
+    """The start and end of long hex constants. Any that it misses scan as usual."""
+    at = 0
     while (start := text.find(_CONSTANT, at, limit)) >= 0:
         at = text.find('"', start + len(_CONSTANT), limit)
         if at < 0:
@@ -27,6 +35,3 @@ def bulky_tokens(text: str) -> Iterator[tuple[int, int]]:
             and max(text.find("\\", start, at), text.find("\n", start, at)) < 0
         ):
             yield start, at + 2
-    end = text.find("#", trailer + 3) if trailer else 0
-    if end - trailer >= _SHORTEST and text.startswith("#-}", end):
-        yield trailer, end + 3

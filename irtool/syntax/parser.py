@@ -8,6 +8,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.field_rules import counted
 from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
+from irtool.syntax.attribute_reader import TextError
 from irtool.syntax.draft import Draft
 from irtool.syntax.foreign_guesses import Guess, settle_guesses
 from irtool.syntax.formats import syntax_of
@@ -69,8 +70,7 @@ class _Reader:
         for section in p.outline.sections:
             self._top_level_ops(top, section)
             if p.peek().startswith("{-#"):
-                p.read_span(p.reader.read_resources, section, section + 1)
-                p.pos += 1
+                self._resources()
             else:
                 self._alias_definition()
         self._top_level_ops(top, p.document.end)
@@ -87,6 +87,17 @@ class _Reader:
             top.insert(self._op(end))
             p.depth = 0
         p.read_ops(top, end)
+
+    def _resources(self) -> None:
+        p, document = self.p, self.p.document
+        if document.trailer and p.pos == document.end - 1:
+            try:
+                p.reader.read_resources(document.text, document.trailer)
+            except TextError as error:
+                raise IRError(error.message, (document.characters, error.offset)) from None
+        else:
+            p.read_span(p.reader.read_resources, p.pos, p.pos + 1)
+        p.pos += 1
 
     def _alias_definition(self) -> None:
         p = self.p

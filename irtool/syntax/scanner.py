@@ -17,7 +17,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Origin, Source
 from irtool.syntax.attribute_reader import AttributeReader
-from irtool.syntax.bulk import bulky_tokens
+from irtool.syntax.bulk import find_constants, find_trailer
 
 # A class of one character scans several times as fast, which counts in a large hex constant.
 STRING = r'"(?:0x[^"]{4096,}+(?<!\\)|(?:[^"\\\n]++|\\.)*+)"'
@@ -66,12 +66,16 @@ class Document(Source):
         super().__init__(source.name, source.text, source.first_line)
         self.characters = source
         """The same text, with positions that count characters."""
-        self._bulky = list(bulky_tokens(source.text))
+        self.trailer = find_trailer(source.text)
+        """The offset of long resources. They are read in place, and their token is just `{-#`."""
+        self._bulky = list(find_constants(source.text, self.trailer or len(source.text)))
+        if self.trailer:
+            self._bulky.append((self.trailer, len(source.text)))
         found: list[str] = []
         at = 0
         for start, end in self._bulky:
             found += filter(None, _TOKEN.findall(source.text, at, start))
-            found.append(source.text[start:end])
+            found.append("{-#" if start == self.trailer else source.text[start:end])
             at = end
         found += _TOKEN.findall(source.text, at)
         self.distinct_tokens: dict[str, str] = {}

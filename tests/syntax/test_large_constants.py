@@ -56,6 +56,7 @@ def test_long_resources_are_left_out_as_by_mlir_opt(limit, irtool, mlir_opt):
 def test_errors_after_long_tokens_are_at_their_place(irtool):
     text = constant(DIGITS, "tensor<1000xf32>") + resource(DIGITS).replace("%0", "%0#1")
     assert irtool(text, check=False).stderr.startswith("<stdin>:3:1: error:")
+    assert irtool(resource(DIGITS + "z"), check=False).stderr.startswith("<stdin>:2:40: error:")
     text = resource(DIGITS) + "%1 = arith.negf %0 : f32"
     assert irtool(text, check=False).stderr.startswith("<stdin>:3:17: error:")
 

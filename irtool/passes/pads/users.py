@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from irtool.analysis.linear import Form
+from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.emission import cast
 from irtool.passes.pads.sizes import Sizes
 from irtool.rewrite import Builder, Declined
+
+_MAY_NOT_READ = (tensor.Cast, tensor.Dim)
 
 
 def readers(known: Analyses, value: Value) -> Iterator[Operation]:
@@ -17,7 +20,9 @@ def readers(known: Analyses, value: Value) -> Iterator[Operation]:
     views = [value]
     for view in views:
         for user in view.users:
-            if known.is_plain_cast(user):
+            if type(user) not in _MAY_NOT_READ:
+                yield user
+            elif known.is_plain_cast(user):
                 views.append(user.results[0])
             elif known.asked_dim(user) is None:
                 yield user

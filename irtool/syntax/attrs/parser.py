@@ -91,9 +91,9 @@ class _Parser:
         options = [*(re.escape(mark) for mark in marks if len(mark) > 1), *groups, "."]
         self.match_token = re.compile("|".join(options), re.ASCII | re.DOTALL).match
 
-    def parse(self, text: str, start: str) -> Parsed:
+    def parse(self, text: str, start: str, position: int) -> Parsed:
         parser = self.lark.parse_interactive("", start)
-        position = depth = deepest = 0
+        depth = deepest = 0
         names: list[tuple[Token, int]] = []
         state = parser.parser_state
         actions = state.parse_conf.states
@@ -200,5 +200,5 @@ _PHRASES = {
 _parser = cache(_Parser)
 
 
-def parse(text: str, start: str) -> Parsed:
-    return _parser().parse(text, start)
+def parse(text: str, start: str, offset: int = 0) -> Parsed:
+    return _parser().parse(text, start, offset)
