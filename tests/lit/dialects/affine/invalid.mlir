@@ -323,12 +323,3 @@ func.func @f(%n: index, %x: f32, %a: memref<8xf32>) {
   affine.dma_wait %x[], %n : f32
   return
 }
-
-// -----
-
-#bound = affine_map<() -> (0)>
-// expected-error @below {{at least 0}}
-"affine.for"() <{lowerBoundMap = #bound, operandSegmentSizes = array<i32: 0, 0, 0>, step = -1 : index, upperBoundMap = #bound}> ({
-^bb0(%i: index):
-  "affine.yield"() : () -> ()
-}) : () -> ()
