@@ -17,6 +17,7 @@ from irtool.syntax.op_names import check_unknown_name, unknown_short_name
 from irtool.syntax.op_parser import OpParser
 from irtool.syntax.repeats import Repeats
 from irtool.syntax.scanner import Document
+from irtool.syntax.scopes import Redefinition
 
 _MODULE = "builtin.module"
 # The default dialect directly inside a foreign op: there, `return` may be any dialect's.
@@ -251,8 +252,8 @@ class _Reader:
             if not is_yielded and (must_fit or ends_op(p, before[0], block_end)):
                 return op
             ops.append(op)
-        except IRError:
-            if must_fit:
+        except IRError as error:
+            if must_fit or isinstance(error, Redefinition):
                 raise
         finally:
             self._tentative_ops = outer_ops

@@ -56,3 +56,13 @@ def test_a_renamed_value_stays_apart_from_the_next_token(irtool, use):
     printed = irtool(f"%2 = arith.constant 0 : index\nmy.use {use}").stdout
     assert use.replace("%2", "%c0 ") in printed
     assert irtool(printed).stdout == printed
+
+
+def test_a_repeated_name_does_not_make_a_declared_op_foreign(irtool):
+    text = """func.func @f(%n: index) {
+      quidditch_snitch.pipeline %n to %n step %n {
+      ^bb0(%n: index):
+      }
+      return
+    }"""
+    assert "3:12: error: %n is defined a second time" in irtool(text, check=False).stderr
