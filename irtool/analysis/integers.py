@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
 
+INDEX_RANGE = Interval.signed(64)
 _MAX_TERMS = 8
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from functools import cache
 
-from irtool.analysis.integers import Integers, Known, exactly, somewhere_in
+from irtool.analysis.integers import INDEX_RANGE, Integers, Known, exactly, somewhere_in
 from irtool.analysis.linear import Interval
 from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, tensor
@@ -18,8 +18,6 @@ from irtool.ir.types import INDEX, IntegerType, RankedType, Type, bit_width
 _Rule = Callable[[Integers, Known, Known], Known]
 
 _of_width = cache(Integers)
-_INDICES = _of_width(64)
-INDEX_RANGE = _INDICES.all
 SIZE_RANGE = Interval(0, INDEX_RANGE.high)
 _MAX_WIDTH = 128
 

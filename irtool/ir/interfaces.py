@@ -36,6 +36,22 @@ class LoopLike(Operation):
         return ()
 
 
+class CountingLoop(LoopLike):
+    """Its one block takes a counter and then the carried values, and yields their next ones."""
+
+    @property
+    def induction_vars(self) -> Sequence[Value]:
+        return self.regions[0].entry.args[:1]
+
+    @property
+    def iter_args(self) -> Sequence[Value]:
+        return self.regions[0].entry.args[1:]
+
+    @property
+    def yielded_values(self) -> Sequence[Value]:
+        return self.regions[0].entry.terminator.operands
+
+
 class ParallelUpdate(Operation):
     """Writes one thread's part of a tensor that the threads of a parallel loop share."""
 

@@ -1,9 +1,9 @@
 """Cuts MLIR text into tokens.
 
-A token is just its text, and one `findall` makes them all. `word<...>`, `<{...}>` and a dictionary
-`{key = ...}` are one token each, so that each distinct text is parsed once. Where one nests too
-deeply for the pattern, or has a space before its `<`, it comes apart into loose tokens, which the
-cursor gathers again.
+A token is just its text, and one pattern finds all but the bulky ones. `word<...>`, `<{...}>` and a
+dictionary `{key = ...}` are one token each, so that each distinct text is parsed once. Where one
+nests too deeply for the pattern, or has a space before its `<`, it comes apart into loose tokens,
+which the cursor gathers again.
 """
 
 from __future__ import annotations

@@ -11,6 +11,7 @@ from irtool.ir.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block, Region, Value
 from irtool.ir.fields import Attr, Body, Operands, Results
+from irtool.ir.interfaces import CountingLoop
 from irtool.ir.kinds import AFFINE_MAP, Kind, integer
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import INDEX
@@ -41,7 +42,13 @@ class Yield(Terminator, Pure, name="affine.yield"):
 
 
 class For(
-    AffineLoop, RecursiveEffects, AllocationScope, UsesRoles, CustomSyntax, name="affine.for"
+    CountingLoop,
+    AffineLoop,
+    RecursiveEffects,
+    AllocationScope,
+    UsesRoles,
+    CustomSyntax,
+    name="affine.for",
 ):
     """Counts from the greatest result of `lower_map` to below the least of `upper_map`."""
 
@@ -55,20 +62,8 @@ class For(
     body = Body("one", terminator="affine.yield", implicit=True)
 
     @property
-    def induction_vars(self) -> Sequence[Value]:
-        return self.body.entry.args[:1]
-
-    @property
     def initial_values(self) -> Sequence[Value]:
         return self.inits
-
-    @property
-    def iter_args(self) -> Sequence[Value]:
-        return self.body.entry.args[1:]
-
-    @property
-    def yielded_values(self) -> Sequence[Value]:
-        return self.body.entry.terminator.operands
 
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:

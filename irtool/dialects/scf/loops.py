@@ -9,7 +9,7 @@ from irtool.ir.attributes import UNIT
 from irtool.ir.constraints import ANY_TYPE, SIGNLESS_OR_INDEX
 from irtool.ir.core import Value
 from irtool.ir.fields import Body, Flag, Operand, Operands, Results
-from irtool.ir.interfaces import LoopLike
+from irtool.ir.interfaces import CountingLoop, LoopLike
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import I1, INDEX
 from irtool.syntax.custom import CustomSyntax
@@ -18,7 +18,7 @@ from irtool.syntax.op_parser import OpParser
 from irtool.syntax.op_printer import OpPrinter
 
 
-class For(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="scf.for"):
+class For(CountingLoop, RecursiveEffects, AllocationScope, CustomSyntax, name="scf.for"):
     """Counts from `lower_bound` by a positive `step`, while below `upper_bound`."""
 
     lower_bound = Operand(SIGNLESS_OR_INDEX)
@@ -34,20 +34,8 @@ class For(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="scf.f
         return self.body.entry.args[0]
 
     @property
-    def induction_vars(self) -> Sequence[Value]:
-        return [self.induction_var]
-
-    @property
     def initial_values(self) -> Sequence[Value]:
         return self.inits
-
-    @property
-    def iter_args(self) -> Sequence[Value]:
-        return self.body.entry.args[1:]
-
-    @property
-    def yielded_values(self) -> Sequence[Value]:
-        return self.body.entry.terminator.operands
 
     @classmethod
     def parse(cls, p: OpParser, draft: Draft) -> None:

@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import Known, somewhere_in
+from irtool.analysis.integers import INDEX_RANGE, Known, somewhere_in
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
-from irtool.analysis.ranges import INDEX_RANGE, SIZE_RANGE
+from irtool.analysis.ranges import SIZE_RANGE
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value

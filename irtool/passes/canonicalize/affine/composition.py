@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from irtool.analysis.integers import INDEX_RANGE
 from irtool.analysis.linear import Form
 from irtool.dialects import affine
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
@@ -18,7 +19,7 @@ from irtool.passes.canonicalize.affine.expressions import (
     simplified,
     size_of,
 )
-from irtool.passes.canonicalize.affine.forms import INDEX_RANGE, Forms
+from irtool.passes.canonicalize.affine.forms import Forms
 from irtool.passes.canonicalize.affine.operands import (
     facts_of,
     is_surely_symbol,

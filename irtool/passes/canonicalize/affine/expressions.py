@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from irtool.analysis.integers import INDEX_RANGE
 from irtool.analysis.linear import Form, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant
-from irtool.passes.canonicalize.affine.forms import INDEX_RANGE, Facts, Forms
+from irtool.passes.canonicalize.affine.forms import Facts, Forms
 
 Extreme = Literal["min", "max"]
 Leaves = tuple[tuple[AffineExpr, Facts], ...]

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from math import gcd
 from typing import NamedTuple
 
+from irtool.analysis.integers import INDEX_RANGE
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant, Dim, Kind, Symbol
-
-INDEX_RANGE = Interval.signed(64)
 
 
 class Facts(NamedTuple):

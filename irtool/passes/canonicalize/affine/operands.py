@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import gcd
 
+from irtool.analysis.integers import INDEX_RANGE
 from irtool.analysis.linear import Interval
 from irtool.dialects import affine, scf
 from irtool.dialects.affine.validity import AffineArithmetic, AffineLoop
@@ -12,7 +13,7 @@ from irtool.ir.affine import Constant
 from irtool.ir.core import Value
 from irtool.ir.traits import AffineScope, constant_int
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.affine.forms import INDEX_RANGE, Facts
+from irtool.passes.canonicalize.affine.forms import Facts
 
 
 def is_surely_symbol(value: Value) -> bool:
