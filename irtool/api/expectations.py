@@ -50,18 +50,25 @@ class Expectations:
             self._all.append(expectation)
             self._by_line.setdefault(line, []).append(expectation)
 
-    def hear(self, diagnostic: Diagnostic) -> None:
-        for part in (diagnostic, *diagnostic.notes):
-            place = part.place
-            here = self._by_line.get(place.line if place else None, [])
-            similar = [each for each in here if each.regex.search(part.message)]
-            same = [each for each in similar if each.severity == part.severity]
-            if same:
-                next((each for each in same if not each.is_met), same[0]).is_met = True
-            elif not self._only_expected:
-                instead = f" (the comment expects a {similar[0].severity})" if similar else ""
-                message = f"unexpected {part.severity}: {part.message}{instead}"
-                self._faults.append(Diagnostic("error", message, part.origin))
+    def hear(self, diagnostic: Diagnostic) -> bool:
+        """Match it and its notes, and return whether it was expected."""
+        is_expected = self._match(diagnostic)
+        for note in diagnostic.notes:
+            self._match(note)
+        return is_expected
+
+    def _match(self, part: Diagnostic) -> bool:
+        place = part.place
+        here = self._by_line.get(place.line if place else None, [])
+        similar = [each for each in here if each.regex.search(part.message)]
+        same = [each for each in similar if each.severity == part.severity]
+        if same:
+            next((each for each in same if not each.is_met), same[0]).is_met = True
+        elif not self._only_expected:
+            instead = f" (the comment expects a {similar[0].severity})" if similar else ""
+            message = f"unexpected {part.severity}: {part.message}{instead}"
+            self._faults.append(Diagnostic("error", message, part.origin))
+        return bool(same)
 
     def faults(self) -> list[Diagnostic]:
         """An error for each diagnostic that was not expected, and for each that never came."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from enum import IntEnum
 from importlib import import_module
 from itertools import compress
 
@@ -26,10 +27,19 @@ _BATCH = 8
 _WORTH_FORKING = 20_000  # characters
 
 
+class JobOutcome(IntEnum):
+    """How a job ended. Of two chunks' outcomes, the greater holds for both."""
+
+    SUCCEEDED = 0
+    UNCHECKED = 1
+    """No fault was found and the output is whole, but something could not be checked."""
+    FAILED = 2
+
+
 def run_job(
     source: Source, settings: Settings, write: Callable[[str], object], observer: Observer
-) -> bool:
-    """Hand the output to `write`, piece by piece, and return whether every chunk succeeded."""
+) -> JobOutcome:
+    """Hand the output to `write`, piece by piece, and return the worst outcome of any chunk."""
     with room_for_ir():
         return _Job(settings, observer).run(source, write)
 
@@ -38,10 +48,10 @@ class _Job:
     def __init__(self, settings: Settings, observer: Observer) -> None:
         self._settings = settings
         self._observer = observer
-        self._report: Report = observer.diagnostic
+        self._report: Report = self._tell
         self._timing = Timing()
         self._statistics = Statistics()
-        self._succeeded = True
+        self._outcome = JobOutcome.SUCCEEDED
         self._manager = PassManager(self._forward, self._hooks(), remarks=settings.remarks)
 
     def _hooks(self) -> list[Hook]:
@@ -60,7 +70,12 @@ class _Job:
     def _forward(self, diagnostic: Diagnostic) -> None:
         self._report(diagnostic)
 
-    def run(self, source: Source, write: Callable[[str], object]) -> bool:
+    def _tell(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.is_unchecked:
+            self._outcome = max(self._outcome, JobOutcome.UNCHECKED)
+        self._observer.diagnostic(diagnostic)
+
+    def run(self, source: Source, write: Callable[[str], object]) -> JobOutcome:
         settings, observer = self._settings, self._observer
         marker = settings.split_marker
         chunks = list(split_source(source, marker)) if marker else [Chunk(source)]
@@ -71,14 +86,14 @@ class _Job:
             self._run_in_workers(chunks, workers, write)
         else:
             self._run_chunks(chunks, write)
-        self._report = observer.diagnostic
-        if self._succeeded and not settings.verify_diagnostics:
+        self._report = self._tell
+        if self._outcome is not JobOutcome.FAILED and not settings.verify_diagnostics:
             self._manager.warn_of_idle_passes(settings.pipeline)
         if settings.statistics:
             observer.log(self._statistics.report())
         if settings.timing:
             observer.log(self._timing.report())
-        return self._succeeded
+        return self._outcome
 
     def _run_chunks(self, chunks: Sequence[Chunk], write: Callable[[str], object]) -> None:
         for chunk in chunks:
@@ -97,11 +112,11 @@ class _Job:
 
         pipelines = list(self._settings.pipeline.pipelines())
 
-        def record(batch: Sequence[Chunk]) -> tuple[Recording, bool, list[bool]]:
+        def record(batch: Sequence[Chunk]) -> tuple[Recording, JobOutcome, list[bool]]:
             recording = Recording()
             job = _Job(self._settings, recording)
             job._run_chunks(batch, recording.write)
-            return recording, job._succeeded, [each in job._manager.reached for each in pipelines]
+            return recording, job._outcome, [each in job._manager.reached for each in pipelines]
 
         # The first batch loads the dialects and grammars, which the workers then inherit.
         first, *batches = (chunks[at : at + _BATCH] for at in range(0, len(chunks), _BATCH))
@@ -111,9 +126,9 @@ class _Job:
                 if result is None:
                     self._run_chunks(batch, write)
                     continue
-                recording, succeeded, reached = result
+                recording, outcome, reached = result
                 recording.replay(self._observer, write)
-                self._succeeded &= succeeded
+                self._outcome = max(self._outcome, outcome)
                 self._manager.reached.update(compress(pipelines, reached))
 
     def _run_chunk(self, chunk: Source) -> list[str]:
@@ -126,19 +141,25 @@ class _Job:
         except (OSError, MemoryError):
             raise
         except Exception as error:
-            self._succeeded = False
+            self._outcome = JobOutcome.FAILED
             self._observer.crashed(error, f"{chunk.name}:{chunk.first_line}")
         return []
 
     def _fail(self, diagnostic: Diagnostic) -> None:
-        self._succeeded = False
+        self._outcome = JobOutcome.FAILED
         self._observer.diagnostic(diagnostic)
 
     def _transform_as_expected(self, chunk: Source) -> list[str]:
         from irtool.api.expectations import Expectations
 
         expectations = Expectations(chunk, self._settings.verify_diagnostics == "only-expected")
-        self._report = expectations.hear
+
+        def hear(diagnostic: Diagnostic) -> None:
+            if not expectations.hear(diagnostic) and diagnostic.is_unchecked:
+                unchecked.append(diagnostic)
+
+        unchecked: list[Diagnostic] = []
+        self._report = hear
         try:
             output = self._transform(chunk)
         except IRError as error:
@@ -146,6 +167,9 @@ class _Job:
             output = []
         for fault in expectations.faults():
             self._fail(fault)
+        if self._settings.verify_diagnostics == "only-expected":
+            for warning in unchecked:
+                self._tell(warning)
         return output
 
     def _transform(self, chunk: Source) -> list[str]:

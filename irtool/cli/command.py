@@ -15,6 +15,7 @@ from irtool.ir.diagnostics import Diagnostic, IRError, suggestion
 
 FAILED = 1
 BAD_USAGE = 2
+UNCHECKED = 3
 _CLOSED_PIPE = 141
 
 

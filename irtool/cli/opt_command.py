@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from irtool import __version__
-from irtool.api.job import run_job
+from irtool.api.job import JobOutcome, run_job
 from irtool.api.settings import EMITTERS, Dumps, Emitter, Settings
-from irtool.cli.command import FAILED, BadText, Command
+from irtool.cli.command import FAILED, UNCHECKED, BadText, Command
 from irtool.cli.files import is_terminal, read_source, write_output, write_stdout
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
@@ -60,15 +60,21 @@ class OptCommand(Command):
             settings = settings._replace(hooks=[*settings.hooks, ShowDistributions(ctx.obj)])
         source = read_source(flags["file"], flags["max_input_size"])
         is_shown = flags["output"] == "-" and settings.emitter is None
+        outcome = JobOutcome.FAILED
 
         def produce(write: Callable[[str], object]) -> bool:
+            nonlocal outcome
             if is_shown and wants_colour(sys.stdout):
                 from irtool.cli.highlighting import highlighted
 
-                return run_job(source, settings, lambda text: write(highlighted(text)), ctx.obj)
-            return run_job(source, settings, write, ctx.obj)
+                outcome = run_job(source, settings, lambda text: write(highlighted(text)), ctx.obj)
+            else:
+                outcome = run_job(source, settings, write, ctx.obj)
+            return outcome is not JobOutcome.FAILED
 
-        return 0 if write_output(flags["output"], produce) else FAILED
+        if not write_output(flags["output"], produce):
+            return FAILED
+        return UNCHECKED if outcome is JobOutcome.UNCHECKED and not flags["allow_unchecked"] else 0
 
 
 def _answer(context: click.Context) -> str | None:

@@ -53,6 +53,8 @@ PLUGIN_FLAGS = [
     ),
 ]
 
+ALLOW_UNCHECKED = flag("--allow-unchecked", "Exit with 0, not 3, if something was not checked.")
+
 SECTIONS = {
     "Input and output": [
         flag("-o output", "Write here, whole or not at all.", "FILE", default="-"),
@@ -114,6 +116,7 @@ SECTIONS = {
             "--verify-each", "Verify after each pass (on by default).", "0", bare="1", default=True
         ),
         flag("--verify-roundtrip", "Check that the input prints and reads back."),
+        ALLOW_UNCHECKED,
     ],
     "Checking by running": [
         flag("--check-equivalence", "Run what each pass changed, before and after."),

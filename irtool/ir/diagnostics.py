@@ -18,6 +18,8 @@ class Diagnostic:
         self.message = message
         self.origin = origin
         self.notes: list[Diagnostic] = []
+        self.is_unchecked = False
+        """Whether this warning says that something was asked for, and could not be checked."""
 
     @property
     def place(self) -> Place | None:

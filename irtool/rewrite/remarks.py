@@ -49,16 +49,26 @@ class Remarks:
     def warn(self, op: Operation, message: str, see: Operation | Value | None = None) -> None:
         self._say("warning", op, message, see)
 
+    def unchecked(self, op: Operation, message: str, see: Operation | Value | None = None) -> None:
+        """Warn that the pass could not check or do what it was asked to: `irtool` exits with 3."""
+        self._say("warning", op, message, see, is_unchecked=True)
+
     def count(self, what: str, amount: int = 1) -> None:
         """Add to one of the pass's statistics."""
         self.counts[what] = self.counts.get(what, 0) + amount
 
     def _say(
-        self, severity: Severity, op: Operation, message: str, see: Operation | Value | None
+        self,
+        severity: Severity,
+        op: Operation,
+        message: str,
+        see: Operation | Value | None,
+        is_unchecked: bool = False,
     ) -> None:
         if self._report is None:
             return
         diagnostic = Diagnostic(severity, message + self._suffix, op.origin)
+        diagnostic.is_unchecked = is_unchecked
         if isinstance(see, BlockArgument):
             if see.origin is not None:
                 diagnostic.note("see this argument", see.origin)

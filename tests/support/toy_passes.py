@@ -46,6 +46,17 @@ class DropReturns(Pass):
                 op.erase()
 
 
+class Doubt(Pass):
+    """Leave each function named `@hard` unchecked."""
+
+    name = "doubt"
+
+    def run(self, root, remarks):
+        for op in root.walk():
+            if op.name == "func.func" and op.sym_name == "hard":
+                remarks.unchecked(op, "too hard")
+
+
 class Crash(Pass):
     """Fail as a bug would, on input that holds a function."""
 
@@ -57,5 +68,5 @@ class Crash(Pass):
 
 
 def register(monkeypatch):
-    for kind in (Stamp, Idle, DropReturns, Crash):
+    for kind in (Stamp, Idle, DropReturns, Doubt, Crash):
         monkeypatch.setitem(passes._classes, kind.name, kind)
