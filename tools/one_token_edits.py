@@ -20,8 +20,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from support.generators.numerics import NumericProgram
 from support.llvm import run_with_llvm
 
+from irtool.api.arrays import load_arrays
 from irtool.api.equivalence import compare
-from irtool.api.running import as_module, load_arrays, run
+from irtool.api.running import as_module, run
 from irtool.interp.agreement import same_bits
 from irtool.interp.functions import functions_in
 from irtool.interp.options import Limits

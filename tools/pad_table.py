@@ -8,8 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from irtool.api.arrays import load_arrays
 from irtool.api.equivalence import compare
-from irtool.api.running import load_arrays, run
+from irtool.api.running import run
 from irtool.interp.options import CheckOptions
 
 CLEAN_UP = ("--canonicalize", "--cse")

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from tempfile import mkdtemp
 
 import irtool.passes  # noqa: F401
-from irtool.api.running import as_module, entry_label, save_arrays
+from irtool.api.arrays import save_arrays
+from irtool.api.running import as_module, entry_label
 from irtool.api.runtime import room_for_ir
 from irtool.interp.functions import functions_in
 from irtool.interp.modules import compare_all, compare_changed
@@ -19,9 +20,10 @@ from irtool.interp.options import CheckOptions
 from irtool.interp.reports import Finding, Report
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
-from irtool.ir.diagnostics import IRError
+from irtool.ir.diagnostics import IRError, reason_of
 from irtool.ir.registry import plugins
 from irtool.ir.symbols import FunctionLike
+from irtool.ir.writing import write_file
 from irtool.rewrite.manager import Hook
 from irtool.rewrite.passes import Pass
 from irtool.rewrite.remarks import Remarks
@@ -135,17 +137,20 @@ def _runner() -> str:
 
 def save_replay(finding: Finding, options: CheckOptions, before: str, after: str) -> str:
     """Save two texts and the inputs on which they differ; returns how to replay that."""
+    folder = None
     try:
         folder = mkdtemp(prefix="irtool-difference-")
         old, new, inputs = (
             os.path.join(folder, n) for n in ("before.mlir", "after.mlir", "in.npz")
         )
-        for path, text in ((old, before), (new, after)):
-            with open(path, "w", encoding="utf-8", errors="surrogateescape") as file:
-                file.write(text)
+        write_file(old, [before])
+        write_file(new, [after])
         save_arrays(inputs, finding.inputs or {})
     except OSError as error:
-        return f"the inputs could not be saved: {error.strerror or error}"
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        what = f"'{error.filename}'" if error.filename else "a temporary folder"
+        return f"the difference is not saved: cannot write {what}: {reason_of(error)}"
     words = [
         _runner(),
         old,

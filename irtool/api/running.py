@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +11,7 @@ import numpy as np
 import irtool.dialects  # noqa: F401
 from irtool.api.runtime import room_for_ir
 from irtool.dialects.tt import is_pointer
-from irtool.interp.agreement import disagreements
+from irtool.interp.agreement import disagreements, scale_of
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.functions import functions_in
 from irtool.interp.kernel_search import KernelSearch
@@ -27,10 +25,10 @@ from irtool.interp.search import Search, hints_in
 from irtool.interp.spelling import first_difference, spell
 from irtool.interp.values import Data
 from irtool.ir.core import Operation
-from irtool.ir.diagnostics import IRError, reason_of, suggestion
+from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.source import Source
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import Type, UnrankedTensorType, element_of
+from irtool.ir.types import I1, Type, UnrankedTensorType, element_of
 from irtool.ir.verifier import verify
 from irtool.syntax import parse
 
@@ -72,27 +70,31 @@ class Run(NamedTuple):
 
     def mismatch(self, expected: Mapping[str, Array], tolerance: float) -> str | None:
         """The first way in which the results miss `out0`..., or the memory any `arg0`..."""
-        if f"out{len(self.results)}" in expected:
-            return f"there is an array 'out{len(self.results)}', but no result for it"
         named = {f"out{number}": result for number, result in enumerate(self.results)}
         named |= {f"arg{n}": result for n, result in self.memory.items() if f"arg{n}" in expected}
         for name in expected:
+            if re.fullmatch(r"out\d+", name) and name not in named:
+                return f"there is an array '{name}', but no result for it"
             if re.fullmatch(r"arg\d+", name) and name not in named:
                 return f"there is an array '{name}', but no memory behind that argument"
         if not named:
             return "the function has no results, and there is no array 'argN' for its memory"
+        compared = left_open = 0
         for name, (type, found) in named.items():
             parameter = Parameter.of(type)._replace(shape=found.shape)
             wanted = Data(read_array(expected, name, parameter))
-            if (
-                mask := expected.get(f"{name}_undefined")
-            ) is not None and mask.shape == found.shape:
-                wanted = Data.marked(wanted.array, mask.astype(bool))
-            wrong = disagreements(wanted, found, tolerance)
+            if f"{name}_undefined" in expected:
+                mask = read_array(expected, f"{name}_undefined", parameter._replace(element=I1))
+                wanted = Data.marked(wanted.array, mask)
+            compared += int(np.sum(~wanted.mask))
+            left_open += int(np.sum(wanted.mask))
+            wrong = disagreements(wanted, found, tolerance, scale=scale_of(wanted))
             if np.any(wrong):
                 where, right, actual = first_difference(wanted, found, wrong, parameter.element)
                 count = f"{np.sum(wrong):,} of {np.size(wrong):,} elements differ"
                 return f"{name}{where} is {actual}, not {right} ({count})"
+        if left_open and not compared:
+            return "every expected element is marked undefined, so nothing was compared"
         return None
 
 
@@ -202,22 +204,3 @@ def _gather(function: FunctionLike, outcome: Outcome) -> Run:
     return Run(
         results, {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
     )
-
-
-def load_arrays(path: str, max_bytes: int = _DEFAULT_LIMITS.memory) -> dict[str, Array]:
-    """The arrays of an .npz file."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > max_bytes:
-                raise IRError(f"the arrays in '{path}' are larger than --max-memory allows")
-        with np.load(path, allow_pickle=False) as arrays:
-            return {name: np.asarray(arrays[name]) for name in arrays.files}
-    except OSError as error:
-        raise IRError(f"cannot read '{path}': {reason_of(error)}") from None
-    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
-        raise IRError(f"'{path}' is not an .npz file of numbers, as numpy.savez writes") from None
-
-
-def save_arrays(path: str, arrays: Mapping[str, Array]) -> None:
-    with open(path, "wb") as file:
-        np.savez(file, **arrays)

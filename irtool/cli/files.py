@@ -1,4 +1,4 @@
-"""Reads the input, and writes the output whole or not at all."""
+"""Reads a command's input and writes its output, with errors that name the file."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, TextIO
 
@@ -15,9 +15,9 @@ import click
 from irtool.api.decoding import decode_source
 from irtool.ir.diagnostics import reason_of, suggestion
 from irtool.ir.source import Source
+from irtool.ir.writing import replaceable, write_file, write_stream
 
 _PIECE = 1 << 24
-_DESCRIPTOR_PATHS = ("/dev/stderr", "/dev/stdout", "/dev/fd/", "/proc/")
 
 
 def read_source(path: str, max_size: int) -> Source:
@@ -86,17 +86,8 @@ def _standard(stream: object) -> BinaryIO:
     return buffer
 
 
-def write_stream(stream: BinaryIO, text: str) -> None:
-    """Write UTF-8 whatever the locale, and give back stray bytes as they came."""
-    for start in range(0, len(text), _PIECE):
-        rest = memoryview(text[start : start + _PIECE].encode("utf-8", "surrogateescape"))
-        while rest:
-            rest = rest[stream.write(rest) :]
-    stream.flush()
-
-
 def write_stdout(text: str) -> None:
-    with _writing("<stdout>"):
+    with writing("<stdout>"):
         stream = _standard(sys.stdout)
         sys.stdout.flush()  # what a plugin has printed
         write_stream(stream, text)
@@ -109,21 +100,18 @@ def write_output(path: str, produce: Callable[[Callable[[str], object]], bool]) 
     """
     if path == "-":
         return produce(write_stdout)
-    with _writing(path):
-        target = _replaceable(path)
+    with writing(path):
+        target = replaceable(path)
     pieces: list[str] = []
     succeeded = produce(pieces.append)
-    with _writing(path):
-        if target is None:
-            with open(path, "ab") as stream:
-                _write_all(stream, pieces)
-        elif succeeded:
-            _replace(target, pieces)
+    if succeeded or target is None:
+        with writing(path):
+            write_file(path, pieces)
     return succeeded
 
 
 @contextmanager
-def _writing(name: str) -> Iterator[None]:
+def writing(name: str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
@@ -132,60 +120,21 @@ def _writing(name: str) -> Iterator[None]:
         raise click.ClickException(f"cannot write '{name}': {reason_of(error)}") from None
 
 
-def _replaceable(path: str) -> str | None:
-    """The regular file, old or new, that `path` leads to; None for a device, pipe or descriptor."""
-    if os.path.isdir(path) or not os.path.basename(path):
-        raise OSError(errno.EISDIR, "it is a folder; name a file in it")
-    if os.path.abspath(path).startswith(_DESCRIPTOR_PATHS):
-        return None
-    with suppress(FileNotFoundError):
-        if not stat.S_ISREG(os.stat(path).st_mode):
-            return None
-        if not os.access(path, os.W_OK):
-            raise OSError(errno.EACCES, "it is read-only")
-    target = os.path.realpath(path)
-    if not os.path.isdir(os.path.dirname(target)):
-        raise OSError(errno.ENOENT, "its folder does not exist")
-    return target
-
-
-def _replace(target: str, pieces: Iterable[str]) -> None:
-    draft = os.path.join(os.path.dirname(target), f".irtool-{os.urandom(6).hex()}.tmp")
-    with _termination_deferred():
-        try:
-            with open(draft, "xb") as file:
-                _copy_access(target, draft)
-                _write_all(file, pieces)
-            os.replace(draft, target)
-        finally:
-            with suppress(OSError):
-                os.remove(draft)
-
-
-def _write_all(stream: BinaryIO, pieces: Iterable[str]) -> None:
-    for piece in pieces:
-        write_stream(stream, piece)
-
-
-def _copy_access(original: str, copy: str) -> None:
-    # There may be no original, and not every user or file system may set these.
-    with suppress(OSError):
-        status = os.stat(original)
-        os.chmod(copy, stat.S_IMODE(status.st_mode))
-        if hasattr(os, "chown"):
-            os.chown(copy, status.st_uid, status.st_gid)
-
-
-@contextmanager
-def _termination_deferred() -> Iterator[None]:
-    """Keeps a `kill` from leaving a draft behind."""
-    import signal
-
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
+def refuse_to_overwrite(path: str, inputs: Mapping[str, str | None]) -> None:
+    """Fail if `path` is, by any name, the code of a plugin or one of `inputs`, given by role."""
+    if (written := _regular_file(os.path.join(".", path))) is None:
         return
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGHUP))
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+    modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+    code = [("Python code", module.get("__file__")) for module in modules]
+    for role, name in [*inputs.items(), *code]:
+        if isinstance(name, str) and _regular_file(name) == written:
+            raise click.UsageError(f"cannot write '{path}': this command reads it as {role}")
+
+
+def _regular_file(path: str) -> tuple[int, int] | None:
+    """The device and inode of a regular file; `-` is stdin."""
+    with suppress(OSError, ValueError):
+        status = os.fstat(_standard(sys.stdin).fileno()) if path == "-" else os.stat(path)
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None

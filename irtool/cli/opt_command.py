@@ -13,7 +13,13 @@ from irtool import __version__
 from irtool.api.job import JobOutcome, run_job
 from irtool.api.settings import EMITTERS, Dumps, Emitter, Settings
 from irtool.cli.command import FAILED, UNCHECKED, BadText, Command
-from irtool.cli.files import is_terminal, read_source, write_output, write_stdout
+from irtool.cli.files import (
+    is_terminal,
+    read_source,
+    refuse_to_overwrite,
+    write_output,
+    write_stdout,
+)
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
 from irtool.cli.terminal import wants_colour
@@ -59,6 +65,8 @@ class OptCommand(Command):
 
             settings = settings._replace(hooks=[*settings.hooks, ShowDistributions(ctx.obj)])
         source = read_source(flags["file"], flags["max_input_size"])
+        if flags["output"] != "-":
+            refuse_to_overwrite(flags["output"], {"--inputs": flags["inputs"]})
         is_shown = flags["output"] == "-" and settings.emitter is None
         outcome = JobOutcome.FAILED
 

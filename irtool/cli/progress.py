@@ -6,7 +6,7 @@ import sys
 from time import monotonic
 
 from irtool.cli.excerpts import printable
-from irtool.cli.files import write_stream
+from irtool.ir.writing import write_stream
 
 _QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.1

@@ -8,16 +8,18 @@ from typing import Any
 import click
 
 from irtool import __version__
+from irtool.api.arrays import save_arrays
 from irtool.api.equivalence import compare, save_replay
-from irtool.api.running import as_module, load_arrays, run, save_arrays
+from irtool.api.running import as_module, run
 from irtool.cli.command import FAILED, Command
 from irtool.cli.excerpts import printable
-from irtool.cli.files import read_source, write_stdout
+from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
 from irtool.cli.opt_flags import PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
-from irtool.cli.run_options import check_options, limits_from
+from irtool.cli.run_options import arrays_from, check_options, limits_from
 from irtool.cli.terminal import Terminal
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
+from irtool.ir.writing import replaceable
 
 NOTHING_CHECKED = 3
 _EXPECT_TOLERANCE = 1e-4
@@ -39,7 +41,8 @@ _SECTIONS = {
         flag("--compare", "Check that this file does what FILE does.", "OTHER"),
         flag(
             "--tolerance",
-            "Let floats differ by T * (1 + |expected|). Default: 1e-4 for --expect, else 0.",
+            "Let floats differ by T * (1 + |expected|); for --expect, the 1 shrinks to the array's "
+            "largest magnitude. Default: 1e-4 for --expect, else 0.",
             "T",
             type=click.FloatRange(0, 1e300),
         ),
@@ -64,7 +67,7 @@ class RunCommand(Command):
             if flags["trials"]:
                 raise click.UsageError("--trials goes only with --compare")
             return _run(flags, terminal)
-        if flags["outputs"] or flags["expect"]:
+        if flags["outputs"] is not None or flags["expect"] is not None:
             raise click.UsageError("--compare goes with neither --outputs nor --expect")
         if flags["file"] == flags["compare"] == "-":
             raise click.UsageError("only one of the two files can come from stdin")
@@ -74,9 +77,16 @@ class RunCommand(Command):
 def _run(flags: dict[str, Any], terminal: Terminal) -> int:
     module = as_module(read_source(flags["file"], flags["max_input_size"]))
     limits = limits_from(flags, Limits())
-    inputs, expected = (
-        flags[n] and load_arrays(flags[n], limits.memory) for n in ("inputs", "expect")
-    )
+    if (outputs := flags["outputs"]) is not None:
+        read = {
+            "the program": flags["file"],
+            "--inputs": flags["inputs"],
+            "--expect": flags["expect"],
+        }
+        refuse_to_overwrite(outputs, read)
+        with writing(outputs):
+            replaceable(outputs)
+    inputs, expected = (arrays_from(flags[name], limits) for name in ("inputs", "expect"))
     try:
         done = run(
             module,
@@ -89,12 +99,13 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
         )
     finally:
         terminal.progress.clear()
-    if flags["outputs"]:
-        save_arrays(flags["outputs"], done.arrays())
+    if outputs is not None:
+        with writing(outputs):
+            save_arrays(outputs, done.arrays())
     write_stdout("".join(f"{result}\n" for result in done.results))
     if expected is not None:
         tolerance = _EXPECT_TOLERANCE if flags["tolerance"] is None else flags["tolerance"]
-        within = f"'{flags['expect']}' within {tolerance:g} * (1 + |expected|)"
+        within = f"'{flags['expect']}' within a tolerance of {tolerance:g}"
         if mismatch := done.mismatch(expected, tolerance):
             error = IRError(f"the results do not match {within}: {mismatch}")
             if inputs is None and "in0" in expected:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
+from irtool.api.arrays import load_arrays
 from irtool.api.equivalence import StrictEquivalenceCheck
-from irtool.api.running import load_arrays
 from irtool.cli.terminal import Terminal
+from irtool.interp.numerics import Array
 from irtool.interp.options import CheckOptions, Limits
 
 
 def limits_from(flags: dict[str, Any], defaults: Limits) -> Limits:
     steps, memory = flags["max_steps"], flags["max_memory"]
     return Limits(steps or defaults.steps, defaults.memory if memory is None else memory)
+
+
+def arrays_from(path: str | None, limits: Limits) -> dict[str, Array] | None:
+    return None if path is None else load_arrays(path, limits.memory)
 
 
 def check_options(flags: dict[str, Any], terminal: Terminal) -> CheckOptions:
@@ -22,7 +27,7 @@ def check_options(flags: dict[str, Any], terminal: Terminal) -> CheckOptions:
         trials=flags["trials"] or defaults.trials,
         seed=flags["seed"],
         limits=limits,
-        inputs=flags["inputs"] and load_arrays(flags["inputs"], limits.memory),
+        inputs=arrays_from(flags["inputs"], limits),
         progress=terminal.progress.show,
         grid=flags["grid"],
     )

@@ -9,9 +9,10 @@ from typing import TextIO
 
 from irtool.api.observer import Observer
 from irtool.cli.excerpts import excerpt, printable, shorten
-from irtool.cli.files import is_terminal, write_stream
+from irtool.cli.files import is_terminal
 from irtool.cli.progress import ProgressLine
 from irtool.ir.diagnostics import Diagnostic
+from irtool.ir.writing import write_stream
 
 
 def wants_colour(stream: TextIO | None) -> bool:

@@ -27,13 +27,25 @@ def has_moved(plain: Data, shaken: Data) -> bool:
         return bool(np.any((~same_bits(plain.array, shaken.array) | shaken.mask) & ~plain.mask))
 
 
+def scale_of(expected: Data) -> float:
+    """The largest finite magnitude among the defined elements, but at most 1."""
+    if not holds_floats(expected.array) or expected.array.dtype.kind == "c":
+        return 1.0
+    with np.errstate(all="ignore"):
+        sizes = np.abs(as_double(expected.array))
+    return min(1.0, float(np.max(sizes, initial=0.0, where=np.isfinite(sizes) & ~expected.mask)))
+
+
 def disagreements(
     expected: Data,
     found: Data,
     tolerance: float = 0.0,
     shaken: Sequence[tuple[Data, Data]] = (),
+    scale: float = 1.0,
 ) -> Array:
     """Where `found` is no refinement of `expected`, which has the same shape.
+
+    Floats may differ by `tolerance * (scale + abs(expected))`.
 
     Each pair in `shaken` is one of the two and the same value in a shaken run. Floats may differ
     by as much as those do; any other element that moved at all is open.
@@ -55,7 +67,7 @@ def disagreements(
                 is_open = is_open | moved
         if is_real and (shaken or tolerance):
             wanted = as_double(expected.array)
-            allowed = _SPREAD_MARGIN * spread + tolerance * (1 + np.nan_to_num(np.abs(wanted)))
+            allowed = _SPREAD_MARGIN * spread + tolerance * (scale + np.nan_to_num(np.abs(wanted)))
             distance = np.abs(as_double(found.array) - wanted)
             is_near = np.isfinite(distance) & (distance <= allowed)
             agrees = agrees | is_near & (is_loose | bool(tolerance)) | ~np.isfinite(spread)

@@ -8,7 +8,7 @@ import numpy as np
 
 from irtool.interp.faults import Unsupported
 from irtool.interp.numerics import Array, dtype_of, from_bits, is_integer, to_bits
-from irtool.interp.values import Data
+from irtool.interp.values import Data, require_rank
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.elements import (
     DenseElementsAttr,
@@ -26,6 +26,7 @@ def static_shape(type: Type) -> tuple[int, ...]:
     if not isinstance(type, RankedType):
         dtype_of(type)
         return ()
+    require_rank(type.rank)
     if not type.is_static or (isinstance(type, VectorType) and type.scalable):
         raise Unsupported(f"needs a value of type {type}, whose size is not known")
     return tuple(size or 0 for size in type.shape)

@@ -17,7 +17,7 @@ from irtool.interp.memory import Allocation, Buffer, Owner, reach, row_major
 from irtool.interp.numerics import Array, DType, dtype_of
 from irtool.interp.options import Limits, Progress
 from irtool.interp.registry import Run, semantics_of
-from irtool.interp.values import Data
+from irtool.interp.values import MAX_RANK, Data, require_rank
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.symbols import FunctionLike, Symbols
@@ -28,7 +28,6 @@ ELEMENTS_PER_STEP = 512
 _STEPS_PER_ARRAY = 4
 _STEPS_PER_REPORT = 20_000
 _PYTHON_FRAMES = 20_000
-_MAX_RANK = 32
 
 
 class Jump(NamedTuple):
@@ -82,6 +81,8 @@ class Program:
             # A tensor's memory goes with its last use.
             last_uses = [v for v in dict.fromkeys(used) if op.next and _stays_in(v, block)]
             found = semantics_of(op) or (_yield if op.is_terminator else _unknown, op.is_terminator)
+            if _highest_rank(op) > MAX_RANK:
+                found = _refuse_rank, False
             is_scalar = not any(isinstance(type, ShapedType) for type in op.result_types)
             steps.append(_Step(op, found[0], found[1] and is_scalar, last_uses))
         self.plans[block] = steps[::-1]
@@ -95,6 +96,14 @@ def _stays_in(value: Value, block: Block) -> bool:
 
 def _yield(m: Machine, op: Operation) -> list[Any]:
     return m.all(op.operands)
+
+
+def _highest_rank(op: Operation) -> int:
+    return max((type.rank for type in op.result_types if isinstance(type, RankedType)), default=0)
+
+
+def _refuse_rank(m: Machine, op: Operation) -> None:
+    require_rank(_highest_rank(op))
 
 
 def _unknown(m: Machine, op: Operation) -> None:
@@ -281,8 +290,7 @@ class Machine:
         """Account for an array that is about to be made."""
         if min(shape, default=0) < 0:
             raise Undefined(f"has a negative size: {min(shape)}")
-        if len(shape) > _MAX_RANK:
-            raise Unsupported(f"needs more than {_MAX_RANK} dimensions")
+        require_rank(len(shape))
         # NumPy refuses huge dimensions even beside an empty one.
         count = prod([size or 1 for size in shape])
         needed = count * dtype.itemsize

@@ -17,7 +17,7 @@ from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
 from irtool.interp.numerics import Array, restrided
 from irtool.interp.reductions import Reduction, enter_block
-from irtool.interp.values import Canvas, Data, require_inside
+from irtool.interp.values import Canvas, Data, require_inside, require_rank
 from irtool.ir.affine import AffineMap, Dim
 from irtool.ir.types import MemRefType
 
@@ -58,6 +58,7 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
     nest: Nest = m.program.once(Nest, op)
     operands = m.all(op.operands)
     sizes = nest.loop_sizes([operand.shape for operand in operands])
+    require_rank(len(sizes))
     inits = operands[nest.input_count :]
     if 0 in sizes:
         return inits if op.results else []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,7 +26,7 @@ from irtool.interp.numerics import (
 )
 from irtool.interp.options import Grid
 from irtool.interp.pointers import pointer_to
-from irtool.interp.values import Data
+from irtool.interp.values import MAX_RANK, Data, require_rank
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import (
     ComplexType,
@@ -62,6 +64,8 @@ class Parameter(NamedTuple):
                 raise Unsupported(f"needs a value of type {type}, for which no array can stand")
             return cls.of(pointee)._replace(shape=None, is_scalar=False, is_pointer=True)
         dtype_of(element_of(type))
+        if isinstance(type, RankedType):
+            require_rank(type.rank)
         if isinstance(type, VectorType) and type.scalable:
             raise Unsupported(f"needs a value of type {type}, whose size is not known")
         if isinstance(type, ShapedType):
@@ -108,8 +112,10 @@ class Inputs(NamedTuple):
     def read(
         cls, named: Mapping[str, Array], parameters: Sequence[Parameter], grid: Grid | None = None
     ) -> Inputs:
-        if f"in{len(parameters)}" in named:
-            raise IRError(f"there is an array 'in{len(parameters)}', but no argument for it")
+        names = {f"in{n}" for n in range(len(parameters))}
+        for name in named:
+            if re.fullmatch(r"in\d+", name) and name not in names:
+                raise IRError(f"there is an array '{name}', but no argument for it")
         arrays = [read_array(named, f"in{n}", each) for n, each in enumerate(parameters)]
         seed = np.asarray(named.get(_SEED, 0))
         number = abs(int(seed)) if seed.dtype.kind in "iu" and not seed.ndim else 0
@@ -141,21 +147,37 @@ def read_array(named: Mapping[str, Array], name: str, parameter: Parameter) -> A
     if parameter.meet(parameter._replace(shape=array.shape)) is None:
         wanted = ", ".join("?" if size is None else str(size) for size in parameter.shape or ())
         raise IRError(f"the array '{name}' has the shape {list(array.shape)}, not [{wanted}]")
+    if array.ndim > MAX_RANK:
+        raise IRError(f"the array '{name}' has more than {MAX_RANK} dimensions")
+    if array.dtype.type is np.void and array.dtype.names is None:
+        error = IRError(f"the array '{name}' holds raw bytes ({array.dtype}) of no known type")
+        raise error.note("an .npz file loses the types of ml_dtypes; save it as float32 or int8")
     try:
         with np.errstate(all="ignore"):
             return np.asarray(_convert(array, element))
-    except ValueError:
+    except (ValueError, TypeError, SystemError):  # NumPy raises the last on invalid Unicode.
         raise IRError(
             f"the array '{name}' ({array.dtype}) does not fit the type {element}"
         ) from None
 
 
+def _standard(array: Array) -> Array:
+    """The same numbers in one of NumPy's own dtypes, and in this machine's byte order."""
+    if array.dtype.type.__module__ == "ml_dtypes":
+        exact = (each for each in (np.int8, np.float32) if np.can_cast(array.dtype, each))
+        return array.astype(next(exact, np.complex64))
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
 def _convert(array: Array, element: Type) -> Array:
-    dtype, kind = dtype_of(element), array.dtype.kind
+    dtype = dtype_of(element)
     if array.dtype == dtype and not is_integer(element):
         return array
-    if kind == "U":
-        array, kind = np.asarray(np.frompyfunc(int, 1, 1)(array), object), "O"
+    array = _standard(array)
+    kind = array.dtype.kind
+    if kind in "UO":
+        number = int if kind == "U" else operator.index
+        array, kind = np.asarray(np.frompyfunc(number, 1, 1)(array), object), "O"
     if is_integer(element):
         width = bit_width(element)
         if kind not in "biuO":
@@ -166,8 +188,6 @@ def _convert(array: Array, element: Type) -> Array:
         ):
             raise ValueError
         return wrap(array, width)
-    if kind == "V" and array.itemsize == dtype.itemsize:
-        return array.view(dtype)
     if isinstance(element, ComplexType) and kind in "biufc":
         return array.astype(dtype)
     if kind not in "biuf":

@@ -11,7 +11,7 @@ import numpy as np
 from irtool.dialects import memref, tensor
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.values import Data, require_fit, require_shape
+from irtool.interp.values import Data, require_fit, require_rank, require_shape
 
 SliceOp = tensor.ExtractSlice | tensor.SliceInsertion | memref.Subview
 T = TypeVar("T")
@@ -82,6 +82,7 @@ def expanded_shape(
 
 def reshaped_shape(sizes: Data, source: Sequence[int]) -> list[int]:
     shape = [int(size) for size in sizes.defined("a size")]
+    require_rank(len(shape))
     if min(shape, default=0) < 0:
         raise Undefined(f"has a negative size: {min(shape)}")
     if prod(shape) != prod(source):

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from irtool.interp.faults import SizeMismatch, Undefined
+from irtool.interp.faults import SizeMismatch, Undefined, Unsupported
 from irtool.interp.numerics import Array, DType
 from irtool.ir.types import RankedType, Type
+
+MAX_RANK = 32
+"""NumPy broadcasts and iterates over no more dimensions than this."""
 
 
 class Data:
@@ -125,6 +128,11 @@ def joined(join: Callable[[list[Array]], Array], parts: Sequence[Data]) -> Data:
 
 def choose(condition: Array, if_true: Data, if_false: Data) -> Data:
     return joined(lambda pair: np.where(condition, *pair), [if_true, if_false])
+
+
+def require_rank(rank: int) -> None:
+    if rank > MAX_RANK:
+        raise Unsupported(f"needs more than {MAX_RANK} dimensions")
 
 
 def require_shape(found: Sequence[int], wanted: Sequence[int | None], what: str) -> None:

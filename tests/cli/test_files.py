@@ -5,6 +5,7 @@ import stat
 import pytest
 
 from irtool.cli import files
+from irtool.ir import writing
 
 TEXT = 'func.func @f() attributes {a = "é"} {\n  return // end\n}\n// -----\nmodule {\n}\n'
 EMPTY = "module {\n}\n\n"
@@ -96,7 +97,7 @@ def test_ctrl_c_in_mid_write_leaves_the_output_as_it_was(irtool, tmp_path, monke
         stream.write(b"half")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(files, "write_stream", interrupted)
+    monkeypatch.setattr(writing, "write_stream", interrupted)
     (tmp_path / "out").write_text("old")
     with pytest.raises(KeyboardInterrupt):
         irtool("", "-o", tmp_path / "out")

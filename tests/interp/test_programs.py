@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from support.programs import ROOT
 
-from irtool.api.running import load_arrays, run
+from irtool.api.arrays import load_arrays
+from irtool.api.running import run
 from irtool.interp.options import Limits
 from irtool.interp.registry import semantics_of
 from irtool.ir.diagnostics import IRError
