@@ -10,23 +10,24 @@ from irtool.analysis.linear import Interval
 from irtool.dialects import affine, scf
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Kind, Symbol
 from irtool.ir.core import Operation, Value
+from irtool.ir.types import INDEX, bit_width
 
 RangeAt = Callable[[Operation, Value], Known]
 
-_INDICES = Integers(64)
-_RULES: dict[Kind, Callable[[Known, Known], Known]] = {
-    "+": _INDICES.add,
-    "*": _INDICES.multiply,
-    "floordiv": _INDICES.floor_divide,
-    "ceildiv": _INDICES.ceil_divide,
-    "mod": _INDICES.modulo,
+_RULES: dict[Kind, Callable[[Integers, Known, Known], Known]] = {
+    "+": Integers.add,
+    "*": Integers.multiply,
+    "floordiv": Integers.floor_divide,
+    "ceildiv": Integers.ceil_divide,
+    "mod": Integers.modulo,
 }
 
 
 def affine_range(at: RangeAt, op: Operation) -> Known:
     assert isinstance(op, affine.Apply | affine.Min | affine.Max)
-    pick = _INDICES.maximum if isinstance(op, affine.Max) else _INDICES.minimum
-    return reduce(pick, _evaluate(at, op, op.map, op.operands) or [_INDICES.unknown()])
+    indices = Integers(bit_width(INDEX))
+    pick = indices.maximum if isinstance(op, affine.Max) else indices.minimum
+    return reduce(pick, _evaluate(at, op, op.map, op.operands) or [indices.unknown()])
 
 
 def counter_range(at: RangeAt, loop: Operation, counter: Value) -> Known | None:
@@ -50,12 +51,14 @@ def counter_range(at: RangeAt, loop: Operation, counter: Value) -> Known | None:
 
 
 def _evaluate(at: RangeAt, op: Operation, map: AffineMap, operands: Sequence[Value]) -> list[Known]:
-    inputs = [at(op, operand) for operand in operands]
+    inputs, indices = [at(op, operand) for operand in operands], Integers(bit_width(INDEX))
 
     def leaf(expr: AffineExpr) -> Known:
         if isinstance(expr, Constant):
-            return exactly(expr.value)
+            return indices.wrap(*exactly(expr.value))
         assert isinstance(expr, Dim | Symbol)
         return inputs[expr.position + (map.dims if isinstance(expr, Symbol) else 0)]
 
-    return [expr.reduce(leaf, lambda kind, a, b: _RULES[kind](a, b)) for expr in map.results]
+    return [
+        expr.reduce(leaf, lambda kind, a, b: _RULES[kind](indices, a, b)) for expr in map.results
+    ]

@@ -6,9 +6,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
+from irtool.ir.types import INDEX, bit_width
 
-INDEX_RANGE = Interval.signed(64)
 _MAX_TERMS = 8
+
+
+def index_range() -> Interval:
+    return Interval.signed(bit_width(INDEX))
+
+
+def size_range() -> Interval:
+    return Interval(0, index_range().high)
 
 
 class Known(NamedTuple):

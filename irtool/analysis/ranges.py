@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from functools import cache
 
-from irtool.analysis.integers import INDEX_RANGE, Integers, Known, exactly, somewhere_in
+from irtool.analysis.integers import Integers, Known, exactly, size_range, somewhere_in
 from irtool.analysis.linear import Interval
 from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, tensor
@@ -18,7 +18,6 @@ from irtool.ir.types import INDEX, IntegerType, RankedType, Type, bit_width
 _Rule = Callable[[Integers, Known, Known], Known]
 
 _of_width = cache(Integers)
-SIZE_RANGE = Interval(0, INDEX_RANGE.high)
 _MAX_WIDTH = 128
 
 _RULES: dict[type[Operation], _Rule] = {
@@ -76,7 +75,7 @@ class Ranges:
             else:
                 found = self._compute(top)
                 if top in self._vouched:
-                    found = found._replace(interval=found.interval.meet(SIZE_RANGE))
+                    found = found._replace(interval=found.interval.meet(size_range()))
                 known[top] = found
         return known[value]
 
@@ -92,7 +91,7 @@ class Ranges:
                 break
             shaped = op.source
         if (shaped, dim) not in self._sizes:
-            self._sizes[shaped, dim] = somewhere_in(SIZE_RANGE)
+            self._sizes[shaped, dim] = somewhere_in(size_range())
         return self._sizes[shaped, dim]
 
     def _cut_to(self, op: tensor.ExtractSlice, dim: int) -> int | None:
@@ -132,7 +131,11 @@ class Ranges:
         if isinstance(op, DimQuery):
             is_clear = all(self._sees(op, operand) for operand in op.operands)
             dim = op.dimension if is_clear else None
-            return somewhere_in(SIZE_RANGE) if dim is None else self.size(op.source, dim)
+            return (
+                somewhere_in(size_range())
+                if dim is None
+                else integers.wrap(*self.size(op.source, dim))
+            )
         if not all(_is_tracked(each.type) for each in (value, *op.operands)):
             return integers.unknown()
         if isinstance(op, arith.Select):

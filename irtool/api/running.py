@@ -16,7 +16,7 @@ from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.functions import functions_in
 from irtool.interp.kernel_search import KernelSearch
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine, Program, indices_as_in
 from irtool.interp.numerics import Array, is_integer
 from irtool.interp.options import Grid, Limits, Progress
 from irtool.interp.outcomes import Outcome, observe
@@ -156,7 +156,7 @@ def run(
     def machine() -> Machine:
         return Machine(shared, limits, progress=progress)
 
-    with room_for_ir(), machine().running(function):
+    with room_for_ir(), machine().running(function), indices_as_in(function):
         parameters = [Parameter.of(type) for type in function.signature.inputs]
         if inputs is not None:
             named = (

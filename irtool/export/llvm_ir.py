@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.analysis.targets import llvm_layout, target_triple
 from irtool.dialects import llvm
 from irtool.dialects.builtin import Module
 from irtool.export.attributes import function_attributes, spell_convention, value_attributes
@@ -11,6 +12,7 @@ from irtool.export.spelling import Untranslatable, spell_symbol, spell_type
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.syntax import PrintOptions
+from irtool.syntax.strings import quote
 
 
 def emit(root: Operation, printing: PrintOptions, **options: str) -> str:
@@ -18,6 +20,9 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> str:
     if not isinstance(root, Module):
         raise root.error("is not a module, so it cannot become LLVM IR")
     additions, symbols = Additions(options), Symbols()
+    for word, text in (("datalayout", llvm_layout(root)), ("triple", target_triple(root))):
+        if text is not None:
+            additions.header.append(f"target {word} = {quote(text)}")
     for op in root.walk():
         with blaming(op):
             run_hooks(op, additions)

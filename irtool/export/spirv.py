@@ -8,6 +8,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from irtool.analysis.targets import require_spir64
 from irtool.dialects import llvm
 from irtool.export import llvm_ir
 from irtool.ir.core import Operation
@@ -21,6 +22,7 @@ _MAGIC = (0x07230203).to_bytes(4, "little")
 
 def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
     text = llvm_ir.emit(root, printing, **options)
+    require_spir64(root)
     _require_free_names(root)
     if find_spec("llvmlite") is None:
         raise IRError("SPIR-V needs llvmlite: pip install 'irtool[opencl]'", root.origin)

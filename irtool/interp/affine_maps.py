@@ -11,8 +11,8 @@ import numpy as np
 from irtool.interp.faults import AffineOverflow, Undefined
 from irtool.interp.numerics import Array
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Kind, Symbol
+from irtool.ir.types import INDEX, bit_width
 
-_INDEX_LIMIT = 1 << 63
 _OPERATORS: dict[Kind, Callable[[Array, Array], Array]] = {
     "+": operator.add,
     "*": operator.mul,
@@ -40,6 +40,8 @@ def evaluate(expr: AffineExpr, inputs: Sequence[Array], dims: int) -> Array:
         if isinstance(node, Dim):
             stack.append(inputs[node.position])
         elif isinstance(node, Constant):
+            if (node.value if node.value >= 0 else ~node.value) >> bit_width(INDEX) - 1:
+                raise AffineOverflow("has a constant beyond the range of an index")
             stack.append(node.value)
         elif isinstance(node, Symbol):
             stack.append(inputs[dims + node.position])
@@ -50,7 +52,7 @@ def evaluate(expr: AffineExpr, inputs: Sequence[Array], dims: int) -> Array:
 
 
 def _combine(node: Binary, lhs: Array, rhs: Array) -> Array:
-    kind = node.kind
+    kind, limit = node.kind, 1 << bit_width(INDEX) - 1
     if kind not in ("+", "*"):
         # MLIR folds a division by a negative constant, but lowers any other as if it were positive.
         is_bad = rhs == 0 if kind != "mod" and isinstance(node.rhs, Constant) else rhs < 1
@@ -58,9 +60,9 @@ def _combine(node: Binary, lhs: Array, rhs: Array) -> Array:
             raise Undefined(f"needs a positive number on the right of '{kind}'")
     result = _OPERATORS[kind](lhs, rhs)
     if isinstance(result, int):
-        overflows = not -_INDEX_LIMIT <= result < _INDEX_LIMIT
+        overflows = not -limit <= result < limit
     else:
-        overflows = (abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= _INDEX_LIMIT).any()
+        overflows = (abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= limit).any()
     if overflows:
         raise AffineOverflow("overflows the range of an index")
     return result

@@ -15,7 +15,7 @@ from irtool.interp.functions import reachable
 from irtool.interp.kernel_search import KernelSearch, small_grid
 from irtool.interp.kernels import is_kernel
 from irtool.interp.leeway import Leeway
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine, Program, indices_as_in
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import observe
 from irtool.interp.outside import SeededOutside
@@ -28,6 +28,7 @@ from irtool.interp.values import Data
 from irtool.interp.variables import may_change, overwrite, shared_globals, starts_late
 from irtool.ir.source import Origin
 from irtool.ir.symbols import FunctionLike
+from irtool.syntax.data_layout import index_width
 
 _SHAKEN_RUNS = 6
 _SPARE_ATTEMPTS = 80
@@ -55,7 +56,10 @@ class _DoesNotCount(Exception):
 
 def compare_functions(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
     try:
-        return _Comparison(name, before, after, options).run()
+        with indices_as_in(before.function):
+            if index_width(after.function) != index_width(before.function):
+                raise Unsupported("has an index of another width in the new version")
+            return _Comparison(name, before, after, options).run()
     except Fault as fault:
         return Finding(name, "not checked", story(fault), before.function.origin)
 

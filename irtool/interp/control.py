@@ -12,7 +12,7 @@ import numpy as np
 from irtool.dialects import affine, arith, scf
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import Array, dtype_of
+from irtool.interp.numerics import Array, as_index, dtype_of
 from irtool.interp.values import Canvas, Data
 from irtool.ir.affine import Constant
 from irtool.ir.core import Operation, Region, Value
@@ -74,14 +74,14 @@ def tabulate(m: Machine, body: Region, indices: Sequence[Array], element: Type) 
     if 0 not in shape:
         try:
             with m.mode(lanes=True):
-                result: Data = m.run(body, [Data(index) for index in indices])[0]
+                result: Data = m.run(body, [Data(as_index(index)) for index in indices])[0]
             return result.broadcast(shape)
         except Divergent:
             pass
     canvas = Canvas(Data.blank(shape, dtype_of(element)))
     indices = [np.broadcast_to(index, shape) for index in indices]
     for point in points(m, [range(size) for size in shape]):
-        canvas[point] = m.run(body, [Data(index[point]) for index in indices])[0]
+        canvas[point] = m.run(body, [Data(as_index(index[point])) for index in indices])[0]
     return canvas.finish()
 
 

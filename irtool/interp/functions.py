@@ -9,6 +9,7 @@ from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike, SymbolTable, symbol_name
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp, UnknownOp
+from irtool.syntax.data_layout import index_width
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
 
@@ -89,6 +90,7 @@ def fingerprint(code: Sequence[Operation], lookup: Lookup) -> list[object]:
     number = {each: place for place, each in enumerate([*blocks, *values])}
     symbols = [symbol for op in code for symbol in symbols_used(op, lookup)]
     return [
+        [index_width(op) for op in code],
         [value.type for value in values],
         [(len(block.args), len(list(block))) for block in blocks],
         [(op.name, dict(op.attrs), [len(r.blocks) for r in op.regions]) for op in ops],

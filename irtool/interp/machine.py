@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from math import prod
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakSet
@@ -22,7 +22,8 @@ from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.symbols import FunctionLike, Symbols
 from irtool.ir.traits import AllocationScope, NoEffect
-from irtool.ir.types import RankedType, ShapedType, Type
+from irtool.ir.types import INDEX, RankedType, ShapedType, Type, bit_width, indices_of_width
+from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
 
 ELEMENTS_PER_STEP = 512
 _STEPS_PER_ARRAY = 4
@@ -87,6 +88,15 @@ class Program:
             steps.append(_Step(op, found[0], found[1] and is_scalar, last_uses))
         self.plans[block] = steps[::-1]
         return self.plans[block]
+
+
+def indices_as_in(function: Operation) -> AbstractContextManager[None]:
+    """Inputs are made, and `function` runs, within this."""
+    if (width := index_width(function)) is None:
+        raise Unsupported(f"lies in a module that {UNKNOWN_WIDTH}")
+    if not has_one_index_width(function):
+        raise Unsupported("holds a module whose index has another width")
+    return indices_of_width(width)
 
 
 def _stays_in(value: Value, block: Block) -> bool:
@@ -155,7 +165,7 @@ class Machine:
     def indices(self, values: Iterable[Value]) -> list[Array]:
         """Python ints, or arrays in a body that runs for many points."""
         arrays = [self.values[value].defined("an index") for value in values]
-        return [array if array.ndim else int(array) for array in arrays]
+        return [each.astype(np.int64, copy=False) if each.ndim else int(each) for each in arrays]
 
     def number(self, value: int | Value, role: str = "an index or size") -> int:
         """One signed number, from a value or an entry of a mixed index list."""
@@ -190,6 +200,8 @@ class Machine:
             if self.outside is None:
                 raise Unsupported(f"needs @{function.sym_name}, which has no body")
             return self.outside.call(self, function, args)
+        if self.program.once(index_width, function) != bit_width(INDEX):
+            raise Unsupported(f"needs @{function.sym_name}, whose index has another width")
         self._callers.append(self.values)
         self.values = {}
         try:

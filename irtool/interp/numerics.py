@@ -15,7 +15,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from irtool.dialects.tt.pointers import is_pointer
-from irtool.interp.faults import Unsupported
+from irtool.interp.faults import Undefined, Unsupported
 from irtool.ir.types import F32, F64, INDEX, ComplexType, FloatType, IntegerType, Type, bit_width
 
 Array: TypeAlias = Any
@@ -56,8 +56,12 @@ def holds_floats(array: Array) -> bool:
     return array.dtype.kind not in "biuO"
 
 
-@cache
 def dtype_of(element: Type) -> DType:
+    return _container("i", bit_width(INDEX)) if element is INDEX else _fixed_dtype(element)
+
+
+@cache
+def _fixed_dtype(element: Type) -> DType:
     if is_pointer(element):
         return np.dtype(np.int64)
     if is_integer(element) and 0 < bit_width(element) <= _MAX_WIDTH:
@@ -72,6 +76,14 @@ def dtype_of(element: Type) -> DType:
 def _container(kind: str, width: int) -> DType:
     size = next((size for size in (1, 2, 4, 8) if width <= 8 * size), None)
     return np.dtype(f"{kind}{size}" if size else object)
+
+
+def as_index(numbers: Array) -> Array:
+    """Sizes or positions as an index stores them. The program is undefined if one does not fit."""
+    width = bit_width(INDEX)
+    if width < 64 and not np.all((numbers >= -(1 << width - 1)) & (numbers < 1 << width - 1)):
+        raise Undefined(f"has a size or position that an index of {width} bits cannot hold")
+    return _container("i", width).type(numbers)
 
 
 def restrided(array: Array, shape: Sequence[int], strides: Sequence[int]) -> Array:

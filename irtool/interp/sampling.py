@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from math import prod
 from typing import Literal
 
@@ -19,7 +18,6 @@ hinted: at and beside the program's own constants. thin: zeros but for the corne
 so that the rounding of a long sum cannot hide a lost term."""
 
 
-@cache
 def _edge_values(element: Type) -> Array:
     if is_integer(element):
         width = bit_width(element)

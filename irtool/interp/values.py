@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from irtool.interp.faults import SizeMismatch, Undefined, Unsupported
-from irtool.interp.numerics import Array, DType
+from irtool.interp.numerics import Array, DType, as_index
 from irtool.ir.types import RankedType, Type
 
 MAX_RANK = 32
@@ -43,7 +43,7 @@ class Data:
 
     @classmethod
     def index(cls, number: int) -> Data:
-        return cls(np.int64(number))
+        return cls(as_index(number))
 
     @property
     def shape(self) -> tuple[int, ...]:

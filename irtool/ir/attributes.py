@@ -86,7 +86,7 @@ class IntegerAttr(TypedAttr):
 
     @property
     def unsigned(self) -> int:
-        return self.value if self.value >= 0 else self.value + (1 << bit_width(self.type))
+        return self.value & (1 << bit_width(self.type)) - 1
 
     @property
     def is_default_memory_space(self) -> bool:

@@ -17,7 +17,16 @@ from irtool.ir.attributes import (
     TypedAttr,
 )
 from irtool.ir.interning import WEAKLY_HELD
-from irtool.ir.types import ComplexType, FloatType, RankedType, ShapedType, Type, bit_width
+from irtool.ir.types import (
+    DEFAULT_INDEX_WIDTH,
+    INDEX,
+    ComplexType,
+    FloatType,
+    RankedType,
+    ShapedType,
+    Type,
+    bit_width,
+)
 
 _UNSIGNED_CODES = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
@@ -31,7 +40,7 @@ def element_bytes(element: Type) -> int:
     """The bytes that one element takes in `DenseElementsAttr.data`; an i1 takes one."""
     if isinstance(element, ComplexType):
         return 2 * element_bytes(element.element)
-    return (bit_width(element) + 7) // 8 or 1
+    return ((DEFAULT_INDEX_WIDTH if element is INDEX else bit_width(element)) + 7) // 8 or 1
 
 
 def pack_bits(words: Sequence[int], scalar: Type) -> bytes:
@@ -118,7 +127,9 @@ class DenseElementsAttr(ElementsAttr):
 
 def _bits_of(scalar: Attribute) -> list[int]:
     if isinstance(scalar, IntegerAttr):
-        return [scalar.unsigned]
+        return [
+            scalar.value % (1 << DEFAULT_INDEX_WIDTH) if scalar.type is INDEX else scalar.unsigned
+        ]
     if isinstance(scalar, FloatAttr):
         return [scalar.bits]
     if isinstance(scalar, ArrayAttr):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import prod
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -228,12 +230,27 @@ def element_of(type: Type) -> Type:
     return type.element if isinstance(type, ShapedType) else type
 
 
+DEFAULT_INDEX_WIDTH = 64
+"""The bits of an index without a data layout. Attributes store one in as many under any layout."""
+_index_width = ContextVar("index_width", default=DEFAULT_INDEX_WIDTH)
+
+
+@contextmanager
+def indices_of_width(width: int) -> Iterator[None]:
+    """Make `bit_width(INDEX)` this for a while: a type does not know the module that it is in."""
+    token = _index_width.set(width)
+    try:
+        yield
+    finally:
+        _index_width.reset(token)
+
+
 def bit_width(type: Type) -> int:
-    """The width of an integer, index, float or complex type."""
+    """The width of an integer, float or complex type, or of an index in the code at hand."""
     if isinstance(type, (IntegerType, FloatType)):
         return type.width
     if type is INDEX:
-        return 64
+        return _index_width.get()
     if isinstance(type, ComplexType):
         return 2 * bit_width(type.element)
     raise TypeError(f"{type} has no bit width")

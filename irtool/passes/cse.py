@@ -18,6 +18,8 @@ Key = tuple[object, ...]
 class CSE(Pass, name="cse"):
     """Compute each value once, and erase ops whose results are unused."""
 
+    needs_one_index_width = False
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         _Eliminator(remarks).visit_regions(root, may_write=True)
 

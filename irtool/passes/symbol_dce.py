@@ -11,6 +11,8 @@ from irtool.rewrite import Pass, Remarks
 class SymbolDCE(Pass, name="symbol-dce"):
     """Erase the private functions, globals and modules that nothing refers to."""
 
+    needs_one_index_width = False
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         if not isinstance(root, SymbolTable):
             raise root.error(f"is not a symbol table, which '{self.name}' needs")

@@ -8,6 +8,7 @@ from irtool.ir.core import Operation
 from irtool.ir.diagnostics import Diagnostic, IRError
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.unknown import UnknownOp
+from irtool.rewrite.index_widths import run_by_index_width
 from irtool.rewrite.passes import Pass
 from irtool.rewrite.remarks import Remarks, Report
 
@@ -101,7 +102,7 @@ class PassManager:
             for hook in self._hooks:
                 hook.before(step, op)
                 entered.append(hook)
-            step.run(op, remarks)
+            run_by_index_width(step, op, remarks)
             while entered:
                 entered.pop().after(step, op, remarks)
         except IRError:

@@ -27,6 +27,9 @@ class Pass:
     That of a built-in pass is in `irtool/passes/examples`.
     """
 
+    needs_one_index_width: ClassVar[bool] = True
+    """False for a pass that never computes with an index, and so can take mixed data layouts."""
+
     def __init_subclass__(cls, name: str | None = None) -> None:
         members = [member for base in cls.__mro__[::-1] for member in vars(base).values()]
         cls.options = {member.name: member for member in members if isinstance(member, Option)}

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from irtool.ir.attributes import Attribute
 from irtool.ir.locations import Location
-from irtool.ir.types import Type
+from irtool.ir.types import DEFAULT_INDEX_WIDTH, Type, indices_of_width
 from irtool.syntax import attribute_printer as _  # noqa: F401 (messages show types as text)
 from irtool.syntax.attrs.affine_reader import Subscripts, read_subscripts
 from irtool.syntax.attrs.builder import Builder
@@ -134,6 +134,8 @@ class AttributeReader:
                 if expansion > self._longest_expansion + _EXPANSION_FACTOR * len(text):
                     raise error_at(token, f"the aliases here expand to over {expansion} characters")
         try:
-            return build(parsed.tree), _Extent(depth, len(text) + expansion)
+            # Text that a pass reads may be for another module than the one that it works on.
+            with indices_of_width(DEFAULT_INDEX_WIDTH):
+                return build(parsed.tree), _Extent(depth, len(text) + expansion)
         except RecursionError:
             raise TextError("this is nested too deeply to read") from None

@@ -1,4 +1,4 @@
-"""Integer ops on constants: computed with unlimited bits, then wrapped. An index has 64 bits."""
+"""Integer ops on constants: computed with unlimited bits, then wrapped."""
 
 from __future__ import annotations
 

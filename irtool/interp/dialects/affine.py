@@ -17,10 +17,10 @@ from irtool.interp.dialects.memref import do_nothing, transfer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
-from irtool.interp.numerics import Array
+from irtool.interp.numerics import Array, wrap
 from irtool.interp.registry import semantics
 from irtool.interp.values import Data, any_of, require_inside
-from irtool.ir.types import Type
+from irtool.ir.types import INDEX, Type, bit_width
 
 semantics(affine.Prefetch, affine.DmaWait)(do_nothing)
 
@@ -30,11 +30,11 @@ def _numbers(operands: list[Data]) -> list[Array]:
     arrays = [
         d.array if d.undefined is None else np.where(d.undefined, 1, d.array) for d in operands
     ]
-    return [array if array.ndim else int(array) for array in arrays]
+    return [array.astype(np.int64, copy=False) if array.ndim else int(array) for array in arrays]
 
 
 def _result(number: Array, operands: list[Data], *marks: Array | None) -> Data:
-    array = np.int64(number)
+    array = wrap(np.int64(number), bit_width(INDEX))
     mask = any_of([*marks, *[operand.undefined for operand in operands]])
     if mask is None:
         return Data(array)
@@ -60,7 +60,7 @@ def _basis(m: Machine, op: affine.DelinearizeIndex | affine.LinearizeIndex) -> l
 @semantics(affine.DelinearizeIndex, lanewise=True)
 def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
     index, basis = m[op.linear_index], _basis(m, op)
-    rest, digits = index.array, []
+    rest, digits = np.int64(index.array), []
     for size in basis[::-1][: len(op.results) - 1]:
         rest, digit = np.divmod(rest, size)
         digits.append(digit)
@@ -72,13 +72,14 @@ def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
 
 def _overflows(digits: list[Data], basis: list[int]) -> Array | None:
     """Where the position is beyond an index: poison, since MLIR lowers the op with `nsw`."""
+    limit = 1 << bit_width(INDEX) - 1
     largest = max(max(int(d.array.max(initial=1)), -int(d.array.min(initial=0))) for d in digits)
-    if largest * prod(basis) * len(digits) < 1 << 63:
+    if largest * prod(basis) * len(digits) < limit:
         return None
     total: Array = 0
     for digit, size in zip(digits, [0, *basis][-len(digits) :], strict=True):
         total = total * size + np.asarray(digit.array).astype(object)
-    return np.asarray((total < -(1 << 63)) | (total >= 1 << 63), dtype=bool)
+    return np.asarray((total < -limit) | (total >= limit), dtype=bool)
 
 
 @semantics(affine.LinearizeIndex, lanewise=True)

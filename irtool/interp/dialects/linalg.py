@@ -14,7 +14,7 @@ from irtool.interp.leeway import finite_size
 from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
 from irtool.interp.nests import run_nest
-from irtool.interp.numerics import as_double, round_to
+from irtool.interp.numerics import as_double, as_index, round_to
 from irtool.interp.registry import semantics
 from irtool.interp.values import Data, require_shape
 
@@ -28,7 +28,7 @@ def _index(m: Machine, op: linalg.Index) -> Data:
     if len(indices) == 1:
         return Data.index(indices.start)
     shape = [-1 if loop == op.dim else 1 for loop in range(len(ranges))]
-    return Data(np.arange(indices.start, indices.stop).reshape(shape))
+    return Data(as_index(np.arange(indices.start, indices.stop).reshape(shape)))
 
 
 @semantics(linalg.Softmax)

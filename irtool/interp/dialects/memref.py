@@ -23,6 +23,7 @@ from irtool.interp.registry import semantics
 from irtool.interp.slices import collapsed_shape, expanded_shape, reshaped_shape, window_of
 from irtool.interp.values import Data, require_inside, require_shape
 from irtool.ir.core import Operation
+from irtool.ir.types import INDEX, bit_width
 
 _ADDRESS_SPACING = 1 << 36
 
@@ -250,6 +251,8 @@ def _metadata(m: Machine, op: memref.ExtractStridedMetadata) -> list[Any]:
 @semantics(memref.ExtractAlignedPointerAsIndex)
 def _address(m: Machine, op: memref.ExtractAlignedPointerAsIndex) -> Data:
     """Addresses tell allocations apart. Their values are open, so each shaken run has others."""
+    if (width := bit_width(INDEX)) < 64:
+        raise Unsupported(f"needs addresses of {width} bits, which the interpreter does not have")
     source = m[op.source]
     places = m.state.setdefault(_address, {})
     place = places.setdefault(source.allocation, len(places) + 1)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from irtool.analysis.cores import MAX_CORES, Control, core_count
 from irtool.dialects import quidditch_snitch as snitch
 from irtool.interp.control import counted_range, points
@@ -112,4 +110,4 @@ def _core_index(m: Machine, op: snitch.ComputeCoreIndex) -> Data | PerCore:
         raise Divergent
     if (count := m.program.once(core_count, op)) > MAX_CORES:
         raise Unsupported(f"counts more than {MAX_CORES} cores")
-    return PerCore([Data(np.int64(core)) for core in range(count)])
+    return PerCore([Data.index(core) for core in range(count)])

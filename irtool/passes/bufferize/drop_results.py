@@ -20,6 +20,8 @@ from irtool.rewrite import Builder, Declined, Pass, Remarks
 class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
     """Drop each result of a private function that is always one of its memref arguments."""
 
+    needs_one_index_width = False
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         graph = CallGraph(root, Symbols())
         calls: dict[Operation, list[Operation]] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.analysis.integers import index_range
 from irtool.dialects import dma
 from irtool.dialects.shaped.rules import may_equal, static_shape, total
 from irtool.ir.core import Operation, Value
@@ -93,7 +94,7 @@ def merge_padded_copies(op: dma.StartTensorCopy, build: Builder) -> Outcome:
     pairs = zip(static_shape(earlier.padding), static_shape(op.padding), strict=True)
     amounts = [total(pair) or 0 for pair in pairs]
     sizes = map(total, zip(earlier.source.type.shape, amounts, strict=True))
-    if max(amounts) >= 1 << 63 or not all(map(may_equal, sizes, op.result.type.shape)):
+    if max(amounts) > index_range().high or not all(map(may_equal, sizes, op.result.type.shape)):
         return Declined("the padding does not give the size of its result")
     undefined = earlier.undef_padding and op.undef_padding
     start = dma.StartTensorCopy.of(

@@ -20,6 +20,8 @@ _ENDS_A_READ = (Role.RETIRE, Role.BARRIER_WAIT, Role.ACCESS)
 class PlaceConsumerRelease(Pass, name="place-consumer-release"):
     """Move each early release of a Triton consumer to just after the last reader of its slot."""
 
+    needs_one_index_width = False
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         for kernel in kernels_in(root):
             releases = Releases(Kernel(kernel))

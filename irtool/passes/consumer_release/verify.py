@@ -13,6 +13,8 @@ from irtool.rewrite import Pass, Remarks
 class VerifyConsumerRelease(Pass, name="verify-consumer-release"):
     """Fail where a Triton consumer releases a slot that it still reads."""
 
+    needs_one_index_width = False
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         errors: list[IRError] = []
         for kernel in map(Kernel, kernels_in(root)):

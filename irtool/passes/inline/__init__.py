@@ -9,6 +9,7 @@ from irtool.ir.source import Source
 from irtool.ir.symbols import SymbolTable
 from irtool.passes.inline.inliner import Inliner
 from irtool.rewrite import Pass, Remarks, option
+from irtool.rewrite.index_widths import run_by_index_width
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.pipeline_text import parse_pipeline
 
@@ -19,6 +20,8 @@ _SPARE_OPS = 200_000
 
 class Inline(Pass, name="inline"):
     """Replace calls with the bodies of their functions, and erase private ones that are unused."""
+
+    needs_one_index_width = False
 
     default_pipeline: str = option("canonicalize", "The passes that then simplify each function.")
     op_pipelines: tuple[str, ...] = option((), "Passes to use instead, as in 'func.func(cse)'.")
@@ -43,7 +46,7 @@ class Inline(Pass, name="inline"):
             budget = inliner.budget
             for function in filter(_has_body, root.walk()):
                 for step in pipeline.passes():
-                    step.run(function, remarks)
+                    run_by_index_width(step, function, remarks)
         for op in root.walk() if remarks.enabled else ():
             if miss := inliner.misses.get(op):
                 remarks.declined(op, miss)

@@ -16,6 +16,7 @@ from irtool.ir.unknown import UnknownOp
 from irtool.passes.inline.callees import Callee, recursive_functions
 from irtool.rewrite import Builder, Declined, Remarks
 from irtool.syntax.cursor import MAX_NESTING
+from irtool.syntax.data_layout import index_width
 
 # The printed form nests a little deeper than its regions do.
 _MAX_DEPTH = MAX_NESTING - 16
@@ -70,6 +71,8 @@ class Inliner:
             return Declined("the call is marked no_inline")
         if callee.obstacle:
             return callee.obstacle
+        if (width := index_width(call)) is None or width != index_width(function):
+            return Declined(f"an index is not known to be as wide in {name} as here", function)
         if function in self._recursive:
             return Declined(f"{name} is recursive", function)
         if self._threshold is not None and 100 * callee.size > self._threshold * caller_size:

@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import INDEX_RANGE, Known, somewhere_in
+from irtool.analysis.integers import Known, index_range, size_range, somewhere_in
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
-from irtool.analysis.ranges import SIZE_RANGE
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -102,12 +101,12 @@ class Sizes:
         if (size := value.type.shape[dim]) is not None:
             return size
         is_seen = self.known.sees(user, value)
-        known = self.known.ranges.size(value, dim) if is_seen else somewhere_in(SIZE_RANGE)
+        known = self.known.ranges.size(value, dim) if is_seen else somewhere_in(size_range())
         if isinstance(known.form, int):
             return known.form
         if (stated := self._stated_size(user, value, dim)) is not None:
             return stated
-        recipe = _Recipe(tensor.Dim, (self._term(SIZE_RANGE, None, value), dim), user)
+        recipe = _Recipe(tensor.Dim, (self._term(size_range(), None, value), dim), user)
         return self._term(known.interval, known, recipe)
 
     def _stated_size(self, user: Operation, value: Value, dim: int) -> Form | None:
@@ -121,7 +120,7 @@ class Sizes:
         if isinstance(size, int):
             return size
         known = self.known.ranges.at(op, size)
-        return self._term(SIZE_RANGE.meet(known.interval), known, size)
+        return self._term(size_range().meet(known.interval), known, size)
 
     def _term(self, interval: Interval, known: Known | None, origin: Value | _Recipe) -> Linear:
         self._count += 1
@@ -231,7 +230,7 @@ def bounds(form: Form) -> Interval:
         return interval
     # Amounts may be related in ways that only the range analysis sees, as in `n + (4 - n)`.
     related = interval_of(form.substitute(_twin))
-    return interval.meet(related) if related.within(INDEX_RANGE) else interval
+    return interval.meet(related) if related.within(index_range()) else interval
 
 
 def _twin(term: Atom, factor: int) -> Form | None:

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from irtool.dialects.shaped.rules import may_equal, total
 from irtool.dialects.stablehlo import Pad
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import Type
+from irtool.ir.types import INDEX, Type, bit_width
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.steps import MAX_AMOUNT, discardable, undefined
+from irtool.passes.pads.steps import discardable, undefined
 from irtool.rewrite import Builder, Declined, Outcome
 
 
@@ -58,7 +58,11 @@ class StableHloPads:
             return Declined("a pad has interior padding", inner)
         if not all(keeps_encoding(pad.source, pad.result) for pad in (inner, outer)):
             return Declined("the encoding changes", inner)
-        if any(abs(amount) >= MAX_AMOUNT for pair in _sides(inner, outer) for amount in pair):
+        if any(
+            abs(amount) >= 1 << bit_width(INDEX) - 2
+            for pair in _sides(inner, outer)
+            for amount in pair
+        ):
             return Declined("the amounts are so large that their sums could overflow", inner)
         terms = zip(inner.padded_shape, outer.low, outer.high, strict=True)
         for size, stated in zip(map(total, terms), outer.result.type.shape, strict=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from irtool.analysis.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation
+from irtool.ir.types import INDEX, bit_width
 from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.sizes import Sizes, never_negative
@@ -12,8 +13,6 @@ from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
 from irtool.rewrite import Declined
 
 Step = tensor.Pad | tensor.ExtractSlice
-
-MAX_AMOUNT = 1 << 62
 
 
 def obstacle(known: Analyses, op: Step) -> Declined | None:
@@ -89,7 +88,7 @@ def _checked(window: Window, op: Step) -> Window | Declined:
         if _is_negative(axis.size):
             return undefined(op)
         for form in axis[:4]:
-            if abs(form if isinstance(form, int) else form.constant) > MAX_AMOUNT:
+            if abs(form if isinstance(form, int) else form.constant) > 1 << bit_width(INDEX) - 2:
                 return Declined("the amounts are so large that their sums could overflow", op)
     return window.typed(op.result.type) or undefined(op)
 

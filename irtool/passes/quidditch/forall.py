@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import prod
 
 from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
+from irtool.analysis.integers import index_range
 from irtool.dialects import affine, arith, scf
 from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
@@ -76,7 +77,7 @@ def _unfit_bounds(op: scf.Forall, count: int) -> Declined | None:
     for lower, upper, step in (map(constant_int, axis) for axis in _axes(op)):
         if step is not None and step <= 0:
             return Declined("a step is not positive")
-        if max(lower or 0, upper or 0, 0) + count * (step or 0) >= 1 << 63:
+        if max(lower or 0, upper or 0, 0) + count * (step or 0) > index_range().high:
             return Declined("a core's counter could overflow")
     return None
 

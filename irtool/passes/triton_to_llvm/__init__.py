@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
+from irtool.analysis.targets import SPIR64_LAYOUT, SPIR64_TRIPLE, require_spir64
 from irtool.dialects import llvm, tt
 from irtool.dialects.builtin import Module
 from irtool.ir.attributes import IntegerAttr, StringAttr
@@ -17,18 +18,16 @@ from irtool.passes.triton_to_llvm.layout import WorkGroup
 from irtool.passes.triton_to_llvm.lowering import Callee, blaming
 from irtool.passes.triton_to_llvm.masks import MaskedAccess
 from irtool.rewrite import Pass, Remarks, option
+from irtool.syntax.data_layout import index_width
 
 _LARGEST_COUNT = 1024
-_TARGET = {
-    "llvm.target_triple": "spir64-unknown-unknown",
-    "llvm.data_layout": (
-        "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
-    ),
-}
+_TARGET = {"llvm.target_triple": SPIR64_TRIPLE, "llvm.data_layout": SPIR64_LAYOUT}
 
 
 class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
     """Turn Triton's functions into OpenCL kernels in the llvm dialect."""
+
+    needs_one_index_width = False
 
     num_warps: int | None = option(None, "Sub-groups in a work-group; else the module's, or 4.")
     threads_per_warp: int | None = option(None, "Items in a sub-group; else the module's, or 32.")
@@ -44,6 +43,10 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
                 raise op.error("cannot be converted to LLVM in this form or place")
 
     def _convert(self, module: Module, remarks: Remarks) -> None:
+        for scope in (module, *module.ancestors()):
+            require_spir64(scope)
+        if index_width(module) != 64:
+            raise module.error("needs an index of 64 bits to be converted to LLVM")
         warps = _count(module, "num-warps", self.num_warps, 4)
         threads = _count(module, "threads-per-warp", self.threads_per_warp, 32)
         group = WorkGroup(warps, threads)

@@ -3,6 +3,7 @@
 from itertools import product
 from random import Random
 
+from irtool.analysis.integers import index_range
 from irtool.analysis.linear import Interval
 from irtool.interp.affine_maps import evaluate
 from irtool.interp.faults import Undefined
@@ -11,7 +12,7 @@ from irtool.passes.canonicalize.affine.expressions import simplified
 from irtool.passes.canonicalize.affine.forms import Facts
 
 LEAVES = (Dim(0), Dim(1), Symbol(0))
-ANY = Facts(), [-(2**63), -(2**62), -5, -1, 0, 1, 6, 2**62, 2**63 - 1]
+ANY = Facts(index_range()), [-(2**63), -(2**62), -5, -1, 0, 1, 6, 2**62, 2**63 - 1]
 RANGES = [
     ANY,
     ANY,
@@ -38,7 +39,9 @@ def test_values_and_overflow():
         given = tuple(tree(random, random.randint(1, 3)) for _ in range(random.choice([1, 1, 3])))
         facts, samples = zip(*random.choices(RANGES, k=3), strict=True)
         pick = random.choice([min, max])
-        simpler = simplified(given, tuple(zip(LEAVES, facts, strict=True)), pick.__name__)
+        simpler = simplified(
+            given, tuple(zip(LEAVES, facts, strict=True)), pick.__name__, index_range()
+        )
         if simpler in (None, given):
             continue
         changed += 1

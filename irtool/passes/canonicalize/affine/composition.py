@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import INDEX_RANGE
+from irtool.analysis.integers import index_range
 from irtool.analysis.linear import Form
 from irtool.dialects import affine
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
@@ -95,7 +95,7 @@ def _composed(
         if sum(map(size_of, exprs)) > MAX_SIZE or len(exprs) > most_results:
             return _TOO_LARGE
         if all(map(is_affine, exprs)):
-            results = simplified(exprs, _facts(leaves), extreme)
+            results = simplified(exprs, _facts(leaves), extreme, index_range())
             return _OVERFLOWS if results is None else _without_unused(results, leaves)
     return _NOT_AFFINE
 
@@ -115,7 +115,7 @@ def _leaves(
     leaves: dict[Value, AffineExpr] = {}
     for at, (value, stays) in enumerate(was_symbol.items()):
         # The text of a map cannot spell the most negative index.
-        if (number := constant_int(value)) is not None and number != INDEX_RANGE.low:
+        if (number := constant_int(value)) is not None and number != index_range().low:
             leaves[value] = Constant(number)
         elif is_surely_symbol(value) or (stays and not (demotes and may_be_dimension(value))):
             leaves[value] = Symbol(at)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from irtool.analysis.integers import INDEX_RANGE
+from irtool.analysis.integers import index_range
 from irtool.dialects import arith
 from irtool.dialects.affine import DelinearizeIndex, LinearizeIndex
 from irtool.ir.core import Value
@@ -29,7 +29,7 @@ def _product(sizes: Sizes) -> int | None:
     """None unless it is static, and an index can hold it."""
     numbers = [size for size in sizes if isinstance(size, int) and size > 0]
     total = prod(numbers)
-    return total if len(numbers) == len(sizes) and total <= INDEX_RANGE.high else None
+    return total if len(numbers) == len(sizes) and total <= index_range().high else None
 
 
 def _join(build: Builder, digits: Sequence[Value], sizes: Sizes, disjoint: bool) -> Value:
@@ -74,7 +74,7 @@ def join_constants(op: LinearizeIndex, build: Builder) -> Outcome:
         if (digit := constant_int(value)) is None or (at and not isinstance(size, int)):
             return None
         total = total * (size if isinstance(size, int) else 0) + digit
-    return INDEX_RANGE.low <= total <= INDEX_RANGE.high and arith.index_value(build, total)
+    return index_range().low <= total <= index_range().high and arith.index_value(build, total)
 
 
 @canonical

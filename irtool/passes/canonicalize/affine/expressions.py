@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from irtool.analysis.integers import INDEX_RANGE
-from irtool.analysis.linear import Form, Linear, interval_of
+from irtool.analysis.linear import Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant
 from irtool.passes.canonicalize.affine.forms import Facts, Forms
 
@@ -34,10 +33,11 @@ def is_affine(expr: AffineExpr) -> bool:
 
 @lru_cache(maxsize=4096)
 def simplified(
-    exprs: tuple[AffineExpr, ...], leaves: Leaves, extreme: Extreme | None
+    exprs: tuple[AffineExpr, ...], leaves: Leaves, extreme: Extreme | None, indices: Interval
 ) -> tuple[AffineExpr, ...] | None:
     """`exprs` are trees that the operators have not simplified. Those that cannot be the `extreme`
-    one are left out. None if even the least that the operators do to them could overflow.
+    one are left out. None if even the least that the operators do to them could leave
+    `indices`, the range of an index.
     """
     forms = Forms(dict(leaves))
     computed = dict.fromkeys(node for expr in exprs for node in expr.walk())
@@ -45,8 +45,10 @@ def simplified(
 
     def is_safe(node: AffineExpr) -> bool:
         if isinstance(node, Constant):
-            return INDEX_RANGE.low < node.value <= INDEX_RANGE.high or node in computed
-        return node in computed or not _can_overflow(node) or _fits(forms.of(node), bounded)
+            return indices.low < node.value <= indices.high or node in computed
+        return (
+            node in computed or not _can_overflow(node) or _fits(forms.of(node), bounded, indices)
+        )
 
     results = []
     for expr in exprs if extreme is None else _contenders(exprs, forms, extreme):
@@ -64,7 +66,7 @@ def _can_overflow(node: AffineExpr) -> bool:
     return node.kind in ("+", "*") or node.rhs is Constant(-1)
 
 
-def _fits(form: Form, bounded: Sequence[Linear]) -> bool:
+def _fits(form: Form, bounded: Sequence[Linear], indices: Interval) -> bool:
     """Whether `form` is in the range of an index, given that all of `bounded` are."""
     low, high = interval_of(form)
     for known in bounded if isinstance(form, Linear) else ():
@@ -72,12 +74,12 @@ def _fits(form: Form, bounded: Sequence[Linear]) -> bool:
         term, factor = next(iter(form.terms.items()))
         if scale := known.terms.get(term, 0) // factor:
             # scale * form = known - rest
-            rest, whole = interval_of(known - form * scale), interval_of(known).meet(INDEX_RANGE)
+            rest, whole = interval_of(known - form * scale), interval_of(known).meet(indices)
             least, most = whole.low - rest.high, whole.high - rest.low
             if scale < 0:
                 least, most, scale = -most, -least, -scale
             low, high = max(low, -(-least // scale)), min(high, most // scale)
-    return INDEX_RANGE.low <= low and high <= INDEX_RANGE.high
+    return indices.low <= low and high <= indices.high
 
 
 def _contenders(exprs: Sequence[AffineExpr], forms: Forms, extreme: Extreme) -> list[AffineExpr]:

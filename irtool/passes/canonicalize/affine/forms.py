@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from math import gcd
 from typing import NamedTuple
 
-from irtool.analysis.integers import INDEX_RANGE
+from irtool.analysis.integers import size_range
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant, Dim, Kind, Symbol
 
@@ -14,7 +14,7 @@ from irtool.ir.affine import AffineExpr, Binary, Constant, Dim, Kind, Symbol
 class Facts(NamedTuple):
     """What is known of an operand: it lies in `interval`, and is a multiple of `divisor`."""
 
-    interval: Interval = INDEX_RANGE
+    interval: Interval
     divisor: int = 1
 
 
@@ -97,7 +97,7 @@ class Forms:
         if isinstance(lhs, int) and isinstance(rhs, int) and rhs and kind != "mod":
             return _rounded(kind, lhs, rhs)
         if kind == "mod":
-            return self._term(kind, lhs, rhs, Interval(0, INDEX_RANGE.high))
+            return self._term(kind, lhs, rhs, size_range())
         if _key(lhs) == _key(rhs):
             return 1
         most = max(map(abs, interval_of(lhs)))

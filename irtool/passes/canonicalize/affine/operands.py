@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import gcd
 
-from irtool.analysis.integers import INDEX_RANGE
+from irtool.analysis.integers import index_range, size_range
 from irtool.analysis.linear import Interval
 from irtool.dialects import affine, scf
 from irtool.dialects.affine.validity import AffineArithmetic, AffineLoop
@@ -32,10 +32,10 @@ def may_be_dimension(value: Value) -> bool:
 
 def facts_of(value: Value) -> Facts:
     if isinstance(value.producer, DimQuery):
-        return Facts(Interval(0, INDEX_RANGE.high))
+        return Facts(size_range())
     loop = value.block and value.block.parent_op
     if value.producer is not None:
-        return Facts()
+        return Facts(index_range())
     if isinstance(loop, affine.For) and value.index == 0:
         lower, upper = loop.lower_map.results, loop.upper_map.results
         starts, stops = ([e.value for e in b if isinstance(e, Constant)] for b in (lower, upper))
@@ -48,9 +48,9 @@ def facts_of(value: Value) -> Facts:
     if isinstance(loop, scf.Parallel | scf.Forall) and (dim := value.index) < len(loop.steps):
         bounds = (loop.lower_bounds[dim], loop.upper_bounds[dim])
         return Facts(_counter(*map(constant_int, bounds)))
-    return Facts()
+    return Facts(index_range())
 
 
 def _counter(start: int | None, stop: int | None) -> Interval:
-    low = INDEX_RANGE.low if start is None else start
-    return INDEX_RANGE.meet(Interval(low, (INDEX_RANGE.high if stop is None else stop) - 1))
+    low = index_range().low if start is None else start
+    return index_range().meet(Interval(low, (index_range().high if stop is None else stop) - 1))

@@ -1,0 +1,40 @@
+"""Gives a pass the width of `index` that holds where it works."""
+
+from __future__ import annotations
+
+from irtool.ir.core import Operation
+from irtool.ir.diagnostics import IRError
+from irtool.ir.traits import IsolatedFromAbove
+from irtool.ir.types import DEFAULT_INDEX_WIDTH, indices_of_width
+from irtool.ir.unknown import UnknownOp
+from irtool.rewrite.passes import Pass
+from irtool.rewrite.remarks import Remarks
+from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
+
+
+def run_by_index_width(step: Pass, root: Operation, remarks: Remarks) -> None:
+    """Where widths differ inside `root`, `step` gets each largest isolated op that has just one."""
+    width = index_width(root)
+    if not step.needs_one_index_width or (width is not None and has_one_index_width(root)):
+        with indices_of_width(width or DEFAULT_INDEX_WIDTH):
+            step.run(root, remarks)
+    elif has_one_index_width(root):
+        remarks.warn(root, f"'{step.name}' skips '{root.name}', which {UNKNOWN_WIDTH}")
+    else:
+        try:
+            for part in _isolated_parts(root):
+                run_by_index_width(step, part, remarks)
+        except IRError as error:
+            error.note(
+                f"the pass ran on each part of '{root.name}', which has indices of several widths"
+            )
+            raise
+
+
+def _isolated_parts(root: Operation) -> list[Operation]:
+    parts = []
+    for op in [op for region in root.regions for block in region.blocks for op in block]:
+        if any(region.blocks for region in op.regions):
+            is_isolated = isinstance(op, IsolatedFromAbove | UnknownOp)
+            parts += [op] if is_isolated else _isolated_parts(op)
+    return parts
