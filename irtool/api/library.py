@@ -38,21 +38,20 @@ def parse(text: str | bytes, name: str = "<text>") -> Operation:
     """Read and verify MLIR, and return its module. Diagnostics call the text `name`."""
     if not isinstance(text, str | bytes):
         raise TypeError("parse takes the text itself, as in parse(path.read_bytes(), path.name)")
-    content = text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text
     with room_for_ir():
-        module = syntax.parse(decode_source(name, content))
+        module = syntax.parse(decode_source(name, text))
         verifier.verify(module)
     return module
 
 
 def parse_type(text: str) -> Type:
     """The type that `text` spells, such as `tensor<4xf32>`."""
-    return _read(AttributeReader().type, Source("<type>", text.strip()))
+    return _read(AttributeReader().type, decode_source("<type>", text.strip()))
 
 
 def parse_attribute(text: str) -> Attribute:
     """The attribute that `text` spells, such as `array<i64: 1, 2>`."""
-    return _read(AttributeReader().attribute, Source("<attribute>", text.strip()))
+    return _read(AttributeReader().attribute, decode_source("<attribute>", text.strip()))
 
 
 def _read(read: Callable[[str], T], source: Source) -> T:

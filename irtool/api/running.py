@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 import irtool.dialects  # noqa: F401
+from irtool.api.decoding import decode_source
 from irtool.api.runtime import room_for_ir
 from irtool.dialects.tt import is_pointer
 from irtool.interp.agreement import disagreements, scale_of
@@ -103,7 +104,7 @@ def as_module(program: Operation | Source | str, name: str = "<text>") -> Operat
     if isinstance(program, Operation):
         return program
     with room_for_ir():
-        source = Source(name, program) if isinstance(program, str) else program
+        source = decode_source(name, program) if isinstance(program, str) else program
         module = parse(source, allow_unregistered=True)
         verify(module)
     return module
