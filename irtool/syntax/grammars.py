@@ -1,6 +1,7 @@
 """Loads the Lark grammars, keeping their parsers in a per-user cache.
 
 The cache holds each parser whole, which loads three times as fast as Lark's own `cache=`.
+Loading a pickle can run any code, so a cache that someone else could have written is not used.
 """
 
 from __future__ import annotations
@@ -9,9 +10,11 @@ import io
 import os
 import pickle
 import re
+import stat
 import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import lark
@@ -28,12 +31,13 @@ def load_grammar(name: str, **lark_options: Any) -> Lark:
     path = os.path.join(_grammar_folder(), name + ".lark")
     with open(path, encoding="utf-8") as file:
         grammar = file.read()
-    cache = _cache_path(name, grammar, lark_options)
-    parser = _load(cache) if cache else None
-    if parser is None:
-        parser = Lark(grammar, parser="lalr", source_path=path, **lark_options)
-        if cache:
-            _store(parser, cache)
+    entry = _cache_entry(name, grammar, lark_options)
+    with _cache_folder() as folder:
+        parser = None if folder is None else _load(folder, entry)
+        if parser is None:
+            parser = Lark(grammar, parser="lalr", source_path=path, **lark_options)
+            if folder is not None:
+                _store(parser, folder, entry)
     return parser
 
 
@@ -42,19 +46,39 @@ def _grammar_folder() -> str:
     return shipped if os.path.isdir(shipped) else os.path.join(os.path.dirname(_PACKAGE), "grammar")
 
 
-def _cache_path(name: str, grammar: str, options: dict[str, Any]) -> str | None:
-    """A file name that changes with whatever the parser depends on; None without a cache folder."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    if not os.path.isabs(home):
-        return None
-    folder = os.path.join(home, "irtool")
-    try:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
-    except OSError:
-        return None
+def _cache_entry(name: str, grammar: str, options: dict[str, Any]) -> str:
+    """A file name that changes with whatever the parser depends on."""
     versions = f"{lark.__version__} {sys.version_info[:2]}"
     key = zlib.crc32(f"{grammar}{versions}".encode() + pickle.dumps(options))
-    return os.path.join(folder, f"{name}-{key:08x}.parser")
+    return f"{name}-{key:08x}.parser"
+
+
+@contextmanager
+def _cache_folder() -> Iterator[int | None]:
+    """The folder's descriptor, so that the one checked is the one used; None if it is unfit."""
+    path = os.path.join(
+        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "irtool"
+    )
+    folder = None
+    with ExitStack() as stack:
+        # Elsewhere an owner and a mode do not tell who can write.
+        if os.name == "posix" and os.path.isabs(path):
+            with suppress(OSError):
+                os.makedirs(path, mode=0o700, exist_ok=True)
+                folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, folder)
+        yield folder if folder is not None and _is_private(folder) else None
+
+
+def _is_private(descriptor: int) -> bool:
+    status = os.fstat(descriptor)
+    return status.st_uid == os.geteuid() and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+
+
+def _opener(folder: int) -> Callable[[str, int], int]:
+    """Opens files in `folder`: never through a link or to wait on a pipe, and new ones private."""
+    extra = os.O_NOFOLLOW | os.O_NONBLOCK
+    return lambda name, flags: os.open(name, flags | extra, 0o600, dir_fd=folder)
 
 
 class _Pickler(pickle.Pickler):
@@ -71,22 +95,26 @@ def _checksum(content: bytes) -> bytes:
     return zlib.crc32(content).to_bytes(4, "little")
 
 
-def _load(path: str) -> Lark | None:
-    with suppress(OSError, AttributeError, ImportError), open(path, "rb") as file:
-        checksum, content = file.read(4), file.read()
-        if content and checksum == _checksum(content):
-            parser: Lark = _Unpickler(io.BytesIO(content)).load()
-            return parser
+def _load(folder: int, entry: str) -> Lark | None:
+    with (
+        suppress(OSError, AttributeError, ImportError),
+        open(entry, "rb", opener=_opener(folder)) as file,
+    ):
+        if _is_private(file.fileno()):
+            checksum, content = file.read(4), file.read()
+            if content and checksum == _checksum(content):
+                parser: Lark = _Unpickler(io.BytesIO(content)).load()
+                return parser
     return None
 
 
-def _store(parser: Lark, path: str) -> None:
+def _store(parser: Lark, folder: int, entry: str) -> None:
     # A process beside this one must not read half a file.
-    draft, content = f"{path}.{os.getpid()}", io.BytesIO()
+    draft, content = f"{entry}.{os.getpid()}", io.BytesIO()
     with suppress(OSError, AttributeError, TypeError, pickle.PicklingError):
         _Pickler(content, pickle.HIGHEST_PROTOCOL).dump(parser)
-        with open(draft, "wb") as file:
+        with open(draft, "xb", opener=_opener(folder)) as file:
             file.write(_checksum(content.getvalue()) + content.getvalue())
-        os.replace(draft, path)
+        os.replace(draft, entry, src_dir_fd=folder, dst_dir_fd=folder)
     with suppress(OSError):
-        os.remove(draft)
+        os.remove(draft, dir_fd=folder)
