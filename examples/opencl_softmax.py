@@ -1,4 +1,7 @@
-"""Runs Triton's softmax on this machine's OpenCL device. Needs `pip install 'irtool[opencl]'`."""
+"""Runs Triton's softmax on this machine's OpenCL device.
+
+It needs `pip install '.[opencl]'`, run in a clone of irtool.
+"""
 
 import re
 import subprocess

@@ -25,7 +25,8 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
     require_spir64(root)
     _require_free_names(root)
     if find_spec("llvmlite") is None:
-        raise IRError("SPIR-V needs llvmlite: pip install 'irtool[opencl]'", root.origin)
+        advice = "in a clone of irtool, run pip install '.[opencl]'"
+        raise IRError(f"SPIR-V needs llvmlite; {advice}", root.origin)
     # LLVM ends its process on what it cannot compile, so it gets one of its own.
     done = subprocess.run(
         [sys.executable, "-P", str(_BACK_END)], input=text.encode(), capture_output=True

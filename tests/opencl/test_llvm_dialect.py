@@ -47,7 +47,7 @@ def test_without_llvmlite_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setattr(spirv, "find_spec", lambda name: None)
     result = run_irtool("module {}", "--emit=spirv", check=False)
     assert (result.status, result.stdout) == (1, "")
-    assert "pip install 'irtool[opencl]'" in result.stderr
+    assert "in a clone of irtool, run pip install '.[opencl]'" in result.stderr
 
 
 def test_a_failure_of_the_back_end_is_an_error():
