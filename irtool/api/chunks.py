@@ -32,18 +32,13 @@ def split_source(source: Source, marker: str) -> Iterator[Chunk]:
         if marker == DEFAULT_MARKER and (miss := text.find(marker[:-2], start, end)) >= 0:
             message = f"this is not the split marker '{marker}', so the file is not split here"
             warning = Diagnostic("warning", message, (source, miss))
-        piece = Source(source.name, _indent(text, start) + text[start:end], line)
+        # Blanks keep the columns of a piece that starts in mid line.
+        width = len(text[max(0, start - _WIDEST_INDENT) : start].rpartition("\n")[2])
+        indent = "" if text.startswith("\n", start) else " " * width
+        piece = Source(source.name, indent + text[start:end], line, width + 1 if start else 0)
         yield Chunk(piece, is_first, warning)
         is_first = False
         if found < 0:
             return
         line += text.count("\n", start, found + len(marker))
         start = found + len(marker)
-
-
-def _indent(text: str, start: int) -> str:
-    """Blanks that keep the columns of a piece that starts in mid line."""
-    if text.startswith("\n", start):
-        return ""
-    before = text[max(0, start - _WIDEST_INDENT) : start]
-    return " " * len(before.rpartition("\n")[2])

@@ -188,7 +188,9 @@ class _Job:
         self._manager.run(settings.pipeline, root)
         with timed("Output"):
             if settings.emitter is None:
-                return [*print_pieces(root, settings.printing), "\n"]
+                pieces = print_pieces(root, settings.printing)
+                # mlir-opt ends with a blank line, except in local scope.
+                return pieces if settings.printing.local_scope else [*pieces, "\n"]
             emit = import_module(settings.emitter.module).emit
             output = emit(root, settings.printing, **settings.emitter.options)
             # Writing turns these surrogates back into the same bytes.

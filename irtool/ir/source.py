@@ -18,12 +18,16 @@ class Place(NamedTuple):
 
 
 class Source:
-    """The text of one input, or of one chunk of it that starts at line `first_line`."""
+    """The text of one input, or of one chunk of it that starts at line `first_line`.
 
-    def __init__(self, name: str, text: str, first_line: int = 1) -> None:
+    `cut_column` is the column after the marker that a chunk follows, and 0 without one.
+    """
+
+    def __init__(self, name: str, text: str, first_line: int = 1, cut_column: int = 0) -> None:
         self.name = name
         self.text = text
         self.first_line = first_line
+        self.cut_column = cut_column
 
     def offset(self, position: int) -> int:
         """The character that `position` stands for. A scanned source counts in tokens."""

@@ -18,7 +18,11 @@ from irtool.syntax.scanner import STRING
 _SHORT_NAMES = frozenset(
     ["return", "call", "call_indirect", "constant", "module", "unrealized_conversion_cast", "yield"]
 )
-_CONTINUES = frozenset([",", ":", "::", "=", "->", "<", "+", "-", "*", "/", "|", "&", "<=", ">="])
+_ARROWS = frozenset(["->", "<-", "<->", "=>", "==>", "<=>"])
+_OPERATORS = frozenset(["==", "!=", "<=", ">=", "<", "+", "-", "*", "/", "|", "&"])
+_CONTINUES = _ARROWS | _OPERATORS | {",", ":", "::", "="}
+# What follows the first word of `{key => value}`, and never an op's name without its dialect.
+_AFTER_A_KEY = _CONTINUES - {"<"} | {">"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _WORD = re.compile(r"[A-Za-z_][\w$.]*")
 _SCALAR_TYPE = re.compile(r"[su]?i\d+|[bt]?f\d\w*|index|none")
@@ -141,7 +145,7 @@ def _opens_region(p: OpParser, position: int) -> bool:
         return True
     if (name_position := after_results(tokens, position + 1)) is not None:
         return bool(_word(tokens[name_position])) or _is_generic_name(tokens, name_position)
-    if not _word(first) or (second == ":" and "." not in first):
+    if not _word(first) or (second in _AFTER_A_KEY and "." not in first):
         return False
     if second == "}":
         return bool(_ENDS_A_BLOCK.fullmatch(first)) or p.document.starts_line(position + 1)

@@ -154,9 +154,11 @@ class ForeignOpReader:
             p = self._p
             name = p.tokens[self._start]
             is_function = ("func" in name or "import" in name) and "launch" not in name
+            # CIRCT writes a port's true name after its value: `in %a "a b" : i8`.
+            after_name = p.peek(2 if p.peek(1)[:1] == '"' else 1)
             self._is_declaration = (
                 (is_function or not p.scopes.values)
-                and p.peek(1) in (":", "[")
+                and after_name in (":", "[")
                 and re.match(SYMBOL_HEAD, " ".join(p.tokens[self._start + 1 : p.pos])) is not None
             )
         return self._is_declaration

@@ -40,13 +40,18 @@ class Literal(Element):
         self.text = text
 
     def parse(self, p: OpParser, draft: Draft) -> None:
-        p.expect(self.text)
+        if not p.accept(self.text):
+            p.expect(*(self.text if self._comes_apart(p) else [self.text]))
 
     def print(self, p: OpPrinter, op: Operation) -> str:
         return self.text
 
     def comes_next(self, p: OpParser) -> bool:
-        return p.peek() == self.text
+        return p.peek() == self.text or self._comes_apart(p)
+
+    def _comes_apart(self, p: OpParser) -> bool:
+        """Whether this is a sign such as `=>`, and each of its marks is a token."""
+        return "=" in self.text and p.tokens[p.pos : p.pos + len(self.text)] == list(self.text)
 
 
 class Whitespace(Element):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -58,7 +59,9 @@ class _Compiler:
         self._spelled: set[str] = set()
 
     def compile(self, text: str) -> Element:
-        chain = elements.Chain([self._element(tree) for tree in _parser().parse(text).children])
+        chain = elements.Chain(
+            [self._element(tree) for tree in _parser().parse(_join_signs(text)).children]
+        )
         _Spacer().space(chain.elements)
         return chain
 
@@ -120,6 +123,11 @@ class _Compiler:
         members = [self._element(tree) for tree in trees]
         [anchor] = [m for m, tree in zip(members, trees, strict=True) if tree.data == "anchor"]
         return elements.OptionalGroup(members, anchor)
+
+
+def _join_signs(syntax: str) -> str:
+    """MLIR's formats spell `=>` as two literals, but it is scanned as one token."""
+    return re.sub(r"`(=|<(?=`[\s`]*=))`\s*(?:``\s*)?`([=>])`", r"`\1\2`", syntax)
 
 
 class _Spacer:

@@ -48,7 +48,8 @@ def _root_of(top: Block, document: Document, implicit_module: bool) -> Operation
     assert module_class is not None, "irtool.dialects registers the builtin dialect"
     module = module_class(regions=[Region([top])])
     module.origin = (document, 0)
-    module.loc = FileLoc(document.name, 0, 0)
+    line = document.first_line if document.cut_column else 0
+    module.loc = FileLoc(document.name, line, document.cut_column)
     return module
 
 

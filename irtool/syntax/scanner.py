@@ -25,8 +25,9 @@ COMMENT = r"//[^\n]*+"
 SUFFIX_ID = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE = rf"%{SUFFIX_ID}(?:#\d++)?"
 _WORD = r"[A-Za-z_][\w$.]*+"
-# In `affine_set<(d0) : (d0 >= 0)>`, but not in `%t : tensor<f32>= %u`.
-_COMPARISON = r"[<>]=(?!\s*(?:%|dense|uninitialized))"
+# A `<` or `>` that is no bracket: in `affine_set<(d0) : (d0 >= 0)>` and in `a <- b`, but not in
+# `%t : tensor<f32>= %u` or `dense<-1>`.
+_SIGN = r"(?:<=|>=(?!\s*(?:%|dense|uninitialized))|<(?<=\s<)-(?:>|(?=\s)))"
 
 
 def _nested(opener: str, content: str, closer: str, depth: int) -> str:
@@ -34,18 +35,18 @@ def _nested(opener: str, content: str, closer: str, depth: int) -> str:
     return f"{opener}(?:{content}{inner})*+{closer}"
 
 
-_ANGLED = _nested("<", rf'[^<>"/-]++|->?|{STRING}|{_COMPARISON}|{COMMENT}|/', ">", depth=4)
+_ANGLED = _nested("<", rf'[^<>"/-]++|->?|{STRING}|{_SIGN}|{COMMENT}|/', ">", depth=4)
 _BRACED = _nested(r"\{", rf'[^{{}}"/]++|{STRING}|{COMMENT}|/', r"\}", depth=2)
 _KINDS = (
     VALUE,
-    r"[(),=\[\]}]|::?|->",
-    rf"(?:{_WORD}|[#!]{SUFFIX_ID})(?:{_ANGLED})?",
+    r"[(),\[\]}]|==?>?|::?|->",
+    rf"(?:{_WORD}|[#!]{SUFFIX_ID})(?:(?!<=[^>]){_ANGLED})?",
     rf"(?=<\{{){_ANGLED}",
     rf"@?{STRING}|@{_WORD}|\^{SUFFIX_ID}",
     r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)",
     r"\{-#(?:[^#]++|#(?!-\}))*+(?:#-\})?",
-    rf"(?=\{{\s*+(?:{_WORD}|{STRING})\s*+[=,]){_BRACED}",
-    _COMPARISON,
+    rf"(?=\{{\s*+(?:{_WORD}|{STRING})\s*+(?:,|=(?![=>]))){_BRACED}",
+    rf"!=|<=>|{_SIGN}",
     # An unclosed string takes its line, so that no later quote scans that line again.
     r'"[^\n]*+|.|\Z',
 )
@@ -63,7 +64,7 @@ class Document(Source):
     """A scanned source, in which a position is the number of a token."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__(source.name, source.text, source.first_line)
+        super().__init__(source.name, source.text, source.first_line, source.cut_column)
         self.characters = source
         """The same text, with positions that count characters."""
         self.trailer = find_trailer(source.text)

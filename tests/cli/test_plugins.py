@@ -267,3 +267,21 @@ def test_installed_plugins_load_only_when_named(tmp_path):
     changed = output("--double", "--canonicalize")
     assert (changed.count("demo.scale"), changed.count("arith.addi")) == (1, 1)
     assert "--broken" in output("--list-passes").split()
+
+
+@pytest.mark.parametrize(
+    ("literals", "sign"),
+    [
+        ("`=` `>`", "=>"),
+        ("`=` `` `>`", "= >"),
+        ("`=>`", "=>"),
+        ("`=` `=`", "=="),
+        ("`<` `=`", "<="),
+        ("`>=`", ">="),
+    ],
+)
+def test_a_format_may_spell_a_sign_in_one_literal_or_two(irtool, plugin, literals, sign):
+    flag = plugin(OP.replace("$source attr-dict", f"{literals} $source attr-dict"))
+    printed = irtool(FLIP.replace("my.flip", f"my.flip {sign}"), flag).stdout
+    assert f"my.flip {sign.replace(' ', '')} %arg0 :" in printed
+    assert '"my.flip"(%arg0)' in irtool(printed, flag, "--mlir-print-op-generic").stdout

@@ -66,3 +66,55 @@ def test_a_repeated_name_does_not_make_a_declared_op_foreign(irtool):
       return
     }"""
     assert "3:12: error: %n is defined a second time" in irtool(text, check=False).stderr
+
+
+SIGNS = ["=>", "->", "<-", "<->", "==>", "<=>", "==", "!=", "<=", ">=", "+="]
+
+
+@pytest.mark.parametrize("sign", SIGNS)
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%r = my.op ? !my.t",
+        "my.op ? !my.t",
+        "my.op %a ? %a : i32",
+        "my.op await(%a) ? with(%a ? 1) [%a ? %a]",
+        "my.op x ? my.name",
+        "my.op {x ? %a}",
+        "my.op range<%a ? %a>",
+        "my.scope {\n    my.op ? !my.t\n  }",
+    ],
+)
+def test_arrows_and_comparisons_pass_through(irtool, sign, form):
+    line = form.replace("?", sign)
+    text = f"%a = arith.constant 1 : i32\n  {line}\n  %b = arith.addi %a, %a : i32\nmy.end %b > 0"
+    printed = irtool(text, "--canonicalize").stdout
+    assert line.removeprefix("%r").replace("%a", "%c1_i32") + "\n" in printed
+    assert "my.end %c2_i32 > 0" in printed
+    assert irtool(printed).stdout == printed
+
+
+def test_a_comparison_without_blanks_opens_no_bracket(irtool):
+    text = "my.op i<=4\n%a = arith.constant 1 : i32\nmy.end %a > 0"
+    assert "my.end %c1_i32 > 0" in irtool(text).stdout
+
+
+@pytest.mark.parametrize("sign", ["=>", "=="])
+def test_a_value_before_a_sign_is_a_use_and_not_an_argument(irtool, sign):
+    text = f"""%a = arith.constant 1 : i32  %b = arith.constant 1 : i32
+    my.when %a {sign} 1, %b {sign} 2 {{
+      my.end
+    }}"""
+    assert f"my.when %c1_i32 {sign} 1, %c1_i32 {sign} 2 {{" in irtool(text, "--cse").stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'hw.module.extern @pad(in %t "two words" : i8, out "q 0" : i8)',
+        'hw.module.extern @pad(out "q" : i8, in %0 "" : i8, inout %b "%b" : i1)',
+        'hw.module @top(in %0 "" : i8, in %1 "a b" : i8) {\n    hw.output %1 : i8\n  }',
+    ],
+)
+def test_ports_may_have_quoted_names(irtool, text):
+    assert irtool(text).stdout == f"module {{\n  {text}\n}}\n\n"

@@ -29,6 +29,23 @@ def test_prints_the_same(path, irtool, mlir_opt):
     assert irtool(generic, *FLAGS).stdout == mlir_opt(generic, *FLAGS).stdout
 
 
+@pytest.mark.parametrize(
+    "flag",
+    ["--cse", "--mlir-print-op-generic", "--mlir-print-debuginfo", "--no-implicit-module"],
+)
+def test_local_scope_prints_the_same(flag, irtool, mlir_opt):
+    text = """func.func @f() -> tensor<1xi32> {
+      %0 = arith.constant dense_resource<a> : tensor<1xi32> loc("x")
+      return %0 : tensor<1xi32>
+    }
+    {-# dialect_resources: {builtin: {a: "0x0400000001000000"}} #-}
+    // -----
+    func.func private @g(memref<2xf32, affine_map<(d0) -> (d0 + 1)>>)
+    """
+    flags = [*FLAGS, "--mlir-print-local-scope", flag]
+    assert irtool(text, *flags).stdout == mlir_opt(text, *flags).stdout
+
+
 @pytest.mark.parametrize("path", VALID, ids=name)
 def test_line_breaks_do_not_matter(path, irtool):
     for printed in irtool(path.read_text(), *FLAGS).stdout.split("// -----\n"):
