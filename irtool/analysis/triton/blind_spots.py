@@ -23,29 +23,34 @@ def blind_spots(
     else:
         for step in kernel.steps_on(root, [Action.UNKNOWN]):
             yield Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
+    scheduled = [s.op for s in releases if any(map(_turn, (s.op, *s.op.ancestors())))]
     for buffer in buffers:
         covered = _tasks_in_step(kernel, buffer, root, links)
         for read in kernel.steps_on(buffer, READS):
             if read.task.meets(consumer):
-                if any(_is_scheduled_before(release.op, read.op) for release in releases):
+                if any(_is_scheduled_before(release, read.op) for release in scheduled):
                     reason = "its 'loop.stage' and 'loop.cluster' schedule it before a reader"
                     yield Unchecked(reason, read.op)
             elif not any(task != EVERYONE and task.meets(read.task) for task in covered):
                 yield Unchecked("another task reads its buffer and releases nothing", read.op)
 
 
-def is_other_part(kernel: Kernel, race: Race, writes: Sequence[Step]) -> bool:
-    """Whether `race` may mix up two channels that share one allocation."""
+def in_other_parts(
+    kernel: Kernel, link: Link, races: Sequence[Race], writes: Sequence[Step]
+) -> set[Race]:
+    """Those of `races` that may mix up two channels that share one allocation."""
 
     def part(step: Step) -> list[list[int]]:
         views = (value.producer for value in kernel.flow.chain(step.root, step.value))
         cuts = (view for view in views if view and view.name.endswith("tmem_subslice"))
         return [attribute_numbers(cut, "N") + attribute_numbers(cut, "offset") for cut in cuts]
 
-    all_writes = kernel.steps_on(race.read.root, [Action.WRITE])
+    all_writes = kernel.steps_on(link.buffer, [Action.WRITE])
     is_shared = len({write.task for write in all_writes}) > 1 and any(map(part, all_writes))
-    is_commit = any(write.op is race.release for write in all_writes)
-    return is_shared and bool(writes) and (is_commit or part(race.read) not in map(part, writes))
+    if not (is_shared and writes):
+        return set()
+    writers, written = {write.op for write in all_writes}, [*map(part, writes)]
+    return {race for race in races if race.release in writers or part(race.read) not in written}
 
 
 def _tasks_in_step(kernel: Kernel, buffer: Value, empty: Value, links: Sequence[Link]) -> set[Task]:

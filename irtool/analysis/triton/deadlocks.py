@@ -7,8 +7,10 @@ n-th wait be paired with the n-th signal once the loops are unrolled.
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, partial
 
 from irtool.analysis.triton.flow import is_opaque
 from irtool.analysis.triton.links import Link
@@ -39,23 +41,44 @@ _PARTNERS = {
 }
 
 
-def may_deadlock(kernel: Kernel, link: Link, release: Operation, op: Operation) -> bool:
-    """Whether `op` could block for ever, or lose `release`, if that came after it."""
-    if not kernel.task_of(op).meets(link.consumer):
+class Deadlocks:
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        self._pairings = cache(partial(_pairings, kernel))
+
+    def may_arise(self, link: Link, release: Operation, op: Operation) -> bool:
+        """Whether `op` could block for ever, or lose `release`, if that came after it."""
+        kernel = self._kernel
+        if not kernel.task_of(op).meets(link.consumer):
+            return False
+        if meaning_of(op) is None:
+            return _may_block(kernel, op)
+        if op.name.endswith(_DESTROYING_WORDS):
+            return any(link.empty in kernel.flow.roots(value) for value in op.operands)
+        if role_of(op) is Role.RENDEZVOUS:
+            return not any(role_of(around) is Role.TASKS for around in op.ancestors())
+        if role_of(op) is Role.TASKS:
+            return True
+        for wait in (step for step in kernel.steps_by[op] if step.action in _PARTNERS):
+            pairings = self._pairings(link, wait.root, wait.action)
+            if pairings is None or any(each.overtakes(release, op) for each in pairings):
+                return True
         return False
-    if meaning_of(op) is None:
-        return _may_block(kernel, op)
-    if op.name.endswith(_DESTROYING_WORDS):
-        return any(link.empty in kernel.flow.roots(value) for value in op.operands)
-    if role_of(op) is Role.RENDEZVOUS:
-        return not any(role_of(around) is Role.TASKS for around in op.ancestors())
-    if role_of(op) is Role.TASKS:
-        return True
-    roots = kernel.flow.roots(op.operands[0]) if op.operands else ()
-    waits = [
-        step for root in roots for step in kernel.steps_on(root, [*_PARTNERS]) if step.op is op
-    ]
-    return any(_may_need(kernel, link, release, wait) for wait in waits)
+
+
+class _Pairing:
+    """The runs of a consumer's ops, each with the place of its partner in the producer's trace."""
+
+    def __init__(self) -> None:
+        self.runs: dict[Operation, list[tuple[int, int]]] = defaultdict(list)
+
+    def overtakes(self, release: Operation, wait: Operation) -> bool:
+        """Whether some run of `wait` is signalled only after the acquire that needs `release`."""
+        releases = self.runs[release]
+        return any(
+            (earlier := bisect(releases, (time, 0))) and signal > releases[earlier - 1][1]
+            for time, signal in self.runs[wait]
+        )
 
 
 def _may_block(kernel: Kernel, unknown: Operation) -> bool:
@@ -76,56 +99,54 @@ def _is_aref(root: Value) -> bool:
     return any((meaning := meaning_of(user)) and meaning.is_aref for user in root.users)
 
 
-def _may_need(kernel: Kernel, link: Link, release: Operation, wait: Step) -> bool:
+def _pairings(kernel: Kernel, link: Link, root: Value, action: Action) -> list[_Pairing] | None:
+    """For the waits on `root`, one for each trip count that is tried. None if they do not pair."""
     is_barrier = link.empty in kernel.expected_arrivals
     acquires = kernel.steps_on(link.empty, ACQUIRES if is_barrier else [Action.ACQUIRE])
-    signals = kernel.steps_on(wait.root, _PARTNERS[wait.action])
+    signals = kernel.steps_on(root, _PARTNERS[action])
     producers = {step.task for step in acquires}
     signallers = {step.task for step in signals}
     if signals and signallers.isdisjoint(_dependents(kernel, producers, link.consumer)):
-        return False
+        return []
     if len(producers) != 1 or signallers != producers:
-        return True
+        return None
     own = [step for step in kernel.steps if step.task.meets(link.consumer)]
     releases = [step for step in own if step.root is link.empty and step.action in RELEASES]
-    waits = [step for step in own if step.root is wait.root and step.action is wait.action]
+    waits = [step for step in own if step.root is root and step.action is action]
     if any(map(_is_conditional, (*releases, *waits, *acquires, *signals))):
-        return True
+        return None
     lead = lead_of(kernel, link)
+    pairings = []
     for trips in (1, 2, lead + 2):
         consumer = _unrolled(kernel, [*releases, *waits], trips)
         producer = _unrolled(kernel, [*acquires, *signals], trips)
         if consumer is None or producer is None:
-            return True
-        if _overtakes(consumer, producer, release, wait, lead):
-            return True
-    return False
+            return None
+        if (pairing := _pair(consumer, producer, root, action, lead)) is None:
+            return None
+        pairings.append(pairing)
+    return pairings
 
 
-def _overtakes(
-    consumer: Sequence[Step], producer: Sequence[Step], release: Operation, wait: Step, lead: int
-) -> bool:
-    """Whether some run of `wait` is signalled only after the acquire that needs `release`."""
-    is_wait = [step.action is wait.action and step.root is wait.root for step in consumer]
-    is_signal = [s.root is wait.root and s.action in _PARTNERS[wait.action] for s in producer]
+def _pair(
+    consumer: Sequence[Step], producer: Sequence[Step], root: Value, action: Action, lead: int
+) -> _Pairing | None:
+    is_wait = [step.action is action and step.root is root for step in consumer]
+    is_signal = [step.root is root and step.action in _PARTNERS[action] for step in producer]
     signals = [place for place, found in enumerate(is_signal) if found]
     acquires = [place for place, found in enumerate(is_signal) if not found]
     if not any(is_wait) or len(acquires) != is_wait.count(False):
-        return True
+        return None
     signals_per_wait, spare = divmod(len(signals), sum(is_wait))
     if spare or not signals_per_wait:
-        return True
-    waited = released = 0
-    needs_release = len(acquires)
-    for step, found in zip(consumer, is_wait, strict=True):
-        if step.op is release:
-            needs_release = released + lead
-        released += not found
-        waited += found
-        is_passed = step.op is wait.op and needs_release < len(acquires)
-        if is_passed and signals[waited * signals_per_wait - 1] > acquires[needs_release]:
-            return True
-    return False
+        return None
+    last_signals = iter(signals[signals_per_wait - 1 :: signals_per_wait])
+    needing = iter(acquires[lead:])
+    pairing = _Pairing()
+    for time, (step, found) in enumerate(zip(consumer, is_wait, strict=True)):
+        partner = next(last_signals if found else needing, len(producer))
+        pairing.runs[step.op].append((time, partner))
+    return pairing
 
 
 def _dependents(kernel: Kernel, producers: set[Task], consumer: Task) -> set[Task]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from irtool.analysis.triton.blind_spots import blind_spots, is_other_part
+from irtool.analysis.triton.blind_spots import blind_spots, in_other_parts
 from irtool.analysis.triton.holding import Holding, Race
 from irtool.analysis.triton.links import Guard, Link, guards_of
 from irtool.analysis.triton.ops import meaning_of
@@ -31,9 +31,7 @@ class Early(NamedTuple):
 
 
 class Releases:
-    """With `only`, just the releases of that token or barrier by that task are looked at."""
-
-    def __init__(self, kernel: Kernel, only: tuple[Task, Value] | None = None) -> None:
+    def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
         self.early: dict[Operation, Early] = {}
         self.unchecked: dict[Operation, Unchecked] = {}
@@ -43,8 +41,7 @@ class Releases:
                 self._releases[step.task].setdefault(step.root, []).append(step)
         guards = [guard for task in self._releases for guard in self._guards(task)]
         for guard in guards:
-            if only is None or any((link.consumer, link.empty) == only for link in guard.links):
-                self._check(guard)
+            self._check(guard)
         self._note_unlinked([link for guard in guards for link in guard.links])
         self.early = dict(sorted(self.early.items(), key=lambda item: kernel.position[item[0]]))
         self.unchecked = {
@@ -85,8 +82,9 @@ class Releases:
         if isinstance(outcome, Unchecked):
             self._give_up(link.consumer, link.empty, outcome)
             return
+        mixed_up = in_other_parts(self.kernel, link, outcome, guard.writes)
         for race in outcome:
-            if is_other_part(self.kernel, race, guard.writes):
+            if race in mixed_up:
                 reason = "several tasks write parts of its buffer, and those are not told apart"
                 self.unchecked.setdefault(race.release, Unchecked(reason, race.read.op))
             else:

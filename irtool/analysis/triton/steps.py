@@ -92,8 +92,10 @@ class Kernel:
             self._survey(inner)
         self.steps = [step for inner in flow.ops for step in self._steps_of(inner)]
         self._steps_on: dict[Value, list[Step]] = defaultdict(list)
+        self.steps_by: dict[Operation, list[Step]] = defaultdict(list)
         for step in self.steps:
             self._steps_on[step.root].append(step)
+            self.steps_by[step.op].append(step)
 
     def steps_on(self, root: Value, actions: Sequence[Action]) -> list[Step]:
         return [step for step in self._steps_on[root] if step.action in actions]
