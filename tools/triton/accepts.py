@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-PIPELINES = {"plain": [], "placed": ["--place-consumer-release"]}
+PIPELINES = {"plain": [], "placed": ["--place-consumer-release", "--allow-unchecked"]}
 PARSE = """
 import sys
 from triton._C.libtriton import ir, nvidia

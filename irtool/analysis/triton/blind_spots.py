@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from irtool.analysis.triton.holding import Race
 from irtool.analysis.triton.links import Link
-from irtool.analysis.triton.ops import attribute_numbers
+from irtool.analysis.triton.ops import Role, attribute_numbers, role_of
 from irtool.analysis.triton.paths import Unchecked
 from irtool.analysis.triton.steps import ACQUIRES, EVERYONE, READS, Action, Kernel, Step, Task
 from irtool.ir.core import Operation, Value
@@ -20,9 +20,8 @@ def blind_spots(
     buffers = dict.fromkeys(link.buffer for link in links if link.empty is root)
     if root in buffers:
         yield from _around_aref(kernel, releases)
-    else:
-        for step in kernel.steps_on(root, [Action.UNKNOWN]):
-            yield Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
+    for step in escapes_of(kernel, root):
+        yield Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
     scheduled = [s.op for s in releases if any(map(_turn, (s.op, *s.op.ancestors())))]
     for buffer in buffers:
         covered = _tasks_in_step(kernel, buffer, root, links)
@@ -33,6 +32,20 @@ def blind_spots(
                     yield Unchecked(reason, read.op)
             elif not any(task != EVERYONE and task.meets(read.task) for task in covered):
                 yield Unchecked("another task reads its buffer and releases nothing", read.op)
+
+
+def escapes_of(kernel: Kernel, root: Value) -> Iterator[Step]:
+    """Where an op that is not in the table is given the token, barrier or aref `root`."""
+    for step in kernel.steps_on(root, [Action.UNKNOWN]):
+        if not any(map(_is_buffer_of_aref, kernel.flow.chain(root, step.value))):
+            yield step
+
+
+def _is_buffer_of_aref(value: Value) -> bool:
+    op = value.producer
+    if op is not None and role_of(op) is Role.WAIT:
+        return value is not op.results[-1] or len(op.results) == 1
+    return op is not None and role_of(op) is Role.AREF_BUFFER
 
 
 def in_other_parts(

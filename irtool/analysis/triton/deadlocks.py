@@ -7,14 +7,16 @@ n-th wait be paired with the n-th signal once the loops are unrolled.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 
+from irtool.analysis.triton.blind_spots import escapes_of
 from irtool.analysis.triton.flow import is_opaque
 from irtool.analysis.triton.links import Link
-from irtool.analysis.triton.ops import Role, attribute_text, meaning_of, role_of
+from irtool.analysis.triton.ops import Role, attribute_text, is_tritons, meaning_of, role_of
 from irtool.analysis.triton.producers import lead_of
 from irtool.analysis.triton.steps import (
     ACQUIRES,
@@ -32,7 +34,7 @@ from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
 
 _LONGEST_TRACE = 50_000
-_BLOCKING_WORDS = ("wait", "barrier", "call", "inline_asm")
+_BLOCKING_NAME = re.compile(r"wait|barrier|call|inline_asm|(?<!a)sync")
 _DESTROYING_WORDS = ("inval_barrier", "local_dealloc", "aref.destroy")
 _PARTNERS = {
     Action.ACQUIRE: (Action.RELEASE,),
@@ -83,9 +85,10 @@ class _Pairing:
 
 def _may_block(kernel: Kernel, unknown: Operation) -> bool:
     """Going by its name, by a barrier or token that it is given, or by its polling in a loop."""
-    if attribute_text(unknown, "pure") == "true" or "arrive" in unknown.name:
+    only_arrives = "arrive" in unknown.name and "wait" not in unknown.name
+    if attribute_text(unknown, "pure") == "true" or (only_arrives and is_tritons(unknown)):
         return False
-    if any(word in unknown.name for word in _BLOCKING_WORDS):
+    if _BLOCKING_NAME.search(unknown.name):
         return True
     if "atomic" in unknown.name or attribute_text(unknown, "isVolatile") == "true":
         return unknown.enclosing(scf.While) is not None
@@ -101,6 +104,8 @@ def _is_aref(root: Value) -> bool:
 
 def _pairings(kernel: Kernel, link: Link, root: Value, action: Action) -> list[_Pairing] | None:
     """For the waits on `root`, one for each trip count that is tried. None if they do not pair."""
+    if any(escapes_of(kernel, link.empty)) or any(escapes_of(kernel, root)):
+        return None
     is_barrier = link.empty in kernel.expected_arrivals
     acquires = kernel.steps_on(link.empty, ACQUIRES if is_barrier else [Action.ACQUIRE])
     signals = kernel.steps_on(root, _PARTNERS[action])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 
-from irtool.analysis.triton.ops import Role, leading_dimensions, meaning_of, role_of
+from irtool.analysis.triton.ops import Role, leading_dimensions, meaning_of, role_of, signals_of
 from irtool.dialects import arith, scf
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import AnyMemRef, FloatType, Type, element_of
@@ -98,6 +98,8 @@ class Flow:
                     allocations += op.results[:1]
                 elif meaning.memory is not None:
                     used += op.operands[meaning.memory : meaning.memory + 1]
+            else:
+                used += signals_of(op)
         seen = dict.fromkeys(used)
         while used:
             fresh = [source for source in self.sources.get(used.pop(), ()) if source not in seen]

@@ -49,14 +49,14 @@ class _Round(NamedTuple):
 def guards_of(kernel: Kernel, consumer: Task, released: Sequence[Value]) -> list[Guard]:
     """For each buffer that `consumer` reads, which of the roots that it releases protect it."""
     own = [step for step in kernel.steps if step.task.meets(consumer)]
-    read = {step.root for step in own if step.action in READS and _is_by(step, consumer)}
+    read = {step.root for step in own if step.action in READS and is_by(step, consumer)}
     waited = dict.fromkeys(step.root for step in own if step.action in WAITS)
     found: dict[tuple[Link, ...], list[Step]] = defaultdict(list)
     for producer in _producers(kernel, consumer, released):
         steps = [
             step
             for step in kernel.steps
-            if _is_by(step, producer) or (step.task == EVERYONE and step.action in ACQUIRES)
+            if is_by(step, producer) or (step.task == EVERYONE and step.action in ACQUIRES)
         ]
         place = {step: number for number, step in enumerate(steps)}
         for acquired, writes in _rounds(steps, consumer, released, read):
@@ -74,7 +74,7 @@ def guards_of(kernel: Kernel, consumer: Task, released: Sequence[Value]) -> list
     return [Guard(links, writes) for links, writes in found.items()]
 
 
-def _is_by(step: Step, task: Task) -> bool:
+def is_by(step: Step, task: Task) -> bool:
     """Leaves out what happens before and after the tasks, if those have regions."""
     return step.task.meets(task) and (step.task.region is None) == (task.region is None)
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from irtool.ir.attributes import UNIT, DictAttr
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
-from irtool.ir.unknown import ForeignOp, Hole, UnregisteredOp
+from irtool.ir.unknown import ForeignOp, Hole, UnknownOp, UnregisteredOp
 from irtool.syntax.scanner import Document
 
 Queue = Literal["dot", "store", "mma"]
@@ -44,6 +45,17 @@ class Role(Enum):
     """Runs its regions side by side, and hands them its operands."""
 
 
+_SIGNALLING = (
+    Role.ACQUIRE,
+    Role.COMMIT,
+    Role.WAIT,
+    Role.RELEASE,
+    Role.BARRIER_WAIT,
+    Role.ARRIVE,
+    Role.INITIALIZE,
+)
+
+
 class Meaning(NamedTuple):
     role: Role
     memory: int | None = None
@@ -53,6 +65,7 @@ class Meaning(NamedTuple):
     async_flag: str | None = None
     """The attribute that makes it join its queue. Without one, it always does."""
     is_aref: bool = False
+    makes_token: bool = False
 
 
 _VIEW = Meaning(Role.VIEW, 0)
@@ -64,8 +77,8 @@ _MMA = Meaning(Role.ACCESS, writes=2, queue="mma", async_flag="is_async")
 _MEANINGS: dict[str, Meaning] = {
     "ttg.local_alloc": Meaning(Role.ALLOCATE),
     "ttng.tmem_alloc": Meaning(Role.ALLOCATE),
-    "ttng.create_token": Meaning(Role.ALLOCATE),
-    "ttng.aref.create": Meaning(Role.ALLOCATE),
+    "ttng.create_token": Meaning(Role.ALLOCATE, makes_token=True),
+    "ttng.aref.create": Meaning(Role.ALLOCATE, is_aref=True, makes_token=True),
     "ttg.memdesc_index": Meaning(Role.INDEX, 0),
     "ttg.memdesc_subview": Meaning(Role.INDEX, 0),
     "ttg.memdesc_subslice": _VIEW,
@@ -132,6 +145,7 @@ _MEANINGS: dict[str, Meaning] = {
 _DIALECTS = {"triton_gpu": "ttg", "triton_nvidia_gpu": "ttng", "nvws": "ttng"}
 
 _ATTRIBUTE_VALUE = r"(?:\s*=\s*(?P<value>(?:<[^>]*>|[^,}])*)|\s*[,}])"
+_TOKEN_TYPE = re.compile(r"!(?:nvws|ttng|triton_nvidia_gpu)\.(?:token|aref)\b")
 _LEADING_DIMENSION = re.compile(r"<\s*(\d{1,9})\s*x")
 
 
@@ -140,9 +154,25 @@ def meaning_of(op: Operation) -> Meaning | None:
     return _MEANINGS.get(f"{_DIALECTS.get(dialect, dialect)}.{name}")
 
 
+def is_tritons(op: Operation) -> bool:
+    dialect = op.name.partition(".")[0]
+    return _DIALECTS.get(dialect, dialect) in ("tt", "ttg", "ttng")
+
+
 def role_of(op: Operation) -> Role | None:
     meaning = meaning_of(op)
     return meaning.role if meaning else None
+
+
+def signals_of(op: Operation) -> Sequence[Value]:
+    """The values that `op` shows to be tokens, barriers or arefs."""
+    meaning = meaning_of(op)
+    if meaning is None:
+        operands = op.operands if isinstance(op, UnknownOp) or op.name.endswith("call") else ()
+        return [value for value in operands if _TOKEN_TYPE.search(str(value.type))]
+    if meaning.makes_token:
+        return op.results[:1]
+    return op.operands[:1] if meaning.role in _SIGNALLING else ()
 
 
 def attribute_text(op: Operation, name: str) -> str | None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from irtool.analysis.triton.blind_spots import blind_spots, in_other_parts
+from irtool.analysis.triton.blind_spots import blind_spots, escapes_of, in_other_parts
 from irtool.analysis.triton.holding import Holding, Race
-from irtool.analysis.triton.links import Guard, Link, guards_of
-from irtool.analysis.triton.ops import meaning_of
+from irtool.analysis.triton.links import Guard, Link, guards_of, is_by
+from irtool.analysis.triton.ops import Role, meaning_of, role_of, signals_of
 from irtool.analysis.triton.paths import Unchecked
 from irtool.analysis.triton.steps import (
     ACQUIRES,
@@ -43,6 +43,7 @@ class Releases:
         for guard in guards:
             self._check(guard)
         self._note_unlinked([link for guard in guards for link in guard.links])
+        self._note_unfollowed()
         self.early = dict(sorted(self.early.items(), key=lambda item: kernel.position[item[0]]))
         self.unchecked = {
             op: self.unchecked[op]
@@ -101,11 +102,38 @@ class Releases:
                 if (task, root) in linked:
                     why = next(blind_spots(self.kernel, steps, links), None)
                 elif task == EVERYONE and self._is_released_by_a_task(root):
-                    continue
+                    why = self._outside_the_tasks(steps, links)
                 else:
                     why = self._missing_link(steps[0])
                 if why is not None:
                     self._give_up(task, root, why)
+
+    def _note_unfollowed(self) -> None:
+        """A release may also hide in an unknown op, or name something that has no root."""
+        kernel = self.kernel
+        roots: dict[Value, None] = {}
+        for op in kernel.flow.ops:
+            roots.update((r, None) for value in signals_of(op) for r in kernel.flow.roots(value))
+            if role_of(op) in (Role.RELEASE, Role.ARRIVE) and not kernel.steps_by[op]:
+                self.unchecked[op] = Unchecked("it is not known which token or barrier it names")
+        blamed = {why.see for why in self.unchecked.values()}
+        for root in roots:
+            escape = next(escapes_of(kernel, root), None)
+            if escape is not None and escape.op not in blamed:
+                reason = "it is given a token or barrier, and may release it"
+                self.unchecked.setdefault(escape.op, Unchecked(reason))
+
+    def _outside_the_tasks(self, releases: list[Step], links: list[Link]) -> Unchecked | None:
+        """They only set the barrier up, unless the code around them consumes the buffer too."""
+        kernel, position = self.kernel, self.kernel.position
+        for link in links:
+            if link.empty is not releases[0].root or link.full is None:
+                continue
+            waits = [s.op for s in kernel.steps_on(link.full, WAITS) if s.task == EVERYONE]
+            reads = [s.op for s in kernel.steps_on(link.buffer, READS) if s.task == EVERYONE]
+            if waits and reads and position[waits[0]] < position[releases[-1].op]:
+                return Unchecked("it consumes a slot outside the tasks that share it", reads[-1])
+        return None
 
     def _missing_link(self, release: Step) -> Unchecked | None:
         kernel = self.kernel
@@ -123,8 +151,7 @@ class Releases:
         waiters = {wait.task for wait in kernel.steps_on(arrive.root, WAITS)}
         read = {s.root for s in kernel.steps if s.action in READS and s.task in waiters}
         return any(
-            write.task.meets(arrive.task)
-            and kernel.position[write.op] <= kernel.position[arrive.op]
+            is_by(write, arrive.task) and kernel.position[write.op] <= kernel.position[arrive.op]
             for root in read
             for write in kernel.steps_on(root, [Action.WRITE])
         )

@@ -19,6 +19,7 @@ from irtool.analysis.triton.ops import (
     is_mma,
     meaning_of,
     role_of,
+    signals_of,
 )
 from irtool.dialects import scf
 from irtool.ir.core import Operation, Region, Value
@@ -206,7 +207,11 @@ def kernels_in(root: Operation) -> list[Operation]:
     found: dict[Operation, None] = {}
     for op in root.walk():
         meaning = meaning_of(op)
-        if meaning and (meaning.role in (Role.RELEASE, Role.ARRIVE) or meaning.queue == "mma"):
+        if (
+            signals_of(op)
+            or role_of(op) in (Role.RELEASE, Role.ARRIVE)
+            or (meaning and meaning.queue == "mma")
+        ):
             around = (a for a in op.ancestors() if a is root or a.name.endswith(".func"))
             found[next(around, root)] = None
     return list(found)

@@ -32,7 +32,7 @@ class PlaceConsumerRelease(Pass, name="place-consumer-release"):
             for search in searches:
                 refusal = search.refusal()
                 message = f"this release is early, but has no safe place: {refusal.reason}"
-                remarks.warn(search.release, message, refusal.see)
+                remarks.unchecked(search.release, message, refusal.see)
 
 
 def _mend(before: Releases, searches: Sequence[Search], remarks: Remarks) -> Releases | None:

@@ -13,7 +13,7 @@ from irtool.rewrite import Remarks
 
 def warn_of_unchecked(releases: Releases, remarks: Remarks) -> None:
     for op, why in releases.unchecked.items():
-        remarks.warn(op, f"cannot check this '{op.name}': {why.reason}", why.see)
+        remarks.unchecked(op, f"cannot check this '{op.name}': {why.reason}", why.see)
 
 
 def early_release_error(kernel: Kernel, release: Operation, early: Early) -> IRError:

@@ -1,5 +1,8 @@
 """The passes on what Triton's own wheels print."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,7 +64,24 @@ def test_faulty_kernels_are_refused_and_mended(name, errors, twin):
 def test_a_dot_that_is_left_pending_has_no_safe_place():
     text = read("ws_matmul_tma_trans.final.3.3.1")
     assert run_irtool(text, VERIFY, check=False).stderr.count("may still be reading") == 4
-    placed = run_irtool(text, PLACE)
+    placed = run_irtool(text, PLACE, check=False)
+    assert placed.status == 3
     assert placed.stderr.count("no safe place") == 4
     assert placed.stdout == run_irtool(text).stdout
     assert not run_irtool(text.replace("pendings = 1", "pendings = 0"), VERIFY).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("ws_matmul_reshape.final.3.6.0", 0), ("ws_matmul_tma_trans.final.3.3.1", 1), (None, 3)],
+)
+def test_the_override_script_passes_the_status_on(tmp_path, name, status):
+    unchecked = "tt.func @f(%t: !nvws.token) {\nmy.release %t\ntt.return\n}"
+    (tmp_path / "dump/hash").mkdir(parents=True)
+    (tmp_path / "dump/hash/kernel.ttgir").write_text(read(name) if name else unchecked)
+    script = Path(__file__).parents[3] / "tools/triton/override.sh"
+    environment = os.environ | {"IRTOOL": f"{sys.executable} -m irtool"}
+    command = ["sh", script, tmp_path, "true"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert result.returncode == status
+    assert ("Mended:" in result.stdout) == (status != 1)

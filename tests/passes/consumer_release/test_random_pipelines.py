@@ -30,18 +30,20 @@ def check(seed):
     # A producer of two buffers may be held back from one by the other, which hides a race.
     assert accused == misread if pipeline.producers == "separate" else accused >= misread, text
 
-    placed = run_irtool(text, "--place-consumer-release")
+    placed = run_irtool(text, "--place-consumer-release", check=False)
     mended = pipeline.reordered_as(placed.stdout)
     assert sorted(mended.body) == sorted(pipeline.body)
     left = accused_buffers(mended, placed.stdout)
     assert placed.stderr.count("no safe place") == len(left), text
+    assert placed.status == (3 if left else 0), text
     misread, hangs = simulate(mended)
     assert misread <= left <= accused and not hangs, text
     moved = {i for i in pipeline.body if i.kind == "release" and i.buffer in accused - left}
     assert [i for i in mended.body if i not in moved] == [
         i for i in pipeline.body if i not in moved
     ]
-    assert run_irtool(placed.stdout, "--place-consumer-release").stdout == placed.stdout
+    again = run_irtool(placed.stdout, "--place-consumer-release", "--allow-unchecked")
+    assert again.stdout == placed.stdout
     return "refused" if left else "mended" if accused else "correct"
 
 
