@@ -7,6 +7,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import BinaryIO
 
 _PIECE = 1 << 24
@@ -55,20 +56,23 @@ def replaceable(path: str) -> str | None:
     return target
 
 
-def replace_file(target: str, pieces: Iterable[str | bytes], *, private: bool = False) -> None:
-    """The new file gets the old one's owner and mode, unless it is `private` to this user."""
+def replace_file(target: str, pieces: Iterable[str | bytes], private_in: int | None = None) -> None:
+    """The new file gets the old one's owner and mode.
+
+    With `private_in`, the descriptor of the folder that holds `target`, it is this user's alone.
+    """
     draft = os.path.join(os.path.dirname(target), f".irtool-{os.urandom(6).hex()}.tmp")
-    mode = 0o600 if private else 0o666
+    opener = partial(os.open, mode=0o666 if private_in is None else 0o600, dir_fd=private_in)
     with _termination_deferred():
         try:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                if not private:
+            with open(draft, "xb", opener=opener) as file:
+                if private_in is None:
                     _copy_access(target, draft)
                 _write_all(file, pieces)
-            os.replace(draft, target)
+            os.replace(draft, target, src_dir_fd=private_in, dst_dir_fd=private_in)
         finally:
             with suppress(OSError):
-                os.remove(draft)
+                os.remove(draft, dir_fd=private_in)
 
 
 def _write_all(stream: BinaryIO, pieces: Iterable[str | bytes]) -> None:

@@ -21,6 +21,8 @@ import lark
 from lark import Lark
 from lark.parsers.lalr_analysis import Reduce, Shift
 
+from irtool.ir.writing import replace_file
+
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # What a parser refers to that must not be copied.
 _SHARED = (Shift, Reduce, re)
@@ -76,9 +78,9 @@ def _is_private(descriptor: int) -> bool:
 
 
 def _opener(folder: int) -> Callable[[str, int], int]:
-    """Opens files in `folder`: never through a link or to wait on a pipe, and new ones private."""
+    """Opens files in `folder`, but never through a link or to wait on a pipe."""
     extra = os.O_NOFOLLOW | os.O_NONBLOCK
-    return lambda name, flags: os.open(name, flags | extra, 0o600, dir_fd=folder)
+    return lambda name, flags: os.open(name, flags | extra, dir_fd=folder)
 
 
 class _Pickler(pickle.Pickler):
@@ -109,12 +111,7 @@ def _load(folder: int, entry: str) -> Lark | None:
 
 
 def _store(parser: Lark, folder: int, entry: str) -> None:
-    # A process beside this one must not read half a file.
-    draft, content = f"{entry}.{os.getpid()}", io.BytesIO()
+    content = io.BytesIO()
     with suppress(OSError, AttributeError, TypeError, pickle.PicklingError):
         _Pickler(content, pickle.HIGHEST_PROTOCOL).dump(parser)
-        with open(draft, "xb", opener=_opener(folder)) as file:
-            file.write(_checksum(content.getvalue()) + content.getvalue())
-        os.replace(draft, entry, src_dir_fd=folder, dst_dir_fd=folder)
-    with suppress(OSError):
-        os.remove(draft, dir_fd=folder)
+        replace_file(entry, [_checksum(content.getvalue()), content.getvalue()], private_in=folder)
