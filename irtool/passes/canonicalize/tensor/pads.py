@@ -1,4 +1,7 @@
-"""Pads. A negative amount crops, so nothing here takes an unknown amount to be positive."""
+"""Pads. A negative amount crops, so nothing here takes an unknown amount to be positive.
+
+No pattern makes a static negative amount, which LLVM 22 lowers wrongly and LLVM 24 refuses.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,7 @@ def drop_idle_pad(op: tensor.Pad, build: Builder) -> Outcome:
 
 @canonical
 def sharpen_pad(op: tensor.Pad, build: Builder) -> Outcome:
-    source, low, high = sharpest(op.source), with_constants(op.low), with_constants(op.high)
+    source, low, high = sharpest(op.source), with_constants(op.low, 0), with_constants(op.high, 0)
     if (source, low, high) == (op.source, op.low, op.high):
         return None
     terms = zip(source.type.shape, static_shape(low), static_shape(high), strict=True)
@@ -57,6 +60,6 @@ def merge_growing_pads(op: tensor.Pad, build: Builder) -> Outcome:
         return None
     low = list(map(add_entries, inner.low, op.low))
     high = list(map(add_entries, inner.high, op.high))
-    if None in low + high:
+    if any(each is None or (isinstance(each, int) and each < 0) for each in low + high):
         return None
     return revised(build, op, source=inner.source, low=low, high=high)
