@@ -80,8 +80,9 @@ class ToBuffer(_Conversion, ComputesEffects, name="bufferization.to_buffer"):
     syntax = "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($result)"
 
     def own_effects(self) -> Sequence[Effect]:
-        # A write to one such buffer shows in no other, so two of them are not the same value.
-        return () if self.read_only else [Effect("allocate", self.result)]
+        # The result may be a copy, or the memory that the tensor already lives in.
+        read = Effect("read", None)
+        return [read] if self.read_only else [Effect("allocate", None), read]
 
 
 class ToTensor(_Conversion, name="bufferization.to_tensor"):

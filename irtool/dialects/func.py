@@ -7,6 +7,7 @@ from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, instance_of
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result, Results
+from irtool.ir.interfaces import CallLike
 from irtool.ir.kinds import SYMBOL_REF
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import ConstantLike, Pure, Terminator, require_types
@@ -45,7 +46,7 @@ def _signature_of(user: Operation, name: str, symbols: Symbols) -> FunctionType:
     return function.signature
 
 
-class Call(SymbolUser, name="func.call"):
+class Call(CallLike, SymbolUser, name="func.call"):
     """Calls the function named `callee`."""
 
     callee = Attr(SYMBOL_REF)
@@ -63,7 +64,7 @@ class Call(SymbolUser, name="func.call"):
         require_types(self, "its results", self.result_types, signature.results)
 
 
-class CallIndirect(Operation, name="func.call_indirect"):
+class CallIndirect(CallLike, name="func.call_indirect"):
     """Calls the function that the value `callee` holds."""
 
     callee = Operand(instance_of("a function", FunctionType))

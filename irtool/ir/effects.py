@@ -7,15 +7,20 @@ from typing import NamedTuple
 
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import EffectKind
-from irtool.ir.interfaces import LoopLike
+from irtool.ir.interfaces import CallLike, LoopLike
 from irtool.ir.traits import AllocationScope, Elementwise, NoEffect, RecursiveEffects
 from irtool.ir.types import has_open_sizes
+from irtool.ir.unknown import UnknownOp
+
+CHANGES = ("write", "free")
+"""The effects that others can observe."""
+_ALLOCATIONS = ("allocate", "allocate stack")
 
 
 class Effect(NamedTuple):
     kind: EffectKind
     value: Value | None
-    """The memory affected; None for any."""
+    """The memory affected; None for any. An allocation names its result only if that is new."""
 
 
 class ComputesEffects(Operation):
@@ -68,6 +73,29 @@ def _sizes_may_disagree(op: Operation) -> bool:
     return isinstance(op, Elementwise) and sum(has_open_sizes(v.type) for v in {*op.operands}) > 1
 
 
+def is_opaque(op: Operation) -> bool:
+    """Whether `op` is unknown, or a plugin's op that says nothing of its effects."""
+    is_built_in = type(op).__module__.startswith("irtool.dialects.")
+    return isinstance(op, UnknownOp) or (not is_built_in and own_effects(op) is None)
+
+
+def leaves_stack_memory(scope: Operation) -> bool:
+    """Whether the ops in `scope` may allocate stack memory that no scope further in frees."""
+    return any(
+        is_opaque(op)
+        or any(kind == "allocate stack" for kind, _ in own_effects(op) or ())
+        or (not frees_stack(op) and leaves_stack_memory(op))
+        for region in scope.regions
+        for block in region.blocks
+        for op in block
+    )
+
+
+def may_call(op: Operation) -> bool:
+    """Whether `op` itself may run a function."""
+    return isinstance(op, CallLike) or is_opaque(op)
+
+
 def frees_stack(op: Operation | None) -> bool:
     """Whether stack memory allocated in `op` is sure to be free again when it ends.
 
@@ -87,7 +115,7 @@ def is_removable(op: Operation) -> bool:
         return False
     if not (effects or op.regions):
         return True
-    own_memory = {value for kind, value in effects if kind == "allocate" and value is not None}
-    return all(kind == "read" or value in own_memory for kind, value in effects) and not (
+    own_memory = {value for kind, value in effects if kind in _ALLOCATIONS and value is not None}
+    return all(value in own_memory for kind, value in effects if kind in CHANGES) and not (
         op.regions and any(isinstance(o, RecursiveEffects) and o.may_not_end for o in op.walk())
     )

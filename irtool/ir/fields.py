@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Type)
 P = TypeVar("P")
 
 Arity = Literal["one", "optional", "many"]
-EffectKind = Literal["read", "write", "allocate", "free"]
+EffectKind = Literal["read", "write", "allocate", "allocate stack", "free"]
 
 DYNAMIC = -(1 << 63)
 """Stands in a static index list where an operand gives the index."""

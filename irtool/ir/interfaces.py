@@ -9,6 +9,10 @@ from irtool.ir.affine import AffineMap
 from irtool.ir.core import Operation, Region, Value
 
 
+class CallLike(Operation):
+    """Runs a function."""
+
+
 class LoopLike(Operation):
     """Runs its regions repeatedly. Its carried values correspond by position."""
 

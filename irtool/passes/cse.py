@@ -7,10 +7,11 @@ from itertools import count
 
 from irtool.ir.core import Block, Operation, Region
 from irtool.ir.dominance import DominatorTree
-from irtool.ir.effects import Effect, effects_of, is_dead
+from irtool.ir.effects import CHANGES, Effect, effects_of, is_dead
 from irtool.ir.traits import Commutative, HasParent, IsolatedFromAbove
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder, Declined, Pass, Remarks
+from irtool.rewrite.sealing import sealed
 
 Key = tuple[object, ...]
 
@@ -21,7 +22,8 @@ class CSE(Pass, name="cse"):
     needs_one_index_width = False
 
     def run(self, root: Operation, remarks: Remarks) -> None:
-        _Eliminator(remarks).visit_regions(root, may_write=True)
+        with sealed(root, root.walk()):
+            _Eliminator(remarks).visit_regions(root, may_write=True)
 
 
 class _Eliminator:
@@ -73,7 +75,7 @@ class _Eliminator:
             self._remarks.count("dead ops erased")
             return
         effects = effects_of(op)
-        may_write = effects is None or any(kind in ("write", "free") for kind, _ in effects)
+        may_write = effects is None or any(kind in CHANGES for kind, _ in effects)
         if op.regions:
             self.visit_regions(op, may_write)
         if may_write:

@@ -13,7 +13,7 @@ from irtool.analysis.buffers.places import Place
 from irtool.analysis.buffers.survey import Survey
 from irtool.dialects import bufferization, memref
 from irtool.ir.core import Operation, Value
-from irtool.ir.effects import own_effects
+from irtool.ir.effects import CHANGES, own_effects
 from irtool.ir.interfaces import ViewLike
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import AnyMemRef
@@ -55,7 +55,7 @@ class Memory:
             if not isinstance(op, Operation):
                 continue
             effects = own_effects(op)
-            changes = [at for kind, at in effects or () if kind not in ("read", "allocate")]
+            changes = [at for kind, at in effects or () if kind in CHANGES]
             for at in [None] if effects is None else changes:
                 if at is None or (is_memref(at) and self.is_exposed(at)):
                     self._add_write(group, op, at)

@@ -17,6 +17,7 @@ from irtool.ir.attributes import Enumeration, TypeAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Body, Flag, Operands, OptionalAttr, OptionalResult
+from irtool.ir.interfaces import CallLike
 from irtool.ir.kinds import (
     ANY_ATTR,
     I32_ARRAY,
@@ -127,7 +128,7 @@ class Func(
             raise self.error("has no body, so its linkage must be external")
 
 
-class Call(CallAttributes, HasFastMath, SymbolUser, name="llvm.call"):
+class Call(CallLike, CallAttributes, HasFastMath, SymbolUser, name="llvm.call"):
     """Calls the function named `callee`."""
 
     callee = Attr(SYMBOL_REF)

@@ -69,7 +69,7 @@ class Alloca(Operation, name="llvm.alloca"):
     count = Operand(INTEGERS)
     elem_type = Attr(TYPE)
     alignment = OptionalAttr(integer())
-    result = Result(POINTERS)
+    result = Result(POINTERS, effects=["allocate stack"])
 
     syntax = "$count `x` $elem_type attr-dict `:` functional-type(operands, results)"
 

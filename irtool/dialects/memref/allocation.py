@@ -70,7 +70,7 @@ class Alloc(Allocation, name="memref.alloc"):
 class Alloca(Allocation, name="memref.alloca"):
     """New memory with undefined contents, which lasts until the enclosing scope ends."""
 
-    result = Result(RANKED_MEMREF, effects=["allocate"], hint="alloca")
+    result = Result(RANKED_MEMREF, effects=["allocate stack"], hint="alloca")
 
     def verify(self) -> None:
         if not any(isinstance(op, AllocationScope | UnknownOp) for op in self.ancestors()):
@@ -103,7 +103,7 @@ class Dealloc(Operation, name="memref.dealloc"):
 
 
 class AllocaScope(CustomSyntax, AllocationScope, RecursiveEffects, name="memref.alloca_scope"):
-    """Runs `body`, then frees what `memref.alloca` gave in it."""
+    """Runs `body`, then frees the stack memory that was allocated in it."""
 
     body = Body("one", terminator="memref.alloca_scope.return", implicit=True)
     returned = Results(ANY_TYPE)

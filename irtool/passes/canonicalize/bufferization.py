@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from irtool.dialects import bufferization, memref, tensor
 from irtool.ir.core import Value
+from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, TensorType
 from irtool.passes.canonicalize.constants import number
@@ -14,13 +15,33 @@ from irtool.passes.canonicalize.shaped.editing import only_user, revised
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 
+_LOOK_BACK = 32
+_Sharing = (
+    DestinationStyle
+    | tensor.Cast
+    | tensor.CollapseShape
+    | tensor.ExpandShape
+    | tensor.ExtractSlice
+    | tensor.Reshape
+)
+
 
 def _tensor_in(buffer: Value) -> Value | None:
     """The tensor that `buffer` holds for good, given that one of its users only reads it."""
     op = buffer.producer
     if isinstance(op, bufferization.ToBuffer) and (op.read_only or only_user(buffer)):
-        return op.tensor
+        return None if _lives_in_memref(op.tensor) else op.tensor
     return None
+
+
+def _lives_in_memref(value: Value) -> bool:
+    """Whether its buffer may be a memref of the program, and so show the writes to that."""
+    for _ in range(_LOOK_BACK):
+        op = value.producer
+        if op is None or not isinstance(op, _Sharing):
+            return isinstance(op, bufferization.ToTensor)
+        value = op.inits[value.index] if isinstance(op, DestinationStyle) else op.operands[0]
+    return True
 
 
 @canonical

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Any
 
 from irtool.analysis.sizes import same_sizes
 from irtool.dialects import memref
 from irtool.ir.core import Operation, Value
-from irtool.ir.effects import frees_stack
+from irtool.ir.effects import frees_stack, leaves_stack_memory, may_call
 from irtool.ir.types import INDEX, MemRefType
-from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize.constants import number
 from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
@@ -54,7 +54,7 @@ def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
         and following.is_terminator
         and not following.successors
     )
-    if not ends_scope and _may_allocate(op):
+    if leaves_stack_memory(op) and (not ends_scope or _follows_call(op)):
         return None
     end = op.body.entry.terminator
     build.inline(op.body.entry, ())
@@ -63,13 +63,10 @@ def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
     return values
 
 
-def _may_allocate(scope: Operation) -> bool:
-    return any(
-        isinstance(op, memref.Alloca | UnknownOp) or (not frees_stack(op) and _may_allocate(op))
-        for region in scope.regions
-        for block in region.blocks
-        for op in block
-    )
+def _follows_call(op: Operation) -> bool:
+    """A call may recurse, and a frame has room for its stack memory from the start."""
+    assert op.parent_op is not None
+    return any(map(may_call, takewhile(lambda each: each is not op, op.parent_op.walk())))
 
 
 def _metadata(type: MemRefType) -> list[int | None]:

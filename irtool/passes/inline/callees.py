@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-
-from irtool.dialects.func import Call, Func, Return
+from irtool.dialects.func import Func, Return
 from irtool.ir.core import Operation, Region
-from irtool.ir.effects import frees_stack, is_effect_free
-from irtool.ir.symbols import Symbols
+from irtool.ir.effects import is_effect_free, leaves_stack_memory
 from irtool.ir.traits import ReadsContext, VerifiedTogether
 from irtool.ir.types import FloatType, IntegerType
 from irtool.ir.unknown import UnknownOp
@@ -25,10 +22,7 @@ class Callee:
         self.is_straight = len(blocks) == 1 and isinstance(blocks[0].last, Return)
         self.is_effect_free = all(is_effect_free(op) for block in blocks for op in block)
         self.needs_affine_scope = any(isinstance(op, VerifiedTogether) for op in ops)
-        self.uses_stack = any(
-            op.name == "memref.alloca" and next(filter(frees_stack, op.ancestors())) is function
-            for op in ops
-        )
+        self.uses_stack = leaves_stack_memory(function)
         # MLIR cannot lower an `alloca_scope` that holds control flow or returns other types.
         self.fits_scope = (
             self.is_straight
@@ -62,40 +56,3 @@ def _obstacle(function: Func, ops: list[Operation]) -> Declined | None:
 
 def _may_depend_on_its_place(op: Operation) -> bool:
     return isinstance(op, UnknownOp) or (isinstance(op, ReadsContext) and op.reads_context)
-
-
-def recursive_functions(root: Operation, symbols: Symbols) -> set[Operation]:
-    """The functions on a cycle of calls, by Kosaraju's two searches."""
-    callees: dict[Operation, list[Operation]] = {}
-    callers: dict[Operation, list[Operation]] = {}
-    for call in root.walk():
-        if not isinstance(call, Call):
-            continue
-        caller, callee = call.enclosing(Func), symbols.lookup(call, call.callee)
-        if caller is not None and callee is not None:
-            callees.setdefault(caller, []).append(callee)
-            callers.setdefault(callee, []).append(caller)
-    found = {function for function, called in callees.items() if function in called}
-    seen: set[Operation] = set()
-    for function in reversed(_postorder(callees, callees, set())):
-        if len(component := _postorder([function], callers, seen)) > 1:
-            found.update(component)
-    return found
-
-
-def _postorder(
-    starts: Iterable[Operation], edges: Mapping[Operation, list[Operation]], seen: set[Operation]
-) -> list[Operation]:
-    order: list[Operation] = []
-    path: list[Operation] = []
-    choices = [iter(starts)]
-    while choices:
-        if (node := next((each for each in choices[-1] if each not in seen), None)) is not None:
-            seen.add(node)
-            path.append(node)
-            choices.append(iter(edges.get(node, ())))
-        else:
-            choices.pop()
-            order += path[-1:]
-            del path[-1:]
-    return order

@@ -13,7 +13,8 @@ from irtool.ir.effects import frees_stack
 from irtool.ir.symbols import Symbols, SymbolTable
 from irtool.ir.traits import AffineScope, GraphRegions
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.inline.callees import Callee, recursive_functions
+from irtool.passes.inline.callees import Callee
+from irtool.passes.inline.recursion import Recursion
 from irtool.rewrite import Builder, Declined, Remarks
 from irtool.syntax.cursor import MAX_NESTING
 from irtool.syntax.data_layout import index_width
@@ -33,7 +34,7 @@ class Inliner:
         self._remarks = remarks
         self._threshold = threshold
         self._symbols = Symbols()
-        self._recursive = recursive_functions(root, self._symbols)
+        self._recursion = Recursion(root, self._symbols)
         self._callees: dict[Operation, Callee] = {}
         self._new_blocks: dict[Block, list[Block]] = defaultdict(list)
         """For a block that was split, the blocks that are to follow it, last first."""
@@ -73,7 +74,7 @@ class Inliner:
             return callee.obstacle
         if (width := index_width(call)) is None or width != index_width(function):
             return Declined(f"an index is not known to be as wide in {name} as here", function)
-        if function in self._recursive:
+        if function in self._recursion.certain:
             return Declined(f"{name} is recursive", function)
         if self._threshold is not None and 100 * callee.size > self._threshold * caller_size:
             return Declined(f"{name} is larger than inlining-threshold allows", function)
@@ -83,8 +84,13 @@ class Inliner:
             return Declined("regions would nest too deeply to be read again")
         if isinstance(parent, UnknownOp | GraphRegions) and not callee.is_effect_free:
             return Declined(f"{name} has effects, and '{parent.name}' may not keep their order")
+        # A scope is no help here: LLVM may make room for its memory in the caller's frame.
+        if callee.uses_stack and call.enclosing(Func) in self._recursion.possible:
+            return Declined(f"the stack memory of {name} could pile up in a recursion", function)
         if callee.uses_stack and not callee.fits_scope and _may_repeat(call):
             return Declined(f"the stack memory of {name} could pile up in a loop", function)
+        if callee.depth > 1 and parent.name == "memref.alloca_scope":
+            return Declined(f"{name} has regions, which MLIR cannot lower in '{parent.name}'")
         if callee.is_straight:
             return None
         if not _takes_blocks(call):

@@ -86,7 +86,9 @@ func.func @refusals() {
 
 // -----
 
-func.func private @use(memref<i32>)
+func.func private @use(%m: memref<i32>) attributes {no_inline} {
+  return
+}
 func.func private @stack() {
   %slot = memref.alloca() : memref<i32>
   call @use(%slot) : (memref<i32>) -> ()
