@@ -75,6 +75,8 @@ class ForeignOp(UnknownOp):
     `%x: type`, with an outer `%x` in scope, may use that value or hide it. The op then has it as an
     operand, and its region sees an argument that prints under the same name: right either way.
     """
+    namesakes: tuple[int, ...] = ()
+    """The operands whose names may also be those of a region's arguments, and so must differ."""
     twins: Mapping[tuple[int, int], tuple[int, int]]
     """For a (region, argument) that the text does not name: the earlier one whose name it has.
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import Diagnostic, IRError
+from irtool.ir.namesakes import separate_namesakes
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite.index_widths import run_by_index_width
@@ -103,6 +104,9 @@ class PassManager:
                 hook.before(step, op)
                 entered.append(hook)
             run_by_index_width(step, op, remarks)
+            for inner in op.walk():
+                if inner.regions:
+                    separate_namesakes(inner)
             while entered:
                 entered.pop().after(step, op, remarks)
         except IRError:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from irtool.ir.core import Block, Operation, Region, Value
-from irtool.ir.unknown import UnknownOp
+from irtool.ir.namesakes import separate_namesakes
+from irtool.ir.unknown import ForeignOp, UnknownOp
 
 
 class _Capture(UnknownOp):
@@ -14,6 +15,8 @@ class _Capture(UnknownOp):
 
     name = "captured value"
     region_number: int
+    namesake: int | None
+    """The operand of the sealed op whose name the value has, and must keep."""
 
 
 @contextmanager
@@ -41,9 +44,11 @@ def _is_sealed(op: Operation) -> bool:
 
 def _seal(op: Operation) -> bool:
     captures = Block()
+    namesakes = {op.operands[n]: n for n in op.namesakes} if isinstance(op, ForeignOp) else {}
     for number, region in enumerate(op.regions):
         for value in _replace_outer_values(region):
-            captures.insert(_Capture([value])).region_number = number
+            capture = captures.insert(_Capture([value]))
+            capture.region_number, capture.namesake = number, namesakes.get(value)
     if captures.first is not None:
         op.regions += (Region([captures]),)
         op.regions[-1].parent = op
@@ -70,7 +75,9 @@ def _replace_outer_values(region: Region) -> list[Value]:
 
 def _unseal(op: Operation) -> None:
     captures, op.regions = op.regions[-1], op.regions[:-1]
+    separate_namesakes(op)
     for capture in reversed(captures.walk()):
         assert isinstance(capture, _Capture)
-        op.regions[capture.region_number].entry.args.pop().replace_uses(capture.operands[0])
+        value = capture.operands[0] if capture.namesake is None else op.operands[capture.namesake]
+        op.regions[capture.region_number].entry.args.pop().replace_uses(value)
         capture.erase()

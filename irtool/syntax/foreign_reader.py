@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from irtool.ir.core import Block, Region, Value
+from irtool.ir.namesakes import find_namesakes
 from irtool.ir.unknown import SYMBOL_HEAD, UNKNOWN_TYPE, ForeignOp, Hole
 from irtool.syntax.attrs.opaque import NO_NUL
 from irtool.syntax.draft import Argument
@@ -81,6 +82,8 @@ class ForeignOpReader:
         )
         op.name, op.text = name, _joined(self._text)
         op.shadows, op.twins = self._shadows, self._twins
+        if self._regions and len(self._operands) > 1:
+            op.namesakes = find_namesakes(op)
         op.origin = (p.document, self._start)
         self._guesses += [Guess(op, *guess) for guess in self._guessed]
         return op

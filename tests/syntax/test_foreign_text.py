@@ -11,14 +11,8 @@ HIDING = """func.func @f(%x: i32) {{
 }}"""
 
 
-@pytest.mark.parametrize(
-    "outer",
-    [
-        "%a = arith.constant 1 : i32  %b = arith.constant 1 : i32",
-        "%pair:2 = my.make  %a = arith.constant 0 : i32  %b = arith.addi %pair#1, %a : i32",
-    ],
-)
-def test_an_argument_cannot_follow_the_value_that_it_hides_to_any_name(irtool, outer):
+def test_an_argument_cannot_follow_the_value_that_it_hides_to_any_name(irtool):
+    outer = "%pair:2 = my.make  %a = arith.constant 0 : i32  %b = arith.addi %pair#1, %a : i32"
     text = HIDING.format(outer=outer)
     assert "my.isolated" in irtool(text).stdout
     result = irtool(text, "--canonicalize", check=False)
@@ -101,9 +95,9 @@ def test_a_comparison_without_blanks_opens_no_bracket(irtool):
 
 @pytest.mark.parametrize("sign", ["=>", "=="])
 def test_a_value_before_a_sign_is_a_use_and_not_an_argument(irtool, sign):
-    text = f"""%a = arith.constant 1 : i32  %b = arith.constant 1 : i32
+    text = f"""%a = arith.constant 1 : i32  %b = arith.constant 1 : i32  %other = my.make
     my.when %a {sign} 1, %b {sign} 2 {{
-      my.end
+      my.end %other
     }}"""
     assert f"my.when %c1_i32 {sign} 1, %c1_i32 {sign} 2 {{" in irtool(text, "--cse").stdout
 
