@@ -21,7 +21,10 @@ _LARGEST_TILE = 1 << 20
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 Promises = frozenset[tuple[Value, range]]
-"""The scalars for which a fact rests on the user's word, and the values that each may have."""
+"""The scalars for which a fact rests on the user's word, and the values that each may have.
+
+There are none if the word is provably false.
+"""
 
 
 def source_dim(move: Operation, dim: int) -> int | None:
@@ -114,6 +117,8 @@ class Masks:
             is_known = not (is_unsigned and low < 0)
             if self._promise is not None and not (is_known and high <= self._promise):
                 allowed = range(0 if is_unsigned else min(low, 0), self._promise + 1)
+                least, most = self._interval(test, scalar, Interval(allowed.start, self._promise))
+                allowed = allowed if least <= most else range(0)
                 return Edge(self._promise + shift, beyond, frozenset([(scalar, allowed)]))
             if is_known and high < _LARGEST_TILE:
                 return Edge(high + shift, beyond)
@@ -144,8 +149,11 @@ class Masks:
             user, tile = op, op.operands[0]
         return None
 
-    def _interval(self, user: Operation, scalar: Value) -> Interval:
+    def _interval(self, user: Operation, scalar: Value, within: Interval | None = None) -> Interval:
+        """Its low end is above its high end if no value is left."""
         interval = self._ranges.at(user, scalar).interval
+        if within:
+            interval = Interval(max(interval.low, within.low), min(interval.high, within.high))
         while True:
             for test in scalar.users:
                 if isinstance(test, arith.CmpI) and self._is_assumed(test, user):
@@ -167,7 +175,7 @@ class Masks:
         if relation[0] == "l" and (sign == "s" or low >= 0):
             floor = interval.low if sign == "s" else max(interval.low, 0)
             return Interval(floor, min(interval.high, high - gap))
-        if relation[0] == "g" and sign == "s":
+        if relation[0] == "g" and (sign == "s" or interval.low >= 0):
             return Interval(max(interval.low, low + gap), interval.high)
         return interval
 

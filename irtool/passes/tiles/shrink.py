@@ -43,6 +43,7 @@ def _pads(ops: list[Operation]) -> list[Operation]:
 class _Shrinking:
     def __init__(self, remarks: Remarks, promise: int | None) -> None:
         self._remarks = remarks
+        self._promise = promise
         visibility = Visibility()
         ranges = Ranges(visibility)
         self._proven = Knowledge(visibility, ranges, Masks(visibility, ranges))
@@ -76,11 +77,19 @@ class _Shrinking:
                 self._give_up([source for source in plan.sources if source.promised])
                 return
             plan = Plan(step)
+        self._require_possible_promises(plan)
         try:
             self._shrink(step, plan)
         except Refusal as refusal:
             self._give_up(plan.sources)
             self._remarks.declined(step.op, Declined(str(refusal), refusal.see))
+
+    def _require_possible_promises(self, plan: Plan) -> None:
+        for source in plan.sources:
+            if not all(allowed for _, allowed in source.promised):
+                raise source.op.error(
+                    f"has a mask whose extent is always above the max-extent of {self._promise}"
+                )
 
     def _give_up(self, steps: list[Step]) -> None:
         self._tried.update((step.op, step.axis) for step in steps)
