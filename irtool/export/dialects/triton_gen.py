@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from irtool.dialects import llvm, triton_gen
 from irtool.export.hooks import Additions, translates
 from irtool.export.spelling import spell_symbol, spell_type
-from irtool.ir.attributes import UNIT, Attribute, TypeAttr
+from irtool.ir.attributes import Attribute, TypeAttr
 from irtool.ir.core import Operation
 from irtool.ir.kinds import I32_ARRAY
 from irtool.ir.types import F16, F32, F64, I1, I8, I16, I32, I64, Type
@@ -27,15 +27,7 @@ _C_NAMES: dict[Type, str] = {
 
 @translates(triton_gen.OPENCL_KERNELS)
 def _list_kernel(op: Operation, value: Attribute, additions: Additions) -> None:
-    marked = f"has '{triton_gen.OPENCL_KERNELS}'"
-    if not isinstance(op, llvm.Func):
-        raise op.error(f"{marked}, which only an 'llvm.func' may have")
-    if not op.body.blocks:
-        raise op.error(f"{marked}, so it needs a body")
-    if op.convention.case != "spir_kernelcc":
-        raise op.error(f"{marked}, so it must be spir_kernelcc")
-    if value is not UNIT:
-        raise op.error(f"{marked}, which takes no value")
+    op = triton_gen.marked_kernel(op)
     items = [f"ptr {spell_symbol(op.sym_name)}"]
     if additions.options.get("opencl_metadata") == "spir":
         for key, row in _argument_table(op).items():

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from irtool.analysis.targets import SPIR64_LAYOUT, SPIR64_TRIPLE, require_spir64
-from irtool.dialects import llvm, tt
+from irtool.dialects import llvm, triton_gen, tt
 from irtool.dialects.builtin import Module
-from irtool.ir.attributes import IntegerAttr, StringAttr
+from irtool.ir.attributes import UNIT, ArrayAttr, DictAttr, IntegerAttr, StringAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I32, FunctionType
@@ -35,6 +35,8 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
     def run(self, root: Operation, remarks: Remarks) -> None:
         if not isinstance(root, Module):
             raise root.error(f"is not a module, which '{self.name}' needs")
+        for op in root.walk():
+            _check_marker(op)
         for op in root.walk():
             if isinstance(op, Module) and any(inner.name == "tt.func" for inner in op.body.entry):
                 self._convert(op, remarks)
@@ -73,6 +75,22 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
             module.set_attr(f"ttg.{key}", IntegerAttr(count, I32))
         for key, text in _TARGET.items():
             module.set_attr(key, StringAttr(text))
+
+
+def _check_marker(op: Operation) -> None:
+    """The conversion makes new ops, so a misplaced marker would vanish with the old ones."""
+    for key in ("arg_attrs", "res_attrs"):
+        dicts = attr.items if isinstance(attr := op.attrs.get(key), ArrayAttr) else ()
+        if any(isinstance(d, DictAttr) and triton_gen.OPENCL_KERNELS in d.entries for d in dicts):
+            raise op.error(f"{triton_gen.MARKED} on an argument or a result")
+    if (marker := op.attrs.get(triton_gen.OPENCL_KERNELS)) is None:
+        return
+    if not isinstance(op, tt.Func):
+        triton_gen.marked_kernel(op)
+    elif not (op.is_public and op.body.blocks):
+        raise op.error(f"{triton_gen.MARKED}, so it must be public and have a body")
+    elif marker is not UNIT:
+        raise op.error(f"{triton_gen.MARKED}, which takes no value")
 
 
 def _count(module: Module, name: str, given: int | None, default: int) -> int:
