@@ -96,7 +96,13 @@ class Boundary:
             arguments[index] = ArgumentSummary(
                 "read" in access, "write" in access, pins, results, ()
             )
-        definitions = {index: Definition(self._space_of_result(index)) for index in results}
+        # A function that is compiled elsewhere may return the buffer of a constant.
+        definitions = {
+            index: Definition(
+                self._space_of_result(index), is_read_only=not self.function.body.blocks
+            )
+            for index in results
+        }
         return Summary(arguments, definitions, [results])
 
     def _space_of_result(self, index: int) -> Attribute | None:

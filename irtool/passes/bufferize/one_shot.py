@@ -77,6 +77,10 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
                 raise op.error("cannot be bufferized, but shares a successor with a branch that is")
             if not (self.allow_unknown_ops or program.is_excluded(op)):
                 raise op.error("cannot be bufferized; 'allow-unknown-ops' leaves it on tensors")
+            if op.name == "dma.start_tensor_copy" and any(
+                map(program.model_of, op.results[0].users)
+            ):
+                raise op.error("must be bufferized along with its users; add 'dma' to the filter")
             if isinstance(op, UnknownOp):
                 _require_unchanged_signatures(op, boundaries, program)
         for value, definition in survey.flow.definitions.items():

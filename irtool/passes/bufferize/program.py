@@ -7,7 +7,7 @@ from typing import Any
 
 from irtool.analysis.buffers.interface import Space, Summary
 from irtool.analysis.ranges import Ranges
-from irtool.dialects import memref
+from irtool.dialects import memref, scf, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols, SymbolTable
@@ -39,7 +39,14 @@ class Program:
         options, dialect = self.options, op.name.partition(".")[0]
         if dialect == "func":
             return not options.bufferize_function_boundaries
-        return bool(options.dialect_filter) and dialect not in options.dialect_filter
+        # A loop and the updates of its shared tensors can only be bufferized together.
+        is_loop = isinstance(op, scf.Forall) and bool(op.results)
+        needed = (
+            ("scf", "tensor")
+            if is_loop or isinstance(op, tensor.ParallelInsertSlice)
+            else (dialect,)
+        )
+        return bool(options.dialect_filter) and not all(d in options.dialect_filter for d in needed)
 
     def model_of(self, op: Operation) -> Model[Any] | None:
         return None if self.is_excluded(op) else model_of(op)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irtool.analysis.buffers.interface import Carried, Use, is_tensor
 from irtool.analysis.buffers.plan import Plan
 from irtool.analysis.buffers.timeline import blocks_in_order
-from irtool.dialects import bufferization
+from irtool.dialects import bufferization, scf
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import AnyMemRef, MemRefType, Type
@@ -96,7 +96,8 @@ class Rewriter(Emitter):
                 self._rewrite_regions(op)
 
     def _leave_on_tensors(self, op: Operation) -> None:
-        self.focus(op)
+        # Nothing but updates may stand in an `in_parallel`.
+        self.focus(op.parent_op if isinstance(op.parent_op, scf.InParallel) else op)
         operands = list(op.operands)
         for index, use in self._flow.uses.get(op, {}).items():
             if use.value not in self.plan.survey.foreign:

@@ -4,6 +4,7 @@
 """
 
 import os
+import random
 
 import pytest
 from support.equivalence import checked_passes
@@ -32,3 +33,27 @@ def test_results_are_kept(name):
         pipeline = f"builtin.module({PIPELINES[name]})"
         text = print_op(checked_passes(tensor_program(seed), pipeline, trials=1))
         assert "tensor." not in text
+
+
+def test_any_filter_of_dialects_keeps_results():
+    for seed in range(COUNT // 4):
+        pick = random.Random(seed)
+        dialects = pick.sample(["arith", "bufferization", "cf", "linalg", "scf", "tensor"], 3)
+        options = f"{pick.choice([_ALL, _LOOPS])} dialect-filter={','.join(dialects)}"
+        pipeline = f"builtin.module(one-shot-bufferize{{{options}}})"
+        checked_passes(tensor_program(seed), pipeline, trials=1)
+
+
+@pytest.mark.parametrize("dialects", ["tensor,bufferization", "scf", "scf,tensor"])
+def test_a_forall_and_its_updates_go_together(dialects):
+    text = """func.func @f(%in: tensor<8xf32>, %out: tensor<8xf32>) -> tensor<8xf32> {
+      %r = scf.forall (%i) in (8) shared_outs(%o = %out) -> tensor<8xf32> {
+        %s = tensor.extract_slice %in[%i] [1] [1] : tensor<8xf32> to tensor<1xf32>
+        scf.forall.in_parallel {
+          tensor.parallel_insert_slice %s into %o[%i] [1] [1] : tensor<1xf32> into tensor<8xf32>
+        }
+      }
+      return %r : tensor<8xf32>
+    }"""
+    pipeline = f"builtin.module(one-shot-bufferize{{dialect-filter={dialects}}})"
+    assert ("shared_outs" in print_op(checked_passes(text, pipeline))) == (dialects != "scf,tensor")

@@ -51,7 +51,7 @@ class Start(Model[dma.StartTensorCopy], ops=[dma.StartTensorCopy]):
         part = rewriter.subview(buffer, [0] * len(extents), extents) if extents else buffer
         token = rewriter.insert(dma.StartTransfer.build(source=source, dest=part)).token
         rewriter.remarks.count("transfers")
-        if not _is_sure_to_be_awaited(op):
+        if not _is_sure_to_be_awaited(op, rewriter):
             rewriter.build.remark("waits at once, because its own wait is not sure to come first")
             rewriter.insert(dma.WaitForTransfer.build(token=token))
         return [buffer, token]
@@ -83,7 +83,7 @@ def _sum(terms: Sequence[Index], op: Operation, rewriter: Rewriter) -> Index:
     return rewriter.make(affine.Apply.build(map=map, inputs=values))
 
 
-def _is_sure_to_be_awaited(op: dma.StartTensorCopy) -> bool:
+def _is_sure_to_be_awaited(op: dma.StartTensorCopy, rewriter: Rewriter) -> bool:
     """Whether a wait keeps the source alive, and nothing can copy the result before that wait.
 
     The wait may be in the same block, or in a later stage of a pipeline.
@@ -104,7 +104,7 @@ def _is_sure_to_be_awaited(op: dma.StartTensorCopy) -> bool:
         if len(users) > 1 or end.parent is not pending.block or token not in end.operands:
             return False
         stage = dict(owner.handovers).get(end) if isinstance(owner, Pipeline) else None
-        if stage is None or end.operands.count(pending) > 1:
+        if stage is None or rewriter.program.is_excluded(end) or end.operands.count(pending) > 1:
             return False
         handed = dict(zip(end.operands, stage.args[1:], strict=True))
         pending, token = handed[pending], handed[token]
