@@ -1,6 +1,6 @@
 """Sizes and amounts as symbols: they are compared by proof, and become ops only when needed.
 
-Sums are exact here, so those of one run's sizes and amounts are taken to fit in an index.
+Sums are exact here, which is right because amounts are kept near the sizes of tensors in memory.
 """
 
 from __future__ import annotations

@@ -8,8 +8,8 @@ from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
 from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.sizes import Sizes, never_negative
-from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
+from irtool.passes.pads.sizes import Sizes, bounds, never_negative
+from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Declined
 
 Step = tensor.Pad | tensor.ExtractSlice
@@ -49,13 +49,29 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | De
             return Declined(window.fill.difference(fill), op)
         fill = window.fill
     axes = [
-        before.axes[dim].padded(low, high, sizes, op)
+        before.axes[dim].padded(*_tamed(before.axes[dim], low, high, sizes, op), sizes, op)
         for dim, low, high in zip(window.shown, lows, highs, strict=True)
     ]
     after = before.with_axes(axes, fill)
     if attrs := discardable(op):
         after = after._replace(pad_attrs={**after.pad_attrs, **attrs})
     return _checked(after, op)
+
+
+def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: Step) -> tuple[Form, Form]:
+    """Amounts with the same effect whose sums cannot overflow.
+
+    Only amounts that cancel can be far larger than the tensors. They shift the source out of
+    sight, and so does any shift that is as large as the tensors.
+    """
+    if isinstance(low, int) or isinstance(high, int):
+        return low, high
+    left, right = bounds(low), bounds(high)
+    if max(min(left.high, -right.low), min(right.high, -left.low)) <= _MAX_SHIFT:
+        return low, high
+    facts = (axis.size, size := axis.size + low + high)
+    tamed = sizes.minimum(sizes.maximum(low, -axis.size, op, facts), size, op, facts)
+    return tamed, low + high - tamed
 
 
 def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | Declined:

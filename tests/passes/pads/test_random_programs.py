@@ -5,10 +5,11 @@ IRTOOL_PAD_PROGRAMS=10000 checks that many with `--check-equivalence`.
 
 import os
 import random
+import re
 
 import numpy as np
 import pytest
-from support.generators.pads import Mixed, signed_pad
+from support.generators.pads import Chain, Mixed, signed_pad
 
 from irtool.api.running import run
 
@@ -90,3 +91,50 @@ def test_a_long_run_needs_no_recursion(irtool, flag):
     merged = irtool(head + steps + "return %v1100 : tensor<?xf32>\n}", flag).stdout
     assert merged.count("tensor.pad") == 1
     assert "low[1100] high[0]" in merged
+
+
+@each_pass
+def test_no_negative_amount_becomes_static(irtool, flag):
+    """LLVM 22 lowers such a pad wrongly, and LLVM 24 refuses it."""
+    programs = [kind(seed).text for kind in (Mixed, Chain) for seed in range(PROGRAMS // 3)]
+    hidden = [amounts_as_constants(text) for text in programs]
+    assert sum(map(str.__ne__, programs, hidden)) > len(programs) // 4
+    for text in hidden:
+        assert not NEGATIVE_PAD.search(text)
+        assert not NEGATIVE_PAD.search(irtool(text, flag).stdout), text
+
+
+NEGATIVE_PAD = re.compile(r"(low|high)\[[^\]]*-\d")
+
+
+def amounts_as_constants(text):
+    """With each negative amount of a pad in an `arith.constant`."""
+    lines = []
+    for place, line in enumerate(text.splitlines()):
+        if "tensor.pad" in line:
+            for number in sorted(set(re.findall(r"(?<=[\[ ])-(\d+)(?=[,\]])", line))):
+                name = f"%minus{number}_{place}"
+                lines.append(f"{name} = arith.constant -{number} : index")
+                line = re.sub(rf"(?<=[\[ ])-{number}(?=[,\]])", name, line)
+        lines.append(line)
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("shifts", [(1 << 62, 1 << 62), (2 - (1 << 63), 2 - (1 << 63)), (1, -2)])
+def test_huge_amounts_that_cancel_do_not_overflow(irtool, shifts):
+    pad = (
+        "%v{1} = tensor.pad %v{0} low[%low{0}] high[%high{0}]"
+        " {{ ^bb0(%i: index): tensor.yield %fill : f32 }} : tensor<?xf32> to tensor<?xf32>"
+    )
+    text = f"""func.func @main(%v0: tensor<?xf32>, %low0: index, %high0: index,
+                               %low1: index, %high1: index) -> tensor<?xf32> {{
+      %fill = arith.constant 9.0 : f32
+      {pad.format(0, 1)}
+      {pad.format(1, 2)}
+      return %v2 : tensor<?xf32>
+    }}"""
+    merged = irtool(text, "--merge-pads").stdout
+    assert merged.count("tensor.pad") == 1
+    amounts = [amount for shift in shifts for amount in (shift, -shift)]
+    expected = [2, 3, 4, 9, 9] if shifts == (1, -2) else [9] * 5
+    assert_same_bits(merged, [np.float32([1, 2, 3, 4, 5]), *amounts], [np.float32(expected)])
