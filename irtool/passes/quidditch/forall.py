@@ -8,6 +8,8 @@ from math import prod
 from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
 from irtool.analysis.integers import index_range
 from irtool.dialects import affine, arith, scf
+from irtool.analysis.ranges import Ranges
+from irtool.dialects import affine, arith, cf, scf
 from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
 from irtool.ir.core import Block, Operation, Region, Value
@@ -19,6 +21,9 @@ from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 
 Axis = tuple[int | Value, int | Value, int | Value]
 """A lower bound, an upper bound and a step."""
+
+_SHORT = 1 << 24
+"""From a lower bound and with a step below this, no loop that ends gets near overflow."""
 
 
 class LowerForall(Pass, name="quidditch-lower-forall-op"):
@@ -43,8 +48,12 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
                 remarks.declined(op, miss)
             else:
                 chosen[op] = count
+        ranges = Ranges()
+        risky = {op for op in chosen if _may_overflow(op, ranges)}
         for op, count in chosen.items():
             build = Builder(op, remarks)
+            if op in risky:
+                _assert_no_overflow(_axes(op)[0], count, build)
             # The count stays with the loop, which inlining may take away from its target.
             index = ComputeCoreIndex.build(compute_cores=count)
             _lower(op, build.insert(index).result, count, build)
@@ -80,6 +89,31 @@ def _unfit_bounds(op: scf.Forall, count: int) -> Declined | None:
         if max(lower or 0, upper or 0, 0) + count * (step or 0) > index_range().high:
             return Declined("a core's counter could overflow")
     return None
+
+
+def _may_overflow(op: scf.Forall, ranges: Ranges) -> bool:
+    if not op.rank or all(constant_int(entry) is not None for entry in _axes(op)[0]):
+        return False
+    lower, _, step = (
+        entry if isinstance(entry, int) else ranges.at(op, entry).interval.high
+        for entry in _axes(op)[0]
+    )
+    return max(lower, step) >= _SHORT
+
+
+def _assert_no_overflow(axis: Axis, count: int, build: Builder) -> None:
+    """A core's counter goes up to `count` steps past a bound, where the loop's own went one."""
+
+    def make(kind: type[Operation], lhs: Value, rhs: Value, **rest: str) -> Value:
+        return build.insert(kind.build(lhs=lhs, rhs=rhs, **rest)).results[0]
+
+    lower, upper, step, cores = (arith.index_value(build, entry) for entry in (*axis, count))
+    top, jump = make(arith.MaxSI, lower, upper), make(arith.MulI, step, cores)
+    fits = make(arith.CmpI, make(arith.AddI, top, jump), top, predicate="sge")
+    if constant_int(step) is None:
+        is_exact = make(arith.CmpI, make(arith.DivSI, jump, cores), step, predicate="eq")
+        fits = make(arith.AndI, fits, is_exact)
+    build.insert(cf.Assert.build(condition=fits, message="a core's loop counter would overflow"))
 
 
 def _axes(op: scf.Forall) -> list[Axis]:

@@ -116,6 +116,17 @@ def _allocates_in_l1(op: Operation) -> TypeGuard[memref.Allocation]:
     return isinstance(op, memref.Allocation) and op.result.type.memory_space is L1
 
 
+def _is_declaration(op: Operation) -> bool:
+    """Such a function may be compiled elsewhere, with L1 laid out from the first byte too."""
+    return isinstance(op, FunctionLike) and not any(region.blocks for region in op.regions)
+
+
+def _given_l1(op: Operation) -> Operation | None:
+    if not (isinstance(op, FunctionLike) and op.is_public):
+        return None
+    return op if any(without_l1(type) is not type for type in op.signature.inputs) else None
+
+
 def _rounded_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple
 
@@ -126,8 +137,9 @@ class _Obstacles:
         self._escapes = Escapes()
         self._hidden_cause = cores.hidden_causes()
         self._call_of_user = calls.downward(
-            lambda op: isinstance(op, L1MemoryView) or _allocates_in_l1(op)
+            lambda op: isinstance(op, L1MemoryView) or _allocates_in_l1(op) or _is_declaration(op)
         )
+        self._caller_given_l1 = calls.upward(lambda call: _given_l1(calls.function_of(call)))
         self._overlapping_caller = calls.upward(overlapping_runs)
         self._view_of_caller = calls.upward(lambda call: cores.views.get(calls.function_of(call)))
 
@@ -139,6 +151,8 @@ class _Obstacles:
             return Declined("its function has laid out L1 already", see=view)
         if call := self._call_of_user(function):
             return Declined("its function calls one that may use the same bytes", see=call)
+        if given := _given_l1(function) or self._caller_given_l1(function):
+            return Declined("an outside caller passes L1 memory, which may lie anywhere", see=given)
         if outer := self._overlapping_caller(function):
             return Declined("its function may run several times at once", see=outer)
         if view := self._view_of_caller(function):

@@ -7,7 +7,7 @@ from functools import partial
 from irtool.analysis.cores import RunsInTurn, RunsOnce
 from irtool.analysis.search import Search
 from irtool.dialects import bufferization, dma, memref
-from irtool.dialects.quidditch_snitch import Microkernel
+from irtool.dialects.quidditch_snitch import Microkernel, MicrokernelFence
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import own_effects
 from irtool.ir.interfaces import ViewLike
@@ -77,6 +77,19 @@ def _runs_once(op: Operation) -> bool:
     return isinstance(outer, FunctionLike)
 
 
+def _is_fenced(kernel: Operation, around: set[Operation]) -> bool:
+    """Whether a fence follows `kernel` before an op of `around` can start its region again."""
+    for inner in (kernel, *kernel.ancestors()):
+        if inner in around:
+            break
+        later = inner.next
+        while later is not None:
+            if isinstance(later, MicrokernelFence):
+                return True
+            later = later.next
+    return False
+
+
 def _may_hold(value: Value) -> bool:
     return isinstance(value.type, ShapedType | OpaqueType) or value.type is UNKNOWN_TYPE
 
@@ -93,6 +106,8 @@ def _escape_through(
         return None if isinstance(owner, RunsOnce) else "it outlives its iteration"
     if isinstance(user, memref.Store) and user.operands[0] is value:
         return "it is stored in memory"
+    if isinstance(user, Microkernel) and not (_runs_once(op) or _is_fenced(user, around)):
+        return "a microkernel may still use it when it is made again"
     if isinstance(user, dma.Transfer | dma.WaitForTransfer | Microkernel) or user.is_terminator:
         return None
     effects = own_effects(user)

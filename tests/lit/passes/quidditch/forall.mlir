@@ -6,6 +6,7 @@
 // CHECK-DAG: #[[$START:.*]] = affine_map<(d0, d1, d2) -> (d0 + d1 * d2)>
 // CHECK-DAG: #[[$JUMP:.*]] = affine_map<(d0) -> (d0 * 3)>
 // CHECK-LABEL: @by_option
+// CHECK: cf.assert
 // CHECK-NEXT: %[[CORE:.*]] = quidditch_snitch.compute_core_index {compute_cores = 3 : i64}
 // CHECK-NEXT: %[[FIRST:.*]] = affine.apply #[[$START]](%arg0, %[[CORE]], %arg2)
 // CHECK-NEXT: %[[STEP:.*]] = affine.apply #[[$JUMP]](%arg2)
