@@ -72,14 +72,13 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
     ) -> None:
         boundary = boundaries.get(unit)
         survey = Survey(unit, Flow(program.default_space, program.summaries), program.model_of)
+        unknown = set(survey.unknown)
         for op in survey.unknown:
             if any(arg in survey.flow.sources for block in op.successors for arg in block.args):
                 raise op.error("cannot be bufferized, but shares a successor with a branch that is")
             if not (self.allow_unknown_ops or program.is_excluded(op)):
                 raise op.error("cannot be bufferized; 'allow-unknown-ops' leaves it on tensors")
-            if op.name == "dma.start_tensor_copy" and any(
-                map(program.model_of, op.results[0].users)
-            ):
+            if op.name == "dma.start_tensor_copy" and not unknown.issuperset(op.results[0].users):
                 raise op.error("must be bufferized along with its users; add 'dma' to the filter")
             if isinstance(op, UnknownOp):
                 _require_unchanged_signatures(op, boundaries, program)

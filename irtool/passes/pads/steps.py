@@ -67,7 +67,8 @@ def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: Step) -> tuple[F
     if isinstance(low, int) or isinstance(high, int):
         return low, high
     left, right = bounds(low), bounds(high)
-    if max(min(left.high, -right.low), min(right.high, -left.low)) <= _MAX_SHIFT:
+    harmless = 1 << bit_width(INDEX) * 3 // 8
+    if max(min(left.high, -right.low), min(right.high, -left.low)) <= harmless:
         return low, high
     facts = (axis.size, size := axis.size + low + high)
     tamed = sizes.minimum(sizes.maximum(low, -axis.size, op, facts), size, op, facts)

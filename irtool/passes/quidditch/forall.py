@@ -7,7 +7,6 @@ from math import prod
 
 from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
 from irtool.analysis.integers import index_range
-from irtool.dialects import affine, arith, scf
 from irtool.analysis.ranges import Ranges
 from irtool.dialects import affine, arith, cf, scf
 from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
@@ -15,7 +14,7 @@ from irtool.ir.affine import AffineExpr, AffineMap, Dim
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.traits import constant_int
-from irtool.ir.types import INDEX
+from irtool.ir.types import INDEX, bit_width
 from irtool.passes.quidditch.microkernels import is_inside_compute
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 
@@ -23,7 +22,7 @@ Axis = tuple[int | Value, int | Value, int | Value]
 """A lower bound, an upper bound and a step."""
 
 _SHORT = 1 << 24
-"""From a lower bound and with a step below this, no loop that ends gets near overflow."""
+"""From a lower bound and with a step below this, no loop that ends gets near 2^63."""
 
 
 class LowerForall(Pass, name="quidditch-lower-forall-op"):
@@ -98,7 +97,7 @@ def _may_overflow(op: scf.Forall, ranges: Ranges) -> bool:
         entry if isinstance(entry, int) else ranges.at(op, entry).interval.high
         for entry in _axes(op)[0]
     )
-    return max(lower, step) >= _SHORT
+    return max(lower, step) >= _SHORT or bit_width(INDEX) < 64
 
 
 def _assert_no_overflow(axis: Axis, count: int, build: Builder) -> None:
