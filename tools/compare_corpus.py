@@ -16,6 +16,7 @@ from pathlib import Path
 
 from irtool.api.equivalence import compare
 from irtool.api.running import as_module
+from irtool.interp.modules import NOTHING_TO_COMPARE, SAME
 from irtool.interp.options import CheckOptions
 from irtool.interp.reports import Report
 from irtool.ir.diagnostics import IRError
@@ -83,6 +84,9 @@ def main() -> None:
         except IRError as error:
             print(f"{name}: not read: {error.diagnostic.message}")
             continue
+        cases["same"] += sum(finding.detail == SAME for finding in report.findings)
+        # What needs no run says nothing about how much the interpreter can check.
+        report = Report(f for f in report.findings if f.detail != SAME and f != NOTHING_TO_COMPARE)
         total.findings += report.findings
         cases["with functions"] += bool(report.findings)
         cases["checked"] += bool(report.equal or report.different)
@@ -95,7 +99,8 @@ def main() -> None:
     for text, count in Counter(reason(each.detail) for each in total.not_checked).most_common(25):
         print(f"{count:6} {text}")
     share = 1 - len(total.not_checked) / max(len(total.findings), 1)
-    print(f"functions: {total.summary()} ({share:.1%} checked)")
+    print(f"changed functions: {total.summary()} ({share:.1%} checked)")
+    print(f"unchanged functions: {cases['same']}")
     print(f"cases: {cases['checked']} of {cases['with functions']} have a checked function")
 
 

@@ -15,7 +15,7 @@ from irtool.api.arrays import save_arrays
 from irtool.api.running import as_module, entry_label
 from irtool.api.runtime import room_for_ir
 from irtool.interp.functions import functions_in
-from irtool.interp.modules import compare_all, compare_changed
+from irtool.interp.modules import NOTHING_TO_COMPARE, compare_all, compare_changed, has_code
 from irtool.interp.options import CheckOptions
 from irtool.interp.reports import Finding, Report
 from irtool.ir.cloning import clone
@@ -38,7 +38,7 @@ def compare(
     options: CheckOptions = _DEFAULTS,
     entry: str | None = None,
 ) -> Report:
-    """A finding for each function of `before`, or for `entry` alone. Texts are parsed."""
+    """A finding for each function of either, or for `entry` alone. Texts are parsed."""
     with room_for_ir():
         old, new = as_module(before, "<before>"), as_module(after, "<after>")
         only = entry_label(old, entry) if entry or options.inputs is not None else None
@@ -84,10 +84,22 @@ class StrictEquivalenceCheck(EquivalenceCheck):
     def __init__(self, options: CheckOptions, log: Callable[[str], None]) -> None:
         super().__init__(options)
         self._log = log
+        self._has_seen_code = self._has_skipped = False
+
+    def conclude(self) -> bool:
+        """After the last chunk: whether there was code, and all of it was checked."""
+        if not self._has_seen_code:
+            self._log(f"check-equivalence: {NOTHING_TO_COMPARE}\n")
+        return self._has_seen_code and not self._has_skipped
+
+    def before(self, step: Pass, op: Operation) -> None:
+        self._has_seen_code = self._has_seen_code or has_code(op)
+        super().before(step, op)
 
     def found(self, finding: Finding, before: Operation, after: Operation) -> None:
         super().found(finding, before, after)
         if finding.verdict == "not checked":
+            self._has_skipped = True
             self._log(f"check-equivalence: {finding}\n")
         elif finding.verdict == "different":
             change = f"the pass '{finding.step}' changed what {finding.function} does"
@@ -102,6 +114,7 @@ class StrictEquivalenceCheck(EquivalenceCheck):
             raise error.note(replay)
 
     def finished(self, root: Operation) -> None:
+        self._has_seen_code = self._has_seen_code or has_code(root)
         self._log(f"check-equivalence: {self.report.summary()}\n")
         self.report = Report()
 

@@ -140,7 +140,7 @@ class _Job:
             self._fail(error.diagnostic)
         except (OSError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._outcome = JobOutcome.FAILED
             self._observer.crashed(error, f"{chunk.name}:{chunk.first_line}")
         return []

@@ -17,6 +17,6 @@ class Observer:
     def diff(self, lines: Sequence[str]) -> None:
         """What one pass changed, as a unified diff without line ends."""
 
-    def crashed(self, error: Exception, where: str) -> None:
-        """irtool itself failed on the input at `where`. Returning goes on to the next chunk."""
+    def crashed(self, error: BaseException, where: str) -> None:
+        """irtool or a plugin failed on the input at `where`. Returning goes on to the next one."""
         raise error

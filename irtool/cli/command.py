@@ -86,7 +86,7 @@ class Command(click.Command):
         except MemoryError:
             with suppress(MemoryError):
                 terminal.diagnostic(Diagnostic("error", "out of memory"))
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # A plugin may call `sys.exit`.
             terminal.crashed(error, self.name or "")
         return FAILED
 

@@ -20,7 +20,7 @@ class Crash(NamedTuple):
     text: str
 
 
-def explain(error: Exception, where: str) -> Crash:
+def explain(error: BaseException, where: str) -> Crash:
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
     notes: list[str] = getattr(error, "__notes__", [])
     wants_all = os.environ.get("IRTOOL_TRACEBACK", "0") not in ("", "0")
@@ -63,7 +63,7 @@ def _is_of_plugin(frame: FrameType) -> bool:
     return _package(frame) in plugins or os.path.dirname(frame.f_code.co_filename) in folders
 
 
-def _op_in_hand(own: list[FrameType], error: Exception) -> Operation | None:
+def _op_in_hand(own: list[FrameType], error: BaseException) -> Operation | None:
     """The op that the plugin's innermost frame holds, or else the last one that irtool held."""
     everything = [frame for frame, _ in walk_tb(error.__traceback__)]
     for frame in [*reversed(own), *reversed(everything)]:

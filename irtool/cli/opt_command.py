@@ -56,10 +56,12 @@ class OptCommand(Command):
         except IRError as error:
             raise BadText(error) from None
         settings = _settings(flags, pipeline)
+        check = None
         if flags["check_equivalence"]:
             from irtool.cli.run_options import equivalence_check
 
-            settings = settings._replace(hooks=[*settings.hooks, equivalence_check(flags, ctx.obj)])
+            check = equivalence_check(flags, ctx.obj)
+            settings = settings._replace(hooks=[*settings.hooks, check])
         if flags["show_distributions"]:
             from irtool.cli.distributions import ShowDistributions
 
@@ -82,7 +84,8 @@ class OptCommand(Command):
 
         if not write_output(flags["output"], produce):
             return FAILED
-        return UNCHECKED if outcome is JobOutcome.UNCHECKED and not flags["allow_unchecked"] else 0
+        is_checked = (check is None or check.conclude()) and outcome is JobOutcome.SUCCEEDED
+        return 0 if is_checked or flags["allow_unchecked"] else UNCHECKED
 
 
 def _answer(context: click.Context) -> str | None:

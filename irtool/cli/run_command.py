@@ -11,22 +11,21 @@ from irtool import __version__
 from irtool.api.arrays import save_arrays
 from irtool.api.equivalence import compare, save_replay
 from irtool.api.running import as_module, run
-from irtool.cli.command import FAILED, Command
+from irtool.cli.command import FAILED, UNCHECKED, Command
 from irtool.cli.excerpts import printable
 from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
-from irtool.cli.opt_flags import PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
+from irtool.cli.opt_flags import ALLOW_UNCHECKED, PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
 from irtool.cli.run_options import arrays_from, check_options, limits_from
 from irtool.cli.terminal import Terminal
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
 from irtool.ir.writing import replaceable
 
-NOTHING_CHECKED = 3
 _EXPECT_TOLERANCE = 1e-4
 _HELP = """Run a function of FILE on NumPy, and print each result as an MLIR attribute.
 
 With --compare, run every function of both files on the same inputs. The exit status is then 0 when
-none differs, 1 when one does, and 3 when none could be checked.
+all are equal, 1 when one differs, and 3 when anything could not be checked.
 """
 
 _SECTIONS = {
@@ -39,6 +38,7 @@ _SECTIONS = {
         flag("--outputs", "Save the results as arrays out0, out1...", "FILE.npz"),
         flag("--expect", "Fail unless the results match arrays out0, out1...", "FILE.npz"),
         flag("--compare", "Check that this file does what FILE does.", "OTHER"),
+        ALLOW_UNCHECKED,
         flag(
             "--tolerance",
             "Let floats differ by T * (1 + |expected|); for --expect, the 1 shrinks to the array's "
@@ -129,7 +129,9 @@ def _compare(flags: dict[str, Any], terminal: Terminal) -> int:
         if finding.verdict == "different" and options.inputs is None:
             lines.append("  " + save_replay(finding, options, *[each.text for each in sources]))
     write_stdout("".join(printable(line) + "\n" for line in [*lines, report.summary()]))
-    return FAILED if report.different else 0 if report.equal else NOTHING_CHECKED
+    if report.different:
+        return FAILED
+    return 0 if report or flags["allow_unchecked"] else UNCHECKED
 
 
 command = RunCommand("irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP)

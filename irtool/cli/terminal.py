@@ -52,7 +52,7 @@ class Terminal(Observer):
         else:
             self.log("\n".join(lines) + "\n")
 
-    def crashed(self, error: Exception, where: str) -> None:
+    def crashed(self, error: BaseException, where: str) -> None:
         from irtool.cli.crashes import explain
 
         diagnostic, text = explain(error, where)

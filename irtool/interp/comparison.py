@@ -16,13 +16,14 @@ from irtool.interp.kernel_search import KernelSearch, small_grid
 from irtool.interp.kernels import is_kernel
 from irtool.interp.leeway import Leeway
 from irtool.interp.machine import Machine, Program, indices_as_in
+from irtool.interp.numerics import Array
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import observe
 from irtool.interp.outside import SeededOutside
 from irtool.interp.pairing import Pair, Pairing, Place, Trace
 from irtool.interp.parameters import Inputs
 from irtool.interp.reports import Finding, Verdict
-from irtool.interp.search import Search, hints_in
+from irtool.interp.search import STYLES, Search, hints_in
 from irtool.interp.spelling import first_difference
 from irtool.interp.values import Data
 from irtool.interp.variables import may_change, overwrite, shared_globals, starts_late
@@ -54,23 +55,29 @@ class _DoesNotCount(Exception):
         self.fault = fault
 
 
-def compare_functions(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
+def compare_functions(
+    name: str, before: Version, after: Version, options: CheckOptions, *, has_stubs: bool = False
+) -> Finding:
+    """With `has_stubs`, some callees lack their real bodies, so calls answer with any value."""
     try:
         with indices_as_in(before.function):
             if index_width(after.function) != index_width(before.function):
                 raise Unsupported("has an index of another width in the new version")
-            return _Comparison(name, before, after, options).run()
+            return _Comparison(name, before, after, options, has_stubs).run()
     except Fault as fault:
         return Finding(name, "not checked", story(fault), before.function.origin)
 
 
 class _Comparison:
-    def __init__(self, name: str, before: Version, after: Version, options: CheckOptions) -> None:
+    def __init__(
+        self, name: str, before: Version, after: Version, options: CheckOptions, has_stubs: bool
+    ) -> None:
         self._name = name
         self._versions = before, after
         self._options = options
         used = [reachable(version.function, version.program.lookup) for version in self._versions]
         self._hints = hints_in(inner for ops in used for op in ops for inner in op.walk())
+        self._has_stubs = has_stubs
         self._watched = shared_globals(
             before.function, after.function, (before.program, after.program), used
         )
@@ -119,7 +126,7 @@ class _Comparison:
                 break
         if not given:
             evidence.obstacle = evidence.obstacle or self._pairing.narrowing
-        return self._finding(*evidence.verdict())
+        return self._finding(*evidence.verdict())._replace(is_exact=not evidence.inexact)
 
     def _different(self, difference: _Difference, inputs: Inputs) -> Finding:
         text = difference.text
@@ -140,11 +147,14 @@ class _Comparison:
     def _finding(self, verdict: Verdict, detail: str, origin: Origin | None = None) -> Finding:
         return Finding(self._name, verdict, detail, origin or self._versions[0].function.origin)
 
+    def _outside(self, seed: int) -> SeededOutside:
+        return SeededOutside(seed, STYLES, self._hints) if self._has_stubs else SeededOutside(seed)
+
     def _trace(self, side: int, inputs: Inputs, shake: int | None = None) -> Trace:
         program, function = self._versions[side]
         leeway, outside, progress = (
             Leeway(shake),
-            SeededOutside(inputs.seed),
+            self._outside(inputs.seed),
             self._options.progress,
         )
         m = Machine(
@@ -190,7 +200,13 @@ class _Comparison:
                 if difference := _compare(pair, traces, tolerance, shaken):
                     return difference
         compared = [data for pair in pairs if (data := pair.before.of(before))]
-        self._evidence.accept(before.entered, compared, is_exact=not suspects)
+        untouched = [
+            data
+            for number, data in before.outcome.arguments.items()
+            if data and _holds(data, inputs.arrays[number])
+        ]
+        made = [data for data in compared if not any(data is each for each in untouched)]
+        self._evidence.accept(before.entered, compared, made, is_exact=not suspects)
         return None
 
     def _shaken(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
@@ -202,6 +218,10 @@ class _Comparison:
         if any(trace.callees != plain.callees for trace in traces):
             raise _DoesNotCount("with other roundings, it makes other calls")
         return traces
+
+
+def _holds(data: Data, array: Array) -> bool:
+    return not np.any(data.mask) and data.array.tobytes() == array.tobytes()
 
 
 def _compare(

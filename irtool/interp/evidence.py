@@ -36,22 +36,29 @@ class Evidence:
         self._missed: dict[Block, str] = {}
         """Code that a refused run stopped in, or just before, and why it stopped."""
         self._entered: set[Block] = set()
-        self._inexact = 0
-        self._has_values = self._has_elements = self._has_defined = False
+        self.inexact = 0
+        """How many inputs agreed only within a tolerance."""
+        self._has_values = self._has_elements = self._has_defined = self._has_undefined = False
 
     def refuse(self, why: str, fault: Fault | None) -> None:
         self._excuse = self._excuse or why
         for block in _work_at(fault) if fault else ():
             self._missed.setdefault(block, why)
 
-    def accept(self, entered: set[Block], compared: Sequence[Data], is_exact: bool) -> None:
-        """The original ran the blocks in `entered`, and gave `compared`."""
+    def accept(
+        self, entered: set[Block], compared: Sequence[Data], made: Sequence[Data], is_exact: bool
+    ) -> None:
+        """The original ran the blocks in `entered`, and gave `compared`.
+
+        `made` is that without the memory that it left as it came.
+        """
         self.count += 1
         self._entered |= entered
-        self._inexact += not is_exact
+        self.inexact += not is_exact
         self._has_values |= bool(compared)
         self._has_elements |= any(0 not in data.shape for data in compared)
-        self._has_defined = self._has_defined or not all(np.all(data.mask) for data in compared)
+        self._has_defined = self._has_defined or not all(np.all(data.mask) for data in made)
+        self._has_undefined = self._has_undefined or any(np.any(data.mask) for data in made)
 
     @property
     def doubt(self) -> str | None:
@@ -63,16 +70,16 @@ class Evidence:
                 return f"only inputs that skip some of its work counted: {why}"
         if self._excuse and self._has_values and not self._has_elements:
             return f"only inputs with empty results counted: {self._excuse}"
+        if self._has_undefined and not self._has_defined:
+            return "the original gives only poison or uninitialized values"
         return None
 
     def verdict(self) -> tuple[Verdict, str]:
         if reason := self.obstacle or self.doubt:
             return "not checked", reason
         detail = f"on {counted(self.count, 'input')}"
-        if self._has_elements and not self._has_defined:
-            detail += ", but the original gives only poison or uninitialized values"
-        elif self._inexact:
-            detail += f" ({self._inexact} of them within a tolerance, not bit for bit)"
+        if self.inexact:
+            detail += f" ({self.inexact} of them within a tolerance, not bit for bit)"
         return "equal", detail
 
 

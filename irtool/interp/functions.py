@@ -1,15 +1,14 @@
-"""The functions of a module: their names, what they refer to, and whether they changed."""
+"""The functions of a module: their names, what they refer to, and what lies around them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike, SymbolTable, symbol_name
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp, UnknownOp
-from irtool.syntax.data_layout import index_width
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
 
@@ -24,7 +23,7 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
     found: dict[str, FunctionLike] = {}
     names: set[str] = set()
     nameless = 0
-    for child in (op for region in root.regions for block in region.blocks for op in block):
+    for child in _children(root):
         prefix = suffix = ""
         if child.regions and not isinstance(child, FunctionLike):
             name = _scope_name(child)
@@ -49,19 +48,47 @@ def _scope_name(op: Operation) -> str | None:
     return symbol_name(op)
 
 
-def other_code_in(root: Operation) -> dict[str, list[Operation]]:
-    """The ops that lie in no function that irtool knows, such as a `util.func`, by label."""
+def is_definition(op: Operation) -> bool:
+    return isinstance(op, FunctionLike) and bool(op.body.blocks)
+
+
+def _children(op: Operation) -> list[Operation]:
+    return [child for region in op.regions for block in region.blocks for child in block]
+
+
+def _is_scope(op: Operation) -> bool:
+    return not isinstance(op, FunctionLike) and (
+        isinstance(op, SymbolTable) or bool(op.regions and functions_in(op))
+    )
+
+
+def scopes_in(root: Operation) -> list[Operation]:
+    """The modules and the other ops that hold functions, from `root` inwards."""
+    found = [root] if _is_scope(root) else []
+    for scope in found:
+        found += filter(_is_scope, _children(scope))
+    return found
+
+
+def _outside_functions(root: Operation, *, declarations: bool) -> dict[str, list[Operation]]:
+    scopes = dict.fromkeys(scopes_in(root))
     found: dict[str, list[Operation]] = {}
-    pending = [root]
-    for op in pending:
+    for op in [root, *(child for scope in scopes for child in _children(scope))]:
         name = symbol_name(op)
-        if isinstance(op, FunctionLike) or (name and not op.regions):
-            continue
-        if isinstance(op, SymbolTable) or functions_in(op):
-            pending += [child for region in op.regions for b in region.blocks for child in b]
-        else:
+        is_declaration = bool(name) and not any(region.blocks for region in op.regions)
+        if op not in scopes and not is_definition(op) and is_declaration == declarations:
             found.setdefault(f"@{name}" if name else "other code", []).append(op)
     return found
+
+
+def other_code_in(root: Operation) -> dict[str, list[Operation]]:
+    """The ops that lie in no function that irtool knows, such as a `util.func`, by label."""
+    return _outside_functions(root, declarations=False)
+
+
+def declarations_in(root: Operation) -> dict[str, list[Operation]]:
+    """The symbols that hold no code, such as globals, by label."""
+    return _outside_functions(root, declarations=True)
 
 
 def symbols_used(op: Operation, lookup: Lookup) -> Iterator[Operation]:
@@ -80,20 +107,3 @@ def reachable(function: Operation, lookup: Lookup) -> list[Operation]:
                 seen.add(symbol)
                 found.append(symbol)
     return found
-
-
-def fingerprint(code: Sequence[Operation], lookup: Lookup) -> list[object]:
-    """Equal for two pieces of code with the same ops, globals and declarations."""
-    ops = [inner for op in code for inner in op.walk()]
-    blocks = [block for op in ops for region in op.regions for block in region.blocks]
-    values = [*(arg for b in blocks for arg in b.args), *(r for op in ops for r in op.results)]
-    number = {each: place for place, each in enumerate([*blocks, *values])}
-    symbols = [symbol for op in code for symbol in symbols_used(op, lookup)]
-    return [
-        [index_width(op) for op in code],
-        [value.type for value in values],
-        [(len(block.args), len(list(block))) for block in blocks],
-        [(op.name, dict(op.attrs), [len(r.blocks) for r in op.regions]) for op in ops],
-        [[number.get(each) for each in (*op.operands, *op.successors)] for op in ops],
-        [dict(op.attrs) for op in symbols if not any(region.blocks for region in op.regions)],
-    ]

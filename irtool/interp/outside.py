@@ -34,10 +34,15 @@ class Call(NamedTuple):
 
 
 class SeededOutside:
-    def __init__(self, seed: int) -> None:
+    def __init__(
+        self, seed: int, styles: Sequence[Style] | None = None, hints: Sequence[float] = ()
+    ) -> None:
         self.calls: list[Call] = []
         self.has_answered = False
         self._seed = seed
+        choices = styles or _STYLES
+        self._style = choices[seed % len(choices)]
+        self._hints = hints
 
     def call(self, m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
         if not all(isinstance(arg, Data | Buffer) for arg in args):
@@ -48,7 +53,7 @@ class SeededOutside:
         m.spend(_STEPS_PER_CALL)
         seen = [arg.read() if isinstance(arg, Buffer) else arg for arg in args]
         self.calls.append(Call(function, seen))
-        sampler = Sampler([self._seed, len(self.calls)])
+        sampler = Sampler([self._seed, len(self.calls)], self._hints)
         results = []
         for type in function.signature.results:
             data = self._draw(m, sampler, Parameter.of(type))
@@ -67,4 +72,4 @@ class SeededOutside:
         sizes = (None,) if parameter.shape is None else parameter.shape
         shape = [_DYNAMIC_SIZE if size is None else size for size in sizes]
         m.reserve([*shape, 8], dtype_of(parameter.element))
-        return Data(sampler.array(_STYLES[self._seed % len(_STYLES)], shape, parameter.element))
+        return Data(sampler.array(self._style, shape, parameter.element))

@@ -21,6 +21,8 @@ class Finding(NamedTuple):
     """The arrays that show a difference, as `irtool-run --inputs` reads them."""
     step: str | None = None
     """The pass whose work was checked."""
+    is_exact: bool = True
+    """False if it took a tolerance to find the function equal."""
 
     def __str__(self) -> str:
         after = f" after '{self.step}'" if self.step else ""

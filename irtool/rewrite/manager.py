@@ -113,7 +113,7 @@ class PassManager:
             for hook in reversed(entered):
                 hook.failed(step, op)
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             error.add_note(f"in the pass '{step.name}'")
             raise
 

@@ -36,7 +36,7 @@ MEMBERS = {
     "Builder": "after at_end at_start before constant create erase modified move remark replace "
     "replace_uses set_operand",
     "Declined": "",
-    "Diagnostic": "message notes severity",
+    "Diagnostic": "is_unchecked message notes severity",
     "Finding": "detail function inputs verdict",
     "FloatType": "name width",
     "IRError": "diagnostic",
@@ -46,7 +46,7 @@ MEMBERS = {
     "set_attr syntax verify walk",
     "Pass": "example name run",
     "Region": "blocks",
-    "Remarks": "count remark warn",
+    "Remarks": "count remark unchecked warn",
     "Report": "different equal findings not_checked",
     "TensorType": "element rank shape",
     "Type": "",

@@ -9,6 +9,7 @@ import pytest
 from support import ROOT, run_command, script
 
 from irtool.cli import opt_command
+from irtool.cli.run_command import command as irtool_run
 from irtool.ir import registry
 from irtool.rewrite import passes
 
@@ -212,6 +213,35 @@ def test_a_plugin_keeps_the_work_in_one_process(irtool, plugin, monkeypatch):
     for flags in ([], [plugin("")]):
         irtool(TWICE, *flags, check=False)
     assert [settings.processes for settings in jobs] == [4, 1]
+
+
+EXITS = {
+    "at import": ("sys.exit(0)", []),
+    "in a pass": (
+        'class Mine(Pass, name="mine"):\n    def run(self, root, remarks): sys.exit()',
+        ["--mine"],
+    ),
+    "in a verifier": ("    def verify(self): sys.exit(0)", []),
+    "in a fold": ("@canonical\ndef fold(op: Flip, build): sys.exit(3)", ["--canonicalize"]),
+    "in a meaning": (
+        "@interprets(Flip)\ndef _(op, source): sys.exit(0)",
+        ["--canonicalize", "--check-equivalence"],
+    ),
+}
+
+
+@pytest.mark.parametrize("where", EXITS)
+def test_a_plugin_that_exits_has_failed(failing, plugin, where):
+    source, flags = EXITS[where]
+    text = FLIP.replace("return", "%dead = arith.constant 0 : i1 return")
+    said = failing(text, plugin(f"import sys\n{OP}{source}"), *flags)
+    assert "error: a plugin raised SystemExit" in said and "mine.py" in said
+
+
+def test_a_plugin_that_exits_fails_a_run(plugin):
+    load = plugin(f"import sys\n{OP}{EXITS['in a meaning'][0]}")
+    done = run_command(irtool_run, FLIP, load)
+    assert done.status == 1 and "error: a plugin raised SystemExit" in done.stderr
 
 
 ON_BUFFERS = """

@@ -124,7 +124,8 @@ def test_only_changed_functions_are_run_and_the_unchecked_are_listed(irtool):
         + f"func.func @g() {{ {dead} return }}"
         + f'func.func @h() {{ {dead} "a.b"() : () -> () return }}'
     )
-    done = irtool(text, "--canonicalize", "--check-equivalence")
+    done = irtool(text, "--canonicalize", "--check-equivalence", check=False)
+    assert done.status == 3
     assert done.stdout == irtool(text, "--canonicalize").stdout
     assert "@h after 'canonicalize': not checked: 'a.b' op has no meaning" in done.stderr
     assert done.stderr.endswith("1 equal, 0 different, 1 not checked\n")
@@ -143,7 +144,8 @@ def test_progress_shows_late_and_only_on_a_terminal(monkeypatch, capfd):
 
 def test_a_change_in_a_foreign_function_is_not_checked(irtool):
     text = "util.func public @f() {\n %dead = arith.constant 1 : i32\n util.return\n}"
-    done = irtool(text, "--canonicalize", "--check-equivalence")
+    done = irtool(text, "--canonicalize", "--check-equivalence", check=False)
+    assert done.status == 3
     assert "after 'canonicalize': not checked: 'util.func' is not a function" in done.stderr
 
 

@@ -63,7 +63,12 @@ PAIRS = {
         "%r = arith.constant 2.7182820 : $",
         "different",
     ),
-    "refined poison": ("%r = ub.poison : $", X, "equal"),
+    "only poison": ("%r = ub.poison : $", X, "not checked"),
+    "refined poison": (
+        "%p = ub.poison : $ %c = arith.cmpf olt, %x, %y : $ %r = arith.select %c, %x, %p : $",
+        X,
+        "equal",
+    ),
     "new poison": (X, "%r = ub.poison : $", "different"),
     "the same calls": (
         LOG + "%r = arith.addf %a, %y : $",
@@ -72,7 +77,7 @@ PAIRS = {
     ),
     "a lost call": (LOG + X, X, "different"),
     "another argument": (LOG + X, LOG.replace("%x", "%y") + X, "different"),
-    "an unknown op": ('%r = "other.op"() : () -> $',) * 2 + ("not checked",),
+    "an unknown op": ('%r = "other.op"() : () -> $', X, "not checked"),
 }
 
 
@@ -237,8 +242,8 @@ def test_a_version_that_takes_fewer_sizes_is_not_equal():
     assert compare(text.replace("?", "4"), text).equal
 
 
-def test_equal_says_what_it_rests_on():
-    assert "only poison" in finding(*PAIRS["refined poison"][:2]).detail
+def test_a_verdict_says_what_it_rests_on():
+    assert "only poison" in finding(*PAIRS["only poison"][:2]).detail
     assert "not bit for bit" in finding(*PAIRS["reassoc"][:2]).detail
 
 

@@ -27,6 +27,10 @@ class Resources:
     def named(self, name: str) -> Resource:
         return self.blobs.setdefault(name, Resource(name))
 
+    def contents(self) -> tuple[dict[str, str | None], dict[str, _Groups]]:
+        """Equal for two files with the same resources."""
+        return {name: blob.text for name, blob in self.blobs.items()}, self._others
+
     def read(self, metadata: Node) -> None:
         for section in metadata.children:
             title, *groups = section.children

@@ -94,7 +94,8 @@ def test_inputs_beyond_the_promise_do_not_count(irtool, tmp_path):
     text = (KERNELS / f"combine_Nof64.{STAGES[0]}").read_text()
     inputs = save(tmp_path / "inputs.npz", [*partial_results(5), np.zeros(HEAD), np.zeros(1), 5])
     flags = [f"{SHRINK}=max-extent=4", "--check-equivalence", "--inputs", inputs, "--grid=1"]
-    log = irtool(text, *flags).stderr
+    status, _, log = irtool(text, *flags, check=False)
+    assert status == 3
     assert "promised at most 4" in log and "0 equal, 0 different, 1 not checked" in log
 
 
