@@ -26,7 +26,8 @@ def explain(error: BaseException, where: str) -> Crash:
     wants_all = os.environ.get("IRTOOL_TRACEBACK", "0") not in ("", "0")
     whole = "".join(format_exception(error)) if wants_all else ""
     own = _plugin_frames(error)
-    if not own and not (plugins and isinstance(error, SyntaxError)):
+    is_exit = isinstance(error, SystemExit)
+    if not own and not is_exit and not (plugins and isinstance(error, SyntaxError)):
         if isinstance(error, OSError):
             subject = f"{error.filename}: " if error.filename else ""
             return Crash(Diagnostic("error", f"{subject}{error.strerror or error}"), "")
@@ -37,7 +38,12 @@ def explain(error: BaseException, where: str) -> Crash:
         return Crash(None, line + whole)
     op = _op_in_hand([frame for frame, _ in own], error)
     context = f" ({', '.join(notes)})" if notes else ""
-    diagnostic = Diagnostic("error", f"a plugin raised {what}{context}", op.origin if op else None)
+    origin = op.origin if op else None
+    if isinstance(error, SystemExit):
+        at = f" at {own[-1][0].f_code.co_filename}:{own[-1][1]}" if own else ""
+        message = f"a plugin called sys.exit({', '.join(map(repr, error.args))}){at}{context}"
+        return Crash(Diagnostic("error", message, origin), whole)
+    diagnostic = Diagnostic("error", f"a plugin raised {what}{context}", origin)
     frames = StackSummary.extract(iter(own)).format()
     heading = ["Traceback (most recent call last):\n"] if own else []
     ending = "".join(format_exception_only(error))

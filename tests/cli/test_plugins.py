@@ -235,13 +235,14 @@ def test_a_plugin_that_exits_has_failed(failing, plugin, where):
     source, flags = EXITS[where]
     text = FLIP.replace("return", "%dead = arith.constant 0 : i1 return")
     said = failing(text, plugin(f"import sys\n{OP}{source}"), *flags)
-    assert "error: a plugin raised SystemExit" in said and "mine.py" in said
+    assert "error: a plugin called sys.exit(" in said and "mine.py:" in said
+    assert "Traceback" not in said
 
 
 def test_a_plugin_that_exits_fails_a_run(plugin):
     load = plugin(f"import sys\n{OP}{EXITS['in a meaning'][0]}")
     done = run_command(irtool_run, FLIP, load)
-    assert done.status == 1 and "error: a plugin raised SystemExit" in done.stderr
+    assert done.status == 1 and "error: a plugin called sys.exit(0)" in done.stderr
 
 
 ON_BUFFERS = """
