@@ -33,3 +33,20 @@ def toy_passes(monkeypatch):
     from support.toy_passes import register
 
     register(monkeypatch)
+
+
+@pytest.fixture
+def plugin_entries():
+    """What one test adds to the op tables is gone after it."""
+    from irtool.ir.op_table import OpTable
+
+    before = {
+        table: ({key: list(each) for key, each in table._plugins.items()}, dict(table._authors))
+        for table in OpTable.tables
+    }
+    yield
+    for table in OpTable.tables:
+        table._plugins, authors = before.get(table, ({}, {}))
+        table._authors = {key: name for key, name in table._authors.items() if key[1]} | authors
+        table._found.clear()
+        table._has_module.clear()

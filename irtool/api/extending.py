@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irtool.interp.registry import semantics
@@ -26,6 +27,7 @@ def interprets(kind: type[Operation] | str) -> Callable[[Meaning], Meaning]:
 
     def register(function: Meaning) -> Meaning:
         @semantics(kind)
+        @wraps(function)
         def run(m: Machine, op: Operation) -> Any:
             from irtool.interp.plugin_ops import run_on_arrays
 

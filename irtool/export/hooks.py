@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from importlib import import_module
 
 from irtool.export.attributes import untranslated
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
-
-_DIALECTS = {name: f"irtool.export.dialects.{name}" for name in ("llvm", "triton_gen")}
+from irtool.ir.op_table import OpTable
 
 
 class Additions:
@@ -42,22 +40,18 @@ class Additions:
 
 
 Hook = Callable[[Operation, Attribute, Additions], None]
-_hooks: dict[str, Hook] = {}
-
-
-def translates(key: str) -> Callable[[Hook], Hook]:
-    """The hook runs for each op with that attribute, in the order of the text."""
-    return lambda hook: _hooks.setdefault(key, hook)
+_HOOKS: OpTable[Hook] = OpTable("translation", "irtool.export.dialects")
+translates = _HOOKS.register
+"""The decorated hook runs for each op with that attribute, in the order of the text."""
 
 
 def has_hooks(key: str) -> bool:
     """Whether `key` belongs to a dialect that takes part. Other attributes are dropped."""
-    return "." in key and key.partition(".")[0] in _DIALECTS
+    return "." in key and _HOOKS.load(key.partition(".")[0])
 
 
 def run_hooks(op: Operation, additions: Additions) -> None:
     for key in filter(has_hooks, sorted(op.attrs)):
-        import_module(_DIALECTS[key.partition(".")[0]])
-        if key not in _hooks:
+        if (hook := _HOOKS.get(key)) is None:
             raise untranslated(key)
-        _hooks[key](op, op.attrs[key], additions)
+        hook(op, op.attrs[key], additions)

@@ -16,7 +16,7 @@ from irtool.interp.leeway import Leeway
 from irtool.interp.memory import Allocation, Buffer, Owner, reach, row_major
 from irtool.interp.numerics import Array, DType, dtype_of
 from irtool.interp.options import Limits, Progress
-from irtool.interp.registry import Run, semantics_of
+from irtool.interp.registry import SEMANTICS, Run
 from irtool.interp.values import MAX_RANK, Data, require_rank
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
@@ -81,7 +81,8 @@ class Program:
             seen.update(used)
             # A tensor's memory goes with its last use.
             last_uses = [v for v in dict.fromkeys(used) if op.next and _stays_in(v, block)]
-            found = semantics_of(op) or (_yield if op.is_terminator else _unknown, op.is_terminator)
+            ends = op.is_terminator
+            found = SEMANTICS.get(op) or (_yield if ends else _unknown, ends)
             if _highest_rank(op) > MAX_RANK:
                 found = _refuse_rank, False
             is_scalar = not any(isinstance(type, ShapedType) for type in op.result_types)

@@ -12,9 +12,10 @@ from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.numerics import Array, dtype_of
-from irtool.interp.registry import semantics, semantics_of
+from irtool.interp.registry import semantics
 from irtool.interp.values import Data, require_fit, require_shape
 from irtool.ir.core import Operation
+from irtool.ir.op_table import OpTable
 from irtool.ir.types import (
     AnyMemRef,
     FloatType,
@@ -32,14 +33,14 @@ SUMS = (arith.AddF, arith.SubF)
 _ROUNDING = (*SUMS, arith.MulF, arith.DivF, arith.RemF, arith.TruncF, math.Fma, math.Sqrt)
 _LOOSE_ROUNDING = frozenset(["reassoc", "contract", "arcp", "afn"])
 
-_kernels: dict[type[Operation], Kernel] = {}
+KERNELS: OpTable[Kernel] = OpTable("kernel", "irtool.interp.dialects")
 
 
 def pointwise(*classes: type[Operation]) -> Callable[[KernelT], KernelT]:
     """Registers a kernel. An undefined operand gives an undefined result; fastmath is seen to."""
 
     def register(kernel: KernelT) -> KernelT:
-        _kernels.update(dict.fromkeys(classes, kernel))
+        KERNELS.add(classes, kernel)
         semantics(*classes, lanewise=True)(_run)
         return kernel
 
@@ -62,14 +63,15 @@ class _Prepared(NamedTuple):
 
 
 def _prepare(op: Operation) -> _Prepared:
-    semantics_of(op)
+    kernel = KERNELS.get(op)
+    assert kernel is not None
     for type in op.result_types:
         dtype_of(element_of(type))
         if isinstance(type, AnyMemRef):
             raise Unsupported("has no meaning on memrefs")
     is_shaped = isinstance(op.results[0].type, ShapedType)
     divides = isinstance(op, arith.Division)
-    return _Prepared(_kernels[op.__class__], fastmath_flags(op), is_shaped, divides)
+    return _Prepared(kernel, fastmath_flags(op), is_shaped, divides)
 
 
 def _run(m: Machine, op: Operation) -> Any:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from irtool.ir.op_table import OpTable
 
 if TYPE_CHECKING:
     from irtool.ir.attributes import Attribute
@@ -12,6 +13,9 @@ if TYPE_CHECKING:
 
     # Takes the text between `<` and `>` (None without them); raises ValueError on a bad one.
     AttributeFactory = Callable[[str | None], Attribute]
+
+
+T = TypeVar("T")
 
 
 class Dialect(NamedTuple):
@@ -31,9 +35,20 @@ dialects: dict[str, Dialect] = {}
 plugins: dict[str, str] = {}
 """For the top-level module of each loaded plugin, the path or name that loads it."""
 _searched: set[str] = set()
-_sought_modules: set[str] = set()
-_ops: dict[str, type[Operation]] = {}
-_attributes: dict[str, AttributeFactory] = {}
+
+
+class Declarations(OpTable[T]):
+    """By name. A dialect's module declares its own, and an installed plugin may add to those."""
+
+    def modules_of(self, dialect: str) -> list[str]:
+        known = dialect_of(dialect + ".")
+        if known is None or known.complete:
+            return [known.module] if known else []
+        return [known.module, *filter(None, [_installed_dialect(dialect)])]
+
+
+_ops: Declarations[type[Operation]] = Declarations("declaration")
+_attributes: Declarations[AttributeFactory] = Declarations("declaration")
 
 
 def register_dialect(
@@ -51,11 +66,11 @@ def may_multiply_dimensions(text: str) -> bool:
 
 
 def register_op(op_class: type[Operation]) -> None:
-    _ops[op_class.name] = op_class
+    _ops.add([op_class.name], op_class)
 
 
 def register_attribute(name: str, factory: AttributeFactory) -> None:
-    _attributes[name] = factory
+    _attributes.add([name], factory)
 
 
 def dialect_of(name: str) -> Dialect | None:
@@ -63,10 +78,15 @@ def dialect_of(name: str) -> Dialect | None:
     prefix, dot, _ = name.partition(".")
     if dot and prefix not in dialects and prefix not in _searched:
         _searched.add(prefix)
-        if module := installed_plugins("dialects").get(prefix):
+        if module := _installed_dialect(prefix):
             register_dialect(prefix, module)
-            plugins.setdefault(module.partition(".")[0], module)
     return dialects.get(prefix)
+
+
+def _installed_dialect(name: str) -> str | None:
+    if module := installed_plugins("dialects").get(name):
+        plugins.setdefault(module.partition(".")[0], module)
+    return module
 
 
 def installed_plugins(kind: str) -> Mapping[str, str]:
@@ -82,39 +102,18 @@ def is_complete(name: str) -> bool:
     return dialect is not None and dialect.complete
 
 
-def _load_dialect_of(name: str) -> None:
-    if dialect := dialect_of(name):
-        import_module(dialect.module)
-
-
 def lookup_op(name: str) -> type[Operation] | None:
-    if name not in _ops:
-        _load_dialect_of(name)
-    return _ops.get(name)
+    return _ops.get(name) if "." in name else None
 
 
 def lookup_attribute(name: str) -> AttributeFactory | None:
-    if name not in _attributes:
-        _load_dialect_of(name)
-    return _attributes.get(name)
+    return _attributes.get(name) if "." in name else None
 
 
 def loaded_ops() -> list[type[Operation]]:
-    return list(_ops.values())
+    return list(_ops.named().values())
 
 
 def ops_of(dialect: str) -> dict[str, type[Operation]]:
-    _load_dialect_of(dialect)
-    return {name: op for name, op in _ops.items() if name.startswith(dialect + ".")}
-
-
-def import_for_dialect(package: str, op_name: str) -> None:
-    """Import the module of `package` that is named after the op's dialect, if there is one."""
-    dialect = op_name.partition(".")[0]
-    module = f"{package}.{dialect}"
-    if module not in _sought_modules:
-        from importlib.util import find_spec
-
-        if dialect.isidentifier() and find_spec(module):
-            import_module(module)
-        _sought_modules.add(module)
+    _ops.load(dialect)
+    return {name: op for name, op in _ops.named().items() if name.startswith(dialect + ".")}

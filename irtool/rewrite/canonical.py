@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from irtool.ir.core import Operation
+from irtool.ir.op_table import OpTable, is_built_in
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.patterns import Op_contra, Outcome, Pattern
 
-_patterns: list[Pattern[Any]] = []
+_PATTERNS: OpTable[Pattern[Any]] = OpTable("patterns", "irtool.passes.canonicalize")
 
 
 def canonical(
@@ -22,11 +23,25 @@ def canonical(
     It makes a constant in place; the pass then shares and hoists it.
     """
     rule = function if isinstance(function, Pattern) else Pattern(function, kind)
-    _patterns.append(rule)
+    _PATTERNS.append([rule.kind], rule, rule.function)
     return rule
 
 
+def benefit(amount: int) -> Callable[[Pattern[Op_contra]], Pattern[Op_contra]]:
+    """Above `canonical`: try this pattern before those with a lower benefit. The default is 0."""
+
+    def rank(rule: Pattern[Op_contra]) -> Pattern[Op_contra]:
+        rule.benefit = amount
+        return rule
+
+    return rank
+
+
 def canonical_patterns(kind: type[Operation]) -> list[Pattern[Any]]:
-    """Those loaded so far that fit `kind`: by module name, and in a module as written."""
-    fitting = [rule for rule in _patterns if issubclass(kind, rule.kind)]
-    return sorted(fitting, key=lambda rule: rule.function.__module__)
+    """Those that fit `kind`: the plugins' first, then by benefit, then by name."""
+    return sorted(dict.fromkeys(_PATTERNS.all(kind)), key=_rank)
+
+
+def _rank(rule: Pattern[Any]) -> tuple[bool, int, str]:
+    is_own = is_built_in(rule.function)
+    return is_own, -rule.benefit, rule.name if is_own else ""

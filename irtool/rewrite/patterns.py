@@ -30,6 +30,8 @@ Op_contra = TypeVar("Op_contra", bound=Operation, contravariant=True)
 class Pattern(Generic[Op_contra]):
     """`function`, to be tried on each op of `kind`; by default, of its first annotation."""
 
+    benefit = 0
+
     def __init__(
         self,
         function: Callable[[Op_contra, Builder], Outcome],

@@ -48,7 +48,7 @@ func.func @f(%x: tensor<?xi4>) -> (tensor<?xi4>, tensor<?xi4>) {
 
 
 @pytest.fixture
-def plugin(tmp_path, monkeypatch):
+def plugin(tmp_path, monkeypatch, plugin_entries):
     """`plugin(source)` saves a plugin and gives its flag. What it registers lasts for one test."""
     monkeypatch.setattr(sys, "path", list(sys.path))
 
@@ -59,9 +59,8 @@ def plugin(tmp_path, monkeypatch):
     yield save
     ours = {n for n, m in sys.modules.items() if str(tmp_path) in str(vars(m).get("__file__"))}
     ours |= registry.plugins.keys()
-    for table in (passes._classes, registry._ops):
-        for name in [name for name, kind in table.items() if kind.__module__ in ours]:
-            del table[name]
+    for name in [name for name, kind in passes._classes.items() if kind.__module__ in ours]:
+        del passes._classes[name]
     for name in [name for name, dialect in registry.dialects.items() if dialect.module in ours]:
         del registry.dialects[name]
     for name in ours:

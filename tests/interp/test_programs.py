@@ -7,7 +7,7 @@ from support.programs import ROOT
 from irtool.api.arrays import load_arrays
 from irtool.api.running import run
 from irtool.interp.options import Limits
-from irtool.interp.registry import semantics_of
+from irtool.interp.registry import SEMANTICS
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects, ops_of
 from irtool.ir.symbols import HasVisibility
@@ -41,7 +41,7 @@ def test_models(path):
 def test_every_core_op_has_a_meaning():
     classes = [op for name, d in dialects.items() if d.complete for op in ops_of(name).values()]
     runnable = [op for op in classes if not op.is_terminator and not issubclass(op, HasVisibility)]
-    missing = {op.name for op in runnable if semantics_of(op()) is None}
+    missing = {op.name for op in runnable if SEMANTICS.get(op) is None}
     transforms = {f"linalg.winograd_{part}_transform" for part in ("filter", "input", "output")}
     # scf.forall runs the insertion; MLIR does not say which matrices the transforms use.
     assert missing == {"tensor.parallel_insert_slice", *transforms}

@@ -33,7 +33,7 @@ MAX_ELEMENTS = 4096
 
 def evaluate_scalars(op: Operation, scalars: Sequence[Attribute]) -> tuple[Attribute, ...] | None:
     """One element of each result, from one element of each operand, whatever the op's shape."""
-    rule = SCALAR_RULES.get(type(op))
+    rule = SCALAR_RULES.get(op)
     if rule is None or not all(isinstance(scalar, Scalar) for scalar in scalars):
         return None
     results = rule(op, *scalars)
@@ -45,7 +45,7 @@ def evaluate(op: Operation, operands: Sequence[Attribute]) -> tuple[Attribute, .
     types = [type for type in op.result_types if isinstance(type, RankedType) and type.is_static]
     if not any(isinstance(operand, DenseElementsAttr) for operand in operands):
         return None if types else evaluate_scalars(op, operands)
-    if len(types) != len(op.results) or type(op) not in SCALAR_RULES:
+    if len(types) != len(op.results) or SCALAR_RULES.get(op) is None:
         return None
     columns = _columns(operands, types[0].size or 0)
     if columns is None:
@@ -64,7 +64,7 @@ def evaluate(op: Operation, operands: Sequence[Attribute]) -> tuple[Attribute, .
 
 def why_not_evaluated(op: Operation, operands: Sequence[Attribute]) -> str | None:
     """Why `evaluate` gave nothing; None if it has no rule for `op`."""
-    if type(op) not in SCALAR_RULES:
+    if SCALAR_RULES.get(op) is None:
         return None
     for operand in operands:
         if not isinstance(operand, Scalar | DenseElementsAttr):

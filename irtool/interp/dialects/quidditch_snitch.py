@@ -10,7 +10,7 @@ from irtool.interp.control import counted_range, points
 from irtool.interp.faults import Divergent, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.memory import Buffer
-from irtool.interp.registry import Run, semantics, semantics_of
+from irtool.interp.registry import SEMANTICS, Run, semantics
 from irtool.interp.values import Data
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I8
@@ -95,7 +95,7 @@ def _inputs(op: Operation) -> list[Value]:
 
 
 def _deciding_inputs(op: Operation) -> list[Value]:
-    if op.is_terminator and isinstance(op.parent_op, Control) and semantics_of(op) is None:
+    if op.is_terminator and isinstance(op.parent_op, Control) and SEMANTICS.get(op) is None:
         return []
     return list(op.operands) if isinstance(op, Control) else _inputs(op)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.registry import MODELS, Model
 from irtool.rewrite import Builder
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def register_model(
     sized_like: int | None,
     updates: int | None,
 ) -> None:
-    class PluginModel(Model[Operation], ops=[kind]):
+    class PluginModel(Model[Operation]):
         def describe(self, op: Operation, flow: Flow) -> None:
             if not all(map(is_tensor, op.results)):
                 raise op.error("cannot be bufferized: it has a result that is no tensor")
@@ -40,6 +40,8 @@ def register_model(
                 results = [operands[updates]]
             function(op, rewriter.build, operands, results)
             return results
+
+    MODELS.add([kind], PluginModel(), function)
 
 
 def _allocate(result: Value, sized_like: Value | None, rewriter: Rewriter) -> Value:

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from irtool.analysis.buffers.interface import Bufferizable
 from irtool.ir.core import Operation, OpT, Value
-from irtool.ir.registry import import_for_dialect
+from irtool.ir.op_table import OpTable
 
 if TYPE_CHECKING:
     from irtool.passes.bufferize.rewriter import Rewriter  # noqa: F401 (named in a string below)
 
-_models: dict[type[Operation], Model[Any]] = {}
-_found: dict[type[Operation], Model[Any] | None] = {}
+MODELS: OpTable[Model[Any]] = OpTable("form on buffers", f"{__package__}.dialects")
 
 
 class Model(Bufferizable[OpT, "Rewriter"]):
@@ -21,8 +20,7 @@ class Model(Bufferizable[OpT, "Rewriter"]):
 
     def __init_subclass__(cls, ops: Sequence[type[Operation]] = ()) -> None:
         super().__init_subclass__()
-        _models.update(dict.fromkeys(ops, cls()))
-        _found.clear()
+        MODELS.add(ops, cls(), cls)
 
     def uniform_element(self, op: OpT) -> Value | None:
         """The scalar that every element of the op's result has, if there is one.
@@ -30,11 +28,3 @@ class Model(Bufferizable[OpT, "Rewriter"]):
         Where such a tensor would be copied, the new buffer is filled instead.
         """
         return None
-
-
-def model_of(op: Operation) -> Model[Any] | None:
-    kind = type(op)
-    if kind not in _found:
-        import_for_dialect(f"{__package__}.dialects", op.name)
-        _found[kind] = next((_models[base] for base in kind.__mro__ if base in _models), None)
-    return _found[kind]

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from irtool.analysis.visibility import Visibility
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
-from irtool.ir.registry import import_for_dialect
 from irtool.ir.traits import ConstantLike, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize import general
@@ -42,7 +41,7 @@ class Canonicalize(Pass, name="canonicalize"):
             raise IRError("'canonicalize' needs limits that are positive, or -1 for none")
         ops = root.walk()
         for kind in dict.fromkeys(map(type, ops)):
-            _load_patterns(kind)
+            canonical_patterns(kind)  # One dialect may have patterns for the ops of another.
         with sealed(root, ops) as has_captures:
             converged = self._rewrite(root, ops, remarks)
         if has_captures:
@@ -62,7 +61,6 @@ class Canonicalize(Pass, name="canonicalize"):
         def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
             if issubclass(kind, ConstantLike):
                 return [Pattern(pool.share_constant, kind)]
-            _load_patterns(kind)
             always = [rule for rule in general.PATTERNS if issubclass(kind, rule.kind)]
             return always + [rule for rule in canonical_patterns(kind) if self._is_wanted(rule)]
 
@@ -81,11 +79,6 @@ class Canonicalize(Pass, name="canonicalize"):
     def _is_wanted(self, rule: Pattern[Any]) -> bool:
         name = rule.name.replace(" ", "-")
         return name in (self.enable_patterns or [name]) and name not in self.disable_patterns
-
-
-def _load_patterns(kind: type[Operation]) -> None:
-    if not issubclass(kind, UnknownOp):
-        import_for_dialect(__name__, kind.name)
 
 
 def _unordered(ops: list[Operation]) -> set[Operation]:

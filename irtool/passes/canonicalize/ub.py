@@ -19,7 +19,7 @@ def _is_poison(value: Value) -> bool:
 
 @canonical
 def spread_poison(op: Elementwise, build: Builder) -> Outcome:
-    if type(op) not in SCALAR_RULES or not any(map(_is_poison, op.operands)):
+    if not any(map(_is_poison, op.operands)) or SCALAR_RULES.get(op) is None:
         return None
     if isinstance(op, arith.Select):
         return op.false_value if _is_poison(op.true_value) else op.true_value

@@ -6,6 +6,7 @@ from irtool.analysis.masks import MOVES
 from irtool.analysis.scalars import uniform_scalar
 from irtool.dialects import arith, linalg, tensor, tt
 from irtool.ir.core import Operation, Value
+from irtool.ir.op_table import OpTable
 from irtool.ir.traits import Elementwise
 from irtool.passes.tiles import linalg_steps, steps, tensor_steps, triton_steps
 from irtool.passes.tiles.steps import (
@@ -21,7 +22,8 @@ from irtool.passes.tiles.steps import (
     shape_of,
 )
 
-_STEPS: dict[type, type[Step]] = {
+STEPS: OpTable[type[Step]] = OpTable("way to cut an axis")
+_BUILT_IN: dict[type, type[Step]] = {
     Elementwise: steps.Pointwise,
     arith.Constant: steps.Constant,
     tensor.Pad: tensor_steps.Pad,
@@ -42,13 +44,15 @@ _STEPS: dict[type, type[Step]] = {
     tt.Reduce: triton_steps.Reduce,
     **dict.fromkeys(MOVES, triton_steps.Move),
 }
+for _kind, _step in _BUILT_IN.items():
+    STEPS.add([_kind], _step)
 
 Dimension = tuple[Value, int]
 
 
 def steps_of(op: Operation, known: Knowledge) -> list[Step]:
     """One for each axis along which `op` can be cut."""
-    kind = next((_STEPS[base] for base in type(op).__mro__ if base in _STEPS), None)
+    kind = STEPS.get(op)
     return [kind(op, axis, known) for axis in kind.axes(op)] if kind else []
 
 

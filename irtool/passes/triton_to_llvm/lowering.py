@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from irtool.dialects import llvm, tt
 from irtool.ir.core import Block, Operation, Value
+from irtool.ir.op_table import OpTable
 from irtool.ir.types import FunctionType
 from irtool.passes.triton_to_llvm.code import BARRIER, Code
 from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup, held_type
@@ -38,18 +39,9 @@ class Callee(NamedTuple):
 
 
 Rule = Callable[["Lowering", Any], Sequence[Tile]]
-RuleT = TypeVar("RuleT", bound=Rule)
-RULES: dict[type[Operation], Rule] = {}
-
-
-def lowers(*kinds: type[Operation]) -> Callable[[RuleT], RuleT]:
-    """The decorated function writes the code of these ops, and gives their results."""
-
-    def register(rule: RuleT) -> RuleT:
-        RULES.update(dict.fromkeys(kinds, rule))
-        return rule
-
-    return register
+RULES: OpTable[Rule] = OpTable("lowering to LLVM")
+lowers = RULES.register
+"""The decorated function writes the code of these ops, and gives their results."""
 
 
 @contextmanager
@@ -99,12 +91,12 @@ class Lowering:
         outer, self.code.source = self.code.source, op
         with blaming(op):
             if op.name != "llvm.intr.assume" or op.results:
-                if type(op) not in RULES:
+                if (rule := RULES.get(op)) is None:
                     raise Refused("irtool has no lowering for it")
                 for result in op.results:
                     held_type(result.type)
                     self.group.slots(result.type)
-                self.define(op.results, RULES[type(op)](self, op))
+                self.define(op.results, rule(self, op))
         self.code.source = outer
 
     def inline(self, block: Block, arguments: Iterable[Tile] = ()) -> Operation:

@@ -5,7 +5,7 @@ from support.equivalence import checked_passes
 from support.generators.snitch import KernelProgram
 
 from irtool.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
-from irtool.interp import registry
+from irtool.interp.registry import semantics
 from irtool.syntax import print_op
 
 BUFFERIZE = (
@@ -16,7 +16,7 @@ T = "tensor<4xi32>"
 
 
 @pytest.fixture(autouse=True)
-def late_kernels(monkeypatch):
+def late_kernels(plugin_entries):
     def start(m, op):
         m.state.setdefault(start, []).append((op.body, m.all(op.inputs)))
 
@@ -25,9 +25,8 @@ def late_kernels(monkeypatch):
             m.run(body, inputs)
             fence(m, op)
 
-    registry.semantics_of(MicrokernelFence.build())
-    for kind, run in ((MemRefMicrokernel, start), (MicrokernelFence, fence)):
-        monkeypatch.setitem(registry._semantics, kind, registry.Semantics(run, False))
+    semantics(MemRefMicrokernel)(start)
+    semantics(MicrokernelFence)(fence)
 
 
 def add(result, source, dest):
