@@ -8,10 +8,10 @@ from typing import NamedTuple
 from irtool.analysis.linear import Interval
 from irtool.analysis.ranges import Ranges
 from irtool.analysis.scalars import uniform_scalar
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, tt, ttg
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.traits import NoEffect
 from irtool.ir.types import IntegerType, TensorType
 
@@ -55,8 +55,8 @@ class Unbounded(NamedTuple):
 class Masks:
     """`promise` is the user's word on each run-time `n` that nothing else bounds as well."""
 
-    def __init__(self, visibility: Visibility, ranges: Ranges, promise: int | None = None) -> None:
-        self._sees = visibility.sees
+    def __init__(self, order: DefinitionOrder, ranges: Ranges, promise: int | None = None) -> None:
+        self._is_ordered = order.holds_at
         self._ranges = ranges
         self._promise = promise
         self._edges: dict[tuple[Value, int], Edge | Unbounded | None] = {}
@@ -82,7 +82,7 @@ class Masks:
         return [(value, inner) for value in op.operands]
 
     def _follows(self, op: Operation, value: Value) -> bool:
-        return isinstance(value.type, TensorType) and self._sees(op, value)
+        return isinstance(value.type, TensorType) and self._is_ordered(op)
 
     def _compute(
         self, op: Operation | None, dim: int, parts: list[Edge | Unbounded | None]
@@ -142,7 +142,7 @@ class Masks:
             if isinstance(number := uniform_scalar(tile), IntegerAttr):
                 return number.signed
             if isinstance(op, tt.Splat):
-                is_usable = isinstance(op.source.type, IntegerType) and self._sees(op, op.source)
+                is_usable = isinstance(op.source.type, IntegerType)
                 return op.source if is_usable else None
             if not isinstance(op, (*MOVES, arith.ExtSI)):
                 break
@@ -151,7 +151,7 @@ class Masks:
 
     def _interval(self, user: Operation, scalar: Value, within: Interval | None = None) -> Interval:
         """Its low end is above its high end if no value is left."""
-        interval = self._ranges.at(user, scalar).interval
+        interval = self._ranges.of(scalar).interval
         if within:
             interval = Interval(max(interval.low, within.low), min(interval.high, within.high))
         while True:
@@ -159,13 +159,13 @@ class Masks:
                 if isinstance(test, arith.CmpI) and self._is_assumed(test, user):
                     interval = self._narrowed(interval, scalar, test)
             widening = scalar.producer
-            if not (isinstance(widening, arith.ExtSI) and self._sees(user, widening.operands[0])):
+            if not isinstance(widening, arith.ExtSI):
                 return interval
             scalar = widening.operands[0]
 
     def _narrowed(self, interval: Interval, scalar: Value, test: arith.CmpI) -> Interval:
         is_left = test.lhs is scalar
-        low, high = self._ranges.at(test, test.rhs if is_left else test.lhs).interval
+        low, high = self._ranges.of(test.rhs if is_left else test.lhs).interval
         sign, relation = test.predicate[0], test.predicate[1:]
         if test.predicate == "eq":
             return Interval(max(interval.low, low), min(interval.high, high))
@@ -181,12 +181,8 @@ class Masks:
 
     def _is_assumed(self, test: arith.CmpI, user: Operation) -> bool:
         """Whether each run that reaches `user` also assumes `test`."""
-        if not all(self._sees(test, value) for value in test.operands):
-            return False
         return any(
-            self._sees(assume, test.result)
-            and self._sees(user, test.result)
-            and _runs_along_with(assume, user)
+            self._is_ordered(assume) and _runs_along_with(assume, user)
             for assume in _assumptions_of(test.result)
         )
 

@@ -7,7 +7,6 @@ from functools import cache
 
 from irtool.analysis.integers import Integers, Known, exactly, size_range, somewhere_in
 from irtool.analysis.linear import Interval
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Operation, Value
@@ -55,22 +54,23 @@ _FOLLOWED = {*_RULES, *_UNSIGNED_RULES}
 class Ranges:
     """Sound under wrap-around. A rewrite that keeps each value's meaning keeps this valid."""
 
-    def __init__(self, visibility: Visibility | None = None, sizes: Container[Value] = ()) -> None:
+    def __init__(self, sizes: Container[Value] = ()) -> None:
         """The caller vouches that the index values in `sizes` are never negative."""
         self._vouched = sizes
-        self._sees = (visibility or Visibility()).sees
         self._known: dict[Value, Known] = {}
         self._sizes: dict[tuple[Value, int], Known] = {}
 
-    def at(self, user: Operation, value: Value) -> Known:
-        """What is known of the integer `value` where `user` stands."""
-        if not self._sees(user, value):
-            return _integers(value.type).unknown()
+    def of(self, value: Value) -> Known:
+        """What is known of the integer `value`."""
         known, pending = self._known, [value]
+        waiting: set[Value] = set()
         while pending:
             if (top := pending[-1]) in known:
                 pending.pop()
             elif missing := [each for each in self._inputs(top) if each not in known]:
+                if top in waiting:  # It depends on itself, as it may in a graph region.
+                    known[top] = _integers(top.type).unknown()
+                waiting.add(top)
                 pending += missing
             else:
                 found = self._compute(top)
@@ -81,14 +81,16 @@ class Ranges:
 
     def size(self, shaped: Value, dim: int) -> Known:
         """The size of one dimension of a ranked tensor or memref."""
+        seen: set[Value] = set()
         while isinstance(shaped.type, RankedType) and dim < shaped.type.rank:
             if (size := shaped.type.shape[dim]) is not None:
                 return exactly(size)
             op = shaped.producer
             if isinstance(op, tensor.ExtractSlice) and (size := self._cut_to(op, dim)) is not None:
                 return exactly(size)
-            if not (isinstance(op, tensor.Cast) and self._sees(op, op.source)):
+            if not isinstance(op, tensor.Cast) or shaped in seen:
                 break
+            seen.add(shaped)
             shaped = op.source
         if (shaped, dim) not in self._sizes:
             self._sizes[shaped, dim] = somewhere_in(size_range())
@@ -98,7 +100,7 @@ class Ranges:
         """A size that is a constant, although the slice's type does not show it."""
         dropped = op.dropped_dims
         size = [each for at, each in enumerate(op.sizes) if at not in dropped][dim]
-        number = constant_int(size) if isinstance(size, int) or self._sees(op, size) else None
+        number = constant_int(size)
         return number if number is not None and number >= 0 else None
 
     def _inputs(self, value: Value) -> list[Value]:
@@ -111,12 +113,7 @@ class Ranges:
             users = [op, test] if (test := self._test_of(op)) else [op]
         elif type(op) in _FOLLOWED or op.name in _AFFINE_OPS or isinstance(op, _Resizing):
             users = [op]
-        return [
-            each
-            for user in users
-            for each in user.operands
-            if _is_tracked(each.type) and self._sees(user, each)
-        ]
+        return [each for user in users for each in user.operands if _is_tracked(each.type)]
 
     def _compute(self, value: Value) -> Known:
         integers, op = _integers(value.type), value.producer
@@ -127,10 +124,9 @@ class Ranges:
                 return integers.unknown()
             from irtool.analysis.index_ranges import counter_range
 
-            return counter_range(self.at, loop, value) or integers.unknown()
+            return counter_range(self.of, loop, value) or integers.unknown()
         if isinstance(op, DimQuery):
-            is_clear = all(self._sees(op, operand) for operand in op.operands)
-            dim = op.dimension if is_clear else None
+            dim = op.dimension
             return (
                 somewhere_in(size_range())
                 if dim is None
@@ -143,13 +139,13 @@ class Ranges:
         if op.name in _AFFINE_OPS:
             from irtool.analysis.index_ranges import affine_range
 
-            return affine_range(self.at, op)
+            return affine_range(self.of, op)
         if isinstance(op, _Resizing):
             (source,) = op.operands
             signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
-            return integers.resize(self.at(op, source), _integers(source.type), signed=signed)
+            return integers.resize(self.of(source), _integers(source.type), signed=signed)
         if rule := _RULES.get(type(op)) or _UNSIGNED_RULES.get(type(op)):
-            a, b = (self.at(op, operand) for operand in op.operands)
+            a, b = (self.of(operand) for operand in op.operands)
             if type(op) in _RULES or min(a.interval.low, b.interval.low) >= 0:
                 return rule(integers, a, b)
         return integers.unknown()
@@ -159,18 +155,18 @@ class Ranges:
         test = condition.producer
         if not isinstance(test, arith.CmpI):
             return None
-        return test if _is_tracked(test.lhs.type) and self._sees(select, condition) else None
+        return test if _is_tracked(test.lhs.type) else None
 
     def _selected(self, select: arith.Select) -> Known:
         """Each choice is narrowed by what the comparison says where it is taken."""
         _, chosen, other = select.operands
-        first, second = self.at(select, chosen), self.at(select, other)
+        first, second = self.of(chosen), self.of(other)
         spans = [first.interval, second.interval]
         test = self._test_of(select)
         if test is not None and test.predicate in ("slt", "sle", "sgt", "sge"):
             small, big = test.operands if test.predicate[1] == "l" else test.operands[::-1]
             gap = int(test.predicate[2] == "t")
-            left, right = self.at(test, small).interval, self.at(test, big).interval
+            left, right = self.of(small).interval, self.of(big).interval
             if left.high + gap <= right.low or left.low + gap > right.high:
                 return first if left.high + gap <= right.low else second
             if_true = {

@@ -1,7 +1,4 @@
-"""Where the size of a dimension comes from, as far as that takes no arithmetic.
-
-This follows operands to their producers, so the caller must have sealed the unknown ops.
-"""
+"""Where the size of a dimension comes from, as far as that takes no arithmetic."""
 
 from __future__ import annotations
 

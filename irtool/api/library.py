@@ -21,7 +21,7 @@ from irtool.ir.field_rules import counted
 from irtool.ir.source import Source
 from irtool.ir.traits import constant_of
 from irtool.ir.types import Type
-from irtool.ir.unknown import UNKNOWN_TYPE
+from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
 from irtool.rewrite.manager import PassManager, Pipeline
 from irtool.syntax.attribute_reader import AttributeReader, TextError
@@ -79,6 +79,9 @@ def constant_value(value: Value) -> int | float | None:
 
     Also None for a float that Python's cannot hold exactly.
     """
+    # An outer value is what it seems, unless the unknown op's own text has its name.
+    while isinstance(value, CapturedValue) and not value.is_named_by_op:
+        value = value.capture.operands[0]
     attr = constant_of(value)
     if isinstance(attr, DenseElementsAttr) and attr.is_splat:
         attr = attr.element(0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irtool.ir.core import Block, Operation, OpT, Region, Value
+from irtool.ir.unknown import CapturedValue
 
 
 class Cloner:
@@ -36,6 +37,11 @@ class Cloner:
         for old, new in zip(op.results, copy.results, strict=True):
             new.name = old.name
             self.values[old] = new
+        for capture in op.captured:
+            entry = self.blocks[capture.stand_in.owner]
+            stand_in = self.values[capture.stand_in] = CapturedValue(capture.operands[0], entry)
+            stand_in.capture.namesake = capture.namesake
+            copies.append((capture, stand_in.capture))
         copies.append((op, copy))
         return copy
 

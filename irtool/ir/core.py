@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from irtool.ir.attributes import Attribute
     from irtool.ir.locations import Location
     from irtool.ir.source import Origin
+    from irtool.ir.unknown import Capture
 
     T_co = TypeVar("T_co", bound=Type, default=Type, covariant=True)
 else:
@@ -124,6 +125,8 @@ class Operation:
     """Several variadic operands have one length, so `operandSegmentSizes` is not stored."""
     render: ClassVar[Callable[[Operation], str]] = repr
     """What `str` shows. The syntax layer makes that the op's text."""
+    captured: Sequence[Capture] = ()
+    """While a pass runs, the uses that this op's regions make of values beyond its border."""
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         cls.definition = Definition(cls)
@@ -266,7 +269,7 @@ class Operation:
 
     def all_operands(self) -> list[Value]:
         """Those of this op and of all inside it."""
-        return [value for op in self.walk() for value in op.operands]
+        return _operands_of(self.walk())
 
     def is_before(self, other: Operation) -> bool:
         """Whether this op precedes `other`, which must be in the same block."""
@@ -315,9 +318,18 @@ class Operation:
         """Remove this op and all inside it, and return them. Each is left without a parent."""
         gone = self.walk() if self.regions else [self]
         for op in gone:
+            if op.captured:
+                op.release_captures()
+        for op in gone:
             op._drop_uses()
             op.detach()
         return gone
+
+    def release_captures(self) -> None:
+        """Let this op's regions use the outer values themselves again."""
+        for capture in vars(self).pop("captured", ()):
+            capture.stand_in.replace_uses(capture.operands[0])
+            capture.erase()
 
     def copy_location(self, other: Operation) -> Self:
         self.origin, self.loc = other.origin, other.loc
@@ -333,6 +345,10 @@ class Operation:
         """A new op of this kind, with these attributes and this location."""
         op = type(self)(operands, result_types, self.attrs, regions, successors)
         return op.copy_location(self)
+
+
+def _operands_of(ops: Iterable[Operation]) -> list[Value]:
+    return [value for op in ops for user in (op, *op.captured) for value in user.operands]
 
 
 def signature_of(op: Operation) -> tuple[object, ...]:
@@ -477,5 +493,5 @@ class Region:
         """The outer values that ops in this region use, each once."""
         ops = self.walk()
         blocks = {op.parent for op in ops}
-        used = dict.fromkeys(value for op in ops for value in op.operands)
+        used = dict.fromkeys(_operands_of(ops))
         return [value for value in used if value.block not in blocks]

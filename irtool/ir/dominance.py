@@ -1,8 +1,10 @@
-"""Which blocks must have run before another does."""
+"""What must have run before a block or an op does."""
 
 from __future__ import annotations
 
-from irtool.ir.core import Block, Region
+from irtool.ir.core import Block, Operation, Region
+from irtool.ir.traits import GraphRegions, IsolatedFromAbove, may_be_isolated
+from irtool.ir.unknown import UnknownOp
 
 
 def reverse_postorder(region: Region) -> list[Block]:
@@ -72,3 +74,44 @@ def _immediate_dominators(order: list[Block]) -> list[int]:
             changed |= parents[index] != common
             parents[index] = common
     return parents
+
+
+class DefinitionOrder:
+    """Where definitions come before their uses, so that no chain of operands goes in a circle.
+
+    A use may precede its definition only in a graph region, or in a block that never runs.
+    """
+
+    def __init__(self) -> None:
+        self._is_ordered: dict[Block, bool] = {}
+        self._reached: dict[Region, set[Block]] = {}
+
+    def holds_at(self, op: Operation) -> bool:
+        if (block := op.parent) is None:
+            return False
+        if block not in self._is_ordered:
+            self._is_ordered[block] = self._find(block)
+        return self._is_ordered[block]
+
+    def _find(self, block: Block) -> bool:
+        region, owner = block.parent, block.parent_op
+        if region is None or owner is None:
+            return region is not None
+        if len(region.blocks) > 1:
+            if region not in self._reached:
+                self._reached[region] = set(reverse_postorder(region))
+            if block not in self._reached[region]:
+                return False
+        elif isinstance(owner, GraphRegions | UnknownOp) and _uses_ahead(block):
+            return False
+        return may_be_isolated(owner) or owner.parent is None or self.holds_at(owner)
+
+
+def _uses_ahead(block: Block) -> bool:
+    ahead = {result for op in block for result in op.results}
+    for op in block:
+        used = op.operands if isinstance(op, IsolatedFromAbove) else op.all_operands()
+        if not ahead.isdisjoint(used):
+            return True
+        ahead.difference_update(op.results)
+    return False

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import RankedType, ShapedType, Type
-from irtool.ir.unknown import ForeignOp
+from irtool.ir.unknown import ForeignOp, UnknownOp
 
 Edge = tuple[Block, tuple[Value, ...]]
 """A successor, and the values for its arguments."""
@@ -110,6 +110,11 @@ class Branch(Terminator):
 
 class IsolatedFromAbove(Operation):
     """Its regions use no outer value."""
+
+
+def may_be_isolated(op: Operation) -> bool:
+    """Whether no new use of an outer value may be put in its regions."""
+    return isinstance(op, IsolatedFromAbove | UnknownOp)
 
 
 class GraphRegions(Operation):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, Self
 
 from irtool.ir.attributes import Attribute
-from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.types import Type
 
 
@@ -39,7 +39,41 @@ class UnknownOp(Operation):
     ) -> Self:
         op = super().remake(operands, result_types, regions, successors)
         vars(op).update(vars(self))
+        vars(op).pop("captured", None)
         return op
+
+
+class CapturedValue(BlockArgument):
+    """Stands for `outer` in the region that starts at `entry`, which does not list it."""
+
+    __slots__ = ("capture",)
+
+    def __init__(self, outer: Value, entry: Block) -> None:
+        super().__init__(outer.type, entry, len(entry.args))
+        self.name = outer.name
+        self.capture = Capture(outer, self)
+
+    @property
+    def is_named_by_op(self) -> bool:
+        op = self.owner.parent_op
+        return isinstance(op, ForeignOp) and self.capture.operands[0] in op.operands
+
+
+class Capture(UnknownOp):
+    """Uses an outer value for an unknown op, under that op's name. No walk comes upon it."""
+
+    namesake: int | None = None
+    """The operand of the unknown op whose name the value has, and must keep."""
+
+    def __init__(self, outer: Value, stand_in: CapturedValue) -> None:
+        super().__init__([outer])
+        owner = stand_in.owner.parent_op
+        assert owner is not None
+        self.name, self.stand_in = owner.name, stand_in
+        aside = Region([Block()])
+        aside.parent = owner
+        aside.entry.insert(self.copy_location(owner))
+        vars(owner).setdefault("captured", []).append(self)
 
 
 class UnregisteredOp(UnknownOp):

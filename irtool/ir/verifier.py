@@ -37,6 +37,7 @@ class _Verifier:
 
     def check_op(self, op: Operation) -> None:
         if isinstance(op, UnknownOp):
+            self._visible.update(capture.stand_in for capture in op.captured)
             self._check_regions(op)
             return
         signature = signature_of(op)

@@ -8,10 +8,9 @@ from itertools import count
 from irtool.ir.core import Block, Operation, Region
 from irtool.ir.dominance import DominatorTree
 from irtool.ir.effects import CHANGES, Effect, effects_of, is_dead
-from irtool.ir.traits import Commutative, HasParent, IsolatedFromAbove
+from irtool.ir.traits import Commutative, HasParent, may_be_isolated
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder, Declined, Pass, Remarks
-from irtool.rewrite.sealing import sealed
 
 Key = tuple[object, ...]
 
@@ -22,8 +21,7 @@ class CSE(Pass, name="cse"):
     needs_one_index_width = False
 
     def run(self, root: Operation, remarks: Remarks) -> None:
-        with sealed(root, root.walk()):
-            _Eliminator(remarks).visit_regions(root, may_write=True)
+        _Eliminator(remarks).visit_regions(root, may_write=True)
 
 
 class _Eliminator:
@@ -40,7 +38,7 @@ class _Eliminator:
 
     def visit_regions(self, op: Operation, may_write: bool) -> None:
         outer = self._available
-        if isinstance(op, IsolatedFromAbove | UnknownOp):
+        if may_be_isolated(op):
             self._available = {}
         for region in op.regions:
             if region.blocks:

@@ -8,7 +8,6 @@ from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import HasParent
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Declined, Pass, Remarks
-from irtool.rewrite.sealing import sealed
 
 
 class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
@@ -16,11 +15,9 @@ class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         misses: dict[Operation, Declined] = {}
-        ops = root.walk()
-        with sealed(root, ops):
-            for loop in reversed(ops[1:]):
-                if isinstance(loop, LoopLike):
-                    misses |= _hoist_from(loop, remarks)
+        for loop in reversed(root.walk()[1:]):
+            if isinstance(loop, LoopLike):
+                misses |= _hoist_from(loop, remarks)
         for op in root.walk() if misses else ():
             if op in misses:
                 remarks.declined(op, misses[op])

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
-from irtool.ir.traits import IsolatedFromAbove
+from irtool.ir.traits import may_be_isolated
 from irtool.ir.types import DEFAULT_INDEX_WIDTH, indices_of_width
-from irtool.ir.unknown import UnknownOp
 from irtool.rewrite.passes import Pass
 from irtool.rewrite.remarks import Remarks
 from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
@@ -35,6 +34,5 @@ def _isolated_parts(root: Operation) -> list[Operation]:
     parts = []
     for op in [op for region in root.regions for block in region.blocks for op in block]:
         if any(region.blocks for region in op.regions):
-            is_isolated = isinstance(op, IsolatedFromAbove | UnknownOp)
-            parts += [op] if is_isolated else _isolated_parts(op)
+            parts += [op] if may_be_isolated(op) else _isolated_parts(op)
     return parts

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import Diagnostic, IRError
-from irtool.ir.namesakes import separate_namesakes
-from irtool.ir.traits import IsolatedFromAbove
-from irtool.ir.unknown import UnknownOp
+from irtool.ir.traits import may_be_isolated
 from irtool.rewrite.index_widths import run_by_index_width
+from irtool.rewrite.isolation import isolated
 from irtool.rewrite.passes import Pass
 from irtool.rewrite.remarks import Remarks, Report
 
@@ -103,10 +102,8 @@ class PassManager:
             for hook in self._hooks:
                 hook.before(step, op)
                 entered.append(hook)
-            run_by_index_width(step, op, remarks)
-            for inner in op.walk():
-                if inner.regions:
-                    separate_namesakes(inner)
+            with isolated(op, but=step.follows_into_unknown_ops):
+                run_by_index_width(step, op, remarks)
             while entered:
                 entered.pop().after(step, op, remarks)
         except IRError:
@@ -121,13 +118,9 @@ class PassManager:
 def _anchors(name: str, parent: Operation) -> list[Operation]:
     children = [op for region in parent.regions for block in region.blocks for op in block]
     if name == ANY_OP:
-        return [op for op in children if op.regions and _may_be_isolated(op)]
+        return [op for op in children if op.regions and may_be_isolated(op)]
     anchors = [op for op in children if op.name == name]
     for op in anchors:
-        if not _may_be_isolated(op):
+        if not may_be_isolated(op):
             raise op.error("cannot have a pipeline of its own: it is not isolated from above")
     return anchors
-
-
-def _may_be_isolated(op: Operation) -> bool:
-    return isinstance(op, IsolatedFromAbove | UnknownOp)

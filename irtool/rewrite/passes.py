@@ -9,6 +9,7 @@ from typing import ClassVar
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import installed_plugins, plugins
+from irtool.ir.types import Type
 from irtool.rewrite.options import Option
 from irtool.rewrite.remarks import Remarks
 
@@ -26,7 +27,8 @@ class Pass:
 
     That of a built-in pass is in `irtool/passes/examples`.
     """
-
+    follows_into_unknown_ops: ClassVar[tuple[type[Type], ...]] = ()
+    """The types of the values that the pass itself follows across the border of an unknown op."""
     needs_one_index_width: ClassVar[bool] = True
     """False for a pass that never computes with an index, and so can take mixed data layouts."""
 

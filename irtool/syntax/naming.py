@@ -36,6 +36,11 @@ class Names:
         self.values.update(names.items())
         return set(names)
 
+    def name_captured(self, op: Operation) -> None:
+        """A pass may print IR while its unknown ops are isolated."""
+        for capture in op.captured:
+            self.values[capture.stand_in] = self.values[capture.operands[0]]
+
     def name_groups(self, op: Operation, names: Sequence[str | None]) -> None:
         """Name the results. None continues the group before it."""
         starts = [index for index, name in enumerate(names) if name is not None]
@@ -89,6 +94,8 @@ class AutomaticNames(Names):
 
     def _name_region(self, region: Region) -> None:
         nested: list[Region] = []
+        if region.parent is not None and region.parent.captured:
+            self.name_captured(region.parent)
         for number, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{number}"
             if block.args:
@@ -205,6 +212,9 @@ class KeptNames(Names):
         # A value that is used before its definition must hold its name from here on.
         for operand in op.operands:
             self._name_value(operand)
+        for capture in op.captured:
+            self._name_value(capture.operands[0])
+        self.name_captured(op)
         if isinstance(op, ForeignOp):
             self.name_tied_arguments(op, lambda arg: self._claim(str(arg.name), op))
         for region in op.regions:

@@ -18,7 +18,7 @@ def ranges_of(body, arguments="%t: tensor<?x7xf32>, %x: index"):
     text = f"func.func @f({arguments}) {{\n{body}\nreturn\n}}"
     ranges, ops = Ranges(), parse(Source("f.mlir", text), allow_unregistered=True).walk()
     return {
-        value.name: tuple(ranges.at(op, value).interval)
+        value.name: tuple(ranges.of(value).interval)
         for op in ops
         if op.name == "test.use"
         for value in op.operands

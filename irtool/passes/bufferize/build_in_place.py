@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import constant_int
 from irtool.ir.types import Shape, TensorType
@@ -59,11 +59,11 @@ class _Planner:
     def __init__(self, remarks: Remarks) -> None:
         self._remarks = remarks
         self._claimed: set[Operation] = set()
-        self._visibility = Visibility()
+        self._order = DefinitionOrder()
 
     def plan(self, op: Whole) -> list[Assembly] | None:
         """`op` and the pads and concats to be built inside it, outer ones first."""
-        if op in self._claimed or not self._visibility.is_ordered(op):
+        if op in self._claimed or not self._order.holds_at(op):
             return None
         if isinstance(parts := _parts_of(op), Declined):
             self._remarks.declined(op, parts)

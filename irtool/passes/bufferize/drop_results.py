@@ -12,7 +12,7 @@ from irtool.ir.attributes import TypeAttr
 from irtool.ir.core import BlockArgument, Operation, Value
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import shapes_compatible
-from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, Type
+from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, ShapedType, Type
 from irtool.passes.bufferize.calls import CallGraph, returns_of
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 
@@ -20,6 +20,7 @@ from irtool.rewrite import Builder, Declined, Pass, Remarks
 class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
     """Drop each result of a private function that is always one of its memref arguments."""
 
+    follows_into_unknown_ops = (ShapedType,)
     needs_one_index_width = False
 
     def run(self, root: Operation, remarks: Remarks) -> None:

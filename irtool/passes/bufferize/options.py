@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import Literal
 
+from irtool.ir.types import ShapedType
 from irtool.rewrite import Pass, option
 
 Layouts = Literal["infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"]
 
 
 class Options(Pass):
+    follows_into_unknown_ops = (ShapedType,)
+
     bufferize_function_boundaries: bool = option(
         False, "Turn the tensors in function signatures into memrefs too."
     )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Literal
 
-from irtool.analysis.visibility import Visibility
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.traits import ConstantLike, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize import general
@@ -17,7 +17,6 @@ from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
 from irtool.rewrite.canonical import (
     canonical_patterns,
 )
-from irtool.rewrite.sealing import sealed
 
 # Visited wholly in reverse, each link of a chain would be rewritten once for each link before it.
 _STRETCH = 32
@@ -42,11 +41,7 @@ class Canonicalize(Pass, name="canonicalize"):
         ops = root.walk()
         for kind in dict.fromkeys(map(type, ops)):
             canonical_patterns(kind)  # One dialect may have patterns for the ops of another.
-        with sealed(root, ops) as has_captures:
-            converged = self._rewrite(root, ops, remarks)
-        if has_captures:
-            rewrite(root, (), remarks)  # erases what only the seal kept in use
-        if not converged:
+        if not self._rewrite(root, ops, remarks):
             message = "was still changing when canonicalization reached its limit"
             if self.test_convergence:
                 raise root.error(message)
@@ -83,12 +78,12 @@ class Canonicalize(Pass, name="canonicalize"):
 
 def _unordered(ops: list[Operation]) -> set[Operation]:
     """The ops that may be part of a use-def cycle, or lead to one."""
-    visibility = Visibility()
+    order = DefinitionOrder()
     found: set[Operation] = set()
     for op in ops:
         for region in op.regions:
             if op in found or len(region.blocks) > 1 or isinstance(op, GraphRegions | UnknownOp):
                 for block in region.blocks:
-                    if block.first is not None and not visibility.is_ordered(block.first):
+                    if block.first is not None and not order.holds_at(block.first):
                         found.update(block)
     return found

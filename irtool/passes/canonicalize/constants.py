@@ -5,9 +5,8 @@ from __future__ import annotations
 from irtool.dialects import arith, ub
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, Value
-from irtool.ir.traits import ConstantLike, IsolatedFromAbove
+from irtool.ir.traits import ConstantLike, may_be_isolated
 from irtool.ir.types import RankedType, ShapedType, Type
-from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder
 
 
@@ -52,7 +51,7 @@ class ConstantPool:
 
     def _outermost(self, op: Operation) -> Operation:
         for parent in op.ancestors():
-            if parent is self._root or isinstance(parent, IsolatedFromAbove | UnknownOp):
+            if parent is self._root or may_be_isolated(parent):
                 break
             op = parent
         return op

@@ -8,6 +8,7 @@ from irtool.analysis.triton.deadlocks import Deadlocks
 from irtool.analysis.triton.releases import Releases
 from irtool.analysis.triton.steps import Kernel, kernels_in
 from irtool.ir.core import Operation
+from irtool.ir.types import Type
 from irtool.passes.consumer_release.moves import Move, Search
 from irtool.passes.consumer_release.reports import warn_of_unchecked
 from irtool.rewrite import Pass, Remarks
@@ -16,6 +17,7 @@ from irtool.rewrite import Pass, Remarks
 class PlaceConsumerRelease(Pass, name="place-consumer-release"):
     """Move each early release of a Triton consumer to just after the last reader of its slot."""
 
+    follows_into_unknown_ops = (Type,)
     needs_one_index_width = False
 
     def run(self, root: Operation, remarks: Remarks) -> None:

@@ -6,6 +6,7 @@ from irtool.analysis.triton.releases import Releases
 from irtool.analysis.triton.steps import Kernel, kernels_in
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
+from irtool.ir.types import Type
 from irtool.passes.consumer_release.reports import early_release_error, warn_of_unchecked
 from irtool.rewrite import Pass, Remarks
 
@@ -13,6 +14,7 @@ from irtool.rewrite import Pass, Remarks
 class VerifyConsumerRelease(Pass, name="verify-consumer-release"):
     """Fail where a Triton consumer releases a slot that it still reads."""
 
+    follows_into_unknown_ops = (Type,)
     needs_one_index_width = False
 
     def run(self, root: Operation, remarks: Remarks) -> None:

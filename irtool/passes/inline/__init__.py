@@ -12,7 +12,6 @@ from irtool.rewrite import Pass, Remarks, option
 from irtool.rewrite.index_widths import run_by_index_width
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.pipeline_text import parse_pipeline
-from irtool.rewrite.sealing import sealed
 
 # Calls can double the size of a program at each level.
 _GROWTH = 20
@@ -39,8 +38,7 @@ class Inline(Pass, name="inline"):
         for iteration in range(max(self.max_iterations, 1)):
             inliner = Inliner(root, remarks, budget, self.inlining_threshold)
             functions = [op for op in discardable_symbols(root) if _has_body(op)]
-            with sealed(root, root.walk()):
-                unused = unused_symbols(root, functions, inliner.inline_calls)
+            unused = unused_symbols(root, functions, inliner.inline_calls)
             for function in unused:
                 function.erase()
                 remarks.count("functions erased")

@@ -5,40 +5,40 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from irtool.analysis.ranges import Ranges
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.traits import constant_int
 from irtool.ir.types import TensorType
+from irtool.rewrite import Declined
 
 IndexLists = Sequence[Sequence[int | Value]]
+
+UNORDERED = Declined("its block never runs, or uses a value ahead of its definition")
 
 
 class Analyses:
     """What one run of a pass knows about the program."""
 
     def __init__(self) -> None:
-        self.visibility = Visibility()
-        self.sees = self.visibility.sees
+        self.is_ordered = DefinitionOrder().holds_at
         self.lengths: set[Value] = set()
         """Sums of sizes that the pass made. The analysis alone must fear that they wrap."""
-        self.ranges = Ranges(self.visibility, self.lengths)
+        self.ranges = Ranges(self.lengths)
         self._lists: dict[Operation, tuple[tuple[Value, ...], IndexLists]] = {}
         self._spellings: dict[Hashable, IndexLists] = {}
 
     def refresh(self, *_: object) -> None:
         """What was known stays true after a sweep of rewrites, but more may be provable now."""
-        self.ranges = Ranges(self.visibility, self.lengths)
+        self.ranges = Ranges(self.lengths)
         self._lists.clear()
 
-    def constant(self, user: Operation, entry: int | Value) -> int | None:
-        """An entry of one of `user`'s index lists, if it can have only one value."""
+    def constant(self, entry: int | Value) -> int | None:
+        """An entry of an index list, if it can have only one value."""
         if isinstance(entry, int):
             return entry
-        if not self.sees(user, entry):
-            return None
         number = constant_int(entry)
-        return self.ranges.at(user, entry).interval.point if number is None else number
+        return self.ranges.of(entry).interval.point if number is None else number
 
     def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> IndexLists:
         """The amounts of a pad, or the offsets, sizes and strides of a slice, constants folded."""
@@ -58,40 +58,38 @@ class Analyses:
             (op.low, op.high) if isinstance(op, tensor.Pad) else (op.offsets, op.sizes, op.strides)
         )
         return tuple(
-            tuple(entry if (n := self.constant(op, entry)) is None else n for entry in entries)
+            tuple(entry if (n := self.constant(entry)) is None else n for entry in entries)
             for entries in given
         )
 
-    def identity(self, user: Operation, entry: int | Value) -> Hashable:
+    def identity(self, entry: int | Value) -> Hashable:
         """Entries of index lists are equal if this is."""
-        form = entry if isinstance(entry, int) else self.ranges.at(user, entry).form
+        form = entry if isinstance(entry, int) else self.ranges.of(entry).form
         return form if isinstance(form, int) else (frozenset(form.terms.items()), form.constant)
 
     def asked_dim(self, op: Operation | None) -> int | None:
         """The dimension that `op` asks for, if it is a `tensor.dim` with a constant index."""
-        if isinstance(op, tensor.Dim) and all(self.sees(op, value) for value in op.operands):
+        if isinstance(op, tensor.Dim):
             return op.dimension
         return None
 
-    def uncast(self, user: Operation, value: Value) -> Value:
+    def uncast(self, value: Value) -> Value:
         """The ranked tensor that `value` is, under any casts."""
-        while self.sees(user, value) and (cast := value.producer) and self.is_plain_cast(cast):
-            user, value = cast, cast.operands[0]
+        while (cast := value.producer) and self.is_plain_cast(cast):
+            value = cast.operands[0]
         return value
 
     def is_plain_cast(self, op: Operation) -> bool:
         return (
             isinstance(op, tensor.Cast)
             and keeps_encoding(op.operands[0], op.results[0])
-            and self.sees(op, op.operands[0])
+            and self.is_ordered(op)
         )
 
-    def producer(self, user: Operation, value: Value) -> Operation | None:
+    def producer(self, value: Value) -> Operation | None:
         """The op that makes `value`, under any casts."""
-        if not self.sees(user, value):
-            return None
         op = value.producer
-        return self.uncast(user, value).producer if isinstance(op, tensor.Cast) else op
+        return self.uncast(value).producer if isinstance(op, tensor.Cast) else op
 
 
 def keeps_encoding(source: Value, result: Value) -> bool:

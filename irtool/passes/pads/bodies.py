@@ -57,7 +57,7 @@ class Body:
         values = dict(args)
 
         def read(value: Value) -> Fill | None:
-            return values[value] if value in values else Fill.of(self._known, self._owner, value)
+            return values[value] if value in values else Fill.of(value)
 
         for op in self.ops:
             operands = [read(value) for value in op.operands]

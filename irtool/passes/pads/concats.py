@@ -39,14 +39,14 @@ class Concats:
         parts: list[Tensor] = []
         inner: list[tensor.Concat] = []
         miss = None
-        pending = [(op, value) for value in reversed(op.inputs)]
+        pending = list(reversed(op.inputs))
         while pending:
-            user, value = pending.pop()
-            part = known.producer(user, value)
+            value = pending.pop()
+            part = known.producer(value)
             if isinstance(part, tensor.Concat) and part.dim == op.dim:
                 if self.is_absorbed(part):
                     inner.append(part)
-                    pending += [(part, each) for each in reversed(part.inputs)]
+                    pending += reversed(part.inputs)
                     continue
                 miss = Declined("the inner concat has other uses", part)
             parts.append(value)
@@ -70,7 +70,7 @@ class Concats:
         value = op.results[0]
         while True:
             users = [user for user in value.users if known.asked_dim(user) is None]
-            if len(users) != 1 or not known.sees(users[0], value):
+            if len(users) != 1 or not known.is_ordered(users[0]):
                 return False
             if users[0] is outer:
                 is_bare = outer.result.type.encoding is None and is_plain(known, op)
@@ -79,7 +79,7 @@ class Concats:
 
     def pad_for_filled_operands(self, op: tensor.Concat, build: Builder) -> Outcome:
         known, inputs, dim = self._known, op.inputs, op.dim
-        fills = [uniform(known, op, value) for value in inputs]
+        fills = [uniform(known, value) for value in inputs]
         fill = fills[0] or fills[-1]
         if fill is None:
             return self._why_no_pad(op, fills) if build.remarks.enabled else None
@@ -98,7 +98,7 @@ class Concats:
             )
             inner = join(inputs[before:after], dim, op, build)
             pad = emission.surround(inner, low, high, fill, op.result.type.shape, build)
-            revisit(known, pad, inner, build)
+            revisit(known, inner, build)
             new = pad.result
         build.remark("turned the filled operands into padding")
         replace(op, new, known, build)
@@ -108,14 +108,14 @@ class Concats:
         for value, fill in zip(op.inputs, fills, strict=True):
             if fill is not None:
                 return Declined("the filled operand lies between others", value)
-            if isinstance(self._known.producer(op, value), ConstantLike):
+            if isinstance(self._known.producer(value), ConstantLike):
                 return Declined("the constant operand is not known to hold one value", value)
         return None
 
     def one_pad_for_padded_operands(self, op: tensor.Concat, build: Builder) -> Outcome:
         """Operands that are padded alike across the joined dimension share one pad."""
         known, dim = self._known, op.dim
-        pads = [known.producer(op, value) for value in op.operands]
+        pads = [known.producer(value) for value in op.operands]
         if len(pads) < 2 or not all(isinstance(pad, tensor.Pad) for pad in pads):
             return None
         found: list[tuple[tensor.Pad, Margins]] = []
@@ -171,7 +171,7 @@ class Concats:
 
     def slice_from_operands(self, op: tensor.ExtractSlice, build: Builder) -> Outcome:
         known = self._known
-        whole = known.producer(op, op.operands[0])
+        whole = known.producer(op.operands[0])
         if not isinstance(whole, tensor.Concat):
             return None
         if whole.result.type.encoding or op.result.type.encoding:
@@ -202,7 +202,7 @@ class Concats:
         if None in pieces:
             return Declined("the slice is out of bounds, or an operand has an encoding", whole)
         for value in inputs:
-            revisit(known, whole, value, build)
+            revisit(known, value, build)
         joined = dim - sum(dropped < dim for dropped in _dropped(op))
         retirement = Retirement(known, build)
         if only_reader(known, whole.result) is op:
@@ -253,7 +253,7 @@ class Concats:
 def is_plain(known: Analyses, op: tensor.Concat) -> bool:
     """Whether its layout is the default, and its operands may be looked at."""
     has_encoding = any(value.type.encoding for value in (*op.inputs, op.result))
-    return not has_encoding and known.visibility.is_ordered(op)
+    return not has_encoding and known.is_ordered(op)
 
 
 def _covered(edges: Sequence[Form], start: Form, stop: Form) -> tuple[int, int]:

@@ -27,8 +27,8 @@ class Fill(NamedTuple):
     constant: Attribute | None
 
     @classmethod
-    def of(cls, known: Analyses, user: Operation, value: Value) -> Fill:
-        return cls(value, constant_of(value) if known.sees(user, value) else None)
+    def of(cls, value: Value) -> Fill:
+        return cls(value, constant_of(value))
 
     @property
     def identity(self) -> object:
@@ -53,25 +53,25 @@ class Fill(NamedTuple):
         return build.insert(arith.Constant.of(self.constant)).result
 
 
-def uniform(known: Analyses, user: Operation, value: Value) -> Fill | None:
-    """The scalar that an operand of `user` is, or that it holds everywhere."""
+def uniform(known: Analyses, value: Value) -> Fill | None:
+    """The scalar that `value` is, or that it holds everywhere."""
     if not isinstance(value.type, _AnyTensor):
-        return Fill.of(known, user, value)
-    op = known.producer(user, value)
+        return Fill.of(value)
+    op = known.producer(value)
     for _ in range(_MAX_COPIES):
         if isinstance(op, ConstantLike):
             scalar = uniform_scalar(op.constant)
             is_spellable = scalar is not None and not getattr(scalar.type, "sign", "")
             return Fill(None, scalar) if is_spellable else None
         if isinstance(op, tensor.Splat):
-            return Fill.of(known, op, op.input)
+            return Fill.of(op.input)
         if isinstance(op, tensor.Generate):
-            return fill if isinstance(fill := fill_of(known, op), Fill) else None
+            return fill if isinstance(fill := fill_of(op), Fill) else None
         if op is None or (origin := _copied(op)) is None:
             return None
         if not isinstance(origin.type, _AnyTensor):
-            return Fill.of(known, op, origin)
-        op = known.producer(op, origin)
+            return Fill.of(origin)
+        op = known.producer(origin)
     return None
 
 
@@ -90,12 +90,12 @@ def _copied(op: Operation) -> Value | None:
     return None if isinstance(value.type, _AnyTensor) else value
 
 
-def fill_of(known: Analyses, op: tensor.Pad | tensor.Generate) -> Fill | Declined:
+def fill_of(op: tensor.Pad | tensor.Generate) -> Fill | Declined:
     """What the body yields, if nothing else about it can be noticed."""
     block = op.regions[0].blocks[0]
     end = block.terminator
     if block.first is end and end.operands[0].block is not block:
-        return Fill.of(known, op, end.operands[0])
+        return Fill.of(end.operands[0])
     if not is_effect_free(op):
         return Declined("the body that gives the padding value may have effects", op)
     value = op.fill
@@ -105,4 +105,4 @@ def fill_of(known: Analyses, op: tensor.Pad | tensor.Generate) -> Fill | Decline
         return Declined("a padding value is computed in the pad's body", op)
     if value.block is block:
         return Fill(value.producer, constant_of(value))
-    return Fill.of(known, op, value)
+    return Fill.of(value)

@@ -51,7 +51,7 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
         return miss
     if pad.parent is not partner.parent:
         return APART
-    fill = fill_of(known, pad)
+    fill = fill_of(pad)
     if isinstance(fill, Declined):
         return fill
     edges, signs = [], [0]
@@ -60,9 +60,9 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
             most = known.ranges.size(pad.source, dim).interval.high
             if most + low + high < 0:
                 return undefined(pad)
-        edges.append(Edge(low, high, (known.identity(pad, low), known.identity(pad, high))))
+        edges.append(Edge(low, high, (known.identity(low), known.identity(high))))
         for amount in (low, high):
-            signs += [amount] if isinstance(amount, int) else known.ranges.at(pad, amount).interval
+            signs += [amount] if isinstance(amount, int) else known.ranges.of(amount).interval
     return Margins(tuple(edges), [fill], min(signs) < 0)
 
 

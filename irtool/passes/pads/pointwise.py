@@ -150,7 +150,7 @@ def pointwise(known: Analyses, op: Operation | None) -> Pointwise | Declined | N
     if miss := _obstacle(op, body):
         return miss
     inputs = [
-        Input(value, own, arg, uniform(known, op, value) if arg else None)
+        Input(value, own, arg, uniform(known, value) if arg else None)
         for value, own, arg in zip(op.operands, axes, args, strict=True)
     ]
     return Pointwise(op, type, inputs, body)

@@ -78,7 +78,7 @@ class _Lifting:
         for value, *lengths in zip(inputs, before, after, strict=True):
             low, high = (along(op.dim, op, sizes.entry(length, op)) for length in lengths)
             pad = emission.surround(value, low, high, fill, type.shape, build)
-            revisit(known, pad, value, build)
+            revisit(known, value, build)
             terms.append(emission.cast(pad.result, type, build))
         total = terms[0]
         for term in terms[1:]:
@@ -112,16 +112,16 @@ class _Lifting:
     def _identity(self, pad: tensor.Pad) -> Hashable | None:
         known = self._known
         margins = margins_of(known, pad, pad)
-        if isinstance(margins, Declined) or not known.visibility.is_ordered(pad):
+        if isinstance(margins, Declined) or not known.is_ordered(pad):
             return None
-        source = known.uncast(pad, pad.source)
+        source = known.uncast(pad.source)
         attrs = frozenset(discardable(pad).items())
         return pad.parent, source, margins.edges, margins.fills[0].identity, attrs
 
     def push_last_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
         """With nothing after it to merge with, a pad goes up before its crops become a slice."""
         known = self._known
-        above = known.producer(pad, pad.source)
+        above = known.producer(pad.source)
         if above is None or only_reader(known, above.results[0]) is not pad:
             return None
         if any(isinstance(reader, Step) for reader in readers(known, pad.result)):
@@ -132,10 +132,10 @@ class _Lifting:
         """Move `pad`, and a slice that it reads, above the pointwise op that they read."""
         known = self._known
         path: list[Operation] = [pad]
-        op = known.producer(pad, pad.operands[0])
+        op = known.producer(pad.operands[0])
         if isinstance(op, tensor.ExtractSlice) and not op.dropped_dims and not obstacle(known, op):
             path.append(op)
-            op = known.producer(op, op.source)
+            op = known.producer(op.source)
         view = pointwise(known, op)
         if not isinstance(view, Pointwise):
             return view
@@ -173,7 +173,7 @@ class _Lifting:
         options = [self._candidates(view.op, value, wanted) for value in values]
         choices = islice(product(*options), _MAX_TRIES)
         alike = zip(*options, strict=False)  # only equal pads can be shared later
-        meets_pads = any(isinstance(self._known.producer(view.op, v), tensor.Pad) for v in values)
+        meets_pads = any(isinstance(self._known.producer(v), tensor.Pad) for v in values)
         for choice in chain(choices, alike) if meets_pads else chain(alike, choices):
             fills = dict(zip(values, choice, strict=True))
             args = {each.arg: each.fill or fills[each.value] for each in view.inputs if each.arg}
@@ -186,16 +186,16 @@ class _Lifting:
         )
 
     def _pad_can_go_on(self, op: Operation, value: Value) -> bool:
-        above = self._known.producer(op, value)
+        above = self._known.producer(value)
         if isinstance(above, tensor.Pad):
-            above = self._known.producer(above, above.source)
+            above = self._known.producer(above.source)
         return isinstance(above, MaybePointwise)
 
     def _candidates(self, op: Operation, value: Value[Any], wanted: Fill) -> list[Fill]:
         element = value.type.element
         found = []
-        above = self._known.producer(op, value)
-        if isinstance(above, tensor.Pad) and isinstance(fill := fill_of(self._known, above), Fill):
+        above = self._known.producer(value)
+        if isinstance(above, tensor.Pad) and isinstance(fill := fill_of(above), Fill):
             found.append(fill)  # With this one, the two pads merge.
         if element is element_of(op.results[0].type):
             found.append(wanted)
@@ -221,9 +221,9 @@ class _Lifting:
         sizes = Sizes(known, op, build)
         whole = view.shape(lambda each: sizes.shape(op, each.value))
         sizes.set_shape(op.results[0], whole)
-        inner = whole if cut is None else [sizes.of(cut, size) for size in cut.sizes]
+        inner = whole if cut is None else [sizes.of(size) for size in cut.sizes]
         shape: list[Form] = [
-            size + sizes.of(pad, edge.low) + sizes.of(pad, edge.high) if stated is None else stated
+            size + sizes.of(edge.low) + sizes.of(edge.high) if stated is None else stated
             for size, edge, stated in zip(inner, margins.edges, pad.result.type.shape, strict=True)
         ]
         static = [size if isinstance(size, int) else None for size in shape]
@@ -238,7 +238,7 @@ class _Lifting:
             new = emission.surround(
                 value, low, high, fills[each.value], own, build, discardable(pad)
             )
-            revisit(known, new, each.value, build)
+            revisit(known, each.value, build)
             return new.result
 
         new = view.resized(shape, padded, sizes, pad, build.on_behalf_of(pad))

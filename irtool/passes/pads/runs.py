@@ -8,7 +8,7 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.field_rules import counted
 from irtool.passes.pads import emission, steps
-from irtool.passes.pads.analyses import Analyses, keeps_encoding
+from irtool.passes.pads.analyses import UNORDERED, Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.sizes import Sizes, bounds
 from irtool.passes.pads.steps import Step, obstacle, step
@@ -39,8 +39,8 @@ class Runs:
     def merge_run(self, pad: tensor.Pad, build: Builder) -> Outcome:
         """Merge `pad` with the slices before it, and with all pads and slices that follow."""
         known = self._known
-        if not known.visibility.is_ordered(pad):
-            return Declined("its block never runs, or uses a value ahead of its definition")
+        if not known.is_ordered(pad):
+            return UNORDERED
         lead = self._slices_before(pad)
         must_change = len(lead) > 1 or self._is_crop_or_idle(pad)
         if not must_change and not self._may_go_on(pad, build):
@@ -77,16 +77,16 @@ class Runs:
 
     def _slices_before(self, pad: tensor.Pad) -> list[Step]:
         known, lead = self._known, []
-        op: Operation | None = known.producer(pad, pad.operands[0])
+        op: Operation | None = known.producer(pad.operands[0])
         while isinstance(op, tensor.ExtractSlice) and obstacle(known, op) is None:
             lead.append(op)
-            op = known.producer(op, op.operands[0])
+            op = known.producer(op.operands[0])
         return [*reversed(lead)]
 
     def _is_crop_or_idle(self, pad: tensor.Pad) -> bool:
         known = self._known
         most = [
-            amount if isinstance(amount, int) else known.ranges.at(pad, amount).interval.high
+            amount if isinstance(amount, int) else known.ranges.of(amount).interval.high
             for side in known.index_lists(pad)
             for amount in side
         ]
@@ -123,8 +123,8 @@ class Runs:
         for reader in readers(known, value):
             window: Window | Declined | None = None
             if isinstance(reader, Step):
-                is_seen = known.sees(reader, reader.operands[0])
-                window = step(stage.window, reader, sizes) if is_seen else _BEYOND_BORDER
+                is_ordered = known.is_ordered(reader)
+                window = step(stage.window, reader, sizes) if is_ordered else UNORDERED
             if isinstance(reader, Step) and isinstance(window, Window):
                 sizes.set_shape(reader.result, window.shape)
                 following.append(stage.then(reader, window))
@@ -165,7 +165,7 @@ class Runs:
     def _split(self, pad: tensor.Pad, build: Builder) -> bool:
         """Take the crop out of a pad that cannot merge. Its body sees the same positions."""
         sizes = Sizes(self._known, pad, build)
-        amounts = (sizes.of(pad, amount) for amount in (*pad.low, *pad.high))
+        amounts = (sizes.of(amount) for amount in (*pad.low, *pad.high))
         crops = any(bounds(amount).high < 0 for amount in amounts)
         if not crops or not keeps_encoding(pad.source, pad.result):
             return False
@@ -183,9 +183,6 @@ class Runs:
         build.remark("turned the negative amounts into a slice")
         build.replace(pad, emission.cast(build.insert(new).result, pad.result.type, build))
         return True
-
-
-_BEYOND_BORDER = Declined("the inner pad lies outside an unknown op's region")
 
 
 def _summary(pads: int, slices: int, new: Value, source: Value) -> str:

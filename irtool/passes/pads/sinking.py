@@ -61,11 +61,11 @@ class Sinking:
         for value in op.operands:
             origin = value.producer
             if isinstance(origin, tensor.Cast):
-                origin = self._known.producer(op, value)
+                origin = self._known.producer(value)
             is_padded = isinstance(origin, tensor.Pad) or (
                 with_forecast and origin in self._crossings
             )
-            if origin is not None and is_padded and self._known.sees(op, value):
+            if origin is not None and is_padded and self._known.is_ordered(op):
                 found[value] = origin
         return found
 
@@ -144,11 +144,11 @@ class Sinking:
         shape = sizes.shape(op, value)
         axes = []
         for size, edge in zip(shape, crossing.margins.edges, strict=True):
-            low, high = (sizes.maximum(sizes.of(op, n), 0, op) for n in (edge.low, edge.high))
+            low, high = (sizes.maximum(sizes.of(n), 0, op) for n in (edge.low, edge.high))
             axes.append(Axis(size, 0, low, high))
         window = Window(value, shape, axes, range(len(axes)), fill)
         while isinstance(reader := only_reader(self._known, value), Step):
-            if not self._known.sees(reader, reader.operands[0]):
+            if not self._known.is_ordered(reader):
                 break
             after = step(window, reader, sizes)
             if isinstance(after, Declined):
@@ -185,7 +185,7 @@ class Sinking:
         sizes = Sizes(known, op, build)
         low = [edge.low for edge in margins.edges]
         high = [edge.high for edge in margins.edges]
-        growth = [sizes.of(op, a) + sizes.of(op, b) for a, b in zip(low, high, strict=True)]
+        growth = [sizes.of(a) + sizes.of(b) for a, b in zip(low, high, strict=True)]
 
         def inner_shape(each: Input) -> Sequence[Form]:
             if each.varies and each.value in pads:

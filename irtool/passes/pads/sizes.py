@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import Known, index_range, size_range, somewhere_in
+from irtool.analysis.integers import Known, index_range, size_range
 from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
@@ -59,37 +59,37 @@ class Sizes:
         self._constants: dict[int, Value] = {}
         self._computed: dict[object, Value] = {}
 
-    def of(self, user: Operation, entry: int | Value) -> Form:
-        """An entry of one of `user`'s index lists."""
+    def of(self, entry: int | Value) -> Form:
+        """An entry of an index list."""
         if isinstance(entry, int):
             return entry
-        if (number := self.known.constant(user, entry)) is not None:
+        if (number := self.known.constant(entry)) is not None:
             return number
         if entry not in self._given:
-            size = self._asked_size(user, entry)
-            known = self.known.ranges.at(user, entry)
+            size = self._asked_size(entry)
+            known = self.known.ranges.of(entry)
             self._given[entry] = self._term(known.interval, known, entry) if size is None else size
         return self._given[entry]
 
     def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> list[list[Form]]:
         return [
-            [entry if isinstance(entry, int) else self.of(op, entry) for entry in entries]
+            [entry if isinstance(entry, int) else self.of(entry) for entry in entries]
             for entries in self.known.index_lists(op)
         ]
 
-    def _asked_size(self, user: Operation, value: Value) -> Form | None:
+    def _asked_size(self, value: Value) -> Form | None:
         query = value.producer
-        if not self.known.sees(user, value) or (dim := self.known.asked_dim(query)) is None:
+        if (dim := self.known.asked_dim(query)) is None:
             return None
         assert query is not None
-        shape = self._shapes.get(self.known.uncast(query, query.operands[0]))
+        shape = self._shapes.get(self.known.uncast(query.operands[0]))
         return None if shape is None else shape[dim]
 
     def shape(self, user: Operation, value: Value[TensorType]) -> Sequence[Form]:
         """The sizes of an operand of `user`. They are available from `user` on."""
         if value.type.is_static:
             return [size or 0 for size in value.type.shape]
-        key = self.known.uncast(user, value)
+        key = self.known.uncast(value)
         if key not in self._shapes:
             self._shapes[key] = [self._extent(user, value, dim) for dim in range(value.type.rank)]
         return self._shapes[key]
@@ -100,26 +100,25 @@ class Sizes:
     def _extent(self, user: Operation, value: Value[TensorType], dim: int) -> Form:
         if (size := value.type.shape[dim]) is not None:
             return size
-        is_seen = self.known.sees(user, value)
-        known = self.known.ranges.size(value, dim) if is_seen else somewhere_in(size_range())
+        known = self.known.ranges.size(value, dim)
         if isinstance(known.form, int):
             return known.form
-        if (stated := self._stated_size(user, value, dim)) is not None:
+        if (stated := self._stated_size(value, dim)) is not None:
             return stated
         recipe = _Recipe(tensor.Dim, (self._term(size_range(), None, value), dim), user)
         return self._term(known.interval, known, recipe)
 
-    def _stated_size(self, user: Operation, value: Value, dim: int) -> Form | None:
+    def _stated_size(self, value: Value, dim: int) -> Form | None:
         """The size that a new tensor was made with. Asking for it would keep the tensor alive."""
-        op = self.known.producer(user, value)
+        op = self.known.producer(value)
         if isinstance(op, DestinationStyle) and len(op.inits) == 1:
-            op = self.known.producer(op, op.inits[0])
+            op = self.known.producer(op.inits[0])
         if not isinstance(op, tensor.Empty | tensor.Splat | tensor.Generate):
             return None
         size = op.sizes[dim]
         if isinstance(size, int):
             return size
-        known = self.known.ranges.at(op, size)
+        known = self.known.ranges.of(size)
         return self._term(size_range().meet(known.interval), known, size)
 
     def _term(self, interval: Interval, known: Known | None, origin: Value | _Recipe) -> Linear:

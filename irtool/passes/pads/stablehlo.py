@@ -9,7 +9,7 @@ from irtool.dialects.stablehlo import Pad
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import INDEX, Type, bit_width
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.pads.analyses import Analyses, keeps_encoding
+from irtool.passes.pads.analyses import UNORDERED, Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.steps import discardable, undefined
 from irtool.rewrite import Builder, Declined, Outcome
@@ -52,8 +52,8 @@ class StableHloPads:
 
     def _obstacle(self, inner: Pad, outer: Pad) -> Declined | None:
         known = self._known
-        if not known.sees(outer, inner.result) or outer.fill is inner.result:
-            return Declined("the inner pad lies outside an unknown op's region", inner)
+        if not known.is_ordered(outer) or outer.fill is inner.result:
+            return UNORDERED
         if any(inner.interior) or any(outer.interior):
             return Declined("a pad has interior padding", inner)
         if not all(keeps_encoding(pad.source, pad.result) for pad in (inner, outer)):
@@ -68,7 +68,7 @@ class StableHloPads:
         for size, stated in zip(map(total, terms), outer.result.type.shape, strict=True):
             if (size or 0) < 0 or not may_equal(size, stated):
                 return undefined(outer)
-        first, second = (Fill.of(known, pad, pad.fill) for pad in (inner, outer))
+        first, second = (Fill.of(pad.fill) for pad in (inner, outer))
         if _grows(inner) and _grows(outer) and not first.same_bits(second):
             return Declined(first.difference(second), inner)
         return None

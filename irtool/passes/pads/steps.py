@@ -35,7 +35,7 @@ def step(window: Window, op: Step, sizes: Sizes) -> Window | Declined:
         return miss
     if isinstance(op, tensor.ExtractSlice):
         return _slice(window, op, sizes)
-    fill = fill_of(sizes.known, op)
+    fill = fill_of(op)
     return fill if isinstance(fill, Declined) else pad(window, op, fill, sizes)
 
 

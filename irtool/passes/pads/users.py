@@ -45,9 +45,9 @@ def kept_alive(known: Analyses, op: Operation, by: Operation, what: str) -> Decl
     return None
 
 
-def revisit(known: Analyses, user: Operation, value: Value, build: Builder) -> None:
+def revisit(known: Analyses, value: Value, build: Builder) -> None:
     """Have the patterns look again at what makes `value`, whose readers change."""
-    if (producer := known.producer(user, value)) is not None:
+    if (producer := known.producer(value)) is not None:
         build.modified(producer)
 
 

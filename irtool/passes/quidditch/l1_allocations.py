@@ -21,6 +21,7 @@ from irtool.ir.types import (
     IndexType,
     IntegerType,
     MemRefType,
+    Type,
     bit_width,
 )
 from irtool.passes.quidditch.l1_types import drop_l1_from_types, fixed_types, without_l1
@@ -56,6 +57,8 @@ class _Slot(NamedTuple):
 
 class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
     """Give each allocation in L1 a fixed place there."""
+
+    follows_into_unknown_ops = (Type,)
 
     l1_memory_bytes: int = option(112_640, "How many bytes of L1 a function may use.")
     _cores: Cores | None = None

@@ -10,7 +10,7 @@ from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import constant_int, constant_of
-from irtool.ir.types import TensorType
+from irtool.ir.types import ShapedType, TensorType
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.quidditch.joins import reconcile_spaces
 from irtool.passes.quidditch.microkernels import is_inside_compute
@@ -20,6 +20,8 @@ _ENCODED = "a tensor with an encoding may not be a plain array"
 
 
 class _Promotion(Pass):
+    follows_into_unknown_ops = (ShapedType,)
+
     _cores: Cores | None = None
 
     def run(self, root: Operation, remarks: Remarks) -> None:
@@ -121,7 +123,7 @@ class PromotePads(_Promotion, name="quidditch-promote-pads-to-l1"):
         if any(constant_int(amount) != 0 for amount in op.low):
             return Declined("a transfer pads only at the high ends")
         for amount in op.high:
-            if (amount if isinstance(amount, int) else self.ranges.at(op, amount).interval.low) < 0:
+            if (amount if isinstance(amount, int) else self.ranges.of(amount).interval.low) < 0:
                 return Declined("an amount may be negative, and a transfer cannot crop")
         start = dma.StartTensorCopy.of(
             op.source, L1, op.high, op.result.type, undefined=fill is ub.POISON

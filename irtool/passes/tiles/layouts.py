@@ -123,7 +123,7 @@ class Layouts:
         """`value` in the layout of `like`."""
         if not (isinstance(like, TensorType) and is_tile(value)):
             return value
-        return _Conversion(build, self._plan).of(value, like.encoding)
+        return _Conversion(build).of(value, like.encoding)
 
     def savings(self) -> str:
         """For a remark: what a thread holds of the largest tile, and shuffles in all reductions."""
@@ -177,9 +177,8 @@ def _key(layout: Layout, dim: int) -> tuple[Blocked, int]:
 class _Conversion:
     """A conversion goes through shared memory, so a short computation is repeated instead."""
 
-    def __init__(self, build: Builder, plan: Plan) -> None:
+    def __init__(self, build: Builder) -> None:
         self._build = build
-        self._sees = plan.steps[0].known.visibility.sees
         self._budget = _MOST_REMADE
 
     def of(self, value: Value[Any], encoding: Attribute | None) -> Value:
@@ -191,7 +190,7 @@ class _Conversion:
         return self._build.insert(op or ttg.ConvertLayout([value], [type])).results[0]
 
     def _remade(self, op: Operation | None, type: TensorType) -> Operation | None:
-        if op is None or len(op.results) > 1 or not all(self._sees(op, v) for v in op.operands):
+        if op is None or len(op.results) > 1:
             return None
         if isinstance(op, arith.Constant):
             number = uniform_scalar(op.value)

@@ -98,7 +98,7 @@ class Plan:
                 step
                 for step in steps_of(op, self._known)
                 if all(shape_of(v)[dim] == self.padded for v, dim in step.inputs + step.outputs)
-                and all(self._known.visibility.sees(op, value) for value in op.operands)
+                and self._known.order.holds_at(op)
                 and (not isinstance(step, tensor_steps.Pad) or step.is_cuttable)
             ]
         return self._options[op]

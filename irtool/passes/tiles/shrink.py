@@ -6,9 +6,9 @@ from collections import deque
 
 from irtool.analysis.masks import Masks
 from irtool.analysis.ranges import Ranges
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import tensor, tt
 from irtool.ir.core import Operation
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.field_rules import counted
 from irtool.passes.tiles import linalg_steps, triton_steps
 from irtool.passes.tiles.cutting import Cutter
@@ -44,10 +44,10 @@ class _Shrinking:
     def __init__(self, remarks: Remarks, promise: int | None) -> None:
         self._remarks = remarks
         self._promise = promise
-        visibility = Visibility()
-        ranges = Ranges(visibility)
-        self._proven = Knowledge(visibility, ranges, Masks(visibility, ranges))
-        self._promised = self._proven._replace(masks=Masks(visibility, ranges, promise))
+        order = DefinitionOrder()
+        ranges = Ranges()
+        self._proven = Knowledge(order, ranges, Masks(order, ranges))
+        self._promised = self._proven._replace(masks=Masks(order, ranges, promise))
         self._tried: set[tuple[Operation, Axis]] = set()
         self._pending: deque[Operation] = deque()
 
@@ -55,7 +55,7 @@ class _Shrinking:
         self._pending += _pads(root.walk())
         while self._pending:
             op = self._pending.popleft()
-            if not (op.is_used and self._proven.visibility.is_ordered(op)):
+            if not (op.is_used and self._proven.order.holds_at(op)):
                 continue
             for step in steps_of(op, self._promised):
                 if op.parent is not None and (op, step.axis) not in self._tried:

@@ -9,11 +9,11 @@ from irtool.analysis.evaluation import evaluate_scalars
 from irtool.analysis.masks import Edge, Masks, Promises
 from irtool.analysis.ranges import Ranges
 from irtool.analysis.scalars import uniform_scalar
-from irtool.analysis.visibility import Visibility
 from irtool.dialects import arith
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
+from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr, element_bytes
 from irtool.ir.traits import NoEffect, constant_of
@@ -33,7 +33,7 @@ class Refusal(Exception):
 
 
 class Knowledge(NamedTuple):
-    visibility: Visibility
+    order: DefinitionOrder
     ranges: Ranges
     masks: Masks
 

@@ -40,7 +40,7 @@ def _axis(op: Operation, source: int | None, result: int | None) -> Axis:
 def _interval(step: Step, entry: int | Value) -> Interval:
     if isinstance(entry, int):
         return Interval(entry, entry)
-    return step.known.ranges.at(step.op, entry).interval
+    return step.known.ranges.of(entry).interval
 
 
 def _with_size(op: Operation, key: str, dim: int, size: int) -> Mapping[str, Attribute]:
@@ -73,7 +73,7 @@ class Pad(Step):
         op, fill = self.op, self.op.fill
         if op.nofold:
             raise Refusal("a pad is marked nofold", op)
-        if fill is None or not self.known.visibility.sees(op.body.entry.terminator, fill):
+        if fill is None:
             return Varying(op)
         own = uniform_scalar(fill) or (Varying(op) if op.body.defines(fill) else PER_ROW)
         if not self.inputs or own is operands[0]:

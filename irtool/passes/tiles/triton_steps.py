@@ -73,8 +73,7 @@ class _Access(Step):
     def __init__(self, op: tt.Load | tt.Store, axis: Axis, known: Knowledge) -> None:
         super().__init__(op, axis, known)
         tile, dim = self.inputs[0]
-        is_masked = op.mask is not None and known.visibility.sees(op, op.mask)
-        edge = known.masks.edge(op.mask, dim) if op.mask and is_masked else None
+        edge = known.masks.edge(op.mask, dim) if op.mask else None
         self.unbounded = edge.limit if isinstance(edge, Unbounded) else None
         """The run-time `n` of a mask that nothing bounds."""
         is_short = isinstance(edge, Edge) and power_of_two(edge.extent) < (shape_of(tile)[dim] or 0)

@@ -198,7 +198,7 @@ def _overlap(
     def never_crops(amount: Index) -> bool:
         if isinstance(amount, int):
             return amount >= 0
-        return rewriter.program.ranges.at(op, amount).interval.low >= 0
+        return rewriter.program.ranges.of(amount).interval.low >= 0
 
     def clamp(entry: Index, limit: Index) -> Index:
         least = _compute(rewriter, arith.MaxSI, entry, 0)

@@ -35,7 +35,7 @@ class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel
         for value in arguments:
             if value.type is UNKNOWN_TYPE:
                 raise rewriter.refusal(f"it uses {value.name}, whose type is not known")
-        for inner in op.body.walk():
+        for inner in [user for each in op.body.walk() for user in (each, *each.captured)]:
             inner.set_operands([arguments.get(value, value) for value in inner.operands])
         rewriter.insert(snitch.MemRefMicrokernel(arguments, (), op.attrs, [op.body.take_blocks()]))
         if may_race(op, rewriter.plan):
