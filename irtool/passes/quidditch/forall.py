@@ -94,7 +94,7 @@ def _may_overflow(op: scf.Forall, ranges: Ranges) -> bool:
     if not op.rank or all(constant_int(entry) is not None for entry in _axes(op)[0]):
         return False
     lower, _, step = (
-        entry if isinstance(entry, int) else ranges.at(op, entry).interval.high
+        entry if isinstance(entry, int) else ranges.of(entry).interval.high
         for entry in _axes(op)[0]
     )
     return max(lower, step) >= _SHORT or bit_width(INDEX) < 64
