@@ -69,7 +69,7 @@ triton-gpu: $(VENV)/.installed
 	rm -rf build/kernels
 	IRTOOL=$(BIN)/irtool tools/triton/override.sh build/kernels $(TRITON_PYTHON) tools/triton/matmul.py
 
-PADDED := tests/passes/tiles/kernels
+PADDED := tests/passes/reduction_tiles/kernels
 SHRUNK := $(patsubst $(PADDED)/%,build/shrunk/%,$(wildcard $(PADDED)/combine_?of64.*))
 .PHONY: tiles-wheel tiles-gpu $(SHRUNK)
 

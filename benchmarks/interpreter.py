@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from irtool.api.running import as_module, run
-from irtool.interp.numerics import Array
+from irtool.driver.running import as_module, run
+from irtool.interp.values.numerics import Array
 
 _ROUNDS = 31
 _TARGET = 3

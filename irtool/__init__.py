@@ -11,7 +11,7 @@ _EXPORTS = {
         "apply_patterns compare constant_value evaluate parse parse_attribute parse_type "
         "run_passes to_text verify"
     ),
-    "interp.reports": "Finding Report",
+    "check.reports": "Finding Report",
     "ir.attributes": "Attribute",
     "ir.core": "Block Operation Region Value",
     "ir.diagnostics": "Diagnostic IRError",
@@ -80,7 +80,7 @@ if TYPE_CHECKING:
         to_text,
         verify,
     )
-    from irtool.interp.reports import Finding, Report
+    from irtool.check.reports import Finding, Report
     from irtool.ir.attributes import Attribute
     from irtool.ir.core import Block, Operation, Region, Value
     from irtool.ir.diagnostics import Diagnostic, IRError

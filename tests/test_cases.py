@@ -7,7 +7,7 @@ import pytest
 from support.command import run_irtool
 from support.programs import ROOT
 
-from irtool.api.running import run
+from irtool.driver.running import run
 
 TEXTS = {path.stem: path.read_text() for path in sorted((ROOT / "tests/cases").glob("*.mlir"))}
 

@@ -11,8 +11,8 @@ from support.generators.loop_nests import Nest
 from support.generators.scalars import Expressions
 from support.programs import find_program, run_mlir_opt
 
-from irtool.api.equivalence import compare
-from irtool.api.running import run
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import run
 from irtool.ir.diagnostics import IRError
 
 MINUS_ONE = """func.func @main() -> i64 {

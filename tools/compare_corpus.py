@@ -14,11 +14,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from irtool.api.equivalence import compare
-from irtool.api.running import as_module
-from irtool.interp.modules import NOTHING_TO_COMPARE, SAME
+from irtool.check.modules import NOTHING_TO_COMPARE, SAME
+from irtool.check.reports import Report
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
-from irtool.interp.reports import Report
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects
 from irtool.ir.source import Source

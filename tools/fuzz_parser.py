@@ -16,7 +16,7 @@ import atheris
 
 with atheris.instrument_imports(include=["irtool"]):
     import irtool.dialects  # noqa: F401
-    from irtool.api.decoding import decode_source
+    from irtool.driver.decoding import decode_source
     from irtool.ir import registry
     from irtool.ir.diagnostics import IRError
     from irtool.ir.source import Source

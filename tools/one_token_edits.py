@@ -20,14 +20,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from support.generators.numerics import NumericProgram
 from support.llvm import run_with_llvm
 
-from irtool.api.arrays import load_arrays
-from irtool.api.equivalence import compare
-from irtool.api.running import as_module, run
-from irtool.interp.agreement import same_bits
-from irtool.interp.functions import functions_in
+from irtool.check.compare.agreement import same_bits
+from irtool.check.compare.search import Search
+from irtool.check.functions import functions_in
+from irtool.driver.arrays import load_arrays
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import as_module, run
 from irtool.interp.options import Limits
 from irtool.interp.parameters import Parameter
-from irtool.interp.search import Search
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions, print_op
 

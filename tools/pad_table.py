@@ -8,9 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from irtool.api.arrays import load_arrays
-from irtool.api.equivalence import compare
-from irtool.api.running import run
+from irtool.driver.arrays import load_arrays
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import run
 from irtool.interp.options import CheckOptions
 
 CLEAN_UP = ("--canonicalize", "--cse")

@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 
 import irtool.dialects  # noqa: F401
-from irtool.api.runtime import room_for_ir
 from irtool.ir.diagnostics import IRError
+from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
 from irtool.ir.verifier import verify
 from irtool.syntax import parse, print_op

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import irtool.dialects
 import irtool.passes  # noqa: F401
-from irtool.api.examples import run_example
-from irtool.api.runtime import room_for_ir
 from irtool.cli.help import option_row
+from irtool.driver.examples import run_example
 from irtool.ir import registry
+from irtool.ir.runtime import room_for_ir
 from irtool.rewrite.passes import lookup_pass, pass_names
 
 NOTICE = "<!-- `make docs` writes this page from the declarations. -->"

@@ -1,1 +1,1 @@
-"""What the commands call. Nothing here exits, prints, or leaves the interpreter changed."""
+"""The public Python functions. Nothing here exits, prints, or leaves the interpreter changed."""

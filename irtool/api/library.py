@@ -8,28 +8,28 @@ from math import isnan
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irtool import syntax
-from irtool.api.checks import VerifyEach
-from irtool.api.decoding import decode_source
-from irtool.api.measuring import Timing
-from irtool.api.runtime import room_for_ir
+from irtool.driver.decoding import decode_source
+from irtool.driver.hooks.measuring import Timing
+from irtool.driver.hooks.verifying import VerifyEach
 from irtool.ir import verifier
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import Diagnostic, IRError
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.field_rules import counted
+from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
 from irtool.ir.traits import constant_of
 from irtool.ir.types import Type
 from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
 from irtool.rewrite.manager import PassManager, Pipeline
-from irtool.syntax.attribute_reader import AttributeReader, TextError
+from irtool.syntax.attrs.reader import AttributeReader, TextError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-    from irtool.interp.reports import Report
+    from irtool.check.reports import Report
 
 T = TypeVar("T")
 
@@ -175,7 +175,7 @@ def evaluate(
     """
     import numpy as np
 
-    from irtool.api.running import run
+    from irtool.driver.running import run
 
     x, y, z, *more = *(grid or ()), 1, 1, 1
     if len(more) > 3 or min(x, y, z) < 1:
@@ -196,6 +196,6 @@ def compare(before: Operation | str, after: Operation | str, *, entry: str | Non
 
     The report is true if all were checked and found equal.
     """
-    from irtool.api import equivalence
+    from irtool.driver.hooks import equivalence
 
     return equivalence.compare(before, after, entry=entry)

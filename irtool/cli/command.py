@@ -146,7 +146,7 @@ def _split(arg: str) -> tuple[str, str, str]:
 
 
 def _load_plugins(targets: Sequence[str], flags: Collection[str]) -> None:
-    from irtool.api.plugins import load_plugin
+    from irtool.driver.plugins import load_plugin
     from irtool.rewrite.passes import is_pass_name
 
     for target in targets:

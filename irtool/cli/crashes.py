@@ -33,8 +33,8 @@ def explain(error: BaseException, where: str) -> Crash:
             return Crash(Diagnostic("error", f"{subject}{error.strerror or error}"), "")
         culprit = "a plugin or in irtool" if plugins else "irtool"
         advice = f"this is a bug in {culprit}; IRTOOL_TRACEBACK=1 shows where"
-        story = shorten(", ".join([what, *notes]))
-        line = f"{printable(where)}: internal error: {story} ({advice})\n"
+        describe_fault = shorten(", ".join([what, *notes]))
+        line = f"{printable(where)}: internal error: {describe_fault} ({advice})\n"
         return Crash(None, line + whole)
     op = _op_in_hand([frame for frame, _ in own], error)
     context = f" ({', '.join(notes)})" if notes else ""

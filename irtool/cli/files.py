@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from irtool.api.decoding import decode_source
+from irtool.driver.decoding import decode_source
 from irtool.ir.diagnostics import reason_of, suggestion
 from irtool.ir.source import Source
 from irtool.ir.writing import replaceable, write_file, write_stream

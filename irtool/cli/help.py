@@ -8,10 +8,10 @@ from textwrap import fill, indent
 
 import click
 
-from irtool.api.examples import run_example
-from irtool.api.runtime import room_for_ir
 from irtool.cli.opt_flags import SECTIONS
+from irtool.driver.examples import run_example
 from irtool.ir.diagnostics import suggestion
+from irtool.ir.runtime import room_for_ir
 from irtool.rewrite.options import Option, spell
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
 

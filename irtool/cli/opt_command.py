@@ -10,8 +10,6 @@ from typing import Any
 import click
 
 from irtool import __version__
-from irtool.api.job import JobOutcome, run_job
-from irtool.api.settings import EMITTERS, Dumps, Emitter, Settings
 from irtool.cli.command import FAILED, UNCHECKED, BadText, Command
 from irtool.cli.files import (
     is_terminal,
@@ -23,6 +21,8 @@ from irtool.cli.files import (
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
 from irtool.cli.terminal import wants_colour
+from irtool.driver.job import JobOutcome, run_job
+from irtool.driver.settings import EMITTERS, Dumps, Emitter, Settings
 from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.registry import dialects, installed_plugins, plugins
 from irtool.ir.source import Source

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from irtool.api.chunks import DEFAULT_MARKER
-from irtool.api.settings import EMITTERS
 from irtool.cli.command import Flag
+from irtool.driver.chunks import DEFAULT_MARKER
+from irtool.driver.settings import EMITTERS
 
 
 def flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:

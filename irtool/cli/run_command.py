@@ -8,15 +8,15 @@ from typing import Any
 import click
 
 from irtool import __version__
-from irtool.api.arrays import save_arrays
-from irtool.api.equivalence import compare, save_replay
-from irtool.api.running import as_module, run
 from irtool.cli.command import FAILED, UNCHECKED, Command
 from irtool.cli.excerpts import printable
 from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
 from irtool.cli.opt_flags import ALLOW_UNCHECKED, PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
 from irtool.cli.run_options import arrays_from, check_options, limits_from
 from irtool.cli.terminal import Terminal
+from irtool.driver.arrays import save_arrays
+from irtool.driver.hooks.equivalence import compare, save_replay
+from irtool.driver.running import as_module, run
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
 from irtool.ir.writing import replaceable

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from irtool.api.arrays import load_arrays
-from irtool.api.equivalence import StrictEquivalenceCheck
 from irtool.cli.terminal import Terminal
-from irtool.interp.numerics import Array
+from irtool.driver.arrays import load_arrays
+from irtool.driver.hooks.equivalence import StrictEquivalenceCheck
 from irtool.interp.options import CheckOptions, Limits
+from irtool.interp.values.numerics import Array
 
 
 def limits_from(flags: dict[str, Any], defaults: Limits) -> Limits:

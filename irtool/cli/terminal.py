@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from irtool.api.observer import Observer
 from irtool.cli.excerpts import excerpt, printable, shorten
 from irtool.cli.files import is_terminal
 from irtool.cli.progress import ProgressLine
+from irtool.driver.observer import Observer
 from irtool.ir.diagnostics import Diagnostic
 from irtool.ir.writing import write_stream
 

@@ -15,9 +15,9 @@ from irtool.ir.fields import Attr, Operand, Operands, OptionalAttr, Successor, S
 from irtool.ir.kinds import I32_ARRAY, STRING, attribute_of
 from irtool.ir.traits import Branch, Pure
 from irtool.ir.types import I1, IntegerType, Type, VectorType
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 
 class Assert(Operation, name="cf.assert"):
@@ -128,10 +128,10 @@ class Switch(Branch, Pure, name="cf.switch"):
         self.set_attr("case_operand_segments", I32_ARRAY.encode(sizes[1:]))
 
     @classmethod
-    def parse_cases(cls, p: OpParser, draft: Draft) -> None:
+    def parse_cases(cls, p: OpParser, state: OperationState) -> None:
         def target() -> tuple[list[Use], list[Type]]:
             p.expect(":")
-            draft.successors.append(p.successor())
+            state.successors.append(p.successor())
             if not p.accept("("):
                 return [], []
             uses = p.operands()
@@ -142,21 +142,21 @@ class Switch(Branch, Pure, name="cf.switch"):
             p.expect(")")
             return uses, types
 
-        [flag_type] = draft.types["flag"]
+        [flag_type] = state.types["flag"]
         if not isinstance(flag_type, IntegerType):
-            raise draft.error(f"needs 'flag' to be an integer, but it is {flag_type}")
+            raise state.error(f"needs 'flag' to be an integer, but it is {flag_type}")
         p.expect("default")
-        draft.operands["default_operands"], draft.types["default_operands"] = target()
+        state.operands["default_operands"], state.types["default_operands"] = target()
         values, targets = [], []
         while p.accept(","):
             values.append(_parse_label(p, flag_type))
             targets.append(target())
-        draft.operands["case_operands"] = [use for uses, _ in targets for use in uses]
-        draft.types["case_operands"] = [type for _, types in targets for type in types]
-        draft.attrs["case_operand_segments"] = I32_ARRAY.encode([len(uses) for uses, _ in targets])
+        state.operands["case_operands"] = [use for uses, _ in targets for use in uses]
+        state.types["case_operands"] = [type for _, types in targets for type in types]
+        state.attrs["case_operand_segments"] = I32_ARRAY.encode([len(uses) for uses, _ in targets])
         if values:
             vector = VectorType([len(values)], flag_type)
-            draft.attrs["case_values"] = DenseElementsAttr.of(vector, values)
+            state.attrs["case_values"] = DenseElementsAttr.of(vector, values)
 
     def print_cases(self, p: OpPrinter) -> str:
         lines = []

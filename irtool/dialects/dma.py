@@ -20,10 +20,10 @@ from irtool.ir.fields import DYNAMIC, Attr, Flag, Operand, Operands, OptionalAtt
 from irtool.ir.kinds import ANY_ATTR, I64_ARRAY
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import INDEX, OpaqueType, Shape, TensorType
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 TOKEN = OpaqueType("!dma.token")
 
@@ -85,25 +85,25 @@ class StartTensorCopy(NoEffect, CustomSyntax, name="dma.start_tensor_copy"):
         return not self.high_pad and self.padded_shape == self.result.type.shape
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         p.expect("of")
-        draft.operands["source"] = [p.operand()]
+        state.operands["source"] = [p.operand()]
         p.expect("to")
-        draft.attrs["memory_space"] = p.attribute(typed=p.peek()[:1].isdigit())
+        state.attrs["memory_space"] = p.attribute(typed=p.peek()[:1].isdigit())
         if p.accept("pad"):
             p.expect("with")
             if p.keyword(("zero", "undef")) == "undef":
-                draft.attrs["undef_padding"] = UNIT
+                state.attrs["undef_padding"] = UNIT
             p.expect("by")
             amounts = p.listed("[]", p.mixed_index)
-            draft.operands["high_pad"] = [each for each in amounts if isinstance(each, Use)]
+            state.operands["high_pad"] = [each for each in amounts if isinstance(each, Use)]
             constants = [DYNAMIC if isinstance(each, Use) else each for each in amounts]
-            draft.attrs["static_high_pad"] = I64_ARRAY.encode(constants)
+            state.attrs["static_high_pad"] = I64_ARRAY.encode(constants)
         source = p.type() if p.accept(":") else None
         p.expect("->")
         result = p.type()
-        draft.types["source"], draft.types["result"] = [source or result], [result]
-        draft.add_attrs(p.attr_dict())
+        state.types["source"], state.types["result"] = [source or result], [result]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         text = f" of {p.value(self.source)} to {p.attribute(self.memory_space)}"

@@ -12,9 +12,9 @@ from irtool.ir.kinds import SYMBOL_REF
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import ConstantLike, Pure, Terminator, require_types
 from irtool.ir.types import FunctionType
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 class Func(Function, name="func.func"):
@@ -76,10 +76,10 @@ class CallIndirect(CallLike, name="func.call_indirect"):
     syntax = "$callee `(` $arguments `)` attr-dict `:` custom<callee_type>()"
 
     @classmethod
-    def parse_callee_type(cls, p: OpParser, draft: Draft) -> None:
+    def parse_callee_type(cls, p: OpParser, state: OperationState) -> None:
         inputs, results = p.signature()
         callee = [FunctionType(inputs, results)]
-        draft.types.update(callee=callee, arguments=inputs, returned=results)
+        state.types.update(callee=callee, arguments=inputs, returned=results)
 
     def print_callee_type(self, p: OpPrinter) -> str:
         return p.type(self.callee.type)

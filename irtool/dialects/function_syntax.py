@@ -11,10 +11,10 @@ from irtool.ir.kinds import array_of, attribute_of, type_of
 from irtool.ir.symbols import VISIBILITIES, FunctionLike
 from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
 from irtool.ir.types import FunctionType, Type
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Argument, Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import Argument, OperationState
 
 DICT_ARRAY = array_of(attribute_of("a dictionary", DictAttr))
 
@@ -34,12 +34,12 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
         return self.function_type
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         if p.peek() in VISIBILITIES:
-            draft.attrs["sym_visibility"] = StringAttr(p.keyword())
-        signature, arguments = parse_signature(p, draft)
-        draft.attrs["function_type"] = TypeAttr(signature)
-        parse_attributes_and_body(p, draft, arguments)
+            state.attrs["sym_visibility"] = StringAttr(p.keyword())
+        signature, arguments = parse_signature(p, state)
+        state.attrs["function_type"] = TypeAttr(signature)
+        parse_attributes_and_body(p, state, arguments)
 
     def print(self, p: OpPrinter) -> str:
         text = f" {self.sym_visibility}" if self.sym_visibility else ""
@@ -59,9 +59,9 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
             raise self.error("has no body, so it cannot be public")
 
 
-def parse_signature(p: OpParser, draft: Draft) -> tuple[FunctionType, list[Argument]]:
-    """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `draft`."""
-    draft.attrs["sym_name"] = StringAttr(p.symbol())
+def parse_signature(p: OpParser, state: OperationState) -> tuple[FunctionType, list[Argument]]:
+    """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `state`."""
+    state.attrs["sym_name"] = StringAttr(p.symbol())
     named: list[Argument] = []
     if p.peek(1)[:1] == "%":
         named = p.listed("()", lambda: p.argument(with_attrs=True))
@@ -75,17 +75,19 @@ def parse_signature(p: OpParser, draft: Draft) -> tuple[FunctionType, list[Argum
     signature = FunctionType([type for type, _ in inputs], [type for type, _ in results])
     for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
         if any(attrs for _, attrs in entries):
-            draft.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
+            state.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
     return signature, named
 
 
-def parse_attributes_and_body(p: OpParser, draft: Draft, named: Sequence[Argument]) -> None:
-    draft.add_attrs(p.keyword_attr_dict())
+def parse_attributes_and_body(
+    p: OpParser, state: OperationState, named: Sequence[Argument]
+) -> None:
+    state.add_attrs(p.keyword_attr_dict())
     if p.at_dict():
         body = p.region(named)
         if not body.blocks:
-            raise draft.error("has an empty body; a declaration goes without braces")
-        draft.regions["body"] = [body]
+            raise state.error("has an empty body; a declaration goes without braces")
+        state.regions["body"] = [body]
 
 
 def print_signature(

@@ -6,9 +6,9 @@ from irtool.ir.core import Operation
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import BOOL, integer
 from irtool.ir.types import I32
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _LOCALITY = integer(I32, minimum=0)
 
@@ -21,16 +21,16 @@ class PrefetchHints(Operation):
     is_data_cache = Attr(BOOL, key="isDataCache")
 
     @classmethod
-    def parse_hints(cls, p: OpParser, draft: Draft) -> None:
-        draft.attrs["isWrite"] = BOOL.encode(p.keyword(("read", "write")) == "write")
+    def parse_hints(cls, p: OpParser, state: OperationState) -> None:
+        state.attrs["isWrite"] = BOOL.encode(p.keyword(("read", "write")) == "write")
         p.expect(",")
         start = p.pos
         locality = (p.angled("locality") or "").strip()
         if locality not in ("0", "1", "2", "3"):
             raise p.error("expected locality<N>, with N from 0 to 3", start)
-        draft.attrs["localityHint"] = _LOCALITY.encode(int(locality))
+        state.attrs["localityHint"] = _LOCALITY.encode(int(locality))
         p.expect(",")
-        draft.attrs["isDataCache"] = BOOL.encode(p.keyword(("data", "instr")) == "data")
+        state.attrs["isDataCache"] = BOOL.encode(p.keyword(("data", "instr")) == "data")
 
     def print_hints(self, p: OpPrinter) -> str:
         access = "write" if self.is_write else "read"

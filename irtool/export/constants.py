@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.evaluation import evaluate_scalars
+from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.dialects import arith, llvm
 from irtool.export.spelling import Known, Untranslatable
 from irtool.ir.attributes import FloatAttr, IntegerAttr

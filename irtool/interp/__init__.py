@@ -1,1 +1,1 @@
-"""Runs IR on NumPy, and compares two versions of a program by running both."""
+"""Runs IR on NumPy."""

@@ -12,8 +12,8 @@ import numpy as np
 from irtool.dialects import affine, arith, scf
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import Array, as_index, dtype_of
-from irtool.interp.values import Canvas, Data
+from irtool.interp.values.data import Canvas, Data
+from irtool.interp.values.numerics import Array, as_index, dtype_of
 from irtool.ir.affine import Constant
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.traits import constant_int

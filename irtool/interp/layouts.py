@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer, Owner, reach
-from irtool.interp.values import Data, require_fit
+from irtool.interp.values.data import Data, require_fit
+from irtool.interp.values.memory import Buffer, Owner, reach
 from irtool.ir.types import MemRefType, ShapedType, Type
 
 

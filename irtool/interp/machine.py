@@ -12,12 +12,12 @@ from weakref import WeakSet
 import numpy as np
 
 from irtool.interp.faults import Divergent, Fault, LimitReached, Undefined, Unsupported
-from irtool.interp.leeway import Leeway
-from irtool.interp.memory import Allocation, Buffer, Owner, reach, row_major
-from irtool.interp.numerics import Array, DType, dtype_of
+from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import Limits, Progress
 from irtool.interp.registry import SEMANTICS, Run
-from irtool.interp.values import MAX_RANK, Data, require_rank
+from irtool.interp.values.data import MAX_RANK, Data, require_rank
+from irtool.interp.values.memory import Allocation, Buffer, Owner, reach, row_major
+from irtool.interp.values.numerics import Array, DType, dtype_of
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.symbols import FunctionLike, Symbols
@@ -38,7 +38,7 @@ class Jump(NamedTuple):
     args: list[Any]
 
 
-class Outside(Protocol):
+class ExternalStubs(Protocol):
     """Stands in for what a module only declares."""
 
     def call(self, m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]: ...
@@ -129,14 +129,14 @@ class Machine:
         program: Program,
         limits: Limits,
         *,
-        leeway: Leeway | None = None,
-        outside: Outside | None = None,
+        nondeterminism: Nondeterminism | None = None,
+        stubs: ExternalStubs | None = None,
         progress: Progress | None = None,
     ) -> None:
         self.program = program
         self.limits = limits
-        self.leeway = leeway or Leeway()
-        self.outside = outside
+        self.nondeterminism = nondeterminism or Nondeterminism()
+        self.stubs = stubs
         self.steps = 0
         self.entered: set[Block] = set()
         self.values: dict[Value, Any] = {}
@@ -198,9 +198,9 @@ class Machine:
         if not function.body.blocks:
             if self.in_lanes:
                 raise Divergent
-            if self.outside is None:
+            if self.stubs is None:
                 raise Unsupported(f"needs @{function.sym_name}, which has no body")
-            return self.outside.call(self, function, args)
+            return self.stubs.call(self, function, args)
         if self.program.once(index_width, function) != bit_width(INDEX):
             raise Unsupported(f"needs @{function.sym_name}, whose index has another width")
         self._callers.append(self.values)

@@ -10,10 +10,10 @@ from irtool.interp.dialects.memref import global_memory
 from irtool.interp.faults import Unsupported
 from irtool.interp.kernels import Launch, is_kernel, run_programs
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
 from irtool.interp.parameters import Inputs
 from irtool.interp.pointers import memory_of
-from irtool.interp.values import Data
+from irtool.interp.values.data import Data
+from irtool.interp.values.memory import Buffer
 from irtool.ir.core import Value
 from irtool.ir.symbols import FunctionLike
 

@@ -14,7 +14,10 @@ from irtool.interp.faults import Unsupported
 from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import (
+from irtool.interp.options import Grid
+from irtool.interp.pointers import pointer_to
+from irtool.interp.values.data import MAX_RANK, Data, require_rank
+from irtool.interp.values.numerics import (
     Array,
     dtype_of,
     integer_to_float,
@@ -24,9 +27,6 @@ from irtool.interp.numerics import (
     unsigned,
     wrap,
 )
-from irtool.interp.options import Grid
-from irtool.interp.pointers import pointer_to
-from irtool.interp.values import MAX_RANK, Data, require_rank
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import (
     ComplexType,

@@ -9,9 +9,9 @@ import numpy as np
 
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.numerics import Array, dtype_of, is_integer, wrap
-from irtool.interp.values import Data, require_fit
+from irtool.interp.values.data import Data, require_fit
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import Array, dtype_of, is_integer, wrap
 from irtool.ir.core import Operation
 from irtool.ir.types import MemRefType, ShapedType, Type, bit_width, element_of
 from irtool.ir.unknown import UNKNOWN_TYPE

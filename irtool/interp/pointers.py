@@ -8,9 +8,9 @@ import numpy as np
 
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.numerics import Array, DType
-from irtool.interp.values import Canvas, Data
+from irtool.interp.values.data import Canvas, Data
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import Array, DType
 from irtool.ir.types import Type
 
 # Each argument's memory lies in the middle of a span of addresses that no i32 offset can leave.

@@ -21,7 +21,7 @@ _MODULES: dict[str, str] = {
     "quidditch-promote-allocs-to-l1": "quidditch.promotion",
     "quidditch-promote-operands-to-l1": "quidditch.promotion",
     "quidditch-promote-pads-to-l1": "quidditch.promotion",
-    "shrink-reduction-tiles": "tiles.shrink",
+    "shrink-reduction-tiles": "reduction_tiles.shrink",
     "symbol-dce": "symbol_dce",
 }
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from irtool.ir.attributes import Attribute, DictAttr, TypeAttr
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import FunctionType, Type
-from irtool.syntax.attribute_reader import TextError
+from irtool.syntax.attrs.reader import TextError
 from irtool.syntax.scanner import END, Document
 from irtool.syntax.strings import unquote
 

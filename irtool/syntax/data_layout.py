@@ -10,8 +10,8 @@ from irtool.ir.core import Operation
 from irtool.ir.symbols import SymbolTable
 from irtool.ir.types import DEFAULT_INDEX_WIDTH, INDEX
 from irtool.ir.unknown import ForeignOp, UnknownOp, UnregisteredOp
-from irtool.syntax.attribute_reader import AttributeReader
 from irtool.syntax.attrs.parser import TextError
+from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.scanner import COMMENT, STRING, aliases_at
 
 Spec = dict[Attribute, Attribute]

@@ -8,16 +8,16 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.field_rules import counted
 from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
-from irtool.syntax.attribute_reader import TextError
-from irtool.syntax.draft import Draft
-from irtool.syntax.foreign_guesses import Guess, settle_guesses
-from irtool.syntax.formats import syntax_of
-from irtool.syntax.generic_reader import GenericReader
-from irtool.syntax.op_names import check_unknown_name, unknown_short_name
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.repeats import Repeats
+from irtool.syntax.attrs.reader import TextError
+from irtool.syntax.foreign.guesses import Guess, settle_guesses
+from irtool.syntax.formats.compiler import syntax_of
+from irtool.syntax.ops.generic_reader import GenericReader
+from irtool.syntax.ops.names import check_unknown_name, unknown_short_name
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.repeats import Repeats
+from irtool.syntax.ops.scopes import Redefinition
+from irtool.syntax.ops.state import OperationState
 from irtool.syntax.scanner import Document
-from irtool.syntax.scopes import Redefinition
 
 _MODULE = "builtin.module"
 # The default dialect directly inside a foreign op: there, `return` may be any dialect's.
@@ -222,18 +222,18 @@ class _Reader:
         syntax = syntax_of(op_class)
         if syntax is None:
             raise p.error(f"'{op_class.name}' has only the generic form")
-        draft = Draft(op_class, (p.document, p.pos))
+        state = OperationState(op_class, (p.document, p.pos))
         p.pos += 1
         outer_dialect, self._default_dialect = self._default_dialect, op_class.default_dialect
-        syntax.parse(p, draft)
+        syntax.parse(p, state)
         self._default_dialect = outer_dialect
-        return draft.finish(p.scopes)
+        return state.finish(p.scopes)
 
     def _tentative_op(
         self, op_class: type[Operation], block_end: int, must_fit: bool
     ) -> Operation | None:
         """Read a known op, or take all of that back where it must stay foreign after all."""
-        from irtool.syntax.foreign_extent import ends_op
+        from irtool.syntax.foreign.extent import ends_op
 
         p = self.p
         before = p.pos, p.depth, self._default_dialect
@@ -268,7 +268,7 @@ class _Reader:
         return None
 
     def _foreign_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
-        from irtool.syntax.foreign_reader import ForeignOpReader
+        from irtool.syntax.foreign.reader import ForeignOpReader
 
         outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
         reader = ForeignOpReader(self.p, block_end, self.guesses)

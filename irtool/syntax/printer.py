@@ -6,13 +6,13 @@ from irtool.ir.core import Operation
 from irtool.ir.registry import may_multiply_dimensions, multiplying_prefixes
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.unknown import ForeignOp, UnregisteredOp
-from irtool.syntax.attribute_printer import AttributePrinter
-from irtool.syntax.formats import syntax_of
+from irtool.syntax.attrs.printer import AttributePrinter
+from irtool.syntax.formats.compiler import syntax_of
 from irtool.syntax.naming import AutomaticNames, KeptNames, Names
-from irtool.syntax.op_printer import OpPrinter, PrintOptions, location_of
+from irtool.syntax.ops.printer import OpPrinter, PrintOptions, location_of
+from irtool.syntax.ops.templates import Print, Templates
 from irtool.syntax.scanner import Document
 from irtool.syntax.strings import quote
-from irtool.syntax.templates import Print, Templates
 
 _DEFAULTS = PrintOptions()
 
@@ -96,7 +96,7 @@ class _Printer:
     def _style(self, kind: type[Operation], outer_dialect: str) -> tuple[str, Print, bool]:
         """The name to print, what prints the rest, and whether that can be a template."""
         if issubclass(kind, ForeignOp):
-            from irtool.syntax.foreign_printer import print_foreign
+            from irtool.syntax.foreign.printer import print_foreign
 
             return "", print_foreign, False
         syntax = None if self._options.generic else syntax_of(kind)

@@ -16,7 +16,7 @@ from functools import cache, cached_property
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Origin, Source
-from irtool.syntax.attribute_reader import AttributeReader
+from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.bulk import find_constants, find_trailer
 
 # A class of one character scans several times as fast, which counts in a large hex constant.

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from irtool.analysis.ranges import Ranges
+from irtool.analysis.integers.ranges import Ranges
 from irtool.ir.source import Source
 from irtool.syntax import parse
 

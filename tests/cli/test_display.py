@@ -3,8 +3,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from irtool.api.diffs import unified_diff
 from irtool.cli.excerpts import excerpt, printable
+from irtool.driver.hooks.diffs import unified_diff
 from irtool.ir.source import Place
 
 LINES = st.lists(st.sampled_from("abcdefghijklmnop}}}"), max_size=40)

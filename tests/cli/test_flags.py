@@ -220,7 +220,7 @@ def test_a_round_trip_catches_a_printer_that_loses_something(irtool, monkeypatch
     def lossy(op, options):
         return print_op(op, options).replace("@f", "@g")
 
-    monkeypatch.setattr("irtool.api.checks.print_op", lossy)
+    monkeypatch.setattr("irtool.driver.hooks.verifying.print_op", lossy)
     result = irtool(FUNCTION, "--verify-roundtrip", check=False)
     assert result.status == 1
     assert "the custom form does not read back as the same IR" in result.stderr

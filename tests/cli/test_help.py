@@ -8,10 +8,10 @@ import pytest
 from support import ROOT, run_command, script
 
 import irtool.passes  # noqa: F401
-from irtool.api.examples import run_example
 from irtool.cli.highlighting import highlighted
 from irtool.cli.opt_command import command
 from irtool.cli.opt_flags import SECTIONS
+from irtool.driver.examples import run_example
 from irtool.rewrite.passes import lookup_pass, pass_names
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")

@@ -114,7 +114,7 @@ def test_a_plugin_pass_has_typed_options(irtool, plugin):
 
 
 def test_the_example_pass_works_on_a_triton_dump(irtool, plugin):
-    text = (ROOT / "tests/passes/tiles/kernels/vector_add.ttir.3.6.0.ttir").read_text()
+    text = (ROOT / "tests/passes/reduction_tiles/kernels/vector_add.ttir.3.6.0.ttir").read_text()
     tail = text.partition("arith.muli ")[2]
     factor = tail.split()[1]
     line = next(line for line in text.splitlines() if f"{factor} = arith.constant" in line)

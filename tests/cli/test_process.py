@@ -79,7 +79,13 @@ def test_a_plain_run_loads_nothing_that_it_does_not_need():
     done = run(sys.executable, "-v", "-m", "irtool", text="func.func private @f()")
     loaded = set(re.findall(r"^import '([\w.]+)'", done.stderr.decode(), re.MULTILINE))
     assert {"irtool.dialects.func", "click"} <= loaded
-    assert not loaded & {"rich", "numpy", "difflib", "irtool.dialects.linalg", "irtool.api.dumping"}
+    assert not loaded & {
+        "rich",
+        "numpy",
+        "difflib",
+        "irtool.dialects.linalg",
+        "irtool.driver.hooks.dumping",
+    }
     assert not [name for name in loaded if name.startswith("irtool.passes.")]
 
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support import ROOT, script
 
-from irtool.api.workers import map_in_workers
+from irtool.driver.workers import map_in_workers
 
 GOOD = (ROOT / "benchmarks/inputs/small.mlir").read_text()
 BAD = ["func.func @f() {\n  arith.nope\n}\n", "// ---\n", "%a = arith.negf %b : f32\n"]

@@ -5,9 +5,9 @@ import pytest
 from support.generators.numerics import NumericProgram
 from support.llvm import run_with_llvm
 
-from irtool.api.running import run
-from irtool.interp.agreement import disagreements
-from irtool.interp.values import Data
+from irtool.check.compare.agreement import disagreements
+from irtool.driver.running import run
+from irtool.interp.values.data import Data
 
 STYLES = ("edges", "wide", "small", "plain")
 

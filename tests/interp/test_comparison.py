@@ -5,9 +5,9 @@ from support.equivalence import assert_equivalent, check_passes
 from support.generators.numerics import NumericProgram
 from support.programs import ROOT
 
-from irtool.api.equivalence import compare
-from irtool.api.running import as_module
 from irtool.dialects import arith
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass

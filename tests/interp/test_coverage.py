@@ -5,9 +5,9 @@ from support import run_command
 from support.equivalence import check_passes
 from support.work import calls_in
 
-from irtool.api.equivalence import compare
-from irtool.api.running import as_module
 from irtool.cli.run_command import command
+from irtool.driver.hooks.equivalence import compare
+from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
 from irtool.rewrite.manager import Pipeline
 from irtool.rewrite.passes import Pass, lookup_pass

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support.programs import ROOT
 
-from irtool.api.arrays import load_arrays
-from irtool.api.running import run
+from irtool.driver.arrays import load_arrays
+from irtool.driver.running import run
 from irtool.interp.options import Limits
 from irtool.interp.registry import SEMANTICS
 from irtool.ir.diagnostics import IRError

@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from irtool.api.running import run
-from irtool.interp.sampling import Sampler
-from irtool.interp.special_functions import erf, erfc, fused_multiply_add
+from irtool.check.compare.sampling import Sampler
+from irtool.driver.running import run
+from irtool.interp.arrays.special_functions import erf, erfc, fused_multiply_add
 from irtool.ir.diagnostics import IRError
 from irtool.ir.floats import FORMATS
 from irtool.ir.types import F64, FloatType, IntegerType

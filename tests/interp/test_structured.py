@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support.text import tensor_type
 
-from irtool.api.running import run
-from irtool.interp import nests, reductions
+from irtool.driver.running import run
+from irtool.interp.arrays import nests, reductions
 from irtool.interp.faults import Divergent
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError

@@ -16,7 +16,7 @@ HELPER_IN_A_LOOP = (ROOT / "tests/opencl/helper_in_a_loop.ttir").read_text()
 
 
 def kernel(name):
-    return (ROOT / f"tests/passes/tiles/kernels/{name}.ttir.3.6.0.ttir").read_text()
+    return (ROOT / f"tests/passes/reduction_tiles/kernels/{name}.ttir.3.6.0.ttir").read_text()
 
 
 def numbers(*shape):

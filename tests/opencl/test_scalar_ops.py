@@ -1,4 +1,4 @@
-"""Each pointwise op, on awkward values, on PoCL against irtool-run."""
+"""Each elementwise op, on awkward values, on PoCL against irtool-run."""
 
 import re
 from itertools import product

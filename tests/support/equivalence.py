@@ -1,11 +1,11 @@
 """Asserts, by running both in this process, that two versions of a program do the same."""
 
-from irtool.api.checks import VerifyEach
-from irtool.api.equivalence import EquivalenceCheck, compare
-from irtool.api.measuring import Timing
-from irtool.api.running import as_module
-from irtool.api.runtime import room_for_ir
+from irtool.driver.hooks.equivalence import EquivalenceCheck, compare
+from irtool.driver.hooks.measuring import Timing
+from irtool.driver.hooks.verifying import VerifyEach
+from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
+from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
 from irtool.rewrite.manager import PassManager
 from irtool.rewrite.pipeline_text import parse_pipeline

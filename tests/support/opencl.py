@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from irtool.api.running import run
+from irtool.driver.running import run
 from support.command import run_irtool
 from support.programs import ROOT, find_program
 

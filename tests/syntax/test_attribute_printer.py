@@ -1,5 +1,5 @@
-from irtool.syntax.attribute_printer import AttributePrinter
-from irtool.syntax.attribute_reader import AttributeReader
+from irtool.syntax.attrs.printer import AttributePrinter
+from irtool.syntax.attrs.reader import AttributeReader
 
 
 def start(aliases=None):

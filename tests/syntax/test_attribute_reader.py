@@ -7,7 +7,7 @@ from irtool.ir.affine import Dim, Symbol
 from irtool.ir.attributes import Enumeration, FloatAttr, IntegerAttr
 from irtool.ir.locations import find_name
 from irtool.ir.types import F32, I8, TensorType
-from irtool.syntax.attribute_reader import AttributeReader, TextError
+from irtool.syntax.attrs.reader import AttributeReader, TextError
 
 
 @pytest.fixture

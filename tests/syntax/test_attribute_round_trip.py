@@ -5,8 +5,8 @@ import re
 import pytest
 from support.generators.attributes import Samples
 
-from irtool.syntax.attribute_printer import AttributePrinter
-from irtool.syntax.attribute_reader import AttributeReader, TextError
+from irtool.syntax.attrs.printer import AttributePrinter
+from irtool.syntax.attrs.reader import AttributeReader, TextError
 
 
 def read_file(text):

@@ -8,8 +8,8 @@ from support.generators.attributes import Samples
 from support.programs import find_program
 
 from irtool.ir.floats import FORMATS
-from irtool.syntax.attribute_printer import AttributePrinter
-from irtool.syntax.attribute_reader import AttributeReader, TextError
+from irtool.syntax.attrs.printer import AttributePrinter
+from irtool.syntax.attrs.reader import AttributeReader, TextError
 
 MARKER = "// -----\n"
 

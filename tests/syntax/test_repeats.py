@@ -5,8 +5,8 @@ from unittest import mock
 import pytest
 from support import ROOT
 
-from irtool.syntax.repeats import Repeats
-from irtool.syntax.templates import Templates
+from irtool.syntax.ops.repeats import Repeats
+from irtool.syntax.ops.templates import Templates
 
 LIT = ROOT / "tests/lit"
 FILES = sorted([*LIT.glob("dialects/*/*.mlir"), *LIT.glob("syntax/*.mlir")])

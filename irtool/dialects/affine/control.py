@@ -16,10 +16,10 @@ from irtool.ir.kinds import AFFINE_MAP, Kind, integer
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import INDEX
 from irtool.ir.unknown import ForeignOp
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Argument, Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import Argument, OperationState, Use
 
 _INTEGER_SET: Kind[IntegerSet] = Kind(
     "an affine set", lambda a: isinstance(a, IntegerSetAttr), lambda a: a.value, IntegerSetAttr
@@ -66,29 +66,29 @@ class For(
         return self.inits
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         arguments = [p.argument(INDEX)]
         p.expect("=")
-        lower, draft.operands["lower_inputs"] = _parse_bound(p, "max")
+        lower, state.operands["lower_inputs"] = _parse_bound(p, "max")
         p.expect("to")
-        upper, draft.operands["upper_inputs"] = _parse_bound(p, "min")
+        upper, state.operands["upper_inputs"] = _parse_bound(p, "min")
         step = _parse_step(p) if p.accept("step") else 1
-        draft.attrs.update(
+        state.attrs.update(
             lowerBoundMap=AffineMapAttr(lower),
             upperBoundMap=AffineMapAttr(upper),
             step=IntegerAttr(step, INDEX),
         )
         types = []
         if p.accept("iter_args"):
-            names, draft.operands["inits"] = p.assignments()
+            names, state.operands["inits"] = p.assignments()
             p.expect("->")
             types = p.result_types()
             if len(names) != len(types):
-                raise draft.error("needs one result type for each of its iter_args")
+                raise state.error("needs one result type for each of its iter_args")
             arguments += map(Argument, names, types)
-        draft.types.update(inits=types, finals=types)
-        draft.regions["body"] = [p.region(arguments)]
-        draft.add_attrs(p.attr_dict())
+        state.types.update(inits=types, finals=types)
+        state.regions["body"] = [p.region(arguments)]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         lower = _print_bound(p, "max", self.lower_map, self.lower_inputs)
@@ -161,19 +161,19 @@ class If(RecursiveEffects, UsesRoles, CustomSyntax, name="affine.if"):
     else_region = Body("optional", terminator="affine.yield", implicit=True)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         start = p.pos
         condition = p.attribute(typed=False)
         if not isinstance(condition, IntegerSetAttr):
             raise p.error("expected an affine set", start)
-        draft.attrs["condition"] = condition
-        draft.operands["inputs"] = parse_inputs(p, condition.value)
-        draft.types["outputs"] = p.arrow_types()
-        draft.regions["then_region"] = [p.region()]
+        state.attrs["condition"] = condition
+        state.operands["inputs"] = parse_inputs(p, condition.value)
+        state.types["outputs"] = p.arrow_types()
+        state.regions["then_region"] = [p.region()]
         if p.accept("else"):
             otherwise = p.region()
-            draft.regions["else_region"] = [otherwise if otherwise.blocks else Region([Block()])]
-        draft.add_attrs(p.attr_dict())
+            state.regions["else_region"] = [otherwise if otherwise.blocks else Region([Block()])]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         text = " " + p.attribute(self.attrs["condition"])

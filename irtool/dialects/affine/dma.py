@@ -16,10 +16,10 @@ from irtool.ir.fields import Operands
 from irtool.ir.kinds import AFFINE_MAP
 from irtool.ir.traits import require_types
 from irtool.ir.types import INDEX, MemRefType, Type
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 
 class Address(NamedTuple):
@@ -59,12 +59,12 @@ class Dma(UsesRoles, CustomSyntax):
         return sum(1 + map.dims + map.symbols for map in maps)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         addresses: list[list[Use]] = []
         for key in cls.map_keys:
             memref = p.operand()
             map, indices = parse_inline(p)
-            draft.attrs[key] = AffineMapAttr(map)
+            state.attrs[key] = AffineMapAttr(map)
             addresses.append([memref, *indices])
             p.expect(",")
         counts = [p.operand()]
@@ -73,12 +73,12 @@ class Dma(UsesRoles, CustomSyntax):
         p.expect(":")
         memref_types = p.types()
         if len(memref_types) != len(addresses):
-            raise draft.error(f"needs {counted(len(addresses), 'type')}, one per memref")
+            raise state.error(f"needs {counted(len(addresses), 'type')}, one per memref")
         types: list[Type] = []
         for type, uses in zip(memref_types, addresses, strict=True):
             types += [type, *[INDEX] * (len(uses) - 1)]
-        draft.operands["arguments"] = [use for uses in (*addresses, counts) for use in uses]
-        draft.types["arguments"] = types + [INDEX] * len(counts)
+        state.operands["arguments"] = [use for uses in (*addresses, counts) for use in uses]
+        state.types["arguments"] = types + [INDEX] * len(counts)
 
     def print(self, p: OpPrinter) -> str:
         addresses = self.addresses

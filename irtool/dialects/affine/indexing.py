@@ -12,9 +12,9 @@ from irtool.ir.fields import Attr, MixedIndices, Operand, Operands, Result, Resu
 from irtool.ir.kinds import AFFINE_MAP, BOOL, Kind
 from irtool.ir.traits import NoEffect
 from irtool.ir.types import INDEX
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _UNIT_OR_FALSE: Kind[bool] = Kind(
     "a unit attribute or false",
@@ -43,13 +43,13 @@ class MapOp(NoEffect):
         )
 
     @classmethod
-    def parse_application(cls, p: OpParser, draft: Draft) -> None:
+    def parse_application(cls, p: OpParser, state: OperationState) -> None:
         start = p.pos
         attr = p.attribute(typed=False)
         if not isinstance(attr, AffineMapAttr):
             raise p.error("expected an affine map", start)
-        draft.attrs["map"] = attr
-        draft.operands["inputs"] = parse_inputs(p, attr.value, exact=cls is Apply)
+        state.attrs["map"] = attr
+        state.operands["inputs"] = parse_inputs(p, attr.value, exact=cls is Apply)
 
     def print_application(self, p: OpPrinter) -> str:
         return p.attribute(self.attrs["map"]) + print_inputs(p, self.map, self.operands)
@@ -131,10 +131,10 @@ class LinearizeIndex(NoEffect, AffineArithmetic, name="affine.linearize_index"):
         return all(isinstance(size, int) and size > 0 for size in self.basis)
 
     @classmethod
-    def parse_coordinates(cls, p: OpParser, draft: Draft) -> None:
+    def parse_coordinates(cls, p: OpParser, state: OperationState) -> None:
         if p.accept("disjoint"):
-            draft.attrs["disjoint"] = UNIT
-        draft.operands["multi_index"] = p.listed("[]", p.operand)
+            state.attrs["disjoint"] = UNIT
+        state.operands["multi_index"] = p.listed("[]", p.operand)
 
     def print_coordinates(self, p: OpPrinter) -> str:
         return f"{'disjoint ' if self.disjoint else ''}[{p.values(self.multi_index)}]"

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from irtool.ir.affine import AffineMap, IntegerSet
 from irtool.ir.core import Operation, Value
 from irtool.ir.field_rules import counted
-from irtool.syntax.draft import Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import Use
 
 
 def require_inputs(

@@ -12,9 +12,9 @@ from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Operand, Operands, Result
 from irtool.ir.kinds import AFFINE_MAP
 from irtool.ir.types import INDEX, IndexType, MemRefType, VectorType, element_of
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _VECTOR: Constraint[VectorType] = Constraint(
     "a vector of rank 1 or more", lambda t: isinstance(t, VectorType) and t.rank > 0
@@ -30,10 +30,10 @@ class Access(UsesRoles):
     map = Attr(AFFINE_MAP)
 
     @classmethod
-    def parse_access(cls, p: OpParser, draft: Draft) -> None:
-        draft.operands["memref"] = [p.operand()]
-        map, draft.operands["indices"] = parse_inline(p)
-        draft.attrs["map"] = AffineMapAttr(map)
+    def parse_access(cls, p: OpParser, state: OperationState) -> None:
+        state.operands["memref"] = [p.operand()]
+        map, state.operands["indices"] = parse_inline(p)
+        state.attrs["map"] = AffineMapAttr(map)
 
     def print_access(self, p: OpPrinter) -> str:
         return print_access(p, self.memref, self.map, self.indices)

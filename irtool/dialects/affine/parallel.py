@@ -19,10 +19,10 @@ from irtool.ir.fields import Attr, Body, Operands, Results
 from irtool.ir.kinds import AFFINE_MAP, Kind, array_of, integer
 from irtool.ir.traits import AllocationScope, RecursiveEffects, require_types
 from irtool.ir.types import I32, INDEX, FloatType, IntegerType, TensorType, Type
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 from irtool.syntax.scanner import END
 
 T = TypeVar("T")
@@ -81,22 +81,22 @@ class Parallel(
         return _grouped(self.upper_map.results, self.upper_groups)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         arguments = p.listed("()", lambda: p.argument(INDEX))
         p.expect("=")
-        lower = _parse_bounds(p, draft, "lower", "max")
+        lower = _parse_bounds(p, state, "lower", "max")
         p.expect("to")
-        draft.operands["inputs"] = lower + _parse_bounds(p, draft, "upper", "min")
+        state.operands["inputs"] = lower + _parse_bounds(p, state, "upper", "min")
         steps = _parse_steps(p) if p.accept("step") else [1] * len(arguments)
         reductions = []
         if p.accept("reduce"):
             p.expect("(")
             reductions = p.separated(lambda: _parse_reduction(p))
             p.expect(")")
-        draft.attrs.update(steps=_STEPS.encode(steps), reductions=_REDUCTIONS.encode(reductions))
-        draft.types["reduced"] = p.arrow_types()
-        draft.regions["body"] = [p.region(arguments)]
-        draft.add_attrs(p.attr_dict())
+        state.attrs.update(steps=_STEPS.encode(steps), reductions=_REDUCTIONS.encode(reductions))
+        state.types["reduced"] = p.arrow_types()
+        state.regions["body"] = [p.region(arguments)]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         lower = _grouped(print_inline(p, self.lower_map, self.lower_inputs), self.lower_groups)
@@ -160,7 +160,7 @@ def _print_bounds(keyword: str, groups: Sequence[Sequence[str]]) -> str:
     )
 
 
-def _parse_bounds(p: OpParser, draft: Draft, side: str, keyword: str) -> list[Use]:
+def _parse_bounds(p: OpParser, state: OperationState, side: str, keyword: str) -> list[Use]:
     """Read `(%i, max(0, %j))` as one map over the operands returned, and its groups."""
     groups = p.listed("()", lambda: _parse_group(p, keyword))
     dims: dict[str, tuple[AffineExpr, Use]] = {}
@@ -177,8 +177,8 @@ def _parse_bounds(p: OpParser, draft: Draft, side: str, keyword: str) -> list[Us
         new_dims = [share(dims, Dim, use) for use in uses[: map.dims]]
         new_symbols = [share(symbols, Symbol, use) for use in uses[map.dims :]]
         results += [expr.substitute(new_dims, new_symbols) for expr in map.results]
-    draft.attrs[f"{side}BoundsMap"] = AffineMapAttr(AffineMap(len(dims), len(symbols), results))
-    draft.attrs[f"{side}BoundsGroups"] = _GROUP_SIZES.encode([len(m.results) for m, _ in groups])
+    state.attrs[f"{side}BoundsMap"] = AffineMapAttr(AffineMap(len(dims), len(symbols), results))
+    state.attrs[f"{side}BoundsGroups"] = _GROUP_SIZES.encode([len(m.results) for m, _ in groups])
     return [use for _, use in (*dims.values(), *symbols.values())]
 
 

@@ -14,9 +14,9 @@ from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import numbered
 from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import I1
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 INT_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 FLOAT_PREDICATES = (
@@ -58,10 +58,10 @@ class Select(Elementwise, Pure, name="arith.select"):
     syntax = "$condition `,` $true_value `,` $false_value attr-dict `:` custom<types>()"
 
     @classmethod
-    def parse_types(cls, p: OpParser, draft: Draft) -> None:
+    def parse_types(cls, p: OpParser, state: OperationState) -> None:
         first = p.type()
         condition, value = (first, p.type()) if p.accept(",") else (I1, first)
-        draft.types.update(condition=[condition], true_value=[value])
+        state.types.update(condition=[condition], true_value=[value])
 
     def print_types(self, p: OpPrinter) -> str:
         condition, result = self.condition.type, self.result.type

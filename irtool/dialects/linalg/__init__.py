@@ -1,7 +1,7 @@
 """The linalg dialect: loop nests over tensors or buffers, and changes of layout.
 
 The ops that only a table row declares, such as `linalg.add` or `linalg.conv_2d_nchw_fchw`, are
-instances of `NamedPointwise`, `NamedContraction`, `Convolution` or `Pooling`.
+instances of `NamedElementwise`, `NamedContraction`, `Convolution` or `Pooling`.
 """
 
 from irtool.dialects.linalg.aggregates import (
@@ -19,11 +19,11 @@ from irtool.dialects.linalg.contractions import (
     NamedContraction,
 )
 from irtool.dialects.linalg.convolutions import Convolution, Pooling, Windowed
+from irtool.dialects.linalg.elementwise import Copy, Elementwise, Fill, FillRng2D, NamedElementwise
 from irtool.dialects.linalg.generic import Generic
 from irtool.dialects.linalg.map_reduce import Map, Reduce
 from irtool.dialects.linalg.movement import Broadcast, Transpose
 from irtool.dialects.linalg.named import ImplicitBody, Named
-from irtool.dialects.linalg.pointwise import Copy, Elementwise, Fill, FillRng2D, NamedPointwise
 from irtool.dialects.linalg.relayout import Pack, Relayout, Unpack
 from irtool.dialects.linalg.structured import Index, Structured, Yield
 
@@ -45,7 +45,7 @@ __all__ = [
     "Matmul",
     "Named",
     "NamedContraction",
-    "NamedPointwise",
+    "NamedElementwise",
     "Pack",
     "Pooling",
     "Reduce",

@@ -14,9 +14,9 @@ from irtool.ir.core import Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.fields import Attr
 from irtool.ir.unknown import UnknownOp
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 class Contraction(Named):
@@ -87,12 +87,12 @@ class _GivenMaps(Contraction, Casting):
             raise self.error("needs three indexing maps, each of which lists distinct loops")
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         maps = parse_maps(p) or cls.definition.defaults.get("indexing_maps")
         if maps is None:
             raise p.expected("'indexing_maps'")
-        draft.attrs["indexing_maps"] = maps
-        super().parse(p, draft)
+        state.attrs["indexing_maps"] = maps
+        super().parse(p, state)
 
     def print(self, p: OpPrinter) -> str:
         maps = self.attrs["indexing_maps"]

@@ -13,10 +13,10 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block
 from irtool.ir.fields import Attr, Operands, OptionalAttr
 from irtool.ir.kinds import STRING
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _LEADING_KEYS = ("doc", "indexing_maps", "iterator_types", "library_call")
 
@@ -38,22 +38,22 @@ class Generic(Structured, CustomSyntax, name="linalg.generic"):
         return ["in"] * (len(block.args) - inits) + ["out"] * inits
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         start = p.pos
         leading = p.attribute() if p.at_attribute() else None
         if not isinstance(leading, DictAttr):
             p.pos = start
             raise p.expected("a dictionary with 'indexing_maps' and 'iterator_types'")
         try:
-            draft.attrs.update(_with_iterator_enums(leading))
+            state.attrs.update(_with_iterator_enums(leading))
         except ValueError as error:
             raise p.error(str(error), start) from None
-        parse_operands(p, draft)
+        parse_operands(p, state)
         if p.accept("attrs"):
             p.expect("=")
-            draft.add_attrs(p.attr_dict())
-        draft.regions["body"] = (p.region(),)
-        draft.types["tensors"] = p.arrow_types()
+            state.add_attrs(p.attr_dict())
+        state.regions["body"] = (p.region(),)
+        state.types["tensors"] = p.arrow_types()
 
     def print(self, p: OpPrinter) -> str:
         attrs = self.attrs

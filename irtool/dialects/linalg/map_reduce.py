@@ -23,11 +23,11 @@ from irtool.ir.fields import Attr, Operand, Operands, Results
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.registry import lookup_op
 from irtool.ir.unknown import ForeignOp, UnregisteredOp
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_names import check_unknown_name
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.names import check_unknown_name
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 Payload = tuple[str, Mapping[str, Attribute]]
 
@@ -57,19 +57,21 @@ class _Abbreviable(Structured, CustomSyntax):
         return name, attrs
 
     @classmethod
-    def parse_body(cls, p: OpParser, draft: Draft, payload: Payload | None, inits: str) -> None:
-        infer_results(draft, inits)
+    def parse_body(
+        cls, p: OpParser, state: OperationState, payload: Payload | None, inits: str
+    ) -> None:
+        infer_results(state, inits)
         if payload is None:
             arguments = p.listed("()", lambda: p.argument(with_attrs=True))
-            draft.regions["body"] = [p.region(arguments)]
+            state.regions["body"] = [p.region(arguments)]
             return
-        if not draft.types[inits]:
-            raise draft.error("needs an init")
-        types = scalar_types([*draft.types["inputs"], *draft.types[inits]])
-        body = BodyBuilder(types, draft.origin)
+        if not state.types[inits]:
+            raise state.error("needs an init")
+        types = scalar_types([*state.types["inputs"], *state.types[inits]])
+        body = BodyBuilder(types, state.origin)
         name, attrs = payload
         body.finish(body.op(name, cls.payload_operands(body.args), types[-1], attrs))
-        draft.regions["body"] = [Region([body.block])]
+        state.regions["body"] = [Region([body.block])]
 
     @property
     def payload(self) -> Operation | None:
@@ -135,11 +137,11 @@ class Map(_Abbreviable, name="linalg.map"):
         self.require_one_shape("operands", self.operands)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         payload = cls.parse_payload(p)
-        parse_operands(p, draft, inits="init")
-        draft.add_attrs(p.attr_dict())
-        cls.parse_body(p, draft, payload, "init")
+        parse_operands(p, state, inits="init")
+        state.add_attrs(p.attr_dict())
+        cls.parse_body(p, state, payload, "init")
 
     def print(self, p: OpPrinter) -> str:
         return self.print_around(p, lambda: print_operands(p, self) + p.attr_dict(self))
@@ -182,11 +184,11 @@ class Reduce(_Abbreviable, name="linalg.reduce"):
             raise self.error(f"needs its init to be {init.with_shape(kept)}, but it is {init}")
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         payload = cls.parse_payload(p)
-        parse_operands(p, draft)
-        parse_integers(p, draft, "dimensions")
-        cls.parse_body(p, draft, payload, "inits")
+        parse_operands(p, state)
+        parse_integers(p, state, "dimensions")
+        cls.parse_body(p, state, payload, "inits")
 
     def print(self, p: OpPrinter) -> str:
         return self.print_around(

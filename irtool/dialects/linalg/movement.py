@@ -22,9 +22,9 @@ from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Results
 from irtool.ir.kinds import I64_ARRAY
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 class _Movement(ImplicitBody):
@@ -61,12 +61,12 @@ class _Movement(ImplicitBody):
             raise self.error(f"needs its input to be {wanted} to fit the init, but it is {given}")
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        parse_operands(p, draft, "input", "init")
-        if len(draft.types["input"]) != 1 or len(draft.types["init"]) != 1:
-            raise draft.error("needs one input and one init")
-        infer_results(draft, "init")
-        parse_integers(p, draft, cls.list_key)
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        parse_operands(p, state, "input", "init")
+        if len(state.types["input"]) != 1 or len(state.types["init"]) != 1:
+            raise state.error("needs one input and one init")
+        infer_results(state, "init")
+        parse_integers(p, state, cls.list_key)
 
     def print(self, p: OpPrinter) -> str:
         return print_operands(p, self) + print_integers(p, self, self.list_key)

@@ -16,10 +16,10 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Region, Value
 from irtool.ir.field_rules import check_layout, counted
 from irtool.ir.fields import Operands, OptionalAttr
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 MAPS_MEMO = "linalg.memoized_indexing_maps"
 """Where mlir-opt keeps the maps that an op's name implies. Only the generic form shows it."""
@@ -84,10 +84,10 @@ class Named(ImplicitBody):
         self.check_arity()
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        parse_operands(p, draft)
-        draft.add_attrs(p.attr_dict())
-        draft.types["tensors"] = p.arrow_types()
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        parse_operands(p, state)
+        state.add_attrs(p.attr_dict())
+        state.types["tensors"] = p.arrow_types()
 
     def print(self, p: OpPrinter) -> str:
         text = p.attr_dict(self, self.spelled) + print_operands(p, self)

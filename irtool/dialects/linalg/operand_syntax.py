@@ -8,22 +8,24 @@ from irtool.dialects.linalg.structured import Structured
 from irtool.ir.attributes import DictAttr
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.types import TensorType, Type
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 
-def parse_operands(p: OpParser, draft: Draft, inputs: str = "inputs", inits: str = "inits") -> None:
+def parse_operands(
+    p: OpParser, state: OperationState, inputs: str = "inputs", inits: str = "inits"
+) -> None:
     """Optional properties and attributes, then the two lists, into the fields named."""
     if p.peek()[:1] == "<":
         properties = p.properties()
         if not isinstance(properties, DictAttr):
-            raise draft.error("needs its properties to be a dictionary")
-        draft.add_attrs(properties.entries)
+            raise state.error("needs its properties to be a dictionary")
+        state.add_attrs(properties.entries)
     if p.at_dict():
-        draft.add_attrs(p.attr_dict())
-    draft.operands[inputs], draft.types[inputs] = _parse_list(p, "ins")
-    draft.operands[inits], draft.types[inits] = _parse_list(p, "outs")
+        state.add_attrs(p.attr_dict())
+    state.operands[inputs], state.types[inputs] = _parse_list(p, "ins")
+    state.operands[inits], state.types[inits] = _parse_list(p, "outs")
 
 
 def _parse_list(p: OpParser, keyword: str) -> tuple[Sequence[Use], Sequence[Type]]:
@@ -37,8 +39,8 @@ def _parse_list(p: OpParser, keyword: str) -> tuple[Sequence[Use], Sequence[Type
     return uses, types
 
 
-def infer_results(draft: Draft, inits: str) -> None:
-    draft.types["tensors"] = [type for type in draft.types[inits] if isinstance(type, TensorType)]
+def infer_results(state: OperationState, inits: str) -> None:
+    state.types["tensors"] = [type for type in state.types[inits] if isinstance(type, TensorType)]
 
 
 def print_operands(p: OpPrinter, op: Structured) -> str:
@@ -48,11 +50,11 @@ def print_operands(p: OpPrinter, op: Structured) -> str:
     return f"{text} outs({p.values_and_types(inits)})" if inits else text
 
 
-def parse_integers(p: OpParser, draft: Draft, key: str) -> None:
+def parse_integers(p: OpParser, state: OperationState, key: str) -> None:
     """`key = [1, 2]`, and the attributes that may follow it."""
     p.expect(key, "=")
-    draft.add_attrs({key: I64_ARRAY.encode(p.listed("[]", p.integer))})
-    draft.add_attrs(p.attr_dict())
+    state.add_attrs({key: I64_ARRAY.encode(p.listed("[]", p.integer))})
+    state.add_attrs(p.attr_dict())
 
 
 def print_integers(p: OpPrinter, op: Structured, key: str) -> str:

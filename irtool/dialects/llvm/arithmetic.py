@@ -17,9 +17,9 @@ from irtool.ir.fields import Attr, Flag, Operand, Result
 from irtool.ir.kinds import numbered
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import I1, Type, VectorType
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _INT_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 _FLOAT_PREDICATES = (
@@ -155,9 +155,9 @@ class Comparison(Pure):
     syntax = f"custom<predicate>($predicate) $lhs `,` $rhs {_TAIL}"
 
     @classmethod
-    def parse_predicate(cls, p: OpParser, draft: Draft) -> None:
+    def parse_predicate(cls, p: OpParser, state: OperationState) -> None:
         kind = vars(cls)["predicate"].kind
-        draft.attrs["predicate"] = kind.encode(p.keyword(kind.keywords))
+        state.attrs["predicate"] = kind.encode(p.keyword(kind.keywords))
 
     def print_predicate(self, p: OpPrinter) -> str:
         return f'"{self.predicate}"'

@@ -11,9 +11,9 @@ from irtool.ir.core import Operation
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import Kind, enum_of, integer
 from irtool.ir.types import I32, FloatType, IntegerType, OpaqueType, Type, VectorType
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _LIBERTIES = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
 FASTMATH = Enumeration(
@@ -77,12 +77,12 @@ class HasOverflow(Operation):
     overflow_flags = Attr(_OVERFLOW, key="overflowFlags", default=())
 
     @classmethod
-    def parse_overflow(cls, p: OpParser, draft: Draft) -> None:
+    def parse_overflow(cls, p: OpParser, state: OperationState) -> None:
         if (body := p.angled("overflow")) is not None:
             flags = tuple({word.strip() for word in body.split(",")} - {"none"})
             if not set(flags) <= set(_OVERFLOW.keywords):
-                raise draft.error("has an unknown overflow flag")
-            draft.add_attrs({"overflowFlags": _OVERFLOW.encode(flags)})
+                raise state.error("has an unknown overflow flag")
+            state.add_attrs({"overflowFlags": _OVERFLOW.encode(flags)})
 
     def print_overflow(self, p: OpPrinter) -> str:
         return f" overflow<{', '.join(self.overflow_flags)}>" if self.overflow_flags else ""

@@ -30,10 +30,10 @@ from irtool.ir.kinds import (
 from irtool.ir.symbols import Symbol, Symbols, SymbolUser
 from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
 from irtool.ir.types import I32, FunctionType, Type
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 LINKAGE = Enumeration("llvm.linkage", ("external", "internal", "private"))
 CONVENTION = Enumeration("llvm.cconv", ("ccc", "spir_funccc", "spir_kernelcc"))
@@ -66,9 +66,9 @@ class CallAttributes(Operation):
     memory_effects = OptionalAttr(ANY_ATTR)
 
     @classmethod
-    def parse_convention(cls, p: OpParser, draft: Draft) -> None:
+    def parse_convention(cls, p: OpParser, state: OperationState) -> None:
         if p.peek() in CONVENTION.cases:
-            draft.attrs["CConv"] = CONVENTION(p.keyword())
+            state.attrs["CConv"] = CONVENTION(p.keyword())
 
     def print_convention(self, p: OpPrinter) -> str:
         return "" if self.convention.case == "ccc" else f" {self.convention.case}"
@@ -98,15 +98,15 @@ class Func(
     body = Body()
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         if p.peek() in LINKAGE.cases:
-            draft.attrs["linkage"] = LINKAGE(p.keyword())
-        cls.parse_convention(p, draft)
-        signature, arguments = parse_signature(p, draft)
-        draft.attrs["function_type"] = stored = _SIGNATURE.encode(signature)
+            state.attrs["linkage"] = LINKAGE(p.keyword())
+        cls.parse_convention(p, state)
+        signature, arguments = parse_signature(p, state)
+        state.attrs["function_type"] = stored = _SIGNATURE.encode(signature)
         if not _SIGNATURE.accepts(stored) or _SIGNATURE.decode(stored) is not signature:
-            raise draft.error("needs LLVM's types, and at most one result")
-        parse_attributes_and_body(p, draft, arguments)
+            raise state.error("needs LLVM's types, and at most one result")
+        parse_attributes_and_body(p, state, arguments)
 
     def print(self, p: OpPrinter) -> str:
         text = "" if self.linkage.case == "external" else f" {self.linkage.case}"

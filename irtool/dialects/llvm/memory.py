@@ -10,9 +10,9 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result
 from irtool.ir.kinds import I32_ARRAY, TYPE, integer, numbered
 from irtool.ir.traits import Pure
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 DYNAMIC_INDEX = -(1 << 31)
 """Stands among the constant indices where an operand gives the index."""
@@ -42,18 +42,18 @@ class GetElementPtr(Pure, name="llvm.getelementptr"):
         return [next(values) if n == DYNAMIC_INDEX else n for n in self.constant_indices]
 
     @classmethod
-    def parse_address(cls, p: OpParser, draft: Draft) -> None:
+    def parse_address(cls, p: OpParser, state: OperationState) -> None:
         flags: list[str] = []
         while not p.at_operand() and (not flags or p.accept("|")):
             flags.append(p.keyword(_NO_WRAP.keywords))
-        draft.attrs["noWrapFlags"] = _NO_WRAP.encode(tuple(flags))
-        draft.operands["base"] = [p.operand()]
+        state.attrs["noWrapFlags"] = _NO_WRAP.encode(tuple(flags))
+        state.operands["base"] = [p.operand()]
         indices = p.listed("[]", p.mixed_index)
         if any(isinstance(n, int) and not -_INDEX_LIMIT <= n < _INDEX_LIMIT for n in indices):
-            raise draft.error("has a constant index that is too large")
-        draft.operands["dynamic_indices"] = [n for n in indices if isinstance(n, Use)]
+            raise state.error("has a constant index that is too large")
+        state.operands["dynamic_indices"] = [n for n in indices if isinstance(n, Use)]
         constants = [DYNAMIC_INDEX if isinstance(n, Use) else n for n in indices]
-        draft.attrs["rawConstantIndices"] = I32_ARRAY.encode(constants)
+        state.attrs["rawConstantIndices"] = I32_ARRAY.encode(constants)
 
     def print_address(self, p: OpPrinter) -> str:
         return f"{'|'.join(self.no_wrap)} {p.value(self.base)}{p.mixed(self.indices)}".lstrip()

@@ -8,9 +8,9 @@ from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import ANY_ATTR, I64_ARRAY
 from irtool.ir.traits import Pure
 from irtool.ir.types import Type
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 # Not ConstantLike: folders take a constant's type from its attribute, which may differ here.
@@ -46,13 +46,13 @@ class _MemberAccess(Pure):
     position = Attr(I64_ARRAY)
 
     @classmethod
-    def parse_container(cls, p: OpParser, draft: Draft) -> None:
+    def parse_container(cls, p: OpParser, state: OperationState) -> None:
         container = p.type()
-        member = member_type(container, I64_ARRAY.decode(draft.attrs["position"]))
+        member = member_type(container, I64_ARRAY.decode(state.attrs["position"]))
         if member is None:
-            raise draft.error("needs the position of a member")
-        draft.types["container"] = [container]
-        draft.types["value" if "value" in cls.definition.fields else "result"] = [member]
+            raise state.error("needs the position of a member")
+        state.types["container"] = [container]
+        state.types["value" if "value" in cls.definition.fields else "result"] = [member]
 
     def print_container(self, p: OpPrinter) -> str:
         # mlir-opt ends these lines with a blank.

@@ -33,10 +33,10 @@ from irtool.ir.symbols import Symbol, Symbols, SymbolUser
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import INDEX, MemRefType, RankedType, TensorType
 from irtool.ir.unknown import UnknownOp
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 class Allocation(Aligned):
@@ -109,10 +109,10 @@ class AllocaScope(CustomSyntax, AllocationScope, RecursiveEffects, name="memref.
     returned = Results(ANY_TYPE)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        draft.types["returned"] = p.arrow_types()
-        draft.regions["body"] = [p.region()]
-        draft.add_attrs(p.attr_dict())
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        state.types["returned"] = p.arrow_types()
+        state.regions["body"] = [p.region()]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         types = f"  -> ({p.types(self.result_types)})" if self.results else " "
@@ -154,20 +154,20 @@ class Global(Symbol, Aligned, name="memref.global"):
         return self.initial_value if isinstance(self.initial_value, ElementsAttr) else None
 
     @classmethod
-    def parse_contents(cls, p: OpParser, draft: Draft) -> None:
+    def parse_contents(cls, p: OpParser, state: OperationState) -> None:
         start, type = p.pos, p.type()
         if not isinstance(type, MemRefType) or not type.is_static:
             raise p.error(f"expected a memref of static shape, found {type}", start)
-        draft.attrs["type"] = TypeAttr(type)
+        state.attrs["type"] = TypeAttr(type)
         if not p.accept("="):
             return
         if p.accept("uninitialized"):
-            draft.attrs["initial_value"] = UNIT
+            state.attrs["initial_value"] = UNIT
             return
         start, value = p.pos, p.attribute(TensorType(type.shape, type.element))
         if not isinstance(value, ElementsAttr):
             raise p.error("expected 'uninitialized', or elements such as dense<0>", start)
-        draft.attrs["initial_value"] = value
+        state.attrs["initial_value"] = value
 
     def print_contents(self, p: OpPrinter) -> str:
         type, value = p.type(self.type), self.initial_value

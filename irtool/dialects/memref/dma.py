@@ -9,22 +9,22 @@ from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF
 from irtool.ir.core import Value
 from irtool.ir.fields import Operand, Operands
 from irtool.ir.types import INDEX, MemRefType, Type
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft, Use
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState, Use
 
 
-class Place(NamedTuple):
+class Endpoint(NamedTuple):
     memref: Value
     indices: tuple[Value, ...]
 
 
 class Transfer(NamedTuple):
-    source: Place
-    target: Place
+    source: Endpoint
+    target: Endpoint
     element_count: Value
-    tag: Place
+    tag: Endpoint
     striding: tuple[Value, ...]
     """Nothing, or the stride and the number of elements per stride."""
 
@@ -42,14 +42,16 @@ class DmaStart(CustomSyntax, name="memref.dma_start"):
         tag, striding = self._split_place("tag", rest[1:])
         return Transfer(source, target, rest[0], tag, striding)
 
-    def _split_place(self, role: str, values: tuple[Value, ...]) -> tuple[Place, tuple[Value, ...]]:
+    def _split_place(
+        self, role: str, values: tuple[Value, ...]
+    ) -> tuple[Endpoint, tuple[Value, ...]]:
         type = values[0].type if values else None
         if not isinstance(type, MemRefType) or len(values) <= type.rank:
             raise self.error(f"needs a {role} memref, with an index for each dimension")
-        return Place(values[0], values[1 : type.rank + 1]), values[type.rank + 1 :]
+        return Endpoint(values[0], values[1 : type.rank + 1]), values[type.rank + 1 :]
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         uses: list[Use] = []
         memref_positions = []
 
@@ -66,15 +68,15 @@ class DmaStart(CustomSyntax, name="memref.dma_start"):
         read_place()
         while p.accept(","):
             uses.append(p.operand())
-        draft.add_attrs(p.attr_dict())
+        state.add_attrs(p.attr_dict())
         types: list[Type] = [INDEX] * len(uses)
         for separator, position in zip(":,,", memref_positions, strict=True):
             p.expect(separator)
             types[position] = p.type()
-        draft.operands["values"], draft.types["values"] = uses, types
+        state.operands["values"], state.types["values"] = uses, types
 
     def print(self, p: OpPrinter) -> str:
-        def place(at: Place) -> str:
+        def place(at: Endpoint) -> str:
             return f"{p.value(at.memref)}[{p.values(at.indices)}]"
 
         source, target, count, tag, striding = self.transfer

@@ -34,11 +34,11 @@ from irtool.ir.interfaces import ViewLike
 from irtool.ir.kinds import AFFINE_MAP
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import I8, INDEX, MemRefType, UnrankedMemRefType
-from irtool.syntax.attribute_reader import TextError
-from irtool.syntax.attrs.affine_printer import spell_map
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.attrs.affine.printer import spell_map
+from irtool.syntax.attrs.reader import TextError
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 def _involves_foreign_layout(op: Operation) -> bool:
@@ -261,7 +261,7 @@ class Transpose(ViewLike, Pure, name="memref.transpose"):
         return tuple([expr.position for expr in self.permutation.results if isinstance(expr, Dim)])
 
     @classmethod
-    def parse_map(cls, p: OpParser, draft: Draft) -> None:
+    def parse_map(cls, p: OpParser, state: OperationState) -> None:
         start = p.pos
         _skip_list(p)
         if p.peek() == "[":
@@ -270,7 +270,7 @@ class Transpose(ViewLike, Pure, name="memref.transpose"):
         _skip_list(p)
         text = p.document.text_between(start, p.pos)
         try:
-            draft.attrs["permutation"] = p.reader.attribute(f"affine_map<{text}>")
+            state.attrs["permutation"] = p.reader.attribute(f"affine_map<{text}>")
         except TextError as error:
             raise p.error(error.message, start) from None
 

@@ -12,10 +12,10 @@ from irtool.ir.fields import Attr, Bodies, Body, Flag, Operand, Results
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import RecursiveEffects
 from irtool.ir.types import I1, INDEX
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 
 class RunsOneRegion(RecursiveEffects):
@@ -37,15 +37,15 @@ class If(RunsOneRegion, CustomSyntax, name="scf.if"):
     else_region = Body("optional", terminator="scf.yield", implicit=True)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        draft.operands["condition"] = [p.operand()]
-        draft.types["outputs"] = p.arrow_types()
-        draft.regions["then_region"] = [p.region()]
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        state.operands["condition"] = [p.operand()]
+        state.types["outputs"] = p.arrow_types()
+        state.regions["then_region"] = [p.region()]
         if p.accept("else"):
-            draft.regions["else_region"] = [region := p.region()]
+            state.regions["else_region"] = [region := p.region()]
             if not region.blocks:
                 region.append(Block())
-        draft.add_attrs(p.attr_dict())
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         types = f" -> ({p.types(self.result_types)})" if self.results else ""
@@ -71,13 +71,13 @@ class IndexSwitch(RunsOneRegion, name="scf.index_switch"):
     """
 
     @classmethod
-    def parse_cases(cls, p: OpParser, draft: Draft) -> None:
+    def parse_cases(cls, p: OpParser, state: OperationState) -> None:
         cases, regions = [], []
         while p.accept("case"):
             cases.append(p.integer())
             regions.append(p.region())
-        draft.add_attrs({"cases": I64_ARRAY.encode(cases)})
-        draft.regions["case_regions"] = regions
+        state.add_attrs({"cases": I64_ARRAY.encode(cases)})
+        state.regions["case_regions"] = regions
 
     def print_cases(self, p: OpPrinter) -> str:
         pairs = zip(self.cases, self.case_regions, strict=True)
@@ -104,12 +104,12 @@ class ExecuteRegion(RunsOneRegion, CustomSyntax, name="scf.execute_region"):
         return any(order[to] <= order[block] for block in blocks for to in block.successors)
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        draft.types["outputs"] = p.arrow_types()
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        state.types["outputs"] = p.arrow_types()
         if p.accept("no_inline"):
-            draft.attrs["no_inline"] = UNIT
-        draft.regions["body"] = [p.region()]
-        draft.add_attrs(p.attr_dict())
+            state.attrs["no_inline"] = UNIT
+        state.regions["body"] = [p.region()]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         head = p.arrow_types(self.result_types) + (" no_inline" if self.no_inline else "")

@@ -12,10 +12,10 @@ from irtool.ir.fields import Body, Flag, Operand, Operands, Results
 from irtool.ir.interfaces import CountingLoop, LoopLike
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import I1, INDEX
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Argument, Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import Argument, OperationState
 
 
 class For(CountingLoop, RecursiveEffects, AllocationScope, CustomSyntax, name="scf.for"):
@@ -38,23 +38,23 @@ class For(CountingLoop, RecursiveEffects, AllocationScope, CustomSyntax, name="s
         return self.inits
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         if p.accept("unsigned"):
-            draft.attrs["unsignedCmp"] = UNIT
+            state.attrs["unsignedCmp"] = UNIT
         counter = p.new_name()
         for keyword, field in (("=", "lower_bound"), ("to", "upper_bound"), ("step", "step")):
             p.expect(keyword)
-            draft.operands[field] = [p.operand()]
+            state.operands[field] = [p.operand()]
         carried = []
         if p.accept("iter_args"):
-            names, draft.operands["inits"] = p.assignments()
+            names, state.operands["inits"] = p.assignments()
             p.expect("->")
-            draft.types["inits"] = p.result_types()
-            carried = typed_arguments(draft, names, draft.types["inits"])
+            state.types["inits"] = p.result_types()
+            carried = typed_arguments(state, names, state.types["inits"])
         type = p.type() if p.accept(":") else INDEX
-        draft.types["lower_bound"] = [type]
-        draft.regions["body"] = [p.region([Argument(counter, type), *carried])]
-        draft.add_attrs(p.attr_dict())
+        state.types["lower_bound"] = [type]
+        state.regions["body"] = [p.region([Argument(counter, type), *carried])]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         counter = self.induction_var
@@ -115,14 +115,14 @@ class While(LoopLike, RecursiveEffects, CustomSyntax, name="scf.while"):
         return self.after.entry.terminator.operands
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
-        names, draft.operands["inits"] = p.assignments() if p.peek() == "(" else ([], [])
+    def parse(cls, p: OpParser, state: OperationState) -> None:
+        names, state.operands["inits"] = p.assignments() if p.peek() == "(" else ([], [])
         p.expect(":")
-        draft.types["inits"], draft.types["outputs"] = p.signature()
-        draft.regions["before"] = [p.region(typed_arguments(draft, names, draft.types["inits"]))]
+        state.types["inits"], state.types["outputs"] = p.signature()
+        state.regions["before"] = [p.region(typed_arguments(state, names, state.types["inits"]))]
         p.expect("do")
-        draft.regions["after"] = [p.region()]
-        draft.add_attrs(p.keyword_attr_dict())
+        state.regions["after"] = [p.region()]
+        state.add_attrs(p.keyword_attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         carried = f" {p.assignments(self.iter_args, self.inits)}" if self.inits else ""

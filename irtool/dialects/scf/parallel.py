@@ -26,10 +26,10 @@ from irtool.ir.traits import (
 )
 from irtool.ir.types import INDEX
 from irtool.ir.unknown import ForeignOp
-from irtool.syntax.custom import CustomSyntax
-from irtool.syntax.draft import Argument, Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import Argument, OperationState
 
 _RANGE_FIELDS = {"=": "lower_bounds", "to": "upper_bounds", "step": "steps"}
 
@@ -58,16 +58,16 @@ class Parallel(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="
         return self.body.entry.args
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         counters = _parse_counters(p)
         for keyword, field in _RANGE_FIELDS.items():
             p.expect(keyword)
-            draft.operands[field] = p.listed("()", p.operand)
+            state.operands[field] = p.listed("()", p.operand)
         if p.accept("init"):
-            draft.operands["inits"] = p.listed("()", p.operand)
-        draft.types["inits"] = p.arrow_types()
-        draft.regions["body"] = [p.region(counters)]
-        draft.add_attrs(p.attr_dict())
+            state.operands["inits"] = p.listed("()", p.operand)
+        state.types["inits"] = p.arrow_types()
+        state.regions["body"] = [p.region(counters)]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         inits = f" init ({p.values(self.inits)})" if self.inits else ""
@@ -161,22 +161,22 @@ class Forall(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="sc
         return end
 
     @classmethod
-    def parse(cls, p: OpParser, draft: Draft) -> None:
+    def parse(cls, p: OpParser, state: OperationState) -> None:
         arguments = _parse_counters(p)
         if p.accept("in"):
-            draft.set_mixed("lower_bounds", [0] * len(arguments))
-            draft.set_mixed("upper_bounds", p.listed("()", p.mixed_index))
-            draft.set_mixed("steps", [1] * len(arguments))
+            state.set_mixed("lower_bounds", [0] * len(arguments))
+            state.set_mixed("upper_bounds", p.listed("()", p.mixed_index))
+            state.set_mixed("steps", [1] * len(arguments))
         else:
             for keyword, field in _RANGE_FIELDS.items():
                 p.expect(keyword)
-                draft.set_mixed(field, p.listed("()", p.mixed_index))
+                state.set_mixed(field, p.listed("()", p.mixed_index))
         if p.accept("shared_outs"):
-            names, draft.operands["shared_outs"] = p.assignments()
-            draft.types["shared_outs"] = p.arrow_types()
-            arguments += typed_arguments(draft, names, draft.types["shared_outs"])
-        draft.regions["body"] = [p.region(arguments)]
-        draft.add_attrs(p.attr_dict())
+            names, state.operands["shared_outs"] = p.assignments()
+            state.types["shared_outs"] = p.arrow_types()
+            arguments += typed_arguments(state, names, state.types["shared_outs"])
+        state.regions["body"] = [p.region(arguments)]
+        state.add_attrs(p.attr_dict())
 
     def print(self, p: OpPrinter) -> str:
         text = f" ({p.values(self.induction_vars)})"

@@ -10,7 +10,7 @@ from irtool.ir.field_rules import counted
 from irtool.ir.fields import Operands
 from irtool.ir.traits import Pure, Terminator, require_types
 from irtool.ir.types import Type
-from irtool.syntax.draft import Argument, Draft
+from irtool.syntax.ops.state import Argument, OperationState
 
 
 class Yield(Terminator, Pure, name="scf.yield"):
@@ -33,8 +33,10 @@ def require_arguments(op: Operation, region: Region, wanted: Sequence[Type]) -> 
         require_types(op, "its region's arguments", region.entry.arg_types, wanted)
 
 
-def typed_arguments(draft: Draft, names: Sequence[int], types: Sequence[Type]) -> list[Argument]:
+def typed_arguments(
+    state: OperationState, names: Sequence[int], types: Sequence[Type]
+) -> list[Argument]:
     """The block arguments of an assignment list, once its types have been read."""
     if len(names) != len(types):
-        raise draft.error(f"carries {counted(len(names), 'value')}, so it needs as many types")
+        raise state.error(f"carries {counted(len(names), 'value')}, so it needs as many types")
     return list(map(Argument, names, types))

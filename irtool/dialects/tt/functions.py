@@ -10,7 +10,7 @@ from irtool.ir.kinds import SYMBOL_REF, numbered
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import Pure, Terminator
 from irtool.ir.types import I32
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.printer import OpPrinter
 
 AXES = ("x", "y", "z")
 

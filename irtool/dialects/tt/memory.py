@@ -11,9 +11,9 @@ from irtool.ir.fields import Operand, OptionalAttr, OptionalOperand, Result
 from irtool.ir.kinds import ANY_ATTR, BOOL, numbered
 from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import I1, I32, Type
-from irtool.syntax.draft import Draft
-from irtool.syntax.op_parser import OpParser
-from irtool.syntax.op_printer import OpPrinter
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _CACHE = numbered(("none", "ca", "cg", "wb", "cs", "wt", "cv"), I32, first=1)
 _EVICTION = numbered(("evict_normal", "evict_first", "evict_last"), I32, first=1)
@@ -42,16 +42,16 @@ class _Access(ComputesEffects):
     boundary_check = OptionalAttr(ANY_ATTR, key="boundaryCheck")
 
     @classmethod
-    def parse_pointers(cls, p: OpParser, draft: Draft) -> None:
+    def parse_pointers(cls, p: OpParser, state: OperationState) -> None:
         pointers = p.type()
         loaded = loaded_type(pointers)
         if loaded is None:
-            raise draft.error("needs pointers to scalars")
-        draft.types["ptr"] = [pointers]
+            raise state.error("needs pointers to scalars")
+        state.types["ptr"] = [pointers]
         for field in cls.definition.values:
             if field.name not in ("ptr", "mask"):
-                count = 1 if field.is_result else len(draft.operands.get(field.name, ()))
-                draft.types[field.name] = [loaded] * count
+                count = 1 if field.is_result else len(state.operands.get(field.name, ()))
+                state.types[field.name] = [loaded] * count
 
     def print_pointers(self, p: OpPrinter) -> str:
         return p.type(self.ptr.type)

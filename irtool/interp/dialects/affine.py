@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import affine
-from irtool.interp.affine_maps import apply_map, evaluate
-from irtool.interp.atomic_kinds import combine, identity_of
-from irtool.interp.constants import static_shape
+from irtool.interp.arrays.affine_maps import apply_map, evaluate
+from irtool.interp.arrays.atomic_kinds import combine, identity_of
 from irtool.interp.control import branch, counted_range, points
 from irtool.interp.dialects.memref import do_nothing, transfer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.numerics import Array, wrap
 from irtool.interp.registry import semantics
-from irtool.interp.values import Data, any_of, require_inside
+from irtool.interp.values.constants import static_shape
+from irtool.interp.values.data import Data, any_of, require_inside
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import Array, wrap
 from irtool.ir.types import INDEX, Type, bit_width
 
 semantics(affine.Prefetch, affine.DmaWait)(do_nothing)
@@ -66,7 +66,7 @@ def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
         digits.append(digit)
     # The lowering ignores an outer bound, but folds may rely on it: beyond it, results are open.
     outside = len(basis) == len(op.results) and (index.array < 0) | (rest >= basis[0])
-    broken = outside if np.any(outside) and m.leeway.use() else None
+    broken = outside if np.any(outside) and m.nondeterminism.use() else None
     return [_result(digit, [index], broken) for digit in (rest, *digits[::-1])]
 
 

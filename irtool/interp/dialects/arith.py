@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import arith
-from irtool.interp.constants import data_of
+from irtool.interp.arrays.elementwise import elementwise, operand_width, result_width
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import (
+from irtool.interp.registry import semantics
+from irtool.interp.values.constants import data_of
+from irtool.interp.values.data import Data, choose, require_shape
+from irtool.interp.values.numerics import (
     Array,
     DType,
     as_double,
@@ -28,9 +31,6 @@ from irtool.interp.numerics import (
     widened,
     wrap,
 )
-from irtool.interp.pointwise import operand_width, pointwise, result_width
-from irtool.interp.registry import semantics
-from irtool.interp.values import Data, choose, require_shape
 from irtool.ir.core import Operation
 from irtool.ir.types import FloatType, ShapedType, Type, element_of
 
@@ -63,7 +63,7 @@ _WRAPPING: dict[type, Binary] = {
 }
 
 
-@pointwise(*_WRAPPING)
+@elementwise(*_WRAPPING)
 def _wrapping(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     width, compute = operand_width(op), _WRAPPING[type(op)]
     result = wrap(compute(signed(a, width), signed(b, width)), width)
@@ -91,7 +91,7 @@ _DIVISIONS: dict[type, tuple[Reading, Binary]] = {
 }
 
 
-@pointwise(*_DIVISIONS)
+@elementwise(*_DIVISIONS)
 def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     width, (read, compute) = operand_width(op), _DIVISIONS[type(op)]
     # NumPy turns a 0-d array of big integers into an int, which then mixes badly with its bools.
@@ -105,7 +105,7 @@ def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact)
 
 
-@pointwise(arith.ShLI, arith.ShRSI, arith.ShRUI)
+@elementwise(arith.ShLI, arith.ShRSI, arith.ShRUI)
 def _shift(m: Machine, op: Operation, a: Array, amount: Array) -> Data:
     width = operand_width(op)
     amount = unsigned(amount, width)
@@ -140,20 +140,20 @@ _BITWISE_AND_EXTREMA: dict[type, tuple[Reading, Binary]] = {
 }
 
 
-@pointwise(*_BITWISE_AND_EXTREMA)
+@elementwise(*_BITWISE_AND_EXTREMA)
 def _total(m: Machine, op: Operation, a: Array, b: Array) -> Array:
     width, (read, compute) = operand_width(op), _BITWISE_AND_EXTREMA[type(op)]
     return wrap(compute(read(a, width), read(b, width)), width)
 
 
-@pointwise(arith.AddUIExtended)
+@elementwise(arith.AddUIExtended)
 def _add_with_carry(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
     width = operand_width(op)
     total = wrap(signed(a, width) + signed(b, width), width)
     return [total, unsigned(total, width) < unsigned(a, width)]
 
 
-@pointwise(arith.MulSIExtended, arith.MulUIExtended)
+@elementwise(arith.MulSIExtended, arith.MulUIExtended)
 def _wide_product(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
     width, read = operand_width(op), signed if isinstance(op, arith.MulSIExtended) else unsigned
     product = widened(read(a, width), width) * widened(read(b, width), width)
@@ -165,14 +165,14 @@ _RELATIONS: dict[str, Binary] = {
 }
 
 
-@pointwise(arith.CmpI)
+@elementwise(arith.CmpI)
 def _compare_integers(m: Machine, op: arith.CmpI, a: Array, b: Array) -> Array:
     width, predicate = operand_width(op), op.predicate
     read = unsigned if predicate[0] == "u" else signed
     return _RELATIONS[predicate[-2:]](read(a, width), read(b, width))
 
 
-@pointwise(arith.CmpF)
+@elementwise(arith.CmpF)
 def _compare_floats(m: Machine, op: arith.CmpF, a: Array, b: Array) -> Array:
     predicate, unordered = op.predicate, np.isnan(a) | np.isnan(b)
     if predicate in ("true", "false"):
@@ -209,12 +209,12 @@ _FLOAT_ARITHMETIC: dict[type, Callable[..., Array]] = {
 }
 
 
-@pointwise(*_FLOAT_ARITHMETIC)
+@elementwise(*_FLOAT_ARITHMETIC)
 def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
     return _FLOAT_ARITHMETIC[type(op)](*operands)
 
 
-@pointwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
+@elementwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
 def _float_extremum(m: Machine, op: Operation, a: Array, b: Array) -> Array:
     if isinstance(op, arith.MaximumF | arith.MaxNumF):
         take_a = (a > b) | (a == b) & np.signbit(b)
@@ -223,10 +223,10 @@ def _float_extremum(m: Machine, op: Operation, a: Array, b: Array) -> Array:
     if isinstance(op, arith.MaximumF | arith.MinimumF):
         return np.where(take_a | np.isnan(a), a, b)
     opposite_zeros = (a == b) & (np.signbit(a) != np.signbit(b))
-    return m.leeway.either_zero(np.where(take_a | np.isnan(b), a, b), opposite_zeros)
+    return m.nondeterminism.either_zero(np.where(take_a | np.isnan(b), a, b), opposite_zeros)
 
 
-@pointwise(arith.ExtSI, arith.IndexCast, arith.ExtUI, arith.IndexCastUI, arith.TruncI)
+@elementwise(arith.ExtSI, arith.IndexCast, arith.ExtUI, arith.IndexCastUI, arith.TruncI)
 def _resize(m: Machine, op: Operation, a: Array) -> Data:
     source, target = operand_width(op), result_width(op)
     read = unsigned if isinstance(op, arith.ExtUI | arith.IndexCastUI) else signed
@@ -235,13 +235,13 @@ def _resize(m: Machine, op: Operation, a: Array) -> Data:
     return Data.marked(result, *[read(result, target) != read(a, source) for read in readings])
 
 
-@pointwise(arith.SIToFP, arith.UIToFP)
+@elementwise(arith.SIToFP, arith.UIToFP)
 def _to_float(m: Machine, op: arith.Cast, a: Array) -> Array:
     read = signed if isinstance(op, arith.SIToFP) else unsigned
     return integer_to_float(read(a, operand_width(op)), dtype_of(op.result_element))
 
 
-@pointwise(arith.FPToSI, arith.FPToUI)
+@elementwise(arith.FPToSI, arith.FPToUI)
 def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
     width, whole = result_width(op), np.trunc(as_double(a))
     span = np.ldexp(1.0, width)
@@ -253,7 +253,7 @@ def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
     return Data.marked(wrap(whole.astype(np.int64 if low else np.uint64), width), ~fits)
 
 
-@pointwise(arith.ExtF, arith.TruncF)
+@elementwise(arith.ExtF, arith.TruncF)
 def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Data:
     target = op.result_element
     result = _rounded(a, dtype_of(target), getattr(op, "rounding_mode", None))
@@ -277,7 +277,7 @@ def _rounded(a: Array, dtype: DType, mode: str | None) -> Array:
     return np.where(is_wrong[mode], other, nearest)
 
 
-@pointwise(arith.ScalingExtF, arith.ScalingTruncF)
+@elementwise(arith.ScalingExtF, arith.ScalingTruncF)
 def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Data:
     if element_of(op.operands[1].type) is not FloatType("f8E8M0FNU"):
         raise Unsupported("has a scale that is not of type f8E8M0FNU")
@@ -287,7 +287,7 @@ def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Data:
     return _convert_float(m, op, a / round_to(scale, a.dtype))
 
 
-@pointwise(arith.Bitcast)
+@elementwise(arith.Bitcast)
 def _bitcast(m: Machine, op: arith.Cast, a: Array) -> Data:
     return reinterpret(m, a, op.source_element, op.result_element)
 
@@ -298,4 +298,4 @@ def reinterpret(m: Machine, a: Array, source: Type, target: Type) -> Data:
     if source is target or is_integer(source):
         return Data(result)
     is_nan = np.isnan(a)
-    return Data.marked(result, is_nan if np.any(is_nan) and m.leeway.use() else None)
+    return Data.marked(result, is_nan if np.any(is_nan) and m.nondeterminism.use() else None)

@@ -12,10 +12,10 @@ from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.faults import Unsupported
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.numerics import dtype_of
 from irtool.interp.registry import semantics
-from irtool.interp.values import Data, require_shape
+from irtool.interp.values.data import Data, require_shape
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import dtype_of
 from irtool.ir.types import ShapedType, TensorType
 
 semantics(bufferization.DeallocTensor)(do_nothing)

@@ -13,10 +13,10 @@ from irtool.interp.dialects.memref import copy
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Allocation, Buffer
-from irtool.interp.numerics import Array
 from irtool.interp.registry import semantics
-from irtool.interp.values import Data
+from irtool.interp.values.data import Data
+from irtool.interp.values.memory import Allocation, Buffer
+from irtool.interp.values.numerics import Array
 from irtool.ir.core import Operation
 
 

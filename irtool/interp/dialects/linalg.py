@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import linalg
+from irtool.interp.arrays.nests import run_nest
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.faults import SizeMismatch, Undefined
-from irtool.interp.leeway import finite_size
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.nests import run_nest
-from irtool.interp.numerics import as_double, as_index, round_to
+from irtool.interp.nondeterminism import finite_size
 from irtool.interp.registry import semantics
-from irtool.interp.values import Data, require_shape
+from irtool.interp.values.data import Data, require_shape
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import as_double, as_index, round_to
 
 semantics(linalg.Structured)(run_nest)
 
@@ -41,7 +41,7 @@ def _softmax(m: Machine, op: linalg.Softmax) -> Data:
     logits = logits - logits.max(axis, keepdims=True, initial=-np.inf)
     shares = np.exp(logits) / np.exp(logits).sum(axis, keepdims=True)
     roundings = 1 + (finite_size(logits) + sqrt(data.shape[axis])) / 4
-    array = m.leeway.rounded(round_to(shares, data.array.dtype), shares * roundings)
+    array = m.nondeterminism.rounded(round_to(shares, data.array.dtype), shares * roundings)
     result = Data.marked(array, data.mask.any(axis, keepdims=True))
     if isinstance(output, Buffer):
         output.write(result)

@@ -7,12 +7,20 @@ from collections.abc import Callable
 import numpy as np
 
 from irtool.dialects import math
+from irtool.interp.arrays.elementwise import elementwise, operand_width
+from irtool.interp.arrays.special_functions import erf, erfc, fused_multiply_add, odd_sum
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import Array, as_double, float_info, round_to, signed, unsigned, wrap
-from irtool.interp.pointwise import operand_width, pointwise
-from irtool.interp.special_functions import erf, erfc, fused_multiply_add, odd_sum
-from irtool.interp.values import Data
+from irtool.interp.values.data import Data
+from irtool.interp.values.numerics import (
+    Array,
+    as_double,
+    float_info,
+    round_to,
+    signed,
+    unsigned,
+    wrap,
+)
 from irtool.ir.core import Operation
 from irtool.ir.types import bit_width, element_of
 
@@ -77,66 +85,68 @@ def _through_doubles(function: Function, *operands: Array) -> Array:
     return round_to(function(*map(as_double, operands)), operands[0].dtype)
 
 
-@pointwise(*_EXACT)
+@elementwise(*_EXACT)
 def _exact(m: Machine, op: Operation, x: Array) -> Array:
     return _through_doubles(_EXACT[type(op)], x)
 
 
-@pointwise(*_INEXACT)
+@elementwise(*_INEXACT)
 def _inexact(m: Machine, op: Operation, *operands: Array) -> Array:
-    return m.leeway.rounded(_through_doubles(_INEXACT[type(op)], *operands))
+    return m.nondeterminism.rounded(_through_doubles(_INEXACT[type(op)], *operands))
 
 
-@pointwise(*_TESTS)
+@elementwise(*_TESTS)
 def _test(m: Machine, op: Operation, x: Array) -> Array:
     return _TESTS[type(op)](x)
 
 
-@pointwise(math.SinCos)
+@elementwise(math.SinCos)
 def _sine_and_cosine(m: Machine, op: Operation, x: Array) -> list[Array]:
-    return [m.leeway.rounded(_through_doubles(function, x)) for function in (np.sin, np.cos)]
+    return [
+        m.nondeterminism.rounded(_through_doubles(function, x)) for function in (np.sin, np.cos)
+    ]
 
 
-@pointwise(math.CopySign)
+@elementwise(math.CopySign)
 def _copy_sign(m: Machine, op: Operation, x: Array, sign: Array) -> Array:
     result, is_open = _through_doubles(np.copysign, x, sign), np.isnan(sign)
-    if np.any(is_open) and m.leeway.use():
+    if np.any(is_open) and m.nondeterminism.use():
         return np.where(
-            is_open, _through_doubles(np.copysign, x, m.leeway.direction(x.shape)), result
+            is_open, _through_doubles(np.copysign, x, m.nondeterminism.direction(x.shape)), result
         )
     return result
 
 
-@pointwise(math.FPowI)
+@elementwise(math.FPowI)
 def _float_to_integer_power(m: Machine, op: Operation, x: Array, power: Array) -> Array:
     power = signed(power, bit_width(element_of(op.operands[1].type)))
     size = np.power(np.abs(as_double(x)), as_double(power))
     result = round_to(np.where(np.signbit(x) & (power & 1 != 0), -size, size), x.dtype)
     # Repeated multiplication rounds at each step.
-    return m.leeway.rounded(result, size * np.clip(np.abs(as_double(power)) / 4, 1, 64))
+    return m.nondeterminism.rounded(result, size * np.clip(np.abs(as_double(power)) / 4, 1, 64))
 
 
-@pointwise(math.Fma)
+@elementwise(math.Fma)
 def _fma(m: Machine, op: Operation, a: Array, b: Array, c: Array) -> Array:
     if a.dtype == np.float64:
         return fused_multiply_add(a, b, c)
     return round_to(odd_sum(as_double(a) * as_double(b), as_double(c)), a.dtype)
 
 
-@pointwise(math.ClampF)
+@elementwise(math.ClampF)
 def _clamp(m: Machine, op: Operation, x: Array, low: Array, high: Array) -> Data:
     result = np.maximum(np.minimum(x, high), low)
     at_bound = (x == low) | (x == high) | (low == high)
-    return Data.marked(m.leeway.either_zero(result, at_bound), low > high)
+    return Data.marked(m.nondeterminism.either_zero(result, at_bound), low > high)
 
 
-@pointwise(math.AbsI)
+@elementwise(math.AbsI)
 def _absolute(m: Machine, op: Operation, a: Array) -> Array:
     width = operand_width(op)
     return wrap(abs(signed(a, width)), width)
 
 
-@pointwise(math.CtPop, math.CtLz, math.CtTz)
+@elementwise(math.CtPop, math.CtLz, math.CtTz)
 def _count_bits(m: Machine, op: Operation, a: Array) -> Array:
     width = operand_width(op)
     bits = unsigned(a, width)
@@ -149,7 +159,7 @@ def _count_bits(m: Machine, op: Operation, a: Array) -> Array:
     return wrap(np.bitwise_count(unsigned(wrap(bits, width), width)), width)
 
 
-@pointwise(math.IPowI)
+@elementwise(math.IPowI)
 def _integer_power(m: Machine, op: Operation, base: Array, power: Array) -> Array:
     width = operand_width(op)
     shape = np.broadcast(base, power).shape

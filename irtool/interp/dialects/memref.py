@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import memref
-from irtool.interp.atomic_kinds import combine
-from irtool.interp.constants import data_of, static_shape
+from irtool.interp.arrays.atomic_kinds import combine
+from irtool.interp.arrays.slices import collapsed_shape, expanded_shape, reshaped_shape, window_of
 from irtool.interp.control import accumulating_ops
 from irtool.interp.dialects.tensor import rank
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.layouts import allocate_as, conformed, holding
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer, row_major
-from irtool.interp.numerics import dtype_of
 from irtool.interp.registry import semantics
-from irtool.interp.slices import collapsed_shape, expanded_shape, reshaped_shape, window_of
-from irtool.interp.values import Data, require_inside, require_shape
+from irtool.interp.values.constants import data_of, static_shape
+from irtool.interp.values.data import Data, require_inside, require_shape
+from irtool.interp.values.memory import Buffer, row_major
+from irtool.interp.values.numerics import dtype_of
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
 
@@ -80,8 +80,8 @@ def global_memory(m: Machine, op: memref.Global) -> Buffer:
             contents = data_of(op.elements)
         elif op.initial_value is not None:
             contents = Data.blank(static_shape(op.type), dtype_of(op.type.element))
-        elif m.outside is not None:
-            contents = m.outside.contents(m, op.sym_name, op.type)
+        elif m.stubs is not None:
+            contents = m.stubs.contents(m, op.sym_name, op.type)
         else:
             raise Unsupported(f"needs @{op.sym_name}, whose contents are not in the file")
         m.globals[op] = holding(m, op.type, contents, "global")
@@ -250,13 +250,13 @@ def _metadata(m: Machine, op: memref.ExtractStridedMetadata) -> list[Any]:
 
 @semantics(memref.ExtractAlignedPointerAsIndex)
 def _address(m: Machine, op: memref.ExtractAlignedPointerAsIndex) -> Data:
-    """Addresses tell allocations apart. Their values are open, so each shaken run has others."""
+    """Addresses tell allocations apart. Their values are open, so each perturbed run has others."""
     if (width := bit_width(INDEX)) < 64:
         raise Unsupported(f"needs addresses of {width} bits, which the interpreter does not have")
     source = m[op.source]
     places = m.state.setdefault(_address, {})
     place = places.setdefault(source.allocation, len(places) + 1)
-    m.leeway.use()
-    if m.leeway.shake is not None:
-        place += (-4) ** m.leeway.shake << 10
+    m.nondeterminism.use()
+    if m.nondeterminism.perturbation is not None:
+        place += (-4) ** m.nondeterminism.perturbation << 10
     return Data(np.int64(place * _ADDRESS_SPACING + source.base))

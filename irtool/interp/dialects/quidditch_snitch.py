@@ -9,9 +9,9 @@ from irtool.dialects import quidditch_snitch as snitch
 from irtool.interp.control import counted_range, points
 from irtool.interp.faults import Divergent, Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
 from irtool.interp.registry import SEMANTICS, Run, semantics
-from irtool.interp.values import Data
+from irtool.interp.values.data import Data
+from irtool.interp.values.memory import Buffer
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I8
 

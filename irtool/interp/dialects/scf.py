@@ -6,13 +6,13 @@ from typing import Any
 
 from irtool.dialects import scf
 from irtool.dialects.tensor import ParallelInsertSlice
+from irtool.interp.arrays.slices import insertion
 from irtool.interp.control import accumulating_ops, branch, counted_range, points
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import dtype_of, wrap
 from irtool.interp.registry import semantics
-from irtool.interp.slices import insertion
-from irtool.interp.values import Canvas, Data
+from irtool.interp.values.data import Canvas, Data
+from irtool.interp.values.numerics import dtype_of, wrap
 from irtool.ir.core import Operation
 from irtool.ir.types import bit_width
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from irtool.dialects import stablehlo
-from irtool.interp.constants import data_of
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values import Canvas, Data
+from irtool.interp.values.constants import data_of
+from irtool.interp.values.data import Canvas, Data
 
 
 @semantics(stablehlo.Constant)

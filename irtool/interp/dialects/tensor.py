@@ -8,21 +8,28 @@ import numpy as np
 
 from irtool.dialects import tensor
 from irtool.dialects.shaped.access import DimQuery
-from irtool.interp.constants import static_shape
-from irtool.interp.control import grids, tabulate
-from irtool.interp.dialects.arith import reinterpret
-from irtool.interp.faults import Undefined
-from irtool.interp.machine import Machine
-from irtool.interp.numerics import dtype_of
-from irtool.interp.registry import semantics
-from irtool.interp.slices import (
+from irtool.interp.arrays.slices import (
     collapsed_shape,
     expanded_shape,
     insertion,
     reshaped_shape,
     window_of,
 )
-from irtool.interp.values import Canvas, Data, joined, require_fit, require_inside, require_shape
+from irtool.interp.control import grids, tabulate
+from irtool.interp.dialects.arith import reinterpret
+from irtool.interp.faults import Undefined
+from irtool.interp.machine import Machine
+from irtool.interp.registry import semantics
+from irtool.interp.values.constants import static_shape
+from irtool.interp.values.data import (
+    Canvas,
+    Data,
+    joined,
+    require_fit,
+    require_inside,
+    require_shape,
+)
+from irtool.interp.values.numerics import dtype_of
 from irtool.ir.core import Operation
 from irtool.ir.types import element_of
 

@@ -9,14 +9,18 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import tt
+from irtool.interp.arrays.elementwise import elementwise, result_width
 from irtool.interp.control import accumulating_ops, points
 from irtool.interp.dialects.arith import reinterpret
 from irtool.interp.dialects.func import function_named
 from irtool.interp.faults import Divergent, Undefined, Unsupported
 from irtool.interp.kernels import launch_of
-from irtool.interp.leeway import finite_size
 from irtool.interp.machine import Machine
-from irtool.interp.numerics import (
+from irtool.interp.nondeterminism import finite_size
+from irtool.interp.pointers import gather, scatter
+from irtool.interp.registry import semantics
+from irtool.interp.values.data import Canvas, Data, joined
+from irtool.interp.values.numerics import (
     Array,
     as_double,
     dtype_of,
@@ -25,10 +29,6 @@ from irtool.interp.numerics import (
     signed,
     wrap,
 )
-from irtool.interp.pointers import gather, scatter
-from irtool.interp.pointwise import pointwise, result_width
-from irtool.interp.registry import semantics
-from irtool.interp.values import Canvas, Data, joined
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import Type, bit_width, element_of
 
@@ -95,7 +95,7 @@ def _transpose(m: Machine, op: tt.Trans) -> Data:
     return transposed
 
 
-@pointwise(tt.Bitcast)
+@elementwise(tt.Bitcast)
 def _bitcast(m: Machine, op: tt.Bitcast, a: Array) -> Data:
     source, target = element_of(op.source.type), element_of(op.result.type)
     if tt.is_pointer(source) and tt.is_pointer(target):
@@ -105,12 +105,12 @@ def _bitcast(m: Machine, op: tt.Bitcast, a: Array) -> Data:
     return reinterpret(m, a, source, target)
 
 
-@pointwise(tt.PreciseSqrt)
+@elementwise(tt.PreciseSqrt)
 def _square_root(m: Machine, op: Operation, x: Array) -> Array:
     return round_to(np.sqrt(as_double(x)), x.dtype)
 
 
-@pointwise(tt.PreciseDivF)
+@elementwise(tt.PreciseDivF)
 def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Array:
     return round_to(as_double(a) / as_double(b), a.dtype)
 
@@ -122,7 +122,7 @@ def _pointee(pointers: Value) -> Type:
     return pointee
 
 
-@pointwise(tt.AddPtr)
+@elementwise(tt.AddPtr)
 def _add_pointer(m: Machine, op: tt.AddPtr, pointers: Array, offsets: Array) -> Array:
     elements = wrap(signed(offsets, bit_width(element_of(op.offset.type))), 64)
     return pointers + elements * dtype_of(_pointee(op.ptr)).itemsize
@@ -195,4 +195,4 @@ def _dot(m: Machine, op: tt.Dot) -> Data:
     scale = (finite_size(x) @ finite_size(y) + finite_size(z)) * max(1, sqrt(depth) / 8)
     if op.precision == "tf32" and a.array.dtype == np.float32:
         scale *= _TF32_ROUNDINGS
-    return Data.marked(m.leeway.rounded(round_to(x @ y + z, c.array.dtype), scale), *marks)
+    return Data.marked(m.nondeterminism.rounded(round_to(x @ y + z, c.array.dtype), scale), *marks)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from irtool.dialects import ub
-from irtool.interp.constants import static_shape
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.memory import Buffer
-from irtool.interp.numerics import dtype_of
 from irtool.interp.registry import semantics
-from irtool.interp.values import Data
+from irtool.interp.values.constants import static_shape
+from irtool.interp.values.data import Data
+from irtool.interp.values.memory import Buffer
+from irtool.interp.values.numerics import dtype_of
 from irtool.ir.types import MemRefType, element_of
 
 

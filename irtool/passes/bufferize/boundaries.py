@@ -5,9 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from itertools import product
 
-from irtool.analysis.buffers.groups import Group
-from irtool.analysis.buffers.interface import ArgumentSummary, Definition, Summary
-from irtool.analysis.buffers.plan import Plan
 from irtool.dialects import func
 from irtool.dialects.function_syntax import DICT_ARRAY, attrs_of_each
 from irtool.ir.attributes import (
@@ -21,6 +18,9 @@ from irtool.ir.attributes import (
 from irtool.ir.core import Operation, Value
 from irtool.ir.kinds import BOOL
 from irtool.ir.types import AnyMemRef, AnyTensor, FunctionType, MemRefType, TensorType, Type
+from irtool.passes.bufferize.analysis.groups import Group
+from irtool.passes.bufferize.analysis.interface import ArgumentSummary, Definition, Summary
+from irtool.passes.bufferize.analysis.plan import Plan
 from irtool.passes.bufferize.buffer_types import (
     common_type,
     general_type,

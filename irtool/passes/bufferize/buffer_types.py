@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from irtool.analysis.buffers.interface import Space
 from irtool.dialects.memref.layouts import Groups
 from irtool.dialects.shaped.rules import follows_from, product
 from irtool.ir.attributes import StridedLayoutAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import AnyMemRef, MemRefType, RankedType, ShapedType, Type, UnrankedMemRefType
+from irtool.passes.bufferize.analysis.interface import Space
 from irtool.syntax.attrs.type_reader import MEMORY_SPACES
 
 

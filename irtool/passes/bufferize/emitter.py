@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
-from irtool.analysis.buffers.interface import Space
 from irtool.dialects import arith, linalg, memref, scf
 from irtool.dialects.memref import layouts
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, OpT, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import INDEX, AnyMemRef, MemRefType, RankedType, Type
+from irtool.passes.bufferize.analysis.interface import Space
 from irtool.passes.bufferize.buffer_types import always_casts, general_type, ranked_type_of, type_of
 from irtool.rewrite import Builder, Remarks
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from irtool.analysis.buffers.groups import Span
-from irtool.analysis.buffers.interface import Use
-from irtool.analysis.buffers.plan import Copy
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import Diagnostic
+from irtool.passes.bufferize.analysis.groups import Span
+from irtool.passes.bufferize.analysis.interface import Use
+from irtool.passes.bufferize.analysis.plan import Copy
 from irtool.rewrite import Remarks
 
 

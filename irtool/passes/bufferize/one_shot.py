@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from itertools import chain
 
-from irtool.analysis.buffers.interface import Flow
-from irtool.analysis.buffers.plan import Plan
-from irtool.analysis.buffers.survey import Survey
 from irtool.analysis.symbol_uses import names_in
 from irtool.dialects import func
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import UnknownOp
+from irtool.passes.bufferize.analysis.interface import Flow
+from irtool.passes.bufferize.analysis.plan import Plan
+from irtool.passes.bufferize.analysis.survey import Survey
 from irtool.passes.bufferize.boundaries import Boundary
 from irtool.passes.bufferize.buffer_types import require_space
 from irtool.passes.bufferize.calls import CallGraph

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.registry import MODELS, Model
 from irtool.rewrite import Builder
 

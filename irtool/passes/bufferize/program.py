@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from irtool.analysis.buffers.interface import Space, Summary
-from irtool.analysis.ranges import Ranges
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import memref, scf, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols, SymbolTable
 from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, TensorType, Type
+from irtool.passes.bufferize.analysis.interface import Space, Summary
 from irtool.passes.bufferize.buffer_types import general_type, plain_type
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.registry import MODELS, Model

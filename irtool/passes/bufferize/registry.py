@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from irtool.analysis.buffers.interface import Bufferizable
 from irtool.ir.core import Operation, OpT, Value
 from irtool.ir.op_table import OpTable
+from irtool.passes.bufferize.analysis.interface import Bufferizable
 
 if TYPE_CHECKING:
     from irtool.passes.bufferize.rewriter import Rewriter  # noqa: F401 (named in a string below)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from irtool.analysis.buffers.interface import Carried, Use, is_tensor
-from irtool.analysis.buffers.plan import Plan
-from irtool.analysis.buffers.timeline import blocks_in_order
 from irtool.dialects import bufferization, scf
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import AnyMemRef, MemRefType, Type
+from irtool.passes.bufferize.analysis.interface import Carried, Use, is_tensor
+from irtool.passes.bufferize.analysis.plan import Plan
+from irtool.passes.bufferize.analysis.timeline import blocks_in_order
 from irtool.passes.bufferize.buffer_types import common_type, general_type, type_of
 from irtool.passes.bufferize.emitter import Emitter, Index
 from irtool.passes.bufferize.explanations import explain

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.integers import index_range
+from irtool.analysis.integers.arithmetic import index_range
 from irtool.dialects import dma
 from irtool.dialects.shaped.rules import may_equal, static_shape, total
 from irtool.ir.core import Operation, Value

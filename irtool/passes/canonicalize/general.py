@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from irtool.analysis.evaluation import evaluate, why_not_evaluated
+from irtool.analysis.constants.evaluation import evaluate, why_not_evaluated
 from irtool.ir.traits import Commutative, ConstantLike, Elementwise, constant_of
 from irtool.passes.canonicalize.constants import materialize
 from irtool.rewrite import Builder, Declined, Outcome, Pattern, pattern

@@ -14,7 +14,7 @@ from irtool.passes.canonicalize.constants import number
 from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
     revised,
-    sharpest,
+    strip_cast,
     with_constants,
 )
 from irtool.rewrite import Builder, Outcome
@@ -82,7 +82,7 @@ def resolve_metadata(op: memref.ExtractStridedMetadata, build: Builder) -> Outco
         if result.users and known is not None and (value := number(build, known, INDEX)):
             build.replace_uses(result, value)
             changed = True
-    source = sharpest(op.source)
+    source = strip_cast(op.source)
     if source is not op.source:
         build.set_operand(op, 0, source)
         return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.evaluation.table import SCALAR_RULES
+from irtool.analysis.constants.table import SCALAR_RULES
 from irtool.dialects import arith, cf, ub
 from irtool.ir.core import Value
 from irtool.ir.traits import Elementwise, constant_of

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from irtool.analysis.triton.deadlocks import Deadlocks
-from irtool.analysis.triton.ops import Queue, Role, is_async, meaning_of, role_of
-from irtool.analysis.triton.releases import Releases
 from irtool.dialects import scf
 from irtool.ir.core import Operation
 from irtool.ir.effects import is_effect_free
 from irtool.ir.unknown import UnknownOp
+from irtool.passes.consumer_release.analysis.deadlocks import Deadlocks
+from irtool.passes.consumer_release.analysis.ops import Queue, Role, is_async, meaning_of, role_of
+from irtool.passes.consumer_release.analysis.releases import Releases
 from irtool.rewrite import Declined
 
 

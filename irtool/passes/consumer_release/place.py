@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from irtool.analysis.triton.deadlocks import Deadlocks
-from irtool.analysis.triton.releases import Releases
-from irtool.analysis.triton.steps import Kernel, kernels_in
 from irtool.ir.core import Operation
 from irtool.ir.types import Type
+from irtool.passes.consumer_release.analysis.deadlocks import Deadlocks
+from irtool.passes.consumer_release.analysis.releases import Releases
+from irtool.passes.consumer_release.analysis.steps import Kernel, kernels_in
 from irtool.passes.consumer_release.moves import Move, Search
 from irtool.passes.consumer_release.reports import warn_of_unchecked
 from irtool.rewrite import Pass, Remarks

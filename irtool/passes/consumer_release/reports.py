@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from irtool.analysis.triton.flow import is_opaque
-from irtool.analysis.triton.ops import Role, role_of
-from irtool.analysis.triton.releases import Early, Releases
-from irtool.analysis.triton.steps import Kernel
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
+from irtool.passes.consumer_release.analysis.flow import is_opaque
+from irtool.passes.consumer_release.analysis.ops import Role, role_of
+from irtool.passes.consumer_release.analysis.releases import Early, Releases
+from irtool.passes.consumer_release.analysis.steps import Kernel
 from irtool.rewrite import Remarks
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from irtool.analysis.triton.releases import Releases
-from irtool.analysis.triton.steps import Kernel, kernels_in
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import Type
+from irtool.passes.consumer_release.analysis.releases import Releases
+from irtool.passes.consumer_release.analysis.steps import Kernel, kernels_in
 from irtool.passes.consumer_release.reports import early_release_error, warn_of_unchecked
 from irtool.rewrite import Pass, Remarks
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from irtool.analysis.ranges import Ranges
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.dominance import DefinitionOrder

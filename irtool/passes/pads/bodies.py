@@ -1,4 +1,4 @@
-"""What a pointwise op gives where its operands hold their padding values."""
+"""What a elementwise op gives where its operands hold their padding values."""
 
 from __future__ import annotations
 
@@ -99,7 +99,9 @@ def _apply(
 
 
 def _evaluate(op: Operation, scalars: Sequence[Attribute]) -> Sequence[Attribute] | None:
-    from irtool.analysis.evaluation import evaluate_scalars  # slow to load, and seldom needed
+    from irtool.analysis.constants.evaluation import (
+        evaluate_scalars,  # slow to load, and seldom needed
+    )
 
     return evaluate_scalars(op, scalars)
 

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, takewhile
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import ConstantLike, shapes_compatible

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import arith, tensor
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.definition import Definition

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irtool.analysis.scalars import uniform_scalar
+from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import clone

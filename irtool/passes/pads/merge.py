@@ -17,7 +17,7 @@ from irtool.rewrite import Pass, Pattern, Remarks, pattern
 class MergePads(Pass, name="merge-pads"):
     """Turn each run of pads and slices into at most one slice and one pad.
 
-    Also sees through concats, and across pointwise ops where a pad disappears by it.
+    Also sees through concats, and across elementwise ops where a pad disappears by it.
     """
 
     def run(self, root: Operation, remarks: Remarks) -> None:

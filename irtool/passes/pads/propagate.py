@@ -7,7 +7,7 @@ from itertools import chain, islice, pairwise, product
 from math import copysign, isfinite
 from typing import Any
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -15,13 +15,13 @@ from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, element_of
 from irtool.passes.pads import emission
 from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.concats import Concats, along, is_plain, running_lengths
+from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
-from irtool.passes.pads.pointwise import Input, MaybePointwise, Pointwise, pointwise
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sizes import Sizes
 from irtool.passes.pads.stages import rewrite_in_stages
-from irtool.passes.pads.steps import Step, discardable, obstacle
+from irtool.passes.pads.steps import PadOrSlice, discardable, obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
 
@@ -124,20 +124,20 @@ class _Lifting:
         above = known.producer(pad.source)
         if above is None or only_reader(known, above.results[0]) is not pad:
             return None
-        if any(isinstance(reader, Step) for reader in readers(known, pad.result)):
+        if any(isinstance(reader, PadOrSlice) for reader in readers(known, pad.result)):
             return None
         return self.push_pad(pad, build)
 
     def push_pad(self, pad: tensor.Pad, build: Builder) -> Outcome:
-        """Move `pad`, and a slice that it reads, above the pointwise op that they read."""
+        """Move `pad`, and a slice that it reads, above the elementwise op that they read."""
         known = self._known
         path: list[Operation] = [pad]
         op = known.producer(pad.operands[0])
         if isinstance(op, tensor.ExtractSlice) and not op.dropped_dims and not obstacle(known, op):
             path.append(op)
             op = known.producer(op.source)
-        view = pointwise(known, op)
-        if not isinstance(view, Pointwise):
+        view = elementwise(known, op)
+        if not isinstance(view, ElementwiseView):
             return view
         path.append(view.op)
         for user, producer in pairwise(path):
@@ -159,11 +159,11 @@ class _Lifting:
         op: Operation | None = pad
         for _ in range(_MAX_PILE - 1):
             op = op and only_reader(self._known, op.results[0])
-            if not isinstance(op, Step):
+            if not isinstance(op, PadOrSlice):
                 return False
         return True
 
-    def _preimage(self, view: Pointwise, margins: Margins) -> dict[Value, Fill] | Declined:
+    def _preimage(self, view: ElementwiseView, margins: Margins) -> dict[Value, Fill] | Declined:
         """A padding value for each operand, such that the op gives the present one."""
         wanted = margins.fills[0]
         values = list(dict.fromkeys(each.value for each in view.inputs if each.varies))
@@ -189,7 +189,7 @@ class _Lifting:
         above = self._known.producer(value)
         if isinstance(above, tensor.Pad):
             above = self._known.producer(above.source)
-        return isinstance(above, MaybePointwise)
+        return isinstance(above, MaybeElementwise)
 
     def _candidates(self, op: Operation, value: Value[Any], wanted: Fill) -> list[Fill]:
         element = value.type.element
@@ -212,7 +212,7 @@ class _Lifting:
         self,
         pad: tensor.Pad,
         cut: tensor.ExtractSlice | None,
-        view: Pointwise,
+        view: ElementwiseView,
         margins: Margins,
         fills: dict[Value, Fill],
         build: Builder,

@@ -11,7 +11,7 @@ from irtool.passes.pads import emission, steps
 from irtool.passes.pads.analyses import UNORDERED, Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.sizes import Sizes, bounds
-from irtool.passes.pads.steps import Step, obstacle, step
+from irtool.passes.pads.steps import PadOrSlice, obstacle, step
 from irtool.passes.pads.users import Retirement, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
@@ -20,12 +20,12 @@ from irtool.rewrite import Builder, Declined, Outcome
 class _Stage(NamedTuple):
     """The value of `op`, and how many ops of the run lead up to it."""
 
-    op: Step
+    op: PadOrSlice
     window: Window
     pads: int
     slices: int
 
-    def then(self, op: Step, window: Window) -> _Stage:
+    def then(self, op: PadOrSlice, window: Window) -> _Stage:
         is_pad = isinstance(op, tensor.Pad)
         return _Stage(op, window, self.pads + is_pad, self.slices + (not is_pad))
 
@@ -64,18 +64,18 @@ class Runs:
 
     def merge_with_readers(self, pad: tensor.Pad, build: Builder) -> Outcome:
         """Like `merge_run`, but a lone pad is left as it is."""
-        only_steps = all(isinstance(each, Step) for each in readers(self._known, pad.result))
+        only_steps = all(isinstance(each, PadOrSlice) for each in readers(self._known, pad.result))
         return only_steps and self.merge_run(pad, build)
 
-    def explain(self, op: Step, build: Builder) -> Outcome:
+    def explain(self, op: PadOrSlice, build: Builder) -> Outcome:
         return self._misses.pop(op, None)
 
     def _may_go_on(self, pad: tensor.Pad, build: Builder) -> bool:
         """A quick look. For remarks, a reader that cannot merge is no reason to stop."""
-        are_steps = (isinstance(each, Step) for each in readers(self._known, pad.results[0]))
+        are_steps = (isinstance(each, PadOrSlice) for each in readers(self._known, pad.results[0]))
         return any(are_steps) if build.remarks.enabled else all(are_steps)
 
-    def _slices_before(self, pad: tensor.Pad) -> list[Step]:
+    def _slices_before(self, pad: tensor.Pad) -> list[PadOrSlice]:
         known, lead = self._known, []
         op: Operation | None = known.producer(pad.operands[0])
         while isinstance(op, tensor.ExtractSlice) and obstacle(known, op) is None:
@@ -92,7 +92,7 @@ class Runs:
         ]
         return min(most, default=0) < 0 or not any(most)
 
-    def _follow(self, ops: list[Step], sizes: Sizes) -> list[_Stage] | Declined:
+    def _follow(self, ops: list[PadOrSlice], sizes: Sizes) -> list[_Stage] | Declined:
         source = ops[0].source
         stages = [_Stage(ops[0], Window.onto(source, sizes.shape(ops[0], source)), 0, 0)]
         for op in ops:
@@ -122,10 +122,10 @@ class Runs:
         blocker: Operation | None = None
         for reader in readers(known, value):
             window: Window | Declined | None = None
-            if isinstance(reader, Step):
+            if isinstance(reader, PadOrSlice):
                 is_ordered = known.is_ordered(reader)
                 window = step(stage.window, reader, sizes) if is_ordered else UNORDERED
-            if isinstance(reader, Step) and isinstance(window, Window):
+            if isinstance(reader, PadOrSlice) and isinstance(window, Window):
                 sizes.set_shape(reader.result, window.shape)
                 following.append(stage.then(reader, window))
                 continue
@@ -144,7 +144,7 @@ class Runs:
     def _blame(self, pad: tensor.Pad, miss: Declined, build: Builder) -> None:
         if build.remarks.enabled:
             for reader in readers(self._known, pad.result):
-                if isinstance(reader, Step):
+                if isinstance(reader, PadOrSlice):
                     self._misses[reader] = miss
 
     def _rebuild(

@@ -1,22 +1,22 @@
-"""Moves pads down across pointwise ops, where that lets one disappear."""
+"""Moves pads down across elementwise ops, where that lets one disappear."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
 from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.bodies import never_traps
+from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.margins import APART, Margins, margins_of, retire_pad
-from irtool.passes.pads.pointwise import Input, MaybePointwise, Pointwise, pointwise
 from irtool.passes.pads.sizes import Sizes
-from irtool.passes.pads.steps import Step, discardable, step
+from irtool.passes.pads.steps import PadOrSlice, discardable, step
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers
 from irtool.passes.pads.window import Axis, Window
 from irtool.rewrite import Builder, Declined, Outcome
@@ -27,7 +27,7 @@ _UNLIKE = Declined("the operands are not padded alike")
 class _Crossing(NamedTuple):
     """How the result of `view` would be padded, if the pads from `origins` came down across it."""
 
-    view: Pointwise
+    view: ElementwiseView
     margins: Margins
     origins: dict[Value, Operation]
     """For each operand that is padded so, the pad or the op that one could cross."""
@@ -39,7 +39,7 @@ class Sinking:
         self._crossings: dict[Operation, _Crossing | Declined] = {}
         """A forecast from the ops above. It picks what to try; each move is checked anew."""
 
-    def move_pads_down(self, op: MaybePointwise, build: Builder) -> Outcome:
+    def move_pads_down(self, op: MaybeElementwise, build: Builder) -> Outcome:
         if not op.results or not isinstance(op.results[0].type, TensorType):
             return None
         self._crossings.pop(op, None)
@@ -82,8 +82,8 @@ class Sinking:
     def _crossing(
         self, op: Operation, origins: dict[Value, Operation]
     ) -> _Crossing | Declined | None:
-        view = pointwise(self._known, op)
-        if not isinstance(view, Pointwise):
+        view = elementwise(self._known, op)
+        if not isinstance(view, ElementwiseView):
             return view
         lead: Margins | None = None
         miss: Declined | None = None
@@ -131,7 +131,7 @@ class Sinking:
             is_near = build.remarks.enabled and self._meets_a_pad(op)
             return Declined("the value between the pads has other users") if is_near else None
         miss = None
-        for fill in crossing.margins.fills if isinstance(reader, Step) else ():
+        for fill in crossing.margins.fills if isinstance(reader, PadOrSlice) else ():
             outcome = self._absorbs(crossing, fill, Sizes(known, op, build))
             if outcome is True:
                 return fill
@@ -147,7 +147,7 @@ class Sinking:
             low, high = (sizes.maximum(sizes.of(n), 0, op) for n in (edge.low, edge.high))
             axes.append(Axis(size, 0, low, high))
         window = Window(value, shape, axes, range(len(axes)), fill)
-        while isinstance(reader := only_reader(self._known, value), Step):
+        while isinstance(reader := only_reader(self._known, value), PadOrSlice):
             if not self._known.is_ordered(reader):
                 break
             after = step(window, reader, sizes)

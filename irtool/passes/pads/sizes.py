@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import Known, index_range, size_range
-from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
+from irtool.analysis.integers.arithmetic import Known, index_range, size_range
+from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value

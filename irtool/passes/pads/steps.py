@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
@@ -12,10 +12,10 @@ from irtool.passes.pads.sizes import Sizes, bounds, never_negative
 from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Declined
 
-Step = tensor.Pad | tensor.ExtractSlice
+PadOrSlice = tensor.Pad | tensor.ExtractSlice
 
 
-def obstacle(known: Analyses, op: Step) -> Declined | None:
+def obstacle(known: Analyses, op: PadOrSlice) -> Declined | None:
     """Why `op` can be part of no run."""
     source, result = op.operands[0], op.results[0]
     if not keeps_encoding(source, result):
@@ -29,7 +29,7 @@ def obstacle(known: Analyses, op: Step) -> Declined | None:
     return None
 
 
-def step(window: Window, op: Step, sizes: Sizes) -> Window | Declined:
+def step(window: Window, op: PadOrSlice, sizes: Sizes) -> Window | Declined:
     """The window that `op` gives, if its source is `window`."""
     if miss := obstacle(sizes.known, op):
         return miss
@@ -58,7 +58,7 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | De
     return _checked(after, op)
 
 
-def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: Step) -> tuple[Form, Form]:
+def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: PadOrSlice) -> tuple[Form, Form]:
     """Amounts with the same effect whose sums cannot overflow.
 
     Only amounts that cancel can be far larger than the tensors. They shift the source out of
@@ -98,7 +98,7 @@ def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | De
     return _checked(after, op)
 
 
-def _checked(window: Window, op: Step) -> Window | Declined:
+def _checked(window: Window, op: PadOrSlice) -> Window | Declined:
     for axis in window.axes:
         if not (axis.is_cut or axis.low or axis.high):
             continue

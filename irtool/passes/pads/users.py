@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.passes.pads.analyses import Analyses

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.linear import Form
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType

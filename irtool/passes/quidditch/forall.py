@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import prod
 
 from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
-from irtool.analysis.integers import index_range
-from irtool.analysis.ranges import Ranges
+from irtool.analysis.integers.arithmetic import index_range
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import affine, arith, cf, scf
 from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
 from irtool.ir.affine import AffineExpr, AffineMap, Dim

@@ -5,8 +5,6 @@ A buffer has one memory space, so all tensors that a loop or a branch joins must
 
 from __future__ import annotations
 
-from irtool.analysis.buffers.interface import Carried, Flow, Space, Use
-from irtool.analysis.buffers.survey import Survey
 from irtool.analysis.call_paths import CallPaths
 from irtool.dialects import bufferization, dma, func, linalg
 from irtool.dialects.quidditch_snitch import L1
@@ -15,6 +13,8 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import I64, TensorType
+from irtool.passes.bufferize.analysis.interface import Carried, Flow, Space, Use
+from irtool.passes.bufferize.analysis.survey import Survey
 from irtool.passes.bufferize.registry import MODELS
 from irtool.rewrite import Builder, Remarks
 

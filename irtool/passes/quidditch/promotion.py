@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irtool.analysis.cores import Cores
-from irtool.analysis.ranges import Ranges
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import bufferization, dma, linalg, tensor, ub
 from irtool.dialects.quidditch_snitch import L1, TensorMicrokernel
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr

@@ -26,7 +26,7 @@ def _finish(lo: Lowering, block: Block, arguments: Sequence[Tile] = ()) -> list[
     return lo.flat(end.operands)
 
 
-class Flow:
+class Jumps:
     """Jumps between the blocks that stand for the regions of one op."""
 
     def __init__(self, lo: Lowering, op: Operation) -> None:
@@ -43,7 +43,7 @@ class Flow:
 
 @lowers(scf.For)
 def _for(lo: Lowering, op: scf.For) -> Sequence[Tile]:
-    code, flow, body = lo.code, Flow(lo, op), op.body.entry
+    code, flow, body = lo.code, Jumps(lo, op), op.body.entry
     if op.step.type is I1:
         raise Refused("it counts in i1")
     lower, upper, step = lo.flat(op.operands[:3])
@@ -66,7 +66,7 @@ def _for(lo: Lowering, op: scf.For) -> Sequence[Tile]:
 
 @lowers(scf.While)
 def _while(lo: Lowering, op: scf.While) -> Sequence[Tile]:
-    flow, header, inside, after = Flow(lo, op), lo.new_block(op.inits), Block(), Block()
+    flow, header, inside, after = Jumps(lo, op), lo.new_block(op.inits), Block(), Block()
     flow.jump(header, lo.flat(op.inits))
     lo.code.enter(header)
     goes_on, *forwarded = _finish(lo, op.before.entry, lo.grouped(op.inits, header.args))
@@ -81,7 +81,7 @@ def _while(lo: Lowering, op: scf.While) -> Sequence[Tile]:
 def _run_one(
     lo: Lowering, op: Operation, cases: Sequence[tuple[Value, Region]], otherwise: Region
 ) -> Sequence[Tile]:
-    flow, after = Flow(lo, op), lo.new_block(op.results)
+    flow, after = Jumps(lo, op), lo.new_block(op.results)
     for condition, region in cases:
         taken, rest = Block(), Block()
         flow.branch(condition, (taken, ()), (rest, ()))
@@ -106,7 +106,7 @@ def _switch(lo: Lowering, op: scf.IndexSwitch) -> Sequence[Tile]:
 
 @lowers(scf.ExecuteRegion)
 def _execute(lo: Lowering, op: scf.ExecuteRegion) -> Sequence[Tile]:
-    flow, after = Flow(lo, op), lo.new_block(op.results)
+    flow, after = Jumps(lo, op), lo.new_block(op.results)
     lower_blocks(lo, op, [], scf.Yield, lambda end: flow.jump(after, lo.flat(end.operands)))
     lo.code.enter(after)
     return lo.grouped(op.results, after.args)
@@ -120,7 +120,7 @@ def lower_blocks(
     leave: Callable[[Operation], object],
 ) -> None:
     """Write the code of those blocks of `op` that can run. `leave` writes that of a `way_out`."""
-    flow, order = Flow(lo, op), reverse_postorder(op.regions[0])
+    flow, order = Jumps(lo, op), reverse_postorder(op.regions[0])
     twins = {block: lo.new_block(block.args) for block in order[1:]}
     for block in order:
         if block in twins:

@@ -12,9 +12,9 @@ from irtool.dialects import arith, llvm, math, tt
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import BF16, F32, F64, I1, I16, I32, FloatType, IntegerType, Type, bit_width
 from irtool.passes.triton_to_llvm.code import Code
+from irtool.passes.triton_to_llvm.elementwise import elementwise, result_element, source_element
 from irtool.passes.triton_to_llvm.integers import as_number
 from irtool.passes.triton_to_llvm.layout import Refused, held_type
-from irtool.passes.triton_to_llvm.pointwise import pointwise, result_element, source_element
 
 _ARITHMETIC: dict[type[Operation], type[Operation]] = {
     arith.AddF: llvm.FAdd,
@@ -85,7 +85,7 @@ def _on_floats(*kinds: type[Operation]) -> Callable[[FloatRule], FloatRule]:
     """The rule sees only f32 and f64, and gives one of those or an i1."""
 
     def register(rule: FloatRule) -> FloatRule:
-        @pointwise(*kinds)
+        @elementwise(*kinds)
         def widening(code: Code, op: Operation, *operands: Value) -> Value:
             result = rule(code, op, *[_widened(code, x, source_element(op)) for x in operands])
             return result if result.type is I1 else _rounded(code, result, result_element(op))
@@ -171,14 +171,14 @@ def _classify(code: Code, op: Operation, x: Value) -> Value:
     return result
 
 
-@pointwise(math.SinCos)
+@elementwise(math.SinCos)
 def _sine_and_cosine(code: Code, op: Operation, x: Value) -> list[Value]:
     type = source_element(op)
     wide = _widened(code, x, type)
     return [_rounded(code, code.builtin(name, wide), type) for name in ("sin", "cos")]
 
 
-@pointwise(math.FPowI)
+@elementwise(math.FPowI)
 def _integer_power(code: Code, op: Operation, x: Value, power: Value) -> Value:
     if bit_width(power.type) > 32:
         raise Refused("OpenCL takes an exponent of at most 32 bits")
@@ -193,7 +193,7 @@ def _convert(code: Code, op: Operation, x: Value) -> Value:
     return x
 
 
-@pointwise(arith.SIToFP, arith.UIToFP)
+@elementwise(arith.SIToFP, arith.UIToFP)
 def _from_integer(code: Code, op: Operation, a: Value) -> Value:
     signed, target = isinstance(op, arith.SIToFP), result_element(op)
     # What an f32 cannot hold exactly is infinite as an f16, but not as a bf16.
@@ -203,7 +203,7 @@ def _from_integer(code: Code, op: Operation, a: Value) -> Value:
     return _rounded(code, code.cast(kind, number, F64 if target is F64 else F32), target)
 
 
-@pointwise(arith.FPToSI, arith.FPToUI)
+@elementwise(arith.FPToSI, arith.FPToUI)
 def _to_integer(code: Code, op: Operation, x: Value) -> Value:
     kind = llvm.FPToSI if isinstance(op, arith.FPToSI) else llvm.FPToUI
     held = held_type(result_element(op))

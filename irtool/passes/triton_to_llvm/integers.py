@@ -6,8 +6,8 @@ from irtool.dialects import arith, llvm, math
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I1, I32, I64, bit_width
 from irtool.passes.triton_to_llvm.code import Code
+from irtool.passes.triton_to_llvm.elementwise import elementwise, result_element
 from irtool.passes.triton_to_llvm.layout import Refused, held_type
-from irtool.passes.triton_to_llvm.pointwise import pointwise, result_element
 
 _Twins = dict[type[Operation], type[Operation]]
 
@@ -42,18 +42,18 @@ def _compare(code: Code, predicate: str, a: Value, b: Value) -> Value:
     )
 
 
-@pointwise(*_LOGIC)
+@elementwise(*_LOGIC)
 def _logic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     return code.binary(_LOGIC[type(op)], a, b)
 
 
-@pointwise(*_ARITHMETIC)
+@elementwise(*_ARITHMETIC)
 def _arithmetic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     x, y = (as_number(code, each, signed=type(op) in _SIGNED) for each in (a, b))
     return code.resize(code.binary(_ARITHMETIC[type(op)], x, y), a.type, signed=False)
 
 
-@pointwise(arith.CeilDivSI, arith.CeilDivUI, arith.FloorDivSI)
+@elementwise(arith.CeilDivSI, arith.CeilDivUI, arith.FloorDivSI)
 def _rounded_division(code: Code, op: Operation, a: Value, b: Value) -> Value:
     signed, is_floor = not isinstance(op, arith.CeilDivUI), isinstance(op, arith.FloorDivSI)
     x, y = (as_number(code, each, signed=signed) for each in (a, b))
@@ -66,38 +66,38 @@ def _rounded_division(code: Code, op: Operation, a: Value, b: Value) -> Value:
     return code.resize(rounded, a.type, signed=False)
 
 
-@pointwise(arith.CmpI)
+@elementwise(arith.CmpI)
 def _comparison(code: Code, op: arith.CmpI, a: Value, b: Value) -> Value:
     return _compare(code, op.predicate, a, b)
 
 
-@pointwise(*_EXTREMA)
+@elementwise(*_EXTREMA)
 def _extremum(code: Code, op: Operation, a: Value, b: Value) -> Value:
     return code.select(_compare(code, _EXTREMA[type(op)], a, b), a, b)
 
 
-@pointwise(math.AbsI)
+@elementwise(math.AbsI)
 def _absolute(code: Code, op: Operation, a: Value) -> Value:
     if a.type is I1:
         return a
     return code.select(code.compare("slt", a, 0), code.binary(llvm.Sub, code.zero(a.type), a), a)
 
 
-@pointwise(*_COUNTS)
+@elementwise(*_COUNTS)
 def _count_bits(code: Code, op: Operation, a: Value) -> Value:
     if a.type is I1:
         raise Refused("OpenCL counts no bits of an i1")
     return code.builtin(_COUNTS[type(op)], a)
 
 
-@pointwise(arith.AddUIExtended)
+@elementwise(arith.AddUIExtended)
 def _add_with_carry(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
     x, y = (as_number(code, each, signed=False) for each in (a, b))
     total = code.resize(code.binary(llvm.Add, x, y), a.type, signed=False)
     return [total, _compare(code, "ult", total, a)]
 
 
-@pointwise(arith.MulSIExtended, arith.MulUIExtended)
+@elementwise(arith.MulSIExtended, arith.MulUIExtended)
 def _wide_product(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
     signed = isinstance(op, arith.MulSIExtended)
     product = code.binary(llvm.Mul, *(code.resize(x, I64, signed=signed) for x in (a, b)))
@@ -107,7 +107,7 @@ def _wide_product(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
     return [code.resize(half, a.type, signed=False) for half in halves]
 
 
-@pointwise(arith.ExtSI, arith.ExtUI, arith.TruncI, arith.IndexCast, arith.IndexCastUI)
+@elementwise(arith.ExtSI, arith.ExtUI, arith.TruncI, arith.IndexCast, arith.IndexCastUI)
 def _resize(code: Code, op: Operation, a: Value) -> Value:
     signed = isinstance(op, arith.ExtSI | arith.IndexCast)
     return code.resize(a, held_type(result_element(op)), signed=signed)

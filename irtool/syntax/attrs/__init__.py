@@ -1,1 +1,1 @@
-"""The parts that `attribute_reader` and `attribute_printer` are made of."""
+"""Types, attributes and locations, to and from text."""

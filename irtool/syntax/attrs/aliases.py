@@ -14,7 +14,7 @@ from itertools import count
 from irtool.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr
 from irtool.ir.locations import Location
 from irtool.ir.types import TupleType
-from irtool.syntax.attrs.speller import Value
+from irtool.syntax.attrs.builtin_printer import Value
 
 _PLACEHOLDER = re.compile("\0([0-9]+)\0")
 _LONGEST_INLINE_TUPLE = 16

@@ -45,8 +45,8 @@ from irtool.ir.types import (
     Type,
 )
 from irtool.syntax.attrs import opaque
-from irtool.syntax.attrs.affine_reader import read_map, read_set
-from irtool.syntax.attrs.elements_reader import read_array, read_dense, read_sparse
+from irtool.syntax.attrs.affine.reader import read_map, read_set
+from irtool.syntax.attrs.elements.reader import read_array, read_dense, read_sparse
 from irtool.syntax.attrs.leaves import name_of, natural_of
 from irtool.syntax.attrs.numbers import read_bits
 from irtool.syntax.attrs.parser import Node, error_at

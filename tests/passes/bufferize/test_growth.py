@@ -3,7 +3,7 @@
 import pytest
 from support.work import calls_to_run
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.passes.bufferize.build_in_place import BuildInPlace
 from irtool.passes.bufferize.one_shot import OneShotBufferize
 

@@ -3,9 +3,9 @@
 from itertools import product
 from random import Random
 
-from irtool.analysis.integers import index_range
-from irtool.analysis.linear import Interval
-from irtool.interp.affine_maps import evaluate
+from irtool.analysis.integers.arithmetic import index_range
+from irtool.analysis.integers.linear import Interval
+from irtool.interp.arrays.affine_maps import evaluate
 from irtool.interp.faults import Undefined
 from irtool.ir.affine import Binary, Constant, Dim, Symbol
 from irtool.passes.canonicalize.affine.expressions import simplified

@@ -8,10 +8,15 @@ import pytest
 from support.equivalence import assert_equivalent
 from support.generators.scalars import FLOAT_PREDICATES, INT_PREDICATES
 
-from irtool.analysis.evaluation import MAX_ELEMENTS, evaluate, evaluate_body, evaluate_scalars
-from irtool.api.running import as_module
+from irtool.analysis.constants.evaluation import (
+    MAX_ELEMENTS,
+    evaluate,
+    evaluate_body,
+    evaluate_scalars,
+)
 from irtool.dialects import arith
 from irtool.dialects.arith.casts import ROUNDING_MODES
+from irtool.driver.running import as_module
 from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Block, Region, Value
 from irtool.ir.diagnostics import IRError

@@ -6,7 +6,7 @@ import pytest
 from support.equivalence import assert_equivalent
 from support.generators.scalars import DIVISIONS, FLOAT_PREDICATES, INT_OPS, INT_PREDICATES, SHIFTS
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.ir.cloning import clone
 from irtool.passes.canonicalize import Canonicalize
 from irtool.rewrite import Remarks

@@ -3,7 +3,7 @@
 import pytest
 from support.command import run_irtool
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.passes import inline
 from irtool.passes.canonicalize import Canonicalize
 from irtool.rewrite import Builder, Remarks, worklist

@@ -6,7 +6,7 @@ from support.equivalence import checked_passes
 from support.generators.loop_nests import Nest
 from support.programs import run_mlir_opt
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 
 PIPELINE = "builtin.module(canonicalize{test-convergence},cse,loop-invariant-code-motion)"
 DIALECTS = [("scf",), ("affine",), ("scf", "affine")]

@@ -4,7 +4,7 @@ import pytest
 from support.equivalence import checked_passes
 from support.generators.scalars import Expressions, Program
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.syntax import print_op
 
 CANONICALIZE = "canonicalize{test-convergence}"

@@ -4,7 +4,7 @@ import pytest
 from support.equivalence import assert_equivalent
 from support.work import calls_to_run
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.passes.pads.merge import MergePads
 from irtool.passes.pads.propagate import PropagatePads
 

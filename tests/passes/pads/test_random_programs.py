@@ -1,4 +1,4 @@
-"""Random programs of pads, slices, concats and pointwise ops, under each pad pass.
+"""Random programs of pads, slices, concats and elementwise ops, under each pad pass.
 
 IRTOOL_PAD_PROGRAMS=10000 checks that many with `--check-equivalence`.
 """
@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from support.generators.pads import Chain, Mixed, signed_pad
 
-from irtool.api.running import run
+from irtool.driver.running import run
 
 PROGRAMS = int(os.environ.get("IRTOOL_PAD_PROGRAMS", "150"))
 BATCH = 50

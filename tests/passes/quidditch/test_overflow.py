@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from irtool.api.running import run
+from irtool.driver.running import run
 from irtool.ir.diagnostics import IRError
 
 LARGEST = (1 << 63) - 1

@@ -9,7 +9,7 @@ import pytest
 from support.equivalence import checked_passes
 from support.generators.snitch import BufferProgram, KernelProgram, PromotableProgram
 
-from irtool.api.running import as_module
+from irtool.driver.running import as_module
 from irtool.syntax import print_op
 
 SEEDS = range(int(os.environ.get("IRTOOL_PROGRAMS", 8)))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from irtool.api.running import run
+from irtool.driver.running import run
 from irtool.ir.diagnostics import IRError
 
 HALF = "memref<2xi32, strided<[1]>>"

@@ -3,7 +3,7 @@ behaviour. Poison may arise, from a shift or a conversion."""
 
 from random import Random
 
-from irtool.interp.sampling import Sampler
+from irtool.check.compare.sampling import Sampler
 from irtool.ir.types import FloatType, IntegerType
 from support.text import tensor_type
 

@@ -184,7 +184,7 @@ class Chain:
 
 
 class Mixed(Chain):
-    """A chain that also holds concats, filled tensors and pointwise ops."""
+    """A chain that also holds concats, filled tensors and elementwise ops."""
 
     # Each is exact, and gives no NaN on these inputs.
     BODIES = (

@@ -27,8 +27,8 @@ class _Writer:
 
     def softmax(self, tile):
         top = self.spread(self.reduce(tile, self.random.choice(COMBINERS[:2])))
-        powers = self.pointwise("math.exp", self.pointwise("arith.subf", tile, top))
-        return self.pointwise("arith.divf", powers, self.spread(self.reduce(powers, "addf")))
+        powers = self.elementwise("math.exp", self.elementwise("arith.subf", tile, top))
+        return self.elementwise("arith.divf", powers, self.spread(self.reduce(powers, "addf")))
 
     def body(self):
         """Two tiles and two rows that are computed from two padded sources."""
@@ -37,7 +37,7 @@ class _Writer:
         for _ in range(random.randint(0, 4)):
             tile, kind = choose(tiles[-2:]), choose(["unary", "binary", "row", "softmax", "across"])
             if kind == "unary":
-                tiles.append(self.pointwise(choose(_UNARY), tile))
+                tiles.append(self.elementwise(choose(_UNARY), tile))
             elif kind == "softmax":
                 tiles.append(self.softmax(tile))
             else:
@@ -46,7 +46,7 @@ class _Writer:
                     other = self.spread(self.reduce(other, choose(COMBINERS)))
                 elif kind == "across":
                     other = self.across(other, choose(COMBINERS))
-                tiles.append(self.pointwise(f"arith.{choose(_BINARY)}", tile, other))
+                tiles.append(self.elementwise(f"arith.{choose(_BINARY)}", tile, other))
         rows = [self.reduce(tile, choose(COMBINERS)) for tile in (tiles[-1], tiles[0])]
         return [choose(tiles[1:]), tiles[1]], rows
 
@@ -72,7 +72,7 @@ class _Linalg(_Writer):
             f"}} : {self.part} to {self.tile}"
         )
 
-    def pointwise(self, name, *tiles):
+    def elementwise(self, name, *tiles):
         operands, types = ", ".join(tiles), ", ".join([self.tile] * len(tiles))
         if self.random.random() < 0.3:
             return self.value(f"{name} {operands} : {self.tile}")
@@ -210,7 +210,7 @@ class _Triton(_Writer):
             f"arith.select {mask}, {loaded}, {other} : {self.tile('i1')}, {self.tile()}"
         )
 
-    def pointwise(self, name, *tiles):
+    def elementwise(self, name, *tiles):
         return self.value(f"{name} {', '.join(tiles)} : {self.tile()}")
 
     def _reduced(self, tile, type, combiner, result, axis):

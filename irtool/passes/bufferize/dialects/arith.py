@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.dialects import arith, linalg, memref
 from irtool.ir.affine import AffineMap
 from irtool.ir.core import Block, Operation, Region, Value
@@ -12,6 +11,7 @@ from irtool.ir.elements import ElementsAttr
 from irtool.ir.registry import ops_of
 from irtool.ir.traits import Elementwise
 from irtool.ir.types import I1, MemRefType, element_of
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.buffer_types import (
     plain_type,
 )
@@ -41,7 +41,7 @@ def elementwise_ops(dialect: str) -> list[type[Operation]]:
     return [op for op in ops_of(dialect).values() if issubclass(op, Elementwise)]
 
 
-class Pointwise(Model[Operation], ops=elementwise_ops("arith")):
+class ElementwiseModel(Model[Operation], ops=elementwise_ops("arith")):
     """Becomes a `linalg.generic` that applies the op to each element, into new buffers."""
 
     def on_scalars(self, op: Operation, scalars: Sequence[Value]) -> Operation:
@@ -70,7 +70,7 @@ class Pointwise(Model[Operation], ops=elementwise_ops("arith")):
         return outputs
 
 
-class Select(Pointwise, ops=[arith.Select]):
+class Select(ElementwiseModel, ops=[arith.Select]):
     """With one condition for all elements, it picks a buffer."""
 
     def describe(self, op: Operation, flow: Flow) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow
 from irtool.dialects import bufferization, memref
 from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import AnyMemRef, TensorType
+from irtool.passes.bufferize.analysis.interface import Flow
 from irtool.passes.bufferize.buffer_types import (
     plain_type,
     type_of,

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.dialects import cf
 from irtool.ir.traits import Branch
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.registry import Model
 
 

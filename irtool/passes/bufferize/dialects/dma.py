@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, Space
 from irtool.dialects import affine, dma, tensor
 from irtool.dialects.affine.validity import AffineLoop
 from irtool.dialects.quidditch_snitch import Pipeline
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
 from irtool.ir.core import Operation, Value
+from irtool.passes.bufferize.analysis.interface import Flow, Space
 from irtool.passes.bufferize.buffer_types import plain_type, type_of
 from irtool.passes.bufferize.emitter import Index
 from irtool.passes.bufferize.registry import Model

@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
 
-from irtool.analysis.buffers.interface import Flow
 from irtool.dialects import arith, linalg, memref, scf, tensor
 from irtool.ir.cloning import clone
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import NoEffect
 from irtool.ir.types import I1
+from irtool.passes.bufferize.analysis.interface import Flow
 from irtool.passes.bufferize.buffer_types import (
     ranked_type_of,
 )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.dialects import func
 from irtool.ir.core import Value
 from irtool.ir.types import AnyMemRef
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.boundaries import read_only_arguments
 from irtool.passes.bufferize.buffer_types import (
     always_casts,

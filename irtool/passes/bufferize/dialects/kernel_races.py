@@ -6,11 +6,11 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from irtool.analysis.buffers.groups import FOREVER, Group
-from irtool.analysis.buffers.plan import Plan
 from irtool.dialects.quidditch_snitch import Microkernel, SyncTensor, TensorMicrokernel
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike
+from irtool.passes.bufferize.analysis.groups import FOREVER, Group
+from irtool.passes.bufferize.analysis.plan import Plan
 
 _writes: WeakKeyDictionary[Plan, dict[Group, list[int]]] = WeakKeyDictionary()
 

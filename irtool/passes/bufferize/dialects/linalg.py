@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.dialects import linalg
 from irtool.dialects.linalg.structured import UpdatesInits
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 

@@ -1,7 +1,7 @@
 """The math ops work element by element, as those of arith do."""
 
-from irtool.passes.bufferize.dialects.arith import Pointwise, elementwise_ops
+from irtool.passes.bufferize.dialects.arith import ElementwiseModel, elementwise_ops
 
 
-class Math(Pointwise, ops=elementwise_ops("math")):
+class Math(ElementwiseModel, ops=elementwise_ops("math")):
     pass

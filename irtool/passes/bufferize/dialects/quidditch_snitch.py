@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
 from irtool.dialects import quidditch_snitch as snitch
 from irtool.ir.core import Region, Value
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.unknown import UNKNOWN_TYPE
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.dialects.dma import keep_buffer
 from irtool.passes.bufferize.dialects.kernel_races import may_race
 from irtool.passes.bufferize.dialects.kernel_results import results_outside

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow, is_tensor
-from irtool.analysis.buffers.places import Box
 from irtool.dialects import scf, tensor
 from irtool.dialects.scf.branching import RunsOneRegion
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
 from irtool.ir.unknown import UnknownOp
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
+from irtool.passes.bufferize.analysis.places import Box
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.buffers.interface import Flow
-from irtool.analysis.buffers.places import Box
 from irtool.dialects import arith, memref, tensor
 from irtool.dialects.memref import layouts
 from irtool.dialects.tensor.indexing import SliceInsertion
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import MemRefType, element_of
+from irtool.passes.bufferize.analysis.interface import Flow
+from irtool.passes.bufferize.analysis.places import Box
 from irtool.passes.bufferize.buffer_types import (
     is_contiguous,
     plain_type,
@@ -18,7 +18,7 @@ from irtool.passes.bufferize.buffer_types import (
     type_of,
 )
 from irtool.passes.bufferize.dialects import filling
-from irtool.passes.bufferize.dialects.arith import Pointwise
+from irtool.passes.bufferize.dialects.arith import ElementwiseModel
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
@@ -93,7 +93,7 @@ class Cast(Model[tensor.Cast], ops=[tensor.Cast]):
         return [rewriter.cast_shape(operands[0], op.result.type)]
 
 
-class Bitcast(Pointwise, ops=[tensor.Bitcast]):
+class Bitcast(ElementwiseModel, ops=[tensor.Bitcast]):
     def on_scalars(self, op: Operation, scalars: Sequence[Value]) -> Operation:
         type = element_of(op.results[0].type)
         if any(getattr(each, "sign", "") for each in (type, scalars[0].type)):

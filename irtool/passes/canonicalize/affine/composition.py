@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.analysis.integers import index_range
-from irtool.analysis.linear import Form
+from irtool.analysis.integers.arithmetic import index_range
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import affine
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
 from irtool.ir.core import Value

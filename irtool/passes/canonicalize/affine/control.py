@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from irtool.analysis.linear import Form, Interval, Linear, interval_of
+from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
 from irtool.dialects import affine
 from irtool.ir.affine import AffineMap, IntegerSet
 from irtool.ir.attributes import IntegerSetAttr
 from irtool.passes.canonicalize.affine.composition import Applied, forms_of, simplest
 from irtool.passes.canonicalize.affine.forms import divisor_of
+from irtool.passes.canonicalize.control_flow import choices, loops
+from irtool.passes.canonicalize.control_flow.editing import run_in_place, take_over
 from irtool.passes.canonicalize.shaped.editing import variant
-from irtool.passes.canonicalize.structured import choices, loops
-from irtool.passes.canonicalize.structured.editing import run_in_place, take_over
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import prod
 
-from irtool.analysis.integers import index_range
+from irtool.analysis.integers.arithmetic import index_range
 from irtool.dialects import arith
 from irtool.dialects.affine import DelinearizeIndex, LinearizeIndex
 from irtool.ir.core import Value
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX
+from irtool.passes.canonicalize.control_flow.editing import picked
 from irtool.passes.canonicalize.shaped.editing import variant, with_constants
-from irtool.passes.canonicalize.structured.editing import picked
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 

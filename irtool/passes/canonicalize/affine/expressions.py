@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from irtool.analysis.linear import Form, Interval, Linear, interval_of
+from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant
 from irtool.passes.canonicalize.affine.forms import Facts, Forms
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from math import gcd
 from typing import NamedTuple
 
-from irtool.analysis.integers import size_range
-from irtool.analysis.linear import Atom, Form, Interval, Linear, interval_of
+from irtool.analysis.integers.arithmetic import size_range
+from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant, Dim, Kind, Symbol
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import gcd
 
-from irtool.analysis.integers import index_range, size_range
-from irtool.analysis.linear import Interval
+from irtool.analysis.integers.arithmetic import index_range, size_range
+from irtool.analysis.integers.linear import Interval
 from irtool.dialects import affine, scf
 from irtool.dialects.affine.validity import AffineArithmetic, AffineLoop
 from irtool.dialects.shaped.access import DimQuery

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from irtool.analysis.evaluation.integers import RELATIONS
+from irtool.analysis.constants.integers import RELATIONS
 from irtool.dialects import arith
 from irtool.dialects.arith import CmpF, CmpI, Select
 from irtool.ir.core import Value

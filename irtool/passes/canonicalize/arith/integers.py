@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.evaluation import evaluate_scalars
+from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.dialects import arith
 from irtool.dialects.arith import (
     AddI,

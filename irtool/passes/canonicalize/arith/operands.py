@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.scalars import uniform_scalar
+from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith
 from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Value

@@ -6,7 +6,7 @@ from irtool.analysis.sizes import extents, same_sizes
 from irtool.dialects import linalg
 from irtool.ir.traits import constant_int
 from irtool.passes.canonicalize.linalg.structured import spread_uniform
-from irtool.passes.canonicalize.shaped.editing import cast_to, revised, sharpest
+from irtool.passes.canonicalize.shaped.editing import cast_to, revised, strip_cast
 from irtool.passes.canonicalize.tensor.contents import scalar, uniform
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -53,7 +53,7 @@ def relayout_uniform(op: linalg.Relayout, build: Builder) -> Outcome:
 @canonical
 def relayout_before_casts(op: linalg.Relayout, build: Builder) -> Outcome:
     """A tile size is a number exactly where the packed type has one."""
-    source, dest = sharpest(op.source), sharpest(op.dest)
+    source, dest = strip_cast(op.source), strip_cast(op.dest)
     if source is op.source and dest is op.dest:
         return None
     packed = dest if isinstance(op, linalg.Pack) else source

@@ -12,8 +12,8 @@ from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
     checked,
     only_user,
-    sharpest,
     stand_in,
+    strip_cast,
 )
 from irtool.passes.canonicalize.tensor.contents import dense, uniform
 from irtool.rewrite import Builder, Outcome
@@ -66,7 +66,7 @@ def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
 
 @canonical
 def loop_before_casts(op: linalg.Structured | linalg.Softmax, build: Builder) -> Outcome:
-    operands = tuple(map(sharpest, op.operands))
+    operands = tuple(map(strip_cast, op.operands))
     if operands == op.operands:
         return None
     first_init = len(operands) - len(op.inits)

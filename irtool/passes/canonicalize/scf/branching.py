@@ -8,8 +8,8 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, has_open_sizes
 from irtool.passes.canonicalize.arith.operands import complemented
-from irtool.passes.canonicalize.structured import choices
-from irtool.passes.canonicalize.structured.editing import (
+from irtool.passes.canonicalize.control_flow import choices
+from irtool.passes.canonicalize.control_flow.editing import (
     forward,
     is_outer,
     numbering_at_risk,

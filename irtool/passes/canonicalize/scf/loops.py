@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from irtool.analysis.linear import Interval
+from irtool.analysis.integers.linear import Interval
 from irtool.dialects import arith, scf
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.traits import constant_int, constant_of
-from irtool.passes.canonicalize.scf.branching import truth
-from irtool.passes.canonicalize.shaped.editing import variant
-from irtool.passes.canonicalize.structured import loops
-from irtool.passes.canonicalize.structured.editing import (
+from irtool.passes.canonicalize.control_flow import loops
+from irtool.passes.canonicalize.control_flow.editing import (
     Needs,
     forward,
     is_outer,
@@ -21,6 +19,8 @@ from irtool.passes.canonicalize.structured.editing import (
     run_in_place,
     take_over,
 )
+from irtool.passes.canonicalize.scf.branching import truth
+from irtool.passes.canonicalize.shaped.editing import variant
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 

@@ -8,9 +8,7 @@ from irtool.dialects import arith, scf, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Value
 from irtool.ir.interfaces import ParallelUpdate
-from irtool.passes.canonicalize.scf.loops import trips_of
-from irtool.passes.canonicalize.shaped.editing import variant, with_constants
-from irtool.passes.canonicalize.structured.editing import (
+from irtool.passes.canonicalize.control_flow.editing import (
     forward,
     keep_args,
     numbering_at_risk,
@@ -19,6 +17,8 @@ from irtool.passes.canonicalize.structured.editing import (
     run_in_place,
     take_over,
 )
+from irtool.passes.canonicalize.scf.loops import trips_of
+from irtool.passes.canonicalize.shaped.editing import variant, with_constants
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 

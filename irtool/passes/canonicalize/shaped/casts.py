@@ -10,7 +10,7 @@ from irtool.passes.canonicalize.shaped.editing import (
     before_cast,
     cast_to,
     checked,
-    sharpest,
+    strip_cast,
 )
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -51,7 +51,7 @@ def merge_conversions(op: tensor.Bitcast | memref.MemorySpaceCast, build: Builde
 
 @canonical
 def absorb_casts(op: _Indifferent, build: Builder) -> Outcome:
-    operands = tuple(map(sharpest, op.operands))
+    operands = tuple(map(strip_cast, op.operands))
     if operands == op.operands:
         return None
     return checked(build, op.remake(operands, op.result_types))

@@ -99,7 +99,7 @@ def same_encoding(a: Type, b: Type) -> bool:
     return getattr(a, "encoding", None) is getattr(b, "encoding", None)
 
 
-def sharpest(value: Value[Any]) -> Value[Any]:
+def strip_cast(value: Value[Any]) -> Value[Any]:
     """`value`, without a cast that only hides what is known of it."""
     cast = value.producer
     return before_cast(value) if isinstance(cast, AnyCast) and cast.is_speculatable else value

@@ -18,7 +18,7 @@ from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
     checked,
     revised,
-    sharpest,
+    strip_cast,
     with_constants,
 )
 from irtool.rewrite import Builder, Outcome
@@ -126,7 +126,7 @@ def _retyped(source: Value, type: Type, build: Builder) -> Value | None:
 
 @canonical
 def collapse_before_cast(op: Collapsing, build: Builder) -> Outcome:
-    source = sharpest(op.source)
+    source = strip_cast(op.source)
     if source is op.source:
         return None
     shape = op.collapse(source.type.shape)
@@ -139,7 +139,7 @@ def collapse_before_cast(op: Collapsing, build: Builder) -> Outcome:
 
 @canonical
 def expand_before_cast(op: Expanding, build: Builder) -> Outcome:
-    source, given = sharpest(op.source), op.output_shape
+    source, given = strip_cast(op.source), op.output_shape
     if source is op.source or not follows_from(op.expanded_type.shape, static_shape(given)):
         return None
     sizes = list(with_constants(given, 0))

@@ -18,7 +18,7 @@ from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
     only_user,
     revised,
-    sharpest,
+    strip_cast,
     with_constants,
 )
 from irtool.rewrite import Builder, Outcome
@@ -93,7 +93,7 @@ def drop_whole_slice(op: Extraction, build: Builder) -> Outcome:
 @canonical
 def sharpen_slice(op: Extraction, build: Builder) -> Outcome:
     """Take in constants and a cast. The same dimensions are dropped, though more may now be 1."""
-    source = sharpest(op.operands[0])
+    source = strip_cast(op.operands[0])
     if source is op.operands[0] and len(op.operands) == 1:
         return None
     given = Box.of(op)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.evaluation import MAX_ELEMENTS
+from irtool.analysis.constants.evaluation import MAX_ELEMENTS
 from irtool.analysis.sizes import same_sizes
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.shaped.access import ElementAccess

@@ -6,7 +6,7 @@ from irtool.dialects import tensor
 from irtool.dialects.shaped.rules import static_shape
 from irtool.ir.core import Value
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.shaped.editing import cast_to, meet, revised, sharpest
+from irtool.passes.canonicalize.shaped.editing import cast_to, meet, revised, strip_cast
 from irtool.passes.canonicalize.shaped.slices import Box, add_entries
 from irtool.passes.canonicalize.tensor.contents import Scalar, padding, uniform
 from irtool.rewrite import Builder, Outcome
@@ -53,8 +53,8 @@ def read_inserted_slice(op: tensor.ExtractSlice, build: Builder) -> Outcome:
 @canonical
 def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
     """Take in constants and casts. What the source's type knows becomes a constant size."""
-    source = sharpest(op.source)
-    dest = sharpest(op.dest) if op.results else op.dest
+    source = strip_cast(op.source)
+    dest = strip_cast(op.dest) if op.results else op.dest
     if (source, dest) == op.operands:
         return None
     given, dropped = Box.of(op), op.dropped_dims

@@ -13,7 +13,7 @@ from irtool.passes.canonicalize.shaped.editing import (
     cast_to,
     meet,
     revised,
-    sharpest,
+    strip_cast,
     with_constants,
 )
 from irtool.passes.canonicalize.shaped.slices import add_entries
@@ -37,7 +37,7 @@ def drop_idle_pad(op: tensor.Pad, build: Builder) -> Outcome:
 
 @canonical
 def sharpen_pad(op: tensor.Pad, build: Builder) -> Outcome:
-    source, low, high = sharpest(op.source), with_constants(op.low, 0), with_constants(op.high, 0)
+    source, low, high = strip_cast(op.source), with_constants(op.low, 0), with_constants(op.high, 0)
     if (source, low, high) == (op.source, op.low, op.high):
         return None
     terms = zip(source.type.shape, static_shape(low), static_shape(high), strict=True)

@@ -13,8 +13,8 @@ from irtool.passes.canonicalize.shaped.editing import (
     checked,
     only_user,
     revised,
-    sharpest,
     stand_in,
+    strip_cast,
     variant,
 )
 from irtool.rewrite import Builder, Outcome
@@ -67,7 +67,7 @@ def drop_empty_pieces(op: tensor.Concat, build: Builder) -> Outcome:
 
 @canonical
 def update_before_cast(op: tensor.Insert, build: Builder) -> Outcome:
-    dest = sharpest(op.dest)
+    dest = strip_cast(op.dest)
     return dest is not op.dest and revised(build, op, dest=dest)
 
 

@@ -1,0 +1,1 @@
+"""Constants, and what ops compute from them."""

@@ -1,0 +1,1 @@
+"""Whether two versions of a program do the same."""

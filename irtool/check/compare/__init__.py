@@ -1,0 +1,1 @@
+"""Compares two versions of a function by running both on the same inputs."""

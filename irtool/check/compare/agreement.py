@@ -1,0 +1,76 @@
+"""Whether one value may stand for another, element by element."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from irtool.interp.values.data import Data
+from irtool.interp.values.numerics import Array, as_double, holds_floats
+
+# A few perturbed runs only sample how far a result may stray.
+_SPREAD_MARGIN = 2
+
+
+def same_bits(a: Array, b: Array) -> Array:
+    """Any NaN stands for any other, and -0.0 is not 0.0."""
+    if a.dtype.kind == "c":
+        return same_bits(a.real, b.real) & same_bits(a.imag, b.imag)
+    if not holds_floats(a):
+        return np.asarray(a == b, bool)
+    return (a == b) & (np.signbit(a) == np.signbit(b)) | np.isnan(a) & np.isnan(b)
+
+
+def has_moved(plain: Data, perturbed: Data) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(
+            np.any((~same_bits(plain.array, perturbed.array) | perturbed.mask) & ~plain.mask)
+        )
+
+
+def scale_of(expected: Data) -> float:
+    """The largest finite magnitude among the defined elements, but at most 1."""
+    if not holds_floats(expected.array) or expected.array.dtype.kind == "c":
+        return 1.0
+    with np.errstate(all="ignore"):
+        sizes = np.abs(as_double(expected.array))
+    return min(1.0, float(np.max(sizes, initial=0.0, where=np.isfinite(sizes) & ~expected.mask)))
+
+
+def disagreements(
+    expected: Data,
+    found: Data,
+    tolerance: float = 0.0,
+    perturbed: Sequence[tuple[Data, Data]] = (),
+    scale: float = 1.0,
+) -> Array:
+    """Where `found` is no refinement of `expected`, which has the same shape.
+
+    Floats may differ by `tolerance * (scale + abs(expected))`.
+
+    Each pair in `perturbed` is one of the two and the same value in a perturbed run. Floats may
+    differ by as much as those do; any other element that moved at all is open.
+    """
+    with np.errstate(all="ignore"):
+        agrees = same_bits(expected.array, found.array)
+        is_open = expected.mask
+        is_real = holds_floats(expected.array) and expected.array.dtype.kind != "c"
+        is_loose: Array = False
+        spread: Array = 0.0
+        for plain, other in perturbed:
+            moved = ~same_bits(plain.array, other.array) & ~plain.mask
+            is_open = is_open | other.mask & ~plain.mask
+            if is_real:
+                distance = np.abs(as_double(plain.array) - as_double(other.array))
+                spread = np.maximum(spread, np.where(moved, distance, 0.0))
+                is_loose = is_loose | moved
+            else:
+                is_open = is_open | moved
+        if is_real and (perturbed or tolerance):
+            wanted = as_double(expected.array)
+            allowed = _SPREAD_MARGIN * spread + tolerance * (scale + np.nan_to_num(np.abs(wanted)))
+            distance = np.abs(as_double(found.array) - wanted)
+            is_near = np.isfinite(distance) & (distance <= allowed)
+            agrees = agrees | is_near & (is_loose | bool(tolerance)) | ~np.isfinite(spread)
+        return ~(is_open | agrees & ~found.mask)

@@ -1,0 +1,53 @@
+"""Mutable globals. A function may be called when they no longer hold their initial values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from irtool.check.compare.external_stubs import SeededStubs
+from irtool.dialects import affine, memref
+from irtool.interp.dialects.memref import global_memory
+from irtool.interp.machine import Machine, Program
+from irtool.ir.core import Operation
+
+_WRITERS = memref.Store, memref.AtomicRMW, memref.GenericAtomicRMW, affine.Store, affine.VectorStore
+
+
+def shared_globals(
+    before: Operation,
+    after: Operation,
+    programs: tuple[Program, Program],
+    used: Iterable[Sequence[Operation]],
+) -> tuple[list[memref.Global], list[memref.Global]]:
+    """The mutable globals among `used` that both versions have, as each version has them."""
+    names = {op.sym_name for ops in used for op in ops if isinstance(op, memref.Global)}
+    pairs = [(programs[0].lookup(before, n), programs[1].lookup(after, n)) for n in sorted(names)]
+    shared = [
+        (old, new)
+        for old, new in pairs
+        if isinstance(old, memref.Global) and isinstance(new, memref.Global)
+        if not old.constant and old.type is new.type
+    ]
+    return [old for old, _ in shared], [new for _, new in shared]
+
+
+def may_change(op: memref.Global) -> bool:
+    """Whether code outside can write it, or code inside is seen to."""
+    if op.is_public or op.parent_op is None:
+        return True
+    return any(
+        isinstance(user, _WRITERS)
+        for inner in op.parent_op.walk()
+        if isinstance(inner, memref.GetGlobal) and inner.symbol == op.sym_name
+        for user in inner.results[0].users
+    )
+
+
+def starts_late(seed: int) -> bool:
+    """Whether the input of this seed finds the globals written. That of seed 0 does not."""
+    return seed % 5 > 2
+
+
+def overwrite(m: Machine, variables: Iterable[memref.Global], stubs: SeededStubs) -> None:
+    for op in variables:
+        global_memory(m, op).write(stubs.contents(m, op.sym_name, op.type))

@@ -1,0 +1,1 @@
+"""Whole-array algorithms that the ops of several dialects share."""

@@ -1,0 +1,82 @@
+"""Results that a program leaves open, and runs that explore how far they may stray.
+
+A fastmath flag, a reduction with a free order and an inexact math function each allow more than
+one result. A plain run takes one and notes that it had a choice. A perturbed run moves each such
+result within its allowance, so that a few perturbed runs show which outputs depend on the choices,
+and by how much.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from irtool.interp.values.data import Data
+from irtool.interp.values.numerics import Array, as_double, float_info, round_to
+
+# Rounding errors that a perturbed result may be off by. Narrow types have few to spare.
+_ROUNDINGS = {4: 8.0, 8: 8.0}
+_NARROW_ROUNDINGS = 1.0
+_FIXED_DIRECTIONS = (1.0, -1.0)
+
+
+class Nondeterminism:
+    """`perturbation` numbers a perturbed run: the first moves everything up, the second down."""
+
+    def __init__(self, perturbation: int | None = None) -> None:
+        self.perturbation = perturbation
+        self.was_used = False
+        self._random = None if perturbation is None else np.random.default_rng(perturbation)
+
+    def use(self) -> bool:
+        """Note that a result was open. Returns whether this run is perturbed."""
+        self.was_used = True
+        return self.perturbation is not None
+
+    def direction(self, shape: tuple[int, ...]) -> Array:
+        """A number between -1 and 1 for each element."""
+        assert self.perturbation is not None and self._random is not None
+        if self.perturbation < len(_FIXED_DIRECTIONS):
+            return np.full(shape, _FIXED_DIRECTIONS[self.perturbation])
+        return self._random.choice((-1.0, -0.5, 0.5, 1.0), shape)
+
+    def rounded(self, result: Array, scale: Array | None = None) -> Array:
+        """`result`, off by a few roundings of numbers as large as `scale` (or as itself)."""
+        if not self.use():
+            return result
+        info, exact = float_info(result.dtype), as_double(result)
+        scale = np.abs(exact) if scale is None else scale
+        rounding = np.maximum(scale * float(info.eps), (scale > 0) * float(info.smallest_subnormal))
+        count = _ROUNDINGS.get(result.dtype.itemsize, _NARROW_ROUNDINGS)
+        moved = round_to(exact + self.direction(exact.shape) * count * rounding, result.dtype)
+        return np.where(np.isfinite(exact), moved, result)
+
+    def either_zero(self, result: Array, where: Array = True) -> Array:
+        """`result`, with any sign on its zeros."""
+        is_open = (result == 0) & where
+        if not np.any(is_open) or not self.use():
+            return result
+        return np.where(is_open, (self.direction(result.shape) * 0).astype(result.dtype), result)
+
+    def reordered(self, result: Array, operands: list[Array], *, is_sum: bool) -> Data:
+        """One step of a sum or product whose steps may come in any order.
+
+        Near the ends of the type's range, one order may overflow or vanish where another does not;
+        there a perturbed run has no result.
+        """
+        if not self.use():
+            return Data(result)
+        info = float_info(result.dtype)
+        sizes = [finite_size(operand) for operand in operands]
+        top, bottom = float(info.max) / 4, float(info.smallest_normal)
+        if is_sum:
+            return Data.marked(self.rounded(result, sum(sizes)), sum(sizes) > top)
+        size = np.abs(as_double(result))
+        all_ordinary = np.all(np.broadcast_arrays(*[each > 0 for each in sizes]), axis=0)
+        extreme = [(each > top) | (each > 0) & (each < bottom) for each in sizes]
+        escaped = all_ordinary & ((size > top) | (size < bottom))
+        return Data.marked(self.rounded(result), escaped, *extreme)
+
+
+def finite_size(floats: Array) -> Array:
+    """Magnitudes as doubles, with 0 for infinities and NaNs."""
+    return np.nan_to_num(np.abs(as_double(floats)), nan=0.0, posinf=0.0)

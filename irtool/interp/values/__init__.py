@@ -1,0 +1,1 @@
+"""What scalars, tensors and memrefs are while a program runs."""

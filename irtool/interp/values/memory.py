@@ -1,0 +1,196 @@
+"""Allocations, and the memrefs that look into them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.values.data import Data, require_inside
+from irtool.interp.values.numerics import Array, DType, restrided
+
+Owner = Literal["heap", "stack", "global", "caller", "tensor"]
+
+
+class Allocation:
+    """A run of memory. `marks` has a byte for each of its bytes, set where that is undefined."""
+
+    def __init__(self, count: int, dtype: DType, owner: Owner) -> None:
+        self.elements = np.zeros(count, dtype)
+        self.marks: Array | None = np.full(self.elements.nbytes, 1, np.uint8)
+        self.owner = owner
+        self.read_only = False
+        self.dead: str | None = None
+        """Why it can no longer be used."""
+        self.is_scratch = False
+        """It was lent to a writable tensor, so what it holds in the end is unspecified."""
+        self.watcher: Callable[[Buffer, Sequence[Array] | None, bool], None] | None = None
+        """Hears of each access: the memref, the indices unless it is whole, and if it writes."""
+
+    @property
+    def may_be_overwritten(self) -> bool:
+        return not self.read_only and self.owner != "tensor"
+
+    def require_alive(self) -> None:
+        if self.dead:
+            raise Undefined(f"uses memory that {self.dead}")
+
+    def release(self, why: str) -> None:
+        self.dead = why
+        self.elements, self.marks = np.zeros(0, self.elements.dtype), None
+
+
+class Buffer:
+    """A memref. `offset` and `strides` count elements from byte `base` of the allocation."""
+
+    __slots__ = ("allocation", "base", "dtype", "offset", "shape", "strides")
+
+    def __init__(
+        self,
+        allocation: Allocation,
+        dtype: DType,
+        shape: Sequence[int],
+        strides: Sequence[int] | None = None,
+        offset: int = 0,
+        base: int = 0,
+    ) -> None:
+        self.allocation = allocation
+        self.dtype = dtype
+        self.shape = tuple(shape)
+        self.strides = row_major(shape) if strides is None else tuple(strides)
+        self.offset = offset
+        self.base = base
+
+    def view(self, shape: Sequence[int], strides: Sequence[int] | None, offset: int) -> Buffer:
+        return Buffer(self.allocation, self.dtype, shape, strides, offset, self.base)
+
+    def position(self, indices: Sequence[Array]) -> Array:
+        place = self.offset
+        for index, stride in zip(indices, self.strides, strict=True):
+            place = place + index * stride
+        return place
+
+    def read(self) -> Data:
+        """A snapshot of all elements."""
+        self._announce(None, False)
+        array = self.window().copy()
+        if self.allocation.marks is None:
+            return Data(array)
+        return Data.marked(array, self._strided(self._marks()) != 0)
+
+    def write(self, data: Data) -> None:
+        """Set all elements; `data` broadcasts to them."""
+        self._prepare_write(data)
+        self._announce(None, True)
+        window = self.window()
+        window[...] = data.array
+        marks = self.allocation.marks
+        if marks is not None:
+            self._strided(self._marks())[...] = self._marks_for(data)
+            if window.nbytes >= marks.size and not marks.any():
+                self.allocation.marks = None
+
+    def load(self, indices: Sequence[Array]) -> Data:
+        """The element at `indices`, or the elements, if those are arrays."""
+        elements = self._typed(self.allocation.elements, self.dtype)
+        place = self._place(indices, len(elements))
+        self._announce(indices, False)
+        found = elements[place]
+        if self.dtype == object:
+            found = np.asarray(found, object)
+        if self.allocation.marks is None:
+            return Data(found)
+        return Data.marked(found, self._marks()[place] != 0)
+
+    def store(self, indices: Sequence[Array], data: Data) -> None:
+        self._prepare_write(data)
+        elements = self._typed(self.allocation.elements, self.dtype)
+        place = self._place(indices, len(elements))
+        self._announce(indices, True)
+        elements[place] = data.array[()]
+        if self.allocation.marks is not None:
+            self._marks()[place] = self._marks_for(data)
+
+    def window(self) -> Array:
+        """The elements in place: later writes show through."""
+        return self._strided(self._typed(self.allocation.elements, self.dtype))
+
+    def overlaps(self, other: Buffer) -> bool:
+        if self.allocation is not other.allocation:
+            return False
+        return bool(np.shares_memory(self.window(), other.window()))
+
+    def is_same_view(self, other: Buffer) -> bool:
+        return self._identity() == other._identity()
+
+    def _identity(self) -> tuple[object, ...]:
+        steps = [step * (size > 1) for size, step in zip(self.shape, self.strides, strict=True)]
+        start = self.base + self.offset * self.dtype.itemsize
+        return self.allocation, self.dtype, self.shape, steps, start
+
+    def _announce(self, indices: Sequence[Array] | None, writes: bool) -> None:
+        if self.allocation.watcher:
+            self.allocation.watcher(self, indices, writes)
+
+    def _prepare_write(self, data: Data) -> None:
+        allocation = self.allocation
+        if allocation.read_only:
+            raise Undefined("writes to read-only memory")
+        if data.undefined is not None and allocation.marks is None:
+            allocation.marks = np.zeros(allocation.elements.nbytes, np.uint8)
+
+    def _place(self, indices: Sequence[Array], available: int) -> Array:
+        require_inside(indices, self.shape)
+        place = self.position(indices)
+        outside = (place < 0) | (place >= available)
+        if outside is not False and np.any(outside):
+            raise Undefined("reaches outside its allocation")
+        return place
+
+    def _typed(self, array: Array, dtype: DType) -> Array:
+        self.allocation.require_alive()
+        if array.dtype == dtype and not self.base:
+            return array
+        if array.dtype.hasobject or dtype.hasobject:
+            raise Unsupported("views integers of more than 64 bits as bytes")
+        raw = array.view(np.uint8)[self.base :]
+        return raw[: len(raw) - len(raw) % dtype.itemsize].view(dtype)
+
+    def _marks(self) -> Array:
+        return self._typed(self.allocation.marks, _WORDS[self.dtype.itemsize])
+
+    def _marks_for(self, data: Data) -> Array:
+        if data.undefined is None:
+            return 0
+        size = self.dtype.itemsize
+        return np.where(data.undefined, np.ones(size, np.uint8).view(_WORDS[size])[0], 0)
+
+    def _strided(self, flat: Array) -> Array:
+        if 0 in self.shape:
+            return np.zeros(self.shape, flat.dtype)
+        low, high = reach(self.shape, self.strides, self.offset)
+        if low < 0 or high >= len(flat):
+            raise Undefined("reaches outside its allocation", (len(flat), high + 1))
+        pairs = zip(self.shape, self.strides, strict=True)
+        steps = [stride * flat.itemsize if size > 1 else 0 for size, stride in pairs]
+        return restrided(flat[self.offset :], self.shape, steps)
+
+
+_WORDS: dict[int, DType] = {
+    np.dtype(code).itemsize: np.dtype(code) for code in ("u1", "u2", "u4", "u8", "c16")
+}
+
+
+def row_major(shape: Sequence[int]) -> tuple[int, ...]:
+    strides = [1] * len(shape)
+    for axis in range(len(shape) - 1, 0, -1):
+        strides[axis - 1] = strides[axis] * shape[axis]
+    return tuple(strides)
+
+
+def reach(shape: Sequence[int], strides: Sequence[int], offset: int) -> tuple[int, int]:
+    """The lowest and the highest position of a strided view that is not empty."""
+    spans = [(size - 1) * stride for size, stride in zip(shape, strides, strict=True)]
+    return offset + sum(min(s, 0) for s in spans), offset + sum(max(s, 0) for s in spans)

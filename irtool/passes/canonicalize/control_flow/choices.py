@@ -1,0 +1,66 @@
+"""Ops that run one of their regions, once, and give what it yields."""
+
+from __future__ import annotations
+
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.unknown import UnknownOp
+from irtool.passes.canonicalize.control_flow.editing import (
+    forward,
+    is_outer,
+    numbering_at_risk,
+    order_at_risk,
+    picked,
+    run_in_place,
+    take_over,
+)
+from irtool.rewrite import Builder, Outcome
+
+_YIELDS = ("scf.yield", "affine.yield")
+
+
+def take_region(op: Operation, region: Region, build: Builder) -> Outcome:
+    """For when `region`, of at most one block, is the one that runs."""
+    if not region.blocks:
+        return ()
+    return order_at_risk(op, region.entry) or run_in_place(build, region.entry)
+
+
+def _yields(op: Operation) -> list[Operation] | None:
+    """None if an unknown terminator may be one."""
+    ends = [block.terminator for region in op.regions for block in region.blocks]
+    if any(isinstance(end, UnknownOp) for end in ends):
+        return None
+    return [end for end in ends if end.name in _YIELDS]
+
+
+def forward_yielded(op: Operation, build: Builder) -> Outcome:
+    """A result is the outer value that each region yields for it, or equals an earlier result."""
+    if not op.results or not (ends := _yields(op)):
+        return None
+    earliest: dict[tuple[Value, ...], Value] = {}
+    pairs = []
+    for result in op.results:
+        choices = tuple(end.operands[result.index] for end in ends)
+        is_fixed = len(set(choices)) == 1 and is_outer(choices[0], op)
+        pairs.append((result, choices[0] if is_fixed else earliest.setdefault(choices, result)))
+    return forward(build, pairs)
+
+
+def drop_unused_results(op: Operation, build: Builder) -> Outcome:
+    kept = [result.index for result in op.results if result.users]
+    if len(kept) == len(op.results) or (ends := _yields(op)) is None:
+        return None
+    if obstacle := numbering_at_risk(op, len(op.results)):
+        return obstacle
+    for end in ends:
+        build.set_operands(end, picked(end.operands, kept))
+    new = op.remake(op.operands, picked(op.result_types, kept), [Region() for _ in op.regions])
+    return take_over(build, op, new, kept)
+
+
+def drop_empty_else(op: Operation, build: Builder) -> Outcome:
+    otherwise = op.regions[1]
+    if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
+        return None
+    build.erase(otherwise.take_blocks().entry.terminator)
+    return True

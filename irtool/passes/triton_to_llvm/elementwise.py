@@ -1,0 +1,72 @@
+"""Ops that work on each element by itself, and those of them that only choose or reinterpret."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from irtool.dialects import arith, llvm, tt
+from irtool.ir.core import Operation, Value
+from irtool.ir.types import Type, bit_width, element_of
+from irtool.passes.triton_to_llvm.code import Code
+from irtool.passes.triton_to_llvm.layout import Refused, held_type, stored_type
+from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+
+ScalarRule = Callable[..., Value | Sequence[Value]]
+"""Takes the code, the op and one element of each operand; gives one of each result."""
+
+RuleT = TypeVar("RuleT", bound=ScalarRule)
+
+
+def elementwise(*kinds: type[Operation]) -> Callable[[RuleT], RuleT]:
+    def register(rule: RuleT) -> RuleT:
+        lowers(*kinds)(lambda lo, op: _for_each_slot(lo, op, rule))
+        return rule
+
+    return register
+
+
+def _for_each_slot(lo: Lowering, op: Operation, rule: ScalarRule) -> Sequence[Tile]:
+    count = lo.group.slots(op.results[0].type)
+    tiles = [[*lo[operand]] * (count // len(lo[operand])) for operand in op.operands]
+    rows = list(zip(*tiles, strict=True))
+    results: dict[tuple[Value, ...], Sequence[Value]] = {}
+    # After a splat or a broadcast, many slots hold the same.
+    for row in dict.fromkeys(rows):
+        result = rule(lo.code, op, *row)
+        results[row] = [result] if isinstance(result, Value) else result
+    return list(zip(*map(results.__getitem__, rows), strict=True))
+
+
+def source_element(op: Operation) -> Type:
+    return element_of(op.operands[0].type)
+
+
+def result_element(op: Operation) -> Type:
+    return element_of(op.results[0].type)
+
+
+@elementwise(arith.Select)
+def _select(code: Code, op: Operation, condition: Value, yes: Value, no: Value) -> Value:
+    return code.select(condition, yes, no)
+
+
+@elementwise(arith.Bitcast, tt.Bitcast)
+def _bitcast(code: Code, op: Operation, value: Value) -> Value:
+    source, target = source_element(op), result_element(op)
+    held = held_type(target)
+    if tt.is_pointer(source) or tt.is_pointer(target):
+        fits = held is value.type
+    else:
+        fits = bit_width(source) == bit_width(target)
+    if not fits:
+        raise Refused(f"it reads {source} as {target}")
+    return code.cast(llvm.Bitcast, value, held)
+
+
+@elementwise(tt.AddPtr)
+def _add_pointer(code: Code, op: tt.AddPtr, pointer: Value, offset: Value) -> Value:
+    pointee = tt.pointee_of(op.ptr.type)
+    if pointee is None:
+        raise Refused("it needs pointers to scalars")
+    return code.moved(pointer, offset, stored_type(held_type(pointee)))

@@ -1,0 +1,1 @@
+"""Affine expressions, maps and sets, to and from text."""

@@ -1,0 +1,1 @@
+"""The contents of `dense`, `sparse` and `array` attributes, to and from text."""

@@ -1,0 +1,1 @@
+"""Ops that irtool does not declare, to and from their own syntax."""

@@ -1,0 +1,159 @@
+"""Compiles an op's `syntax` string (grammar/format.lark) into its parser and printer."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree
+
+from irtool.ir.core import Operation
+from irtool.ir.fields import AttrField, Flag, MixedIndices, RegionField, SuccessorField, ValueField
+from irtool.syntax.formats import elements
+from irtool.syntax.formats.elements import Element
+from irtool.syntax.grammars import load_grammar
+from irtool.syntax.ops.custom import CustomSyntax
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
+
+
+class OpSyntax(NamedTuple):
+    parse: Callable[[OpParser, OperationState], None]
+    print: Callable[[OpPrinter, Any], str]
+    prints_by_signature: bool
+
+
+_compiled: dict[type[Operation], OpSyntax | None] = {}
+
+
+def syntax_of(op_class: type[Operation]) -> OpSyntax | None:
+    """None for an op that has only the generic form."""
+    if op_class not in _compiled:
+        _compiled[op_class] = _compile(op_class)
+    return _compiled[op_class]
+
+
+def _compile(op_class: type[Operation]) -> OpSyntax | None:
+    if op_class.syntax is not None:
+        chain = _Compiler(op_class).compile(op_class.syntax)
+        return OpSyntax(chain.parse, chain.print, chain.prints_by_signature)
+    if issubclass(op_class, CustomSyntax):
+        return OpSyntax(op_class.parse, lambda p, op: op.print(p), op_class.prints_by_signature)
+    return None
+
+
+@cache
+def _parser() -> Lark:
+    return load_grammar("format", lexer="basic")
+
+
+class _Compiler:
+    """Has a method for each rule of the grammar."""
+
+    def __init__(self, op_class: type[Operation]) -> None:
+        self._op_class = op_class
+        self._definition = op_class.definition
+        self._spelled: set[str] = set()
+
+    def compile(self, text: str) -> Element:
+        chain = elements.Chain(
+            [self._element(tree) for tree in _parser().parse(_join_signs(text)).children]
+        )
+        _Spacer().space(chain.elements)
+        return chain
+
+    def _element(self, tree: Any) -> Element:
+        element: Element = getattr(self, tree.data)(*tree.children)
+        return element
+
+    def _spell(self, token: Token) -> Any:
+        field = self._definition.fields[token[1:]]
+        if isinstance(field, AttrField):
+            self._spelled.add(field.key)
+        elif isinstance(field, MixedIndices):
+            self._spelled.add(field.static.key)
+        return field
+
+    def literal(self, token: Token) -> Element:
+        text = token[1:-1].replace("\\n", "\n")
+        return elements.Literal(text) if text.strip() else elements.Whitespace(text)
+
+    def field(self, token: Token) -> Element:
+        match field := self._spell(token):
+            case MixedIndices():
+                return elements.MixedList(field)
+            case ValueField():
+                return elements.OperandList(field)
+            case Flag():
+                return elements.FlagMark(field)
+            case RegionField():
+                return elements.RegionList(field)
+            case SuccessorField():
+                return elements.SuccessorList(field)
+        return elements.AttrValue(field)
+
+    def types(self, token: Token) -> elements.TypeList:
+        if token.type == "ALL":
+            return elements.TypeList(getattr(self._definition, token).fields)
+        field = self._definition.fields[token[1:]]
+        assert isinstance(field, ValueField), f"{token} has no type"
+        return elements.TypeList([field])
+
+    def function_type(self, inputs: Token, results: Token) -> Element:
+        return elements.Signature(self.types(inputs), self.types(results))
+
+    def attr_dict(self, token: Token) -> Element:
+        return elements.AttrDict(token != "attr-dict", self._spelled)
+
+    def custom(self, name: Token, *fields: Token) -> Element:
+        for field in fields:
+            self._spell(field)
+        return elements.Custom(self._op_class, name)
+
+    def angled(self, keyword: Token, field: Token) -> Element:
+        return elements.AngledEnum(keyword[1:-1], self._spell(field))
+
+    def anchor(self, tree: Tree[Token]) -> Element:
+        return self._element(tree)
+
+    def optional(self, *trees: Tree[Token]) -> Element:
+        members = [self._element(tree) for tree in trees]
+        [anchor] = [m for m, tree in zip(members, trees, strict=True) if tree.data == "anchor"]
+        return elements.OptionalGroup(members, anchor)
+
+
+def _join_signs(syntax: str) -> str:
+    """MLIR's formats spell `=>` as two literals, but it is scanned as one token."""
+    return re.sub(r"`(=|<(?=`[\s`]*=))`\s*(?:``\s*)?`([=>])`", r"`\1\2`", syntax)
+
+
+class _Spacer:
+    """Decides where spaces go, by the rules that MLIR's formats are written against."""
+
+    def __init__(self) -> None:
+        self._may_space = True
+        self._after_punctuation = False
+
+    def space(self, members: Sequence[Element]) -> None:
+        for element in members:
+            if isinstance(element, elements.OptionalGroup):
+                self.space(element.chain.elements)
+            elif isinstance(element, elements.Literal):
+                self._space_literal(element)
+            elif isinstance(element, elements.Whitespace):
+                self._may_space, self._after_punctuation = False, element.text != " "
+            elif isinstance(element, elements.AttrDict | elements.AngledEnum):
+                self._after_punctuation = False  # These bring their own space.
+            elif not isinstance(element, elements.FlagMark):
+                element.space = " " if self._may_space or not self._after_punctuation else ""
+                self._may_space, self._after_punctuation = True, False
+
+    def _space_literal(self, literal: elements.Literal) -> None:
+        text = literal.text
+        hugging = ">)}]," if self._after_punctuation else "<>(){}[],"
+        literal.space = " " if self._may_space and (len(text) > 1 or text not in hugging) else ""
+        self._may_space = text not in ("<", "(", "{", "[")
+        self._after_punctuation = not (text[0].isalpha() or text[0] == "_")

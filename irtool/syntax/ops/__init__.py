@@ -1,0 +1,1 @@
+"""Declared ops, to and from text."""
