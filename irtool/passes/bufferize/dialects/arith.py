@@ -38,7 +38,8 @@ class Constant(Model[arith.Constant], ops=[arith.Constant]):
 
 
 def elementwise_ops(dialect: str) -> list[type[Operation]]:
-    return [op for op in ops_of(dialect).values() if issubclass(op, Elementwise)]
+    ops = ops_of(dialect).values()
+    return [op for op in ops if issubclass(op, Elementwise) and op is not arith.Select]
 
 
 class ElementwiseModel(Model[Operation], ops=elementwise_ops("arith")):
