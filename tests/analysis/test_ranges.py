@@ -8,6 +8,7 @@ import pytest
 
 from irtool.analysis.integers.ranges import Ranges
 from irtool.ir.source import Source
+from irtool.rewrite.isolation import isolated
 from irtool.syntax import parse
 
 MOST = 2**63 - 1
@@ -16,13 +17,14 @@ MOST = 2**63 - 1
 def ranges_of(body, arguments="%t: tensor<?x7xf32>, %x: index"):
     """The interval of each named integer, as seen by an op that uses it."""
     text = f"func.func @f({arguments}) {{\n{body}\nreturn\n}}"
-    ranges, ops = Ranges(), parse(Source("f.mlir", text), allow_unregistered=True).walk()
-    return {
-        value.name: tuple(ranges.of(value).interval)
-        for op in ops
-        if op.name == "test.use"
-        for value in op.operands
-    }
+    ranges, module = Ranges(), parse(Source("f.mlir", text), allow_unregistered=True)
+    with isolated(module):
+        return {
+            value.name: tuple(ranges.of(value).interval)
+            for op in module.walk()
+            if op.name == "test.use"
+            for value in op.operands
+        }
 
 
 PRELUDE = "".join(f"%c{n} = arith.constant {n} : index\n" for n in (0, 1, 3, 4, -4))
