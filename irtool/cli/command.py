@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from irtool.cli.files import write_stdout
+from irtool.cli.flag import Flag
 from irtool.cli.terminal import Terminal
 from irtool.ir.diagnostics import Diagnostic, IRError, suggestion
 
@@ -17,18 +18,6 @@ FAILED = 1
 BAD_USAGE = 2
 UNCHECKED = 3
 _CLOSED_PIPE = 141
-
-
-class Flag(click.Option):
-    """With `bare`, the value is optional, and attaches only with `=`."""
-
-    def __init__(self, names: Sequence[str], bare: str | None = None, **settings: Any) -> None:
-        super().__init__(names, **settings)
-        self.bare = bare
-
-    def help_row(self) -> tuple[str, str]:
-        value = f"[={self.metavar}]" if self.bare else f" {self.metavar}" if self.metavar else ""
-        return ", ".join(self.opts) + value, self.help or ""
 
 
 class BadText(click.UsageError):
@@ -67,7 +56,11 @@ class Command(click.Command):
             if not args and (line := os.environ.get("_IRTOOL_COMPLETE")):
                 from irtool.cli.completion import completions
 
-                write_stdout("".join(word + "\n" for word in completions(self, line)))
+                write_stdout(
+                    "".join(
+                        word + "\n" for word in completions(self, list(self.extra_flags()), line)
+                    )
+                )
                 return 0
             with self.make_context(self.name, list(args), obj=terminal) as context:
                 return int(self.invoke(context) or 0)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import click
 
-from irtool.cli.command import Command, Flag
+from irtool.cli.flag import Flag
 from irtool.rewrite.passes import lookup_pass
 
 # With no candidate, each falls back on file names.
@@ -41,11 +41,10 @@ end
 }
 
 
-def completions(command: Command, line: str) -> list[str]:
+def completions(command: click.Command, passes: list[str], line: str) -> list[str]:
     """What the last word of `line` may become. No plugin file is run to find out."""
     *earlier, word = re.split(r"\s+", line)
     flags = {name: p for p in command.params if isinstance(p, Flag) for name in p.opts}
-    passes = list(command.extra_flags())
     name, equals, value = word.partition("=")
     previous = flags.get(earlier[-1]) if earlier else None
     found: Iterable[str]

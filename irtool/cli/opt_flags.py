@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from irtool.cli.command import Flag
+from irtool.cli.flag import Flag
 from irtool.driver.chunks import DEFAULT_MARKER
 from irtool.driver.settings import EMITTERS
 

@@ -256,10 +256,6 @@ class Operation:
     def enclosing(self, kind: type[OpT]) -> OpT | None:
         return next((op for op in self.ancestors() if isinstance(op, kind)), None)
 
-    def contains(self, other: Operation) -> bool:
-        """Whether `other` is this op or lies inside it."""
-        return other is self or self in other.ancestors()
-
     def walk(self) -> list[Operation]:
         """This op and all inside it, in the order of the text. The list is a snapshot."""
         found: list[Operation] = [self]

@@ -10,7 +10,7 @@ from typing import Any
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead
 from irtool.rewrite.builder import Builder, Listener
-from irtool.rewrite.patterns import Outcome, Pattern
+from irtool.rewrite.patterns import Pattern
 from irtool.rewrite.remarks import Declined, Remarks
 
 # Patterns that undo each other never empty the worklist, so one sweep gets this many rewrites.
@@ -30,7 +30,6 @@ def rewrite(
     remarks: Remarks,
     max_iterations: int | None = 10,
     *,
-    fold: Callable[[Operation, Builder], Outcome] | None = None,
     after_sweep: Callable[[Operation, Builder], object] | None = None,
     top_down: bool = True,
     stretch: int | None = None,
@@ -40,8 +39,8 @@ def rewrite(
 ) -> bool:
     """Rewrite the ops inside `root`, and return whether that converged.
 
-    A sweep visits every op, and again whatever a change touches. On each op it tries `fold`, then
-    the patterns in order. It ends with `after_sweep(root, builder)`, whose changes count too.
+    A sweep visits every op, and again whatever a change touches. On each op it tries the patterns
+    in order. It ends with `after_sweep(root, builder)`, whose changes count too.
     Sweeps repeat until one changes nothing, at most `max_iterations` times; each makes at most
     `max_rewrites` rewrites. Dead ops are erased: without `erase_unused`, only those that a
     rewrite made or left dead. `patterns` may be a function, asked once for each class of op.
@@ -50,15 +49,10 @@ def rewrite(
     """
     listed = [] if callable(patterns) else list(patterns)
 
-    def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
-        own = (
-            patterns(kind)
-            if callable(patterns)
-            else (p for p in listed if issubclass(kind, p.kind))
-        )
-        return [Pattern(fold, Operation), *own] if fold else list(own)
+    def fitting(kind: type[Operation]) -> list[Pattern[Any]]:
+        return [each for each in listed if issubclass(kind, each.kind)]
 
-    driver = _Driver(patterns_for, remarks, erase_unused, frozen)
+    driver = _Driver(patterns if callable(patterns) else fitting, remarks, erase_unused, frozen)
     converged = False
     for _ in count() if max_iterations is None else range(max_iterations):
         changes = driver.changes

@@ -138,7 +138,7 @@ def test_limits_stop_the_driver():
     assert lines_of(root) == [(Copy, 0), (Use, 1)]
 
 
-def test_folding_comes_first_and_tidying_counts_as_a_change():
+def test_patterns_are_tried_in_order_and_tidying_counts_as_a_change():
     def fold(op, build):
         return isinstance(op, Neg) and op.operands[0]
 
@@ -148,7 +148,7 @@ def test_folding_comes_first_and_tidying_counts_as_a_change():
 
     root = program((Neg, 0), (Use, 1), (Use, 0), (Use, 0), (Use, 0))
     never = Pattern(lambda op, build: pytest.fail("folded away"), Neg)
-    assert rewrite(root, [never], Remarks(), fold=fold, after_sweep=keep_one_op)
+    assert rewrite(root, [Pattern(fold, Neg), never], Remarks(), after_sweep=keep_one_op)
     assert lines_of(root) == [(Use, 0)]
 
 
