@@ -11,9 +11,9 @@ from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, TensorType
 from irtool.passes.canonicalize.constants import number
-from irtool.passes.canonicalize.shaped.editing import only_user, revised
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import only_user, revised
 
 _LOOK_BACK = 32
 _Sharing = (

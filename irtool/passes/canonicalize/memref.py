@@ -11,14 +11,14 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.effects import frees_stack, leaves_stack_memory, may_call
 from irtool.ir.types import INDEX, MemRefType
 from irtool.passes.canonicalize.constants import number
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     cast_to,
     revised,
     strip_cast,
     with_constants,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 
 @canonical

@@ -9,9 +9,9 @@ from irtool.dialects import arith
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import ConstantLike, NoEffect
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.fills import Fill
 from irtool.rewrite import Declined
+from irtool.transforms.analyses import Analyses
 
 # The operand that decides a result, whatever the other one is.
 _ABSORBING: dict[type[Operation], int] = {

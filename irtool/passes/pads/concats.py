@@ -12,13 +12,13 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.traits import ConstantLike, shapes_compatible
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.fills import Fill, uniform
 from irtool.passes.pads.margins import Margins, margins_of, retire_pad
-from irtool.passes.pads.sizes import Sizes, never_negative
 from irtool.passes.pads.steps import discardable
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder, never_negative
 
 Tensor = Value[TensorType]
 
@@ -85,7 +85,7 @@ class Concats:
             return self._why_no_pad(op, fills) if build.remarks.enabled else None
         if not is_plain(known, op) or self.is_absorbed(op):
             return None
-        sizes = Sizes(known, op, build)
+        sizes = IndexBuilder(known, op, build)
         before = _leading(fills, fill)
         if before == len(inputs):
             shape = [sizes.entry(size, op) for size in shape_of_concat(op, sizes)]
@@ -134,7 +134,7 @@ class Concats:
                 return Declined("the operands are not padded alike", pad)
         if not any(first.edges[each].is_padded for each in across) or not is_plain(known, op):
             return None
-        fill, sizes = first.fills[0], Sizes(known, op, build)
+        fill, sizes = first.fills[0], IndexBuilder(known, op, build)
         parts: list[Tensor] = []
         for number, (pad, margins) in enumerate(found):
             edge = margins.edges[dim]
@@ -159,7 +159,7 @@ class Concats:
         length: int | Value,
         fill: Fill,
         op: tensor.Concat,
-        sizes: Sizes,
+        sizes: IndexBuilder,
         build: Builder,
     ) -> list[Tensor]:
         """The padding that ends up between two operands, as an operand itself."""
@@ -176,7 +176,7 @@ class Concats:
             return None
         if whole.result.type.encoding or op.result.type.encoding:
             return Declined("the tensors have an encoding", whole)
-        dim, sizes = whole.dim, Sizes(known, whole, build)
+        dim, sizes = whole.dim, IndexBuilder(known, whole, build)
         offsets, counts, strides = sizes.index_lists(op)
         if strides[dim] != 1:
             return Declined("the slice's stride along the joined dimension may not be 1", whole)
@@ -212,7 +212,7 @@ class Concats:
         retirement.commit()
         return True
 
-    def _edges(self, op: tensor.Concat, sizes: Sizes) -> Sequence[Form]:
+    def _edges(self, op: tensor.Concat, sizes: IndexBuilder) -> Sequence[Form]:
         """Where each operand starts, up to some way past the first of unknown length."""
         if op not in self._static_edges:
             lengths = (value.type.shape[op.dim] for value in op.inputs[:-1])
@@ -231,7 +231,7 @@ class Concats:
         dim: int,
         offset: Form,
         length: Form,
-        sizes: Sizes,
+        sizes: IndexBuilder,
         build: Builder,
     ) -> Tensor | None:
         """What `op` takes from one operand; None if it cannot be written as a slice."""
@@ -275,7 +275,7 @@ def along(dim: int, op: tensor.Concat, amount: int | Value) -> list[int | Value]
     return [amount if each == dim else 0 for each in range(op.result.type.rank)]
 
 
-def running_lengths(values: Sequence[Tensor], op: tensor.Concat, sizes: Sizes) -> list[Form]:
+def running_lengths(values: Sequence[Tensor], op: tensor.Concat, sizes: IndexBuilder) -> list[Form]:
     """0, then the total length of the first, the first two, and so on."""
     totals: list[Form] = [0]
     for value in values:
@@ -283,11 +283,11 @@ def running_lengths(values: Sequence[Tensor], op: tensor.Concat, sizes: Sizes) -
     return totals
 
 
-def _length(values: Sequence[Tensor], op: tensor.Concat, sizes: Sizes) -> Form:
+def _length(values: Sequence[Tensor], op: tensor.Concat, sizes: IndexBuilder) -> Form:
     return running_lengths(values, op, sizes)[-1]
 
 
-def shape_of_concat(op: tensor.Concat, sizes: Sizes) -> list[Form]:
+def shape_of_concat(op: tensor.Concat, sizes: IndexBuilder) -> list[Form]:
     shape = list(sizes.shape(op, op.inputs[0]))
     shape[op.dim] = _length(op.inputs, op, sizes)
     return [size if n is None else n for size, n in zip(shape, op.result.type.shape, strict=True)]
@@ -296,7 +296,7 @@ def shape_of_concat(op: tensor.Concat, sizes: Sizes) -> list[Form]:
 def retire_concat(
     op: tensor.Concat, retirement: Retirement, known: Analyses, build: Builder
 ) -> None:
-    sizes = Sizes(known, op, build)
+    sizes = IndexBuilder(known, op, build)
     is_measured = any(isinstance(user, tensor.Dim | tensor.Cast) for user in op.results[0].users)
     retirement.remove(op, sizes, shape_of_concat(op, sizes) if is_measured else ())
 

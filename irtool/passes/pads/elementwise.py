@@ -14,13 +14,13 @@ from irtool.ir.interfaces import LoopNest
 from irtool.ir.traits import Elementwise
 from irtool.ir.types import ShapedType, TensorType
 from irtool.passes.pads import emission
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.bodies import Body
 from irtool.passes.pads.emission import Entries
 from irtool.passes.pads.fills import Fill, uniform
 from irtool.passes.pads.margins import NO_EDGE, Edge
-from irtool.passes.pads.sizes import Sizes
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder
 
 T = TypeVar("T")
 MaybeElementwise = LoopNest | Elementwise
@@ -86,7 +86,7 @@ class ElementwiseView(NamedTuple):
         self,
         shape: Sequence[Form],
         operand: Callable[[Input], Value],
-        sizes: Sizes,
+        sizes: IndexBuilder,
         at: Operation,
         build: Builder,
     ) -> Value[Any]:
@@ -113,7 +113,7 @@ class ElementwiseView(NamedTuple):
         each: Input,
         shape: Sequence[Form],
         operand: Callable[[Input], Value],
-        sizes: Sizes,
+        sizes: IndexBuilder,
         at: Operation,
         build: Builder,
     ) -> Value:

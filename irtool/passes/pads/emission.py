@@ -14,9 +14,9 @@ from irtool.ir.definition import Definition
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import INDEX, Shape, TensorType, Type
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.sizes import Sizes, bounds, never_negative
 from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Builder
+from irtool.transforms.index import IndexBuilder, bounds, never_negative
 
 Entries = Sequence[int | Value]
 _ANY = Value(INDEX)
@@ -31,12 +31,12 @@ class Span(NamedTuple):
     high: Form
 
 
-def spans_of(window: Window, sizes: Sizes, at: Operation) -> list[Span]:
+def spans_of(window: Window, sizes: IndexBuilder, at: Operation) -> list[Span]:
     pairs = zip(window.axes, window.extents, strict=True)
     return [_span(axis, extent, sizes, at) for axis, extent in pairs]
 
 
-def _span(axis: Axis, extent: Form, sizes: Sizes, at: Operation) -> Span:
+def _span(axis: Axis, extent: Form, sizes: IndexBuilder, at: Operation) -> Span:
     if not axis.is_cut:
         return Span(0, extent, axis.low, axis.high)
     size, offset, low, high = axis[:4]
@@ -55,7 +55,7 @@ def _span(axis: Axis, extent: Form, sizes: Sizes, at: Operation) -> Span:
     )
 
 
-def emit(window: Window, sizes: Sizes, at: Operation, build: Builder) -> Value[TensorType]:
+def emit(window: Window, sizes: IndexBuilder, at: Operation, build: Builder) -> Value[TensorType]:
     """The window's tensor, made before `at`. Its type is as static as the amounts allow."""
     build = build.before(at)
     spans = spans_of(window, sizes, at)
@@ -89,7 +89,7 @@ def cut(
     window: Window,
     spans: Sequence[Span],
     present: Sequence[int],
-    sizes: Sizes,
+    sizes: IndexBuilder,
     at: Operation,
     build: Builder,
 ) -> Value[TensorType]:

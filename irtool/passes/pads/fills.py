@@ -13,8 +13,8 @@ from irtool.ir.effects import is_effect_free
 from irtool.ir.interfaces import LoopNest
 from irtool.ir.traits import ConstantLike, constant_of
 from irtool.ir.types import TensorType, UnrankedTensorType
-from irtool.passes.pads.analyses import Analyses
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.analyses import Analyses
 
 _AnyTensor = TensorType | UnrankedTensorType
 _MAX_COPIES = 4

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.sizes import Sizes
 from irtool.passes.pads.steps import obstacle, undefined
 from irtool.passes.pads.users import Retirement
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder
 
 
 class Edge:
@@ -67,6 +67,6 @@ def margins_of(known: Analyses, pad: tensor.Pad, partner: Operation) -> Margins 
 
 
 def retire_pad(pad: tensor.Pad, retirement: Retirement, known: Analyses, build: Builder) -> None:
-    sizes = Sizes(known, pad, build)
+    sizes = IndexBuilder(known, pad, build)
     terms = zip(sizes.shape(pad, pad.source), *sizes.index_lists(pad), strict=True)
     retirement.remove(pad, sizes, [size + low + high for size, low, high in terms])

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from irtool.ir.core import Operation
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sinking import Sinking
 from irtool.passes.pads.stablehlo import StableHloPads
 from irtool.passes.pads.stages import rewrite_in_stages
 from irtool.rewrite import Pass, Pattern, Remarks, pattern
+from irtool.transforms.analyses import Analyses
 
 
 class MergePads(Pass, name="merge-pads"):

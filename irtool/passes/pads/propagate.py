@@ -13,17 +13,17 @@ from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, element_of
 from irtool.passes.pads import emission
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.concats import Concats, along, is_plain, running_lengths
 from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
 from irtool.passes.pads.runs import Runs
-from irtool.passes.pads.sizes import Sizes
 from irtool.passes.pads.stages import rewrite_in_stages
 from irtool.passes.pads.steps import PadOrSlice, discardable, obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder
 
 _MAX_TRIES = 256
 _FEW_USERS = 8
@@ -70,7 +70,7 @@ class _Lifting:
         if neutral is None or not is_plain(known, op):
             return Declined(f"no sum of pads is known to give a {type}")
         add: Any = arith.AddF if isinstance(neutral, FloatAttr) else arith.AddI
-        sizes = Sizes(known, op, build)
+        sizes = IndexBuilder(known, op, build)
         fill = Fill(Fill(None, neutral).value(build), neutral)
         before = running_lengths(inputs[:-1], op, sizes)
         after = running_lengths(inputs[:0:-1], op, sizes)[::-1]
@@ -218,7 +218,7 @@ class _Lifting:
         build: Builder,
     ) -> None:
         known, op = self._known, view.op
-        sizes = Sizes(known, op, build)
+        sizes = IndexBuilder(known, op, build)
         whole = view.shape(lambda each: sizes.shape(op, each.value))
         sizes.set_shape(op.results[0], whole)
         inner = whole if cut is None else [sizes.of(size) for size in cut.sizes]

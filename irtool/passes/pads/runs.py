@@ -8,13 +8,13 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.field_rules import counted
 from irtool.passes.pads import emission, steps
-from irtool.passes.pads.analyses import UNORDERED, Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.sizes import Sizes, bounds
 from irtool.passes.pads.steps import PadOrSlice, obstacle, step
 from irtool.passes.pads.users import Retirement, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
+from irtool.transforms.analyses import UNORDERED, Analyses, keeps_encoding
+from irtool.transforms.index import IndexBuilder, bounds
 
 
 class _Stage(NamedTuple):
@@ -46,7 +46,7 @@ class Runs:
         if not must_change and not self._may_go_on(pad, build):
             return None
         first = lead[0] if lead else pad
-        sizes = Sizes(known, first, build)
+        sizes = IndexBuilder(known, first, build)
         stages = self._follow([*lead, pad], sizes)
         if isinstance(stages, Declined):
             self._blame(pad, stages, build)
@@ -92,7 +92,7 @@ class Runs:
         ]
         return min(most, default=0) < 0 or not any(most)
 
-    def _follow(self, ops: list[PadOrSlice], sizes: Sizes) -> list[_Stage] | Declined:
+    def _follow(self, ops: list[PadOrSlice], sizes: IndexBuilder) -> list[_Stage] | Declined:
         source = ops[0].source
         stages = [_Stage(ops[0], Window.onto(source, sizes.shape(ops[0], source)), 0, 0)]
         for op in ops:
@@ -103,7 +103,7 @@ class Runs:
             stages.append(stages[-1].then(op, window))
         return stages[1:]
 
-    def _fork(self, stages: list[_Stage], sizes: Sizes, build: Builder) -> set[Operation]:
+    def _fork(self, stages: list[_Stage], sizes: IndexBuilder, build: Builder) -> set[Operation]:
         """Add the stages that follow the last, and return the ops whose values must still exist."""
         ends: set[Operation] = set()
         place = len(stages) - 1
@@ -116,7 +116,9 @@ class Runs:
             stages += following or ()
         return ends
 
-    def _next_stages(self, stage: _Stage, sizes: Sizes, build: Builder) -> list[_Stage] | None:
+    def _next_stages(
+        self, stage: _Stage, sizes: IndexBuilder, build: Builder
+    ) -> list[_Stage] | None:
         known, value = self._known, stage.op.result
         following: list[_Stage] = []
         blocker: Operation | None = None
@@ -148,7 +150,7 @@ class Runs:
                     self._misses[reader] = miss
 
     def _rebuild(
-        self, stages: list[_Stage], ends: set[Operation], sizes: Sizes, build: Builder
+        self, stages: list[_Stage], ends: set[Operation], sizes: IndexBuilder, build: Builder
     ) -> None:
         retirement = Retirement(self._known, build)
         for op, window, pads, slices in stages:
@@ -164,7 +166,7 @@ class Runs:
 
     def _split(self, pad: tensor.Pad, build: Builder) -> bool:
         """Take the crop out of a pad that cannot merge. Its body sees the same positions."""
-        sizes = Sizes(self._known, pad, build)
+        sizes = IndexBuilder(self._known, pad, build)
         amounts = (sizes.of(amount) for amount in (*pad.low, *pad.high))
         crops = any(bounds(amount).high < 0 for amount in amounts)
         if not crops or not keeps_encoding(pad.source, pad.result):

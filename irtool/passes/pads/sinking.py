@@ -10,16 +10,16 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.bodies import never_traps
 from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.margins import APART, Margins, margins_of, retire_pad
-from irtool.passes.pads.sizes import Sizes
 from irtool.passes.pads.steps import PadOrSlice, discardable, step
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers
 from irtool.passes.pads.window import Axis, Window
 from irtool.rewrite import Builder, Declined, Outcome
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder
 
 _UNLIKE = Declined("the operands are not padded alike")
 
@@ -132,13 +132,13 @@ class Sinking:
             return Declined("the value between the pads has other users") if is_near else None
         miss = None
         for fill in crossing.margins.fills if isinstance(reader, PadOrSlice) else ():
-            outcome = self._absorbs(crossing, fill, Sizes(known, op, build))
+            outcome = self._absorbs(crossing, fill, IndexBuilder(known, op, build))
             if outcome is True:
                 return fill
             miss = miss or outcome or None
         return miss
 
-    def _absorbs(self, crossing: _Crossing, fill: Fill, sizes: Sizes) -> bool | Declined:
+    def _absorbs(self, crossing: _Crossing, fill: Fill, sizes: IndexBuilder) -> bool | Declined:
         op = crossing.view.op
         value: Value[Any] = op.results[0]
         shape = sizes.shape(op, value)
@@ -182,7 +182,7 @@ class Sinking:
     def _move(self, crossing: _Crossing, fill: Fill, build: Builder) -> None:
         known, (view, margins, origins) = self._known, crossing
         op, pads = view.op, {v: pad for v, pad in origins.items() if isinstance(pad, tensor.Pad)}
-        sizes = Sizes(known, op, build)
+        sizes = IndexBuilder(known, op, build)
         low = [edge.low for edge in margins.edges]
         high = [edge.high for edge in margins.edges]
         growth = [sizes.of(a) + sizes.of(b) for a, b in zip(low, high, strict=True)]

@@ -9,10 +9,10 @@ from irtool.dialects.stablehlo import Pad
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import INDEX, Type, bit_width
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.pads.analyses import UNORDERED, Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.steps import discardable, undefined
 from irtool.rewrite import Builder, Declined, Outcome
+from irtool.transforms.analyses import UNORDERED, Analyses, keeps_encoding
 
 
 class StableHloPads:

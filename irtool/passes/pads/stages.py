@@ -7,8 +7,8 @@ from functools import wraps
 from typing import Any
 
 from irtool.ir.core import Operation
-from irtool.passes.pads.analyses import Analyses
 from irtool.rewrite import Builder, Declined, Outcome, Pattern, Remarks, rewrite
+from irtool.transforms.analyses import Analyses
 
 
 def rewrite_in_stages(

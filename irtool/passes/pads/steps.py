@@ -6,11 +6,11 @@ from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
-from irtool.passes.pads.analyses import Analyses, keeps_encoding
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.sizes import Sizes, bounds, never_negative
 from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
 from irtool.rewrite import Declined
+from irtool.transforms.analyses import Analyses, keeps_encoding
+from irtool.transforms.index import IndexBuilder, bounds, never_negative
 
 PadOrSlice = tensor.Pad | tensor.ExtractSlice
 
@@ -29,7 +29,7 @@ def obstacle(known: Analyses, op: PadOrSlice) -> Declined | None:
     return None
 
 
-def step(window: Window, op: PadOrSlice, sizes: Sizes) -> Window | Declined:
+def step(window: Window, op: PadOrSlice, sizes: IndexBuilder) -> Window | Declined:
     """The window that `op` gives, if its source is `window`."""
     if miss := obstacle(sizes.known, op):
         return miss
@@ -39,7 +39,7 @@ def step(window: Window, op: PadOrSlice, sizes: Sizes) -> Window | Declined:
     return fill if isinstance(fill, Declined) else pad(window, op, fill, sizes)
 
 
-def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | Declined:
+def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: IndexBuilder) -> Window | Declined:
     before = window.typed(op.source.type)
     if before is None:
         return undefined(op)
@@ -58,7 +58,9 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: Sizes) -> Window | De
     return _checked(after, op)
 
 
-def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: PadOrSlice) -> tuple[Form, Form]:
+def _tamed(
+    axis: Axis, low: Form, high: Form, sizes: IndexBuilder, op: PadOrSlice
+) -> tuple[Form, Form]:
     """Amounts with the same effect whose sums cannot overflow.
 
     Only amounts that cancel can be far larger than the tensors. They shift the source out of
@@ -75,7 +77,7 @@ def _tamed(axis: Axis, low: Form, high: Form, sizes: Sizes, op: PadOrSlice) -> t
     return tamed, low + high - tamed
 
 
-def _slice(window: Window, op: tensor.ExtractSlice, sizes: Sizes) -> Window | Declined:
+def _slice(window: Window, op: tensor.ExtractSlice, sizes: IndexBuilder) -> Window | Declined:
     before = window.typed(op.source.type)
     if before is None:
         return undefined(op)

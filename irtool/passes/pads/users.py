@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
-from irtool.passes.pads.analyses import Analyses
 from irtool.passes.pads.emission import cast
-from irtool.passes.pads.sizes import Sizes
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.analyses import Analyses
+from irtool.transforms.index import IndexBuilder
 
 _MAY_NOT_READ = (tensor.Cast, tensor.Dim)
 
@@ -62,7 +62,7 @@ class Retirement:
         self._successors: dict[Value, Value] = {}
         self._views: list[tuple[Value, Value, Operation]] = []
 
-    def remove(self, op: Operation, sizes: Sizes, shape: Sequence[Form]) -> None:
+    def remove(self, op: Operation, sizes: IndexBuilder, shape: Sequence[Form]) -> None:
         """Only ops that go too read `op`, and those are named later. `shape` answers the rest."""
         known = self._known
         for view in self._take(op):

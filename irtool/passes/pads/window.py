@@ -10,7 +10,7 @@ from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.sizes import Facts, Sizes, never_negative
+from irtool.transforms.index import Facts, IndexBuilder, never_negative
 
 Attrs = Mapping[str, Attribute]
 NO_ATTRS: Attrs = {}
@@ -38,7 +38,9 @@ class Axis(NamedTuple):
     def is_padded(self) -> bool:
         return self.low != 0 or self.high != 0
 
-    def padded(self, low: Form, high: Form, sizes: Sizes, at: Operation, facts: Facts = ()) -> Axis:
+    def padded(
+        self, low: Form, high: Form, sizes: IndexBuilder, at: Operation, facts: Facts = ()
+    ) -> Axis:
         """A crop eats the margin first, and what it then takes of the source never comes back."""
         if low == 0 and high == 0:
             return self
@@ -60,7 +62,7 @@ class Axis(NamedTuple):
         size, offset, low, high = (sizes.short(form, at) for form in forms)
         return Axis(size, offset, low, high, self.is_cut or cuts, may_overlap)
 
-    def sliced(self, offset: Form, size: Form, sizes: Sizes, at: Operation) -> Axis:
+    def sliced(self, offset: Form, size: Form, sizes: IndexBuilder, at: Operation) -> Axis:
         rest = self.size - offset - size
         axis = self.padded(-offset, -rest, sizes, at, (offset, size, rest))
         return axis if axis.size is size else axis._replace(size=size)

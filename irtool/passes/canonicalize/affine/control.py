@@ -9,10 +9,10 @@ from irtool.ir.attributes import IntegerSetAttr
 from irtool.passes.canonicalize.affine.composition import Applied, forms_of, simplest
 from irtool.passes.canonicalize.affine.forms import divisor_of
 from irtool.passes.canonicalize.control_flow import choices, loops
-from irtool.passes.canonicalize.control_flow.editing import run_in_place, take_over
-from irtool.passes.canonicalize.shaped.editing import variant
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.rewrite.regions import run_in_place, take_over
+from irtool.transforms.editing import variant
 
 
 def _bounds(op: affine.For | affine.Parallel) -> tuple[Applied, Applied]:

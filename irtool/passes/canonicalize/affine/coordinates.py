@@ -11,10 +11,10 @@ from irtool.dialects.affine import DelinearizeIndex, LinearizeIndex
 from irtool.ir.core import Value
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX
-from irtool.passes.canonicalize.control_flow.editing import picked
-from irtool.passes.canonicalize.shaped.editing import variant, with_constants
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.rewrite.regions import picked
+from irtool.transforms.editing import variant, with_constants
 
 Sizes = Sequence[int | Value | None]
 """A size for each coordinate; the outermost may be None."""

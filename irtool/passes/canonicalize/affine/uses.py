@@ -13,9 +13,9 @@ from irtool.passes.canonicalize.affine.composition import Applied, simplest
 from irtool.passes.canonicalize.affine.expressions import Extreme
 from irtool.passes.canonicalize.affine.operands import may_be_dimension
 from irtool.passes.canonicalize.constants import number
-from irtool.passes.canonicalize.shaped.editing import before_cast, checked, variant
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import before_cast, checked, variant
 
 _EXTREMES: dict[type[MapOp], Extreme] = {affine.Min: "min", affine.Max: "max"}
 

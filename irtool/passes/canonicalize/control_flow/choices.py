@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.control_flow.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.regions import (
     forward,
     is_outer,
     numbering_at_risk,
@@ -13,7 +14,6 @@ from irtool.passes.canonicalize.control_flow.editing import (
     run_in_place,
     take_over,
 )
-from irtool.rewrite import Builder, Outcome
 
 _YIELDS = ("scf.yield", "affine.yield")
 

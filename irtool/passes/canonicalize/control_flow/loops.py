@@ -7,7 +7,8 @@ from typing import Literal
 from irtool.analysis.integers.linear import Interval
 from irtool.ir.core import Value
 from irtool.ir.interfaces import LoopLike
-from irtool.passes.canonicalize.control_flow.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.regions import (
     Needs,
     forward,
     is_outer,
@@ -16,8 +17,7 @@ from irtool.passes.canonicalize.control_flow.editing import (
     picked,
     take_over,
 )
-from irtool.passes.canonicalize.shaped.editing import variant
-from irtool.rewrite import Builder, Outcome
+from irtool.transforms.editing import variant
 
 Trips = Literal["none", "one", "some", "unknown"]
 """How often a loop runs; "some" is once or more."""

@@ -6,10 +6,10 @@ from irtool.analysis.sizes import extents, same_sizes
 from irtool.dialects import linalg
 from irtool.ir.traits import constant_int
 from irtool.passes.canonicalize.linalg.structured import spread_uniform
-from irtool.passes.canonicalize.shaped.editing import cast_to, revised, strip_cast
 from irtool.passes.canonicalize.tensor.contents import scalar, uniform
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import cast_to, revised, strip_cast
 
 
 @canonical

@@ -8,16 +8,16 @@ from irtool.ir.affine import Dim
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.types import INDEX, TensorType
 from irtool.passes.canonicalize.constants import number
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.passes.canonicalize.tensor.contents import dense, uniform
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     cast_to,
     checked,
     only_user,
     stand_in,
     strip_cast,
 )
-from irtool.passes.canonicalize.tensor.contents import dense, uniform
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 _Movement = linalg.Transpose | linalg.Broadcast
 

@@ -9,14 +9,14 @@ from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, has_open_sizes
 from irtool.passes.canonicalize.arith.operands import complemented
 from irtool.passes.canonicalize.control_flow import choices
-from irtool.passes.canonicalize.control_flow.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.rewrite.regions import (
     forward,
     is_outer,
     numbering_at_risk,
     run_in_place,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 # A value with more users is sought in the regions instead: many ifs may share one condition.
 _FEW_USERS = 16

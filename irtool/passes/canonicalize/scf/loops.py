@@ -8,7 +8,10 @@ from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.traits import constant_int, constant_of
 from irtool.passes.canonicalize.control_flow import loops
-from irtool.passes.canonicalize.control_flow.editing import (
+from irtool.passes.canonicalize.scf.branching import truth
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.rewrite.regions import (
     Needs,
     forward,
     is_outer,
@@ -19,10 +22,7 @@ from irtool.passes.canonicalize.control_flow.editing import (
     run_in_place,
     take_over,
 )
-from irtool.passes.canonicalize.scf.branching import truth
-from irtool.passes.canonicalize.shaped.editing import variant
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import variant
 
 
 def trips_of(

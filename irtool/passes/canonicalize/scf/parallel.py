@@ -8,7 +8,10 @@ from irtool.dialects import arith, scf, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Value
 from irtool.ir.interfaces import ParallelUpdate
-from irtool.passes.canonicalize.control_flow.editing import (
+from irtool.passes.canonicalize.scf.loops import trips_of
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.rewrite.regions import (
     forward,
     keep_args,
     numbering_at_risk,
@@ -17,10 +20,7 @@ from irtool.passes.canonicalize.control_flow.editing import (
     run_in_place,
     take_over,
 )
-from irtool.passes.canonicalize.scf.loops import trips_of
-from irtool.passes.canonicalize.shaped.editing import variant, with_constants
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import variant, with_constants
 
 _RANGES = ("lower_bounds", "upper_bounds", "steps")
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from irtool.dialects import memref, tensor
 from irtool.dialects.shaped.access import DimQuery, ElementAccess
 from irtool.ir.core import Operation
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     AnyCast,
     before_cast,
     cast_to,
     checked,
     strip_cast,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 # What these ops give does not depend on how much the types of their operands say.
 _Indifferent = (

@@ -14,15 +14,15 @@ from irtool.dialects.shaped.reassociation import Collapsing, Expanding, Regroupi
 from irtool.dialects.shaped.rules import follows_from, static_shape
 from irtool.ir.core import Value
 from irtool.ir.types import MemRefType, Shape, Type
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     cast_to,
     checked,
     revised,
     strip_cast,
     with_constants,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 Cut = tuple[int, int]
 """So many leading dimensions of one shape hold as many elements as so many of another."""

@@ -11,9 +11,9 @@ from irtool.dialects.shaped.rules import mixed_shape, static_shape
 from irtool.ir.core import Value
 from irtool.ir.types import INDEX, RankedType, TensorType
 from irtool.passes.canonicalize.constants import number
-from irtool.passes.canonicalize.shaped.editing import revised, with_constants
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import revised, with_constants
 
 _Sized = (
     tensor.Empty

@@ -13,7 +13,9 @@ from irtool.dialects.shaped.slices import Slice
 from irtool.ir.core import Value
 from irtool.ir.fields import DYNAMIC
 from irtool.ir.types import MemRefType, Shape, Type
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     Entries,
     cast_to,
     only_user,
@@ -21,8 +23,6 @@ from irtool.passes.canonicalize.shaped.editing import (
     strip_cast,
     with_constants,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 Extraction = tensor.ExtractSlice | memref.Subview
 

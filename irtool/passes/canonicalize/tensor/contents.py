@@ -15,9 +15,9 @@ from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_int, constant_of
 from irtool.ir.types import IntegerType, TensorType, Type
-from irtool.passes.canonicalize.shaped.editing import only_user, same_encoding
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import only_user, same_encoding
 
 # Reading through a chain of generated tensors copies each body into the next.
 _MAX_COPIED_OPS = 32

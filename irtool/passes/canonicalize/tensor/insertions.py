@@ -6,11 +6,11 @@ from irtool.dialects import tensor
 from irtool.dialects.shaped.rules import static_shape
 from irtool.ir.core import Value
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.shaped.editing import cast_to, meet, revised, strip_cast
 from irtool.passes.canonicalize.shaped.slices import Box, add_entries
 from irtool.passes.canonicalize.tensor.contents import Scalar, padding, uniform
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import cast_to, meet, revised, strip_cast
 
 _MAX_EARLIER_INSERTIONS = 16
 

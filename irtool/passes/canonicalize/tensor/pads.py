@@ -9,17 +9,17 @@ from irtool.dialects import tensor
 from irtool.dialects.shaped.rules import static_shape, total
 from irtool.ir.effects import is_effect_free
 from irtool.ir.fields import DYNAMIC
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.passes.canonicalize.shaped.slices import add_entries
+from irtool.passes.canonicalize.tensor.contents import padding
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     cast_to,
     meet,
     revised,
     strip_cast,
     with_constants,
 )
-from irtool.passes.canonicalize.shaped.slices import add_entries
-from irtool.passes.canonicalize.tensor.contents import padding
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 
 @canonical

@@ -8,7 +8,9 @@ from irtool.dialects.shaped.rules import follows_from
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.types import INDEX, TensorType
-from irtool.passes.canonicalize.shaped.editing import (
+from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
+from irtool.transforms.editing import (
     cast_to,
     checked,
     only_user,
@@ -17,8 +19,6 @@ from irtool.passes.canonicalize.shaped.editing import (
     strip_cast,
     variant,
 )
-from irtool.rewrite import Builder, Outcome
-from irtool.rewrite.canonical import canonical
 
 
 @canonical

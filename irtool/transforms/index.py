@@ -15,8 +15,8 @@ from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.types import INDEX, TensorType
-from irtool.passes.pads.analyses import Analyses
 from irtool.rewrite import Builder
+from irtool.transforms.analyses import Analyses
 
 Facts = Sequence[Form]
 """Sizes that no defined program lets be negative."""
@@ -46,7 +46,7 @@ class _Term(Atom):
         self.recipe: _Recipe | None = None
 
 
-class Sizes:
+class IndexBuilder:
     """The symbols of one rewrite. `first` dominates all ops that are asked about."""
 
     def __init__(self, known: Analyses, first: Operation, build: Builder) -> None:

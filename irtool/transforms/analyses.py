@@ -1,4 +1,4 @@
-"""What the pad passes may assume about the values that an op uses."""
+"""What a pass may assume about the tensors and index lists that an op uses."""
 
 from __future__ import annotations
 
