@@ -18,7 +18,7 @@ from irtool.syntax.ops.state import OperationState
 _CACHE = numbered(("none", "ca", "cg", "wb", "cs", "wt", "cv"), I32, first=1)
 _EVICTION = numbered(("evict_normal", "evict_first", "evict_last"), I32, first=1)
 _TAIL = (
-    "(`cacheModifier` `=` $cache^)? (`evictionPolicy` `=` $evict^)?"
+    "oilist(`cacheModifier` `=` $cache | `evictionPolicy` `=` $evict)"
     " attr-dict `:` custom<pointers>()"
 )
 

@@ -11,7 +11,7 @@ from lark import Lark, Token, Tree
 
 from irtool.ir.core import Operation
 from irtool.ir.fields import AttrField, Flag, MixedIndices, RegionField, SuccessorField, ValueField
-from irtool.syntax.formats import elements
+from irtool.syntax.formats import elements, groups
 from irtool.syntax.formats.elements import Element
 from irtool.syntax.grammars import load_grammar
 from irtool.syntax.ops.custom import CustomSyntax
@@ -59,9 +59,7 @@ class _Compiler:
         self._spelled: set[str] = set()
 
     def compile(self, text: str) -> Element:
-        chain = elements.Chain(
-            [self._element(tree) for tree in _parser().parse(_join_signs(text)).children]
-        )
+        chain = self.clause(*_parser().parse(_join_signs(text)).children)
         _Spacer().space(chain.elements)
         return chain
 
@@ -69,7 +67,7 @@ class _Compiler:
         element: Element = getattr(self, tree.data)(*tree.children)
         return element
 
-    def _spell(self, token: Token) -> Any:
+    def _spell(self, token: str) -> Any:
         field = self._definition.fields[token[1:]]
         if isinstance(field, AttrField):
             self._spelled.add(field.key)
@@ -108,21 +106,46 @@ class _Compiler:
     def attr_dict(self, token: Token) -> Element:
         return elements.AttrDict(token != "attr-dict", self._spelled)
 
-    def custom(self, name: Token, *fields: Token) -> Element:
-        for field in fields:
-            self._spell(field)
-        return elements.Custom(self._op_class, name)
+    def custom(self, name: Token, *arguments: Tree[Token]) -> Element:
+        spelled = [self._element(tree) for tree in arguments if tree.data != "ref"]
+        return groups.Custom(self._op_class, name, spelled)
 
     def angled(self, keyword: Token, field: Token) -> Element:
         return elements.AngledEnum(keyword[1:-1], self._spell(field))
 
+    def qualified(self, tree: Tree[Token]) -> Element:
+        element = self._element(tree)
+        if isinstance(element, elements.AttrValue):
+            return elements.AttrValue(element.field, qualified=True)
+        return element
+
+    def struct(self, *tokens: Token) -> Element:
+        names: Sequence[str] = tokens
+        if tokens[0].type == "PARAMS":
+            fields = self._definition.fields.values()
+            names = [f"${field.name}" for field in fields if isinstance(field, AttrField)]
+        spelled = [self._spell(name) for name in names]
+        if not all(isinstance(field, AttrField) for field in spelled):
+            raise ValueError("a struct holds only attributes")
+        return groups.Struct([elements.AttrValue(field) for field in spelled])
+
     def anchor(self, tree: Tree[Token]) -> Element:
         return self._element(tree)
 
-    def optional(self, *trees: Tree[Token]) -> Element:
-        members = [self._element(tree) for tree in trees]
-        [anchor] = [m for m, tree in zip(members, trees, strict=True) if tree.data == "anchor"]
-        return elements.OptionalGroup(members, anchor)
+    def optional(self, then: Any, otherwise: Any = None) -> Element:
+        trees = [then.children, otherwise.children if otherwise else []]
+        chains = [self.clause(*group) for group in trees]
+        members = zip(trees[0] + trees[1], [*chains[0].elements, *chains[1].elements], strict=True)
+        anchors = [element for tree, element in members if tree.data == "anchor"]
+        if len(anchors) != 1:
+            raise ValueError("an optional group needs exactly one element marked ^")
+        return groups.OptionalGroup(chains[0], chains[1], anchors[0])
+
+    def oilist(self, *clauses: Tree[Token]) -> Element:
+        return groups.Clauses([self.clause(*clause.children) for clause in clauses])
+
+    def clause(self, *trees: Any) -> groups.Chain:
+        return groups.Chain([self._element(tree) for tree in trees])
 
 
 def _join_signs(syntax: str) -> str:
@@ -139,8 +162,9 @@ class _Spacer:
 
     def space(self, members: Sequence[Element]) -> None:
         for element in members:
-            if isinstance(element, elements.OptionalGroup):
-                self.space(element.chain.elements)
+            if isinstance(element, groups.Choice):
+                for chain in element.chains:
+                    self.space(chain.elements)
             elif isinstance(element, elements.Literal):
                 self._space_literal(element)
             elif isinstance(element, elements.Whitespace):

@@ -97,6 +97,9 @@ class MixedList(Element):
     def print(self, p: OpPrinter, op: Operation) -> str:
         return p.mixed(self.field.mixed(op), self.field.brackets)
 
+    def comes_next(self, p: OpParser) -> bool:
+        return p.peek() == self.field.brackets[0]
+
     def is_present(self, op: Operation) -> bool:
         return bool(self.field.constants(op))
 
@@ -161,8 +164,14 @@ class AttrElement(Element):
 
 
 class AttrValue(AttrElement):
+    def __init__(self, field: AttrField[Any], *, qualified: bool = False) -> None:
+        super().__init__(field)
+        self.spelling = "attribute" if qualified else field.kind.spelling
+        self.must_come = field.required
+        """Also true of an optional attribute that a keyword has announced."""
+
     def parse(self, p: OpParser, state: OperationState) -> None:
-        if self.field.required or self.comes_next(p):
+        if self.must_come or self.comes_next(p):
             start = p.pos
             attr = self._read(p)
             if not self.field.kind.accepts(attr):
@@ -172,7 +181,7 @@ class AttrValue(AttrElement):
 
     def _read(self, p: OpParser) -> Attribute:
         kind = self.field.kind
-        match kind.spelling:
+        match self.spelling:
             case "symbol":
                 return kind.encode(p.symbol())
             case "string":
@@ -188,7 +197,7 @@ class AttrValue(AttrElement):
         attr = op.attrs.get(self.field.key, self.field.default)
         if attr is None:
             return ""
-        match kind.spelling:
+        match self.spelling:
             case "symbol":
                 return p.symbol(kind.decode(attr))
             case "keyword":
@@ -198,7 +207,7 @@ class AttrValue(AttrElement):
         return p.attribute(attr, kind.literal_type is not None)
 
     def comes_next(self, p: OpParser) -> bool:
-        match self.field.kind.spelling:
+        match self.spelling:
             case "symbol":
                 return p.peek()[:1] == "@"
             case "string":
@@ -291,46 +300,8 @@ class SuccessorList(Element):
     def print(self, p: OpPrinter, op: Operation) -> str:
         return ", ".join(map(p.successor, self.field.blocks(op)))
 
+    def comes_next(self, p: OpParser) -> bool:
+        return p.at_successor()
 
-class Custom(Element):
-    prints_by_signature = False
-
-    def __init__(self, op_class: type[Operation], name: str) -> None:
-        self._parse = getattr(op_class, f"parse_{name}")
-        self._print = getattr(op_class, f"print_{name}")
-
-    def parse(self, p: OpParser, state: OperationState) -> None:
-        self._parse(p, state)
-
-    def print(self, p: OpPrinter, op: Operation) -> str:
-        return str(self._print(op, p))
-
-
-class Chain(Element):
-    def __init__(self, elements: Sequence[Element]) -> None:
-        self.elements = elements
-        self.prints_by_signature = all(element.prints_by_signature for element in elements)
-
-    def parse(self, p: OpParser, state: OperationState) -> None:
-        for element in self.elements:
-            element.parse(p, state)
-
-    def print(self, p: OpPrinter, op: Operation) -> str:
-        return "".join([element.space + element.print(p, op) for element in self.elements])
-
-
-class OptionalGroup(Element):
-    def __init__(self, elements: Sequence[Element], anchor: Element) -> None:
-        self.chain = Chain(elements)
-        self.first = next(e for e in elements if not isinstance(e, Whitespace))
-        self.anchor = anchor
-        self.prints_by_signature = self.chain.prints_by_signature and not isinstance(
-            anchor, RegionList
-        )
-
-    def parse(self, p: OpParser, state: OperationState) -> None:
-        if self.first.comes_next(p):
-            self.chain.parse(p, state)
-
-    def print(self, p: OpPrinter, op: Operation) -> str:
-        return self.chain.print(p, op) if self.anchor.is_present(op) else ""
+    def is_present(self, op: Operation) -> bool:
+        return bool(self.field.blocks(op))
