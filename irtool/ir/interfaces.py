@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Literal, NamedTuple
 
 from irtool.ir.affine import AffineMap
 from irtool.ir.core import Operation, Region, Value
@@ -13,8 +13,85 @@ class CallLike(Operation):
     """Runs a function."""
 
 
-class LoopLike(Operation):
-    """Runs its regions repeatedly. Its carried values correspond by position."""
+Runs = Literal["once", "one of", "repeatedly", "concurrently"]
+
+
+class ReturnLike(Operation):
+    """A terminator that ends a run of its region, and hands values to the op around it."""
+
+    @property
+    def handed_on(self) -> Sequence[Value]:
+        """Its last operands. Those before them, such as a loop's condition, only steer."""
+        return self.operands
+
+
+class RegionBranch(Operation):
+    """Is control flow: it runs its regions, and hands values into and out of them unchanged."""
+
+    runs: ClassVar[Runs] = "concurrently"
+    """How the regions run each time that the op does.
+
+    "once": its only region runs exactly once. "one of": at most one region runs, once.
+    "repeatedly": they run any number of times, and each run ends before the next one starts.
+    "concurrently": runs may also overlap, or come in any order. This promises the least.
+    """
+
+    def entry_operands(self, region: Region) -> Sequence[Value]:
+        """The operands that become the arguments of `region`."""
+        return ()
+
+    @property
+    def exits(self) -> list[ReturnLike]:
+        """The terminators that end a run of a region. An unknown one is not among them."""
+        ends = (block.last for region in self.regions for block in region.blocks)
+        return [end for end in ends if isinstance(end, ReturnLike)]
+
+    def flows(self) -> Iterator[tuple[Value, Value]]:
+        """Each pair of a value and a region argument or result that may be a copy of it.
+
+        An argument or result that is in no pair is computed by the op, as a counter is.
+        """
+        for region in self.regions:
+            if region.blocks:
+                yield from zip(self.entry_operands(region), region.entry.args, strict=False)
+        for end in self.exits:
+            yield from zip(end.handed_on, self.results, strict=False)
+
+
+def runs_of(op: Operation | None) -> Runs:
+    """How the regions of any op may run."""
+    return op.runs if isinstance(op, RegionBranch) else "concurrently"
+
+
+def runs_at_most_once(op: Operation | None) -> bool:
+    """Whether each run of `op` enters at most one of its regions, once."""
+    return runs_of(op) in ("once", "one of")
+
+
+class AffineBound(NamedTuple):
+    """The results of `map` on `operands`: the greatest for a lower bound, else the least."""
+
+    map: AffineMap
+    operands: Sequence[Value]
+
+
+Bound = int | Value | AffineBound
+
+
+class CounterBounds(NamedTuple):
+    """A counter starts at `lower`, and grows by `step` while it is below `upper`.
+
+    A step that is not positive is undefined. With `unsigned`, all three are read as unsigned.
+    """
+
+    lower: Bound
+    upper: Bound
+    step: int | Value
+    unsigned: bool = False
+
+
+class LoopLike(RegionBranch):
+    """Runs its regions any number of times. Its carried values correspond by position."""
 
     @property
     def loop_regions(self) -> Sequence[Region]:
@@ -22,6 +99,11 @@ class LoopLike(Operation):
 
     @property
     def induction_vars(self) -> Sequence[Value]:
+        return ()
+
+    @property
+    def bounds(self) -> Sequence[CounterBounds]:
+        """One entry for each of `induction_vars`, or none if the loop does not tell."""
         return ()
 
     @property
@@ -39,9 +121,23 @@ class LoopLike(Operation):
         """What one iteration hands to the next; nothing where iterations are independent."""
         return ()
 
+    def flows(self) -> Iterator[tuple[Value, Value]]:
+        yield from zip(self.initial_values, self.iter_args, strict=False)
+        yield from zip(self.yielded_values, self.iter_args, strict=False)
+        yield from zip(self.iter_args, self.results, strict=False)
+
 
 class CountingLoop(LoopLike):
-    """Its one block takes a counter and then the carried values, and yields their next ones."""
+    """Its one block takes a counter and then the carried values, and yields their next ones.
+
+    Its results are the last carried values, and its last operands are the initial ones.
+    """
+
+    runs = "repeatedly"
+
+    @property
+    def initial_values(self) -> Sequence[Value]:
+        return self.operands[len(self.operands) - len(self.results) :]
 
     @property
     def induction_vars(self) -> Sequence[Value]:
@@ -82,6 +178,15 @@ class LoopNest(DestinationStyle):
     def indexing_maps(self) -> Sequence[AffineMap]:
         """For each operand, the map from the loops to its dimensions."""
         raise NotImplementedError
+
+    @property
+    def iterator_types(self) -> Sequence[str]:
+        """For each loop, "parallel", or "reduction" if its iterations update the same elements."""
+        raise NotImplementedError
+
+    @property
+    def has_reduction(self) -> bool:
+        return "reduction" in self.iterator_types
 
 
 class ViewLike(Operation):

@@ -11,7 +11,7 @@ from irtool.ir.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block, Region, Value
 from irtool.ir.fields import Attr, Body, Operands, Results
-from irtool.ir.interfaces import CountingLoop
+from irtool.ir.interfaces import AffineBound, CounterBounds, CountingLoop, RegionBranch, ReturnLike
 from irtool.ir.kinds import AFFINE_MAP, Kind, integer
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import INDEX
@@ -27,7 +27,7 @@ _INTEGER_SET: Kind[IntegerSet] = Kind(
 _ONE_SYMBOL = AffineMap(0, 1, [Symbol(0)])
 
 
-class Yield(Terminator, Pure, name="affine.yield"):
+class Yield(Terminator, ReturnLike, Pure, name="affine.yield"):
     """Ends the body of an affine loop or condition, and hands it `values`."""
 
     values = Operands(ANY_TYPE)
@@ -62,8 +62,9 @@ class For(
     body = Body("one", terminator="affine.yield", implicit=True)
 
     @property
-    def initial_values(self) -> Sequence[Value]:
-        return self.inits
+    def bounds(self) -> Sequence[CounterBounds]:
+        lower = AffineBound(self.lower_map, self.lower_inputs)
+        return [CounterBounds(lower, AffineBound(self.upper_map, self.upper_inputs), self.step)]
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -151,7 +152,7 @@ def _print_bound(p: OpPrinter, keyword: str, map: AffineMap, inputs: Sequence[Va
     return prefix + p.attribute(AffineMapAttr(map)) + print_inputs(p, map, inputs)
 
 
-class If(RecursiveEffects, UsesRoles, CustomSyntax, name="affine.if"):
+class If(RegionBranch, RecursiveEffects, UsesRoles, CustomSyntax, name="affine.if"):
     """Runs `then_region` if `inputs` lie in the set `condition`, and otherwise `else_region`."""
 
     condition = Attr(_INTEGER_SET)
@@ -159,6 +160,8 @@ class If(RecursiveEffects, UsesRoles, CustomSyntax, name="affine.if"):
     outputs = Results(ANY_TYPE)
     then_region = Body("one", terminator="affine.yield", implicit=True)
     else_region = Body("optional", terminator="affine.yield", implicit=True)
+
+    runs = "one of"
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:

@@ -16,6 +16,7 @@ from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Operands, Results
+from irtool.ir.interfaces import AffineBound, CounterBounds
 from irtool.ir.kinds import AFFINE_MAP, Kind, array_of, integer
 from irtool.ir.traits import AllocationScope, RecursiveEffects, require_types
 from irtool.ir.types import I32, INDEX, FloatType, IntegerType, TensorType, Type
@@ -79,6 +80,17 @@ class Parallel(
     def upper_bounds(self) -> list[Sequence[AffineExpr]]:
         """For each loop, expressions over `upper_inputs`."""
         return _grouped(self.upper_map.results, self.upper_groups)
+
+    @property
+    def bounds(self) -> Sequence[CounterBounds]:
+        def over(
+            map: AffineMap, group: Sequence[AffineExpr], inputs: Sequence[Value]
+        ) -> AffineBound:
+            return AffineBound(AffineMap(map.dims, map.symbols, group), inputs)
+
+        lower = [over(self.lower_map, group, self.lower_inputs) for group in self.lower_bounds]
+        upper = [over(self.upper_map, group, self.upper_inputs) for group in self.upper_bounds]
+        return list(map(CounterBounds, lower, upper, self.steps))
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Self
 
-from irtool.dialects.linalg.attributes import REDUCTION
 from irtool.dialects.linalg.indexing import check_maps, loop_sources, scalar_types, shape_of
 from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR
 from irtool.ir.core import Operation, Value
@@ -57,11 +56,6 @@ class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects):
         return self.operands[: len(self.operands) - len(self.inits)]
 
     @property
-    def iterator_types(self) -> Sequence[str]:
-        """For each loop, "parallel" or "reduction"."""
-        raise NotImplementedError
-
-    @property
     def loop_sources(self) -> list[tuple[int, int]]:
         """For each loop, the operand and the dimension whose size it has."""
         return [source for _, source in sorted(loop_sources(self.indexing_maps).items())]
@@ -73,10 +67,6 @@ class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects):
             shape_of(self.operands[operand].type)[dimension]
             for operand, dimension in self.loop_sources
         )
-
-    @property
-    def has_reduction(self) -> bool:
-        return REDUCTION in self.iterator_types
 
     @property
     def uses_indices(self) -> bool:

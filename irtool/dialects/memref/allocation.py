@@ -28,6 +28,7 @@ from irtool.ir.fields import (
     Result,
     Results,
 )
+from irtool.ir.interfaces import RegionBranch, ReturnLike
 from irtool.ir.kinds import ANY_ATTR, SYMBOL_REF, type_of
 from irtool.ir.symbols import Symbol, Symbols, SymbolUser
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
@@ -102,11 +103,15 @@ class Dealloc(Operation, name="memref.dealloc"):
     syntax = "$memref attr-dict `:` type($memref)"
 
 
-class AllocaScope(CustomSyntax, AllocationScope, RecursiveEffects, name="memref.alloca_scope"):
+class AllocaScope(
+    RegionBranch, CustomSyntax, AllocationScope, RecursiveEffects, name="memref.alloca_scope"
+):
     """Runs `body`, then frees the stack memory that was allocated in it."""
 
     body = Body("one", terminator="memref.alloca_scope.return", implicit=True)
     returned = Results(ANY_TYPE)
+
+    runs = "once"
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -127,7 +132,7 @@ class AllocaScope(CustomSyntax, AllocationScope, RecursiveEffects, name="memref.
         require_types(self, "the values that its body returns", returned, self.result_types)
 
 
-class AllocaScopeReturn(Terminator, Pure, name="memref.alloca_scope.return"):
+class AllocaScopeReturn(Terminator, ReturnLike, Pure, name="memref.alloca_scope.return"):
     """Ends a `memref.alloca_scope`, with `values` as its results."""
 
     values = Operands(ANY_TYPE)

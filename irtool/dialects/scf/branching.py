@@ -9,6 +9,7 @@ from irtool.ir.attributes import UNIT
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block
 from irtool.ir.fields import Attr, Bodies, Body, Flag, Operand, Results
+from irtool.ir.interfaces import RegionBranch
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import RecursiveEffects
 from irtool.ir.types import I1, INDEX
@@ -18,10 +19,12 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-class RunsOneRegion(RecursiveEffects):
+class RunsOneRegion(RegionBranch, RecursiveEffects):
     """Its results are what the region that ran yields."""
 
     outputs = Results(ANY_TYPE)
+
+    runs = "one of"
 
     def verify(self) -> None:
         for region in self.regions:
@@ -96,6 +99,8 @@ class ExecuteRegion(RunsOneRegion, CustomSyntax, name="scf.execute_region"):
 
     no_inline = Flag()
     body = Body()
+
+    runs = "once"
 
     @property
     def may_not_end(self) -> bool:

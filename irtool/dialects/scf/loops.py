@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irtool.dialects.scf.yielding import require_arguments, require_yields, typed_arguments
 from irtool.ir.attributes import UNIT
 from irtool.ir.constraints import ANY_TYPE, SIGNLESS_OR_INDEX
 from irtool.ir.core import Value
 from irtool.ir.fields import Body, Flag, Operand, Operands, Results
-from irtool.ir.interfaces import CountingLoop, LoopLike
+from irtool.ir.interfaces import CounterBounds, CountingLoop, LoopLike, ReturnLike
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import I1, INDEX
 from irtool.syntax.ops.custom import CustomSyntax
@@ -34,8 +34,8 @@ class For(CountingLoop, RecursiveEffects, AllocationScope, CustomSyntax, name="s
         return self.body.entry.args[0]
 
     @property
-    def initial_values(self) -> Sequence[Value]:
-        return self.inits
+    def bounds(self) -> Sequence[CounterBounds]:
+        return [CounterBounds(self.lower_bound, self.upper_bound, self.step, self.unsigned)]
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -74,7 +74,7 @@ class For(CountingLoop, RecursiveEffects, AllocationScope, CustomSyntax, name="s
         require_yields(self, self.body, self.result_types)
 
 
-class Condition(Terminator, Pure, name="scf.condition"):
+class Condition(Terminator, ReturnLike, Pure, name="scf.condition"):
     """Hands `values` to the loop's `after` region if `condition` holds, and else to its results."""
 
     condition = Operand(I1)
@@ -82,6 +82,10 @@ class Condition(Terminator, Pure, name="scf.condition"):
 
     syntax = "`(` $condition `)` attr-dict ($values^ `:` type($values))?"
     parents = ("scf.while",)
+
+    @property
+    def handed_on(self) -> Sequence[Value]:
+        return self.values
 
 
 class While(LoopLike, RecursiveEffects, CustomSyntax, name="scf.while"):
@@ -91,6 +95,8 @@ class While(LoopLike, RecursiveEffects, CustomSyntax, name="scf.while"):
     outputs = Results(ANY_TYPE)
     before = Body("one", terminator="scf.condition")
     after = Body("one", terminator="scf.yield")
+
+    runs = "repeatedly"
 
     @property
     def may_not_end(self) -> bool:
@@ -113,6 +119,12 @@ class While(LoopLike, RecursiveEffects, CustomSyntax, name="scf.while"):
     @property
     def yielded_values(self) -> Sequence[Value]:
         return self.after.entry.terminator.operands
+
+    def flows(self) -> Iterator[tuple[Value, Value]]:
+        for given in (self.inits, self.yielded_values):
+            yield from zip(given, self.iter_args, strict=False)
+        for taken in (self.results, self.after.entry.args):
+            yield from zip(self.condition_op.values, taken, strict=True)
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:

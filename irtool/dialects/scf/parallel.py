@@ -12,7 +12,7 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Bodies, Body, MixedIndices, Operand, Operands, OptionalAttr, Results
-from irtool.ir.interfaces import LoopLike, ParallelUpdate
+from irtool.ir.interfaces import CounterBounds, LoopLike, ParallelUpdate
 from irtool.ir.kinds import array_of, attribute_of
 from irtool.ir.traits import (
     AllocationScope,
@@ -56,6 +56,10 @@ class Parallel(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="
     @property
     def induction_vars(self) -> Sequence[Value]:
         return self.body.entry.args
+
+    @property
+    def bounds(self) -> Sequence[CounterBounds]:
+        return list(map(CounterBounds, self.lower_bounds, self.upper_bounds, self.steps))
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -145,6 +149,10 @@ class Forall(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="sc
     @property
     def induction_vars(self) -> Sequence[Value]:
         return self.body.entry.args[: self.rank]
+
+    @property
+    def bounds(self) -> Sequence[CounterBounds]:
+        return list(map(CounterBounds, self.lower_bounds, self.upper_bounds, self.steps))
 
     @property
     def initial_values(self) -> Sequence[Value]:

@@ -8,12 +8,13 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Region
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Operands
+from irtool.ir.interfaces import ReturnLike
 from irtool.ir.traits import Pure, Terminator, require_types
 from irtool.ir.types import Type
 from irtool.syntax.ops.state import Argument, OperationState
 
 
-class Yield(Terminator, Pure, name="scf.yield"):
+class Yield(Terminator, ReturnLike, Pure, name="scf.yield"):
     """Ends a region, and hands `values` to the op around it."""
 
     values = Operands(ANY_TYPE)
