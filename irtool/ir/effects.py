@@ -14,7 +14,7 @@ from irtool.ir.unknown import UnknownOp
 
 CHANGES = ("write", "free")
 """The effects that others can observe."""
-_ALLOCATIONS = ("allocate", "allocate stack")
+ALLOCATIONS = ("allocate", "allocate stack")
 
 
 class Effect(NamedTuple):
@@ -115,7 +115,7 @@ def is_removable(op: Operation) -> bool:
         return False
     if not (effects or op.regions):
         return True
-    own_memory = {value for kind, value in effects if kind in _ALLOCATIONS and value is not None}
+    own_memory = {value for kind, value in effects if kind in ALLOCATIONS and value is not None}
     return all(value in own_memory for kind, value in effects if kind in CHANGES) and not (
         op.regions and any(isinstance(o, RecursiveEffects) and o.may_not_end for o in op.walk())
     )

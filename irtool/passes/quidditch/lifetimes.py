@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from irtool.analysis.aliases import uses_through_views
 from irtool.analysis.cores import RunsInTurn, RunsOnce
 from irtool.analysis.search import Search
 from irtool.dialects import bufferization, dma, memref
 from irtool.dialects.quidditch_snitch import Microkernel, MicrokernelFence
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import own_effects
-from irtool.ir.interfaces import ViewLike
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import OpaqueType, ShapedType
 from irtool.ir.unknown import UNKNOWN_TYPE
@@ -29,12 +29,7 @@ def overlapping_runs(op: Operation) -> Operation | None:
 
 def own_frees(op: memref.Allocation) -> list[Operation]:
     """The `memref.dealloc` ops that are certain to free this allocation."""
-    views: list[Value] = [op.result]
-    for view in views:
-        for user in view.users:
-            if isinstance(user, ViewLike):
-                views += [each for each in user.results if user.viewed(each) is view]
-    return [user for view in views for user in view.users if isinstance(user, memref.Dealloc)]
+    return [user for user, _ in uses_through_views(op.result) if isinstance(user, memref.Dealloc)]
 
 
 class Escapes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Write(NamedTuple):
     """None for a write to a memref."""
     unchanged: Value | None = None
     """A value that, where it lies in the written buffer, is copied onto itself."""
+    lenders: Container[Operation] = ()
+    """The ops that handed out the buffer so that it could be written."""
 
     def spares(self, span: Span) -> bool:
         reader = span.use
@@ -50,6 +52,7 @@ class Write(NamedTuple):
                 return True
         return (
             reader.value is self.unchanged
+            or reader.op in self.lenders
             or any(map(self.place.is_within, span.spared))
             or self.place.is_apart_from(span.place)
         )

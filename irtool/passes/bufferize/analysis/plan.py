@@ -228,7 +228,7 @@ class Plan:
 
     def _stray_write(self, use: Use, borrower: Group) -> Conflict | None:
         """A write under another name that may hit the borrowed memory while that is needed."""
-        if not (self._memory.is_exposed(use.value) and (strays := self._memory.strays).writes):
+        if not (strays := self._memory.strays_into(use.value)).writes:
             return None
         if self._timeline.is_among_blocks(use.op):
             # A branch may take the tensor back to ops that are not decided yet.
