@@ -4,12 +4,12 @@ from itertools import product
 from random import Random
 
 from irtool.analysis.integers.arithmetic import index_range
+from irtool.analysis.integers.forms import Facts
 from irtool.analysis.integers.linear import Interval
 from irtool.interp.arrays.affine_maps import evaluate
 from irtool.interp.faults import Undefined
 from irtool.ir.affine import Binary, Constant, Dim, Symbol
 from irtool.passes.canonicalize.affine.expressions import simplified
-from irtool.passes.canonicalize.affine.forms import Facts
 
 LEAVES = (Dim(0), Dim(1), Symbol(0))
 ANY = Facts(index_range()), [-(2**63), -(2**62), -5, -1, 0, 1, 6, 2**62, 2**63 - 1]

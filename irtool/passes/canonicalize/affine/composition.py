@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from irtool.analysis.integers.arithmetic import index_range
+from irtool.analysis.integers.forms import Forms
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import affine
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
@@ -19,7 +20,6 @@ from irtool.passes.canonicalize.affine.expressions import (
     simplified,
     size_of,
 )
-from irtool.passes.canonicalize.affine.forms import Forms
 from irtool.passes.canonicalize.affine.operands import (
     facts_of,
     is_surely_symbol,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from irtool.analysis.integers.forms import divisor_of
 from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
 from irtool.dialects import affine
 from irtool.ir.affine import AffineMap, IntegerSet
 from irtool.ir.attributes import IntegerSetAttr
 from irtool.passes.canonicalize.affine.composition import Applied, forms_of, simplest
-from irtool.passes.canonicalize.affine.forms import divisor_of
 from irtool.passes.canonicalize.control_flow import choices, loops
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical

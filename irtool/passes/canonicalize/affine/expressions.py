@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
+from irtool.analysis.integers.forms import Facts, Forms
 from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
 from irtool.ir.affine import AffineExpr, Binary, Constant
-from irtool.passes.canonicalize.affine.forms import Facts, Forms
 
 Extreme = Literal["min", "max"]
 Leaves = tuple[tuple[AffineExpr, Facts], ...]

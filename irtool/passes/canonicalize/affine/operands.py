@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import gcd
 
 from irtool.analysis.integers.arithmetic import index_range, size_range
+from irtool.analysis.integers.forms import Facts
 from irtool.analysis.integers.linear import Interval
 from irtool.dialects import affine, scf
 from irtool.dialects.affine.validity import AffineArithmetic, AffineLoop
@@ -13,7 +14,6 @@ from irtool.ir.affine import Constant
 from irtool.ir.core import Value
 from irtool.ir.traits import AffineScope, constant_int
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.affine.forms import Facts
 
 
 def is_surely_symbol(value: Value) -> bool:
