@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.ir.algebra import Algebraic
 from irtool.ir.attributes import EnumAttr, Enumeration
 from irtool.ir.constraints import ANY_FLOAT, SIGNLESS_OR_INDEX, elementwise, exactly
 from irtool.ir.core import Operation
@@ -40,7 +41,7 @@ class HasOverflow(Operation):
     overflow_flags = Attr(enum_of(OVERFLOW), key="overflowFlags", default=OVERFLOW())
 
 
-class IntBinary(Elementwise, NoEffect):
+class IntBinary(Algebraic, NoEffect):
     lhs = Operand(INT_LIKE)
     rhs = Operand(INT_LIKE, like="lhs")
     result = Result(INT_LIKE, like="lhs")
@@ -55,9 +56,13 @@ class FloatUnary(HasFastMath, Elementwise, Pure):
     syntax = "$operand angled(`fastmath`, $fastmath) attr-dict `:` type($operand)"
 
 
-class FloatBinary(HasFastMath, Elementwise, Pure):
+class FloatBinary(HasFastMath, Algebraic, Pure):
     lhs = Operand(FLOAT_LIKE)
     rhs = Operand(FLOAT_LIKE, like="lhs")
     result = Result(FLOAT_LIKE, like="lhs")
 
     syntax = "$lhs `,` $rhs angled(`fastmath`, $fastmath) attr-dict `:` type($lhs)"
+
+    @property
+    def fastmath_flags(self) -> frozenset[str]:
+        return self.fastmath.cases

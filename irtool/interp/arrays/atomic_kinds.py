@@ -7,14 +7,17 @@ from functools import cache
 import numpy as np
 
 from irtool.dialects import arith
-from irtool.interp.arrays.elementwise import apply, operand_width
+from irtool.interp.arrays.elementwise import apply
+from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import dtype_of, round_to, wrap
+from irtool.ir.algebra import Associative
+from irtool.ir.attributes import FloatAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import FloatType, Type
+from irtool.ir.types import FloatType, Type, bit_width
 
-_KINDS: dict[str, type[Operation]] = {
+_KINDS: dict[str, type[Associative]] = {
     "addf": arith.AddF,
     "addi": arith.AddI,
     "andi": arith.AndI,
@@ -31,7 +34,6 @@ _KINDS: dict[str, type[Operation]] = {
     "ori": arith.OrI,
     "xori": arith.XOrI,
 }
-ASSOCIATIVE = tuple(_KINDS.values())
 
 
 @cache
@@ -51,10 +53,12 @@ def combine(m: Machine, kind: str, type: Type, old: Data, new: Data) -> Data:
 
 def identity_of(kind: str, type: Type) -> Data:
     """What a reduction of this kind starts from."""
-    if isinstance(type, FloatType):
-        floats = {"mulf": 1.0, "maximumf": -np.inf, "minimumf": np.inf, "addf": 0.0}
-        return Data(round_to(np.float64(floats.get(kind, np.nan)), dtype_of(type)))
-    width = operand_width(_op_of_kind("addi", type))
-    top = 1 << width - 1
-    integers = {"muli": 1, "andi": -1, "minu": -1, "maxs": top, "mins": top - 1}
-    return Data(wrap(integers.get(kind, 0), width))
+    if kind == "assign":
+        kind = "maxnumf" if isinstance(type, FloatType) else "addi"
+    start = _KINDS[kind].identity[0].of(type)
+    if start is None:
+        raise Unsupported(f"has no value of {type} to start '{kind}' from")
+    if isinstance(start, FloatAttr):
+        # As in MLIR, a sum starts from 0.0, although only -0.0 changes nothing.
+        return Data(round_to(np.float64(start.value or 0.0), dtype_of(type)))
+    return Data(wrap(start.signed, bit_width(type)))

@@ -10,13 +10,14 @@ import numpy as np
 from irtool.dialects import arith
 from irtool.dialects.linalg import Index, Structured
 from irtool.interp.arrays.affine_maps import dims_of
-from irtool.interp.arrays.atomic_kinds import ASSOCIATIVE
-from irtool.interp.arrays.elementwise import apply, result_width
+from irtool.interp.arrays.elementwise import KERNELS, apply, result_width
 from irtool.interp.machine import ELEMENTS_PER_STEP, Machine
 from irtool.interp.nondeterminism import finite_size
 from irtool.interp.values.data import Data, joined
 from irtool.interp.values.numerics import Array, float_info, round_to, signed, wrap
+from irtool.ir.algebra import Associative
 from irtool.ir.core import Operation, Value
+from irtool.ir.traits import Commutative
 
 _BLOCK_ELEMENTS = 1 << 23
 _PRODUCTS_PER_STEP = 128 * ELEMENTS_PER_STEP
@@ -62,7 +63,9 @@ class Reduction:
         block, steps = op.body.entry, []
         for total, new in zip(block.args[len(op.inputs) :], block.terminator.operands, strict=True):
             combiner = new.producer
-            if not isinstance(combiner, ASSOCIATIVE) or _may_poison(combiner):
+            if not (isinstance(combiner, Associative) and isinstance(combiner, Commutative)):
+                return None
+            if KERNELS.get(combiner) is None or _may_poison(combiner):
                 return None
             terms = [value for value in combiner.operands if value is not total]
             if len(terms) != 1 or list(total.users) != [combiner] or len(new.users) != 1:

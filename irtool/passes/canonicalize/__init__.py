@@ -10,7 +10,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.traits import ConstantLike, GraphRegions
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize import general
+from irtool.passes.canonicalize import algebra, general  # noqa: F401 (registers patterns)
 from irtool.passes.canonicalize.constants import ConstantPool
 from irtool.passes.canonicalize.regions import simplify_regions
 from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite

@@ -1,4 +1,4 @@
-"""What a elementwise op gives where its operands hold their padding values."""
+"""What an elementwise op gives where its operands hold their padding values."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from irtool.dialects import arith
+from irtool.ir.algebra import Algebraic, is_nan
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import ConstantLike, NoEffect
@@ -13,16 +14,7 @@ from irtool.passes.pads.fills import Fill
 from irtool.rewrite import Declined
 from irtool.transforms.analyses import Analyses
 
-# The operand that decides a result, whatever the other one is.
-_ABSORBING: dict[type[Operation], int] = {
-    arith.MulI: 0,
-    arith.AndI: 0,
-    arith.MinUI: 0,
-    arith.OrI: -1,
-    arith.MaxUI: -1,
-}
 _APPROXIMATING = frozenset(("afn", "arcp"))
-_ANY_PRODUCT_IS_ZERO = frozenset(("nnan", "nsz"))
 
 
 class Body:
@@ -86,7 +78,11 @@ def _apply(
         return [first if first and second and first.same_bits(second) else None]
     flags = arith.fastmath_flags(op)
     known = [constant for constant in constants if constant is not None]
-    results = _evaluate(op, known) if len(known) == len(operands) else _absorbed(op, known)
+    if len(known) == len(operands):
+        results = _evaluate(op, known)
+    else:
+        # Under a flag, the operand that is not known could make the result poison.
+        results = None if is_strict and flags else _absorbed(op, constants)
     if results is None:
         return None
     if is_strict and (
@@ -106,13 +102,13 @@ def _evaluate(op: Operation, scalars: Sequence[Attribute]) -> Sequence[Attribute
     return evaluate_scalars(op, scalars)
 
 
-def _absorbed(op: Operation, known: Sequence[Attribute]) -> Sequence[Attribute] | None:
-    for constant in known:
-        if isinstance(constant, IntegerAttr) and constant.signed == _ABSORBING.get(type(op)):
-            return [constant]
-        is_lenient = isinstance(op, arith.MulF) and arith.fastmath_flags(op) >= _ANY_PRODUCT_IS_ZERO
-        if is_lenient and _is_zero(constant):
-            return [constant]
+def _absorbed(op: Operation, constants: Sequence[Attribute | None]) -> Sequence[Attribute] | None:
+    """The operand that is the result bit for bit, whatever the other one is."""
+    for at, constant in enumerate(constants):
+        if isinstance(op, Algebraic) and constant is not None and not is_nan(constant):
+            element = op.find(op.absorbing, at, constant)
+            if element and not element.is_partial and not op.missing_flags(element):
+                return [constant]
     return None
 
 

@@ -3,65 +3,36 @@
 from __future__ import annotations
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
+from irtool.analysis.constants.table import SCALAR_RULES
 from irtool.dialects import arith
 from irtool.dialects.arith import (
     AddI,
     AndI,
-    MaxSI,
-    MaxUI,
-    MinSI,
-    MinUI,
     MulI,
     OrI,
     SubI,
     XOrI,
 )
+from irtool.ir.algebra import Associative, Idempotent
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
+from irtool.ir.traits import Commutative
 from irtool.passes.canonicalize.arith.operands import (
     complemented,
     extensions,
     holds,
     integer,
-    limits,
 )
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 
-Shift = arith.ShLI | arith.ShRSI | arith.ShRUI
 Remainder = arith.RemSI | arith.RemUI
-Idempotent = AndI | OrI | MaxSI | MaxUI | MinSI | MinUI
-
-
-def _special_operands(op: Operation, constant: IntegerAttr) -> tuple[int | None, int | None]:
-    """The right operand that changes nothing, and the one that is always the result."""
-    if isinstance(op, MaxSI | MinSI):
-        low, high = limits(constant.type, signed=True)
-        return (low, high) if isinstance(op, MaxSI) else (high, low)
-    laws = (
-        (AddI | SubI | XOrI | Shift, (0, None)),
-        (MulI, (1, 0)),
-        (AndI | MinUI, (-1, 0)),
-        (OrI | MaxUI, (0, -1)),
-        (Remainder, (None, None)),
-        (arith.Division, (1, None)),
-    )
-    return next((law for kind, law in laws if isinstance(op, kind)), (None, None))
 
 
 @canonical
-def drop_special_integer(op: arith.IntBinary, build: Builder) -> Outcome:
-    """x + 0 = x, x * 0 = 0, 0 >> x = 0, x % 1 = 0, and their like."""
-    lhs, rhs = op.operands
-    if isinstance(op, Shift | arith.Division) and holds(lhs, 0):
-        return lhs
-    if (constant := integer(rhs)) is None:
-        return None
-    for special, result in zip(_special_operands(op, constant), (lhs, rhs), strict=True):
-        if special is not None and holds(rhs, special):
-            return result
-    return number(build, 0, lhs.type) if isinstance(op, Remainder) and holds(rhs, 1) else None
+def fold_remainder_by_one(op: Remainder, build: Builder) -> Outcome:
+    return number(build, 0, op.lhs.type) if holds(op.rhs, 1) else None
 
 
 @canonical
@@ -69,8 +40,6 @@ def fold_equal_operands(op: arith.IntBinary, build: Builder) -> Outcome:
     lhs, rhs = op.operands
     if lhs is not rhs:
         return None
-    if isinstance(op, Idempotent):
-        return lhs
     if isinstance(op, SubI | XOrI | Remainder):
         return number(build, 0, lhs.type)
     return number(build, 1, lhs.type) if isinstance(op, arith.Division) else None
@@ -82,15 +51,26 @@ def _other_operand(op: Operation, one: Value) -> Value | None:
 
 
 @canonical
-def cancel_repeated_operand(op: AddI | XOrI | Idempotent, build: Builder) -> Outcome:
-    """(a - b) + b = a, (a ^ b) ^ b = a, (a & b) & b = a & b, in any order."""
+def cancel_repeated_operand(op: AddI | XOrI, build: Builder) -> Outcome:
+    """(a - b) + b = a, (a ^ b) ^ b = a, in any order."""
     for nested, b in (op.operands, op.operands[::-1]):
         inner = nested.producer
         if isinstance(op, AddI):
             if isinstance(inner, SubI) and inner.rhs is b:
                 return inner.lhs
-        elif isinstance(inner, type(op)) and (a := _other_operand(inner, b)):
-            return a if isinstance(op, XOrI) else nested
+        elif isinstance(inner, XOrI) and (a := _other_operand(inner, b)):
+            return a
+    return None
+
+
+@canonical
+def drop_repeated_operand(op: arith.IntBinary, build: Builder) -> Outcome:
+    """(a & b) & b = a & b, in any order."""
+    if not all(isinstance(op, law) for law in (Idempotent, Associative, Commutative)):
+        return None
+    for nested, b in (op.operands, op.operands[::-1]):
+        if isinstance(inner := nested.producer, type(op)) and b in inner.operands:
+            return nested
     return None
 
 
@@ -129,8 +109,10 @@ def cancel_division(op: arith.Division, build: Builder) -> Outcome:
 
 
 @canonical
-def join_constants(op: AddI | MulI | XOrI | Idempotent, build: Builder) -> Outcome:
+def join_constants(op: arith.IntBinary, build: Builder) -> Outcome:
     """(x * c) * d = x * (c * d), for each associative op."""
+    if not isinstance(op, Associative) or SCALAR_RULES.get(op) is None:
+        return None
     inner, d = op.lhs.producer, integer(op.rhs)
     if d is None or not isinstance(inner, type(op)) or (c := integer(inner.rhs)) is None:
         return None

@@ -2,7 +2,7 @@
 // RUN: not irtool --canonicalize="max-iterations=1 max-num-rewrites=1 test-convergence" %s 2>&1 | FileCheck %s --check-prefix=FAILED
 // RUN: irtool --canonicalize="top-down=false max-iterations=-1" %s 2>&1 | FileCheck %s --check-prefix=ALL
 // RUN: irtool --canonicalize="disable-patterns=cancel-negations" %s | FileCheck %s --check-prefix=SOME
-// RUN: irtool --canonicalize="enable-patterns=fold-equal-extremes" %s | FileCheck %s --check-prefix=SOME
+// RUN: irtool --canonicalize="enable-patterns=fold-idempotent" %s | FileCheck %s --check-prefix=SOME
 
 // STOPPED: warning: 'builtin.module' was still changing
 // STOPPED: arith.maximumf
