@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from irtool.dialects.shaped.rules import (
+    mixed_shape,
     require_compatible,
     require_dynamic_sizes,
     require_same_element,
@@ -24,13 +26,14 @@ from irtool.ir.fields import (
 )
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import ANY_ATTR
+from irtool.ir.sizes import HasResultSizes, KeepsShape, Size, extents
 from irtool.ir.traits import require_types
 from irtool.ir.types import I1, INDEX, OpaqueType, RankedType, ShapedType
 
 _FOREIGN = instance_of("another dialect's type", OpaqueType)
 
 
-class AllocTensor(Operation, name="bufferization.alloc_tensor"):
+class AllocTensor(HasResultSizes, name="bufferization.alloc_tensor"):
     """A tensor that gets a buffer of its own: a copy of `copy`, or else undefined."""
 
     dynamic_sizes = Operands(INDEX)
@@ -51,6 +54,11 @@ class AllocTensor(Operation, name="bufferization.alloc_tensor"):
         elif self.dynamic_sizes:
             raise self.error("takes no sizes beside a tensor to copy, or for an unranked one")
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        if self.copy is not None:
+            return extents(self.copy)
+        return mixed_shape(result.type, self.dynamic_sizes)
+
 
 class DeallocTensor(Operation, name="bufferization.dealloc_tensor"):
     """Frees the buffer of `tensor`."""
@@ -60,7 +68,7 @@ class DeallocTensor(Operation, name="bufferization.dealloc_tensor"):
     syntax = "$tensor attr-dict `:` type($tensor)"
 
 
-class _Conversion(Operation):
+class _Conversion(KeepsShape):
     def verify_signature(self) -> None:
         source, result = self.operands[0].type, self.results[0].type
         if not isinstance(source, ShapedType) or not isinstance(result, ShapedType):
@@ -135,7 +143,7 @@ class MaterializeInDestination(
             raise self.error("takes 'restrict' and 'writable' only before a memref destination")
 
 
-class Clone(Operation, name="bufferization.clone"):
+class Clone(KeepsShape, name="bufferization.clone"):
     """A new buffer with the elements of `source`; writing to either afterwards is undefined."""
 
     source = Operand(ANY_MEMREF, effects=["read"])

@@ -7,9 +7,10 @@ from irtool.dialects.tt.tiles import UNARY_SYNTAX
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.fields import Operand, Result
 from irtool.ir.traits import Pure
+from irtool.ir.uniform import CopiesElements
 
 
-class ConvertLayout(Pure, name="ttg.convert_layout"):
+class ConvertLayout(Pure, CopiesElements, name="ttg.convert_layout"):
     """The same tile, spread over the threads in another way."""
 
     source = Operand(ANY_TYPE)

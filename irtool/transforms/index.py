@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from irtool.analysis.integers.arithmetic import Known, index_range, size_range
 from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
+from irtool.analysis.sizes import size_of
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.interfaces import DestinationStyle
+from irtool.ir.sizes import Extent
 from irtool.ir.types import INDEX, TensorType
 from irtool.rewrite import Builder
 from irtool.transforms.analyses import Analyses
@@ -110,12 +111,9 @@ class IndexBuilder:
 
     def _stated_size(self, value: Value, dim: int) -> Form | None:
         """The size that a new tensor was made with. Asking for it would keep the tensor alive."""
-        op = self.known.producer(value)
-        if isinstance(op, DestinationStyle) and len(op.inits) == 1:
-            op = self.known.producer(op.inits[0])
-        if not isinstance(op, tensor.Empty | tensor.Splat | tensor.Generate):
+        size = size_of(value, dim)
+        if isinstance(size, Extent):
             return None
-        size = op.sizes[dim]
         if isinstance(size, int):
             return size
         known = self.known.ranges.of(size)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from irtool.dialects.arith.families import (
     BOOL_LIKE,
     FLOAT_LIKE,
@@ -10,8 +13,10 @@ from irtool.dialects.arith.families import (
     bools_like,
 )
 from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import numbered
+from irtool.ir.sizes import KeepsShape, Size
 from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import I1
 from irtool.syntax.ops.parser import OpParser
@@ -47,7 +52,7 @@ class CmpF(HasFastMath, Elementwise, Pure, name="arith.cmpf"):
     syntax = "$predicate `,` $lhs `,` $rhs angled(`fastmath`, $fastmath) attr-dict `:` type($lhs)"
 
 
-class Select(Elementwise, Pure, name="arith.select"):
+class Select(Elementwise, Pure, KeepsShape, name="arith.select"):
     """`true_value` where `condition` holds, and `false_value` elsewhere."""
 
     condition = Operand(BOOL_LIKE)
@@ -71,3 +76,7 @@ class Select(Elementwise, Pure, name="arith.select"):
         condition, result = self.condition.type, self.result.type
         if condition not in (I1, bools_like(result)):
             raise self.error(f"needs an i1, or one for each element of {result}, as its condition")
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size] | None:
+        # An i1 picks one whole value, and the other may have other sizes.
+        return None if self.condition.type is I1 else super().result_sizes(result)

@@ -22,6 +22,7 @@ from irtool.ir.types import (
     UnrankedMemRefType,
     UnrankedTensorType,
 )
+from irtool.ir.uniform import MayBeUniform
 from irtool.ir.unknown import ForeignOp
 
 TENSOR_OR_MEMREF = RANKED_TENSOR | RANKED_MEMREF
@@ -34,7 +35,7 @@ class UpdatesInits(DestinationStyle):
         require_types(self, "its results", self.result_types, tensors)
 
 
-class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects):
+class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects, MayBeUniform):
     """A perfect loop nest. Its operands are its `inputs`, then its `inits`.
 
     At each point of the loops, `body` gets the element of each operand that its indexing map
@@ -81,6 +82,15 @@ class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects):
     def is_speculatable(self) -> bool:
         # Sizes that are known only at run time may disagree.
         return all(None not in shape_of(type) for type in self.operand_types)
+
+    def uniform_element(self) -> Value | None:
+        block = self.body.entry
+        if block.first is not block.last or not len(self.results) == len(self.inits) == 1:
+            return None
+        if not self.indexing_maps[-1].is_permutation:
+            return None
+        value = block.terminator.operands[0]
+        return self.operands[value.index] if value.block is block else value
 
     def own_effects(self) -> Sequence[Effect]:
         effects = []

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from irtool.dialects.memref.layouts import symbol_count
 from irtool.dialects.memref.rules import Aligned, require_identity_layouts, require_same_space
 from irtool.dialects.shaped.rules import (
@@ -30,6 +33,7 @@ from irtool.ir.fields import (
 )
 from irtool.ir.interfaces import RegionBranch, ReturnLike
 from irtool.ir.kinds import ANY_ATTR, SYMBOL_REF, type_of
+from irtool.ir.sizes import HasResultSizes, Size
 from irtool.ir.symbols import Symbol, Symbols, SymbolUser
 from irtool.ir.traits import AllocationScope, Pure, RecursiveEffects, Terminator, require_types
 from irtool.ir.types import INDEX, MemRefType, RankedType, TensorType
@@ -40,7 +44,7 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-class Allocation(Aligned):
+class Allocation(Aligned, HasResultSizes):
     """Takes a value for each `?` of the shape, and one for each symbol of the layout."""
 
     dynamic_sizes = Operands(INDEX)
@@ -60,6 +64,9 @@ class Allocation(Aligned):
             raise self.error(
                 f"needs {counted(wanted, 'symbol')} for the layout of {type}, but has {given}"
             )
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.sizes
 
 
 class Alloc(Allocation, name="memref.alloc"):

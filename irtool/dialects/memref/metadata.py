@@ -10,6 +10,7 @@ from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Operands, Result, Results
 from irtool.ir.interfaces import ViewLike
 from irtool.ir.kinds import integer
+from irtool.ir.sizes import KeepsShape
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import I32, INDEX, MemRefType
 
@@ -58,7 +59,7 @@ class ExtractStridedMetadata(ViewLike, Pure, name="memref.extract_strided_metada
         require_per_dimension(self, "sizes and strides", self.sizes, self.source.type)
 
 
-class AssumeAlignment(ViewLike, NoEffect, name="memref.assume_alignment"):
+class AssumeAlignment(ViewLike, NoEffect, KeepsShape, name="memref.assume_alignment"):
     """`source`, with the promise that its address is a multiple of `alignment` bytes."""
 
     source = Operand(RANKED_MEMREF)

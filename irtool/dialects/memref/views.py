@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from irtool.dialects.memref import layouts
 from irtool.dialects.memref.rules import (
     STRIDED_MEMREF,
@@ -15,6 +18,7 @@ from irtool.dialects.shaped.rules import (
     follows_from,
     holding,
     list_of_sizes,
+    mixed_shape,
     of_rank,
     require_compatible,
     require_dynamic_sizes,
@@ -28,10 +32,11 @@ from irtool.dialects.shaped.rules import (
 from irtool.dialects.shaped.slices import Slice, Strided, find_dropped
 from irtool.ir.affine import Dim
 from irtool.ir.constraints import ANY_MEMREF, RANKED_MEMREF, exactly
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, MixedIndices, Operand, Operands, Result
 from irtool.ir.interfaces import ViewLike
 from irtool.ir.kinds import AFFINE_MAP
+from irtool.ir.sizes import Extent, HasResultSizes, KeepsShape, Size
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import I8, INDEX, MemRefType, UnrankedMemRefType
 from irtool.syntax.attrs.affine.printer import spell_map
@@ -79,7 +84,7 @@ class Cast(ShapeCast, ViewLike, name="memref.cast"):
             raise self.error(f"needs {source} and {result} to agree in static strides and offset")
 
 
-class MemorySpaceCast(ViewLike, Pure, name="memref.memory_space_cast"):
+class MemorySpaceCast(ViewLike, Pure, KeepsShape, name="memref.memory_space_cast"):
     """`source`, as seen from another memory space."""
 
     source = Operand(ANY_MEMREF)
@@ -95,7 +100,7 @@ class MemorySpaceCast(ViewLike, Pure, name="memref.memory_space_cast"):
             require_result(self, UnrankedMemRefType(source.element, space))
 
 
-class Subview(Slice, ViewLike, NoEffect, name="memref.subview"):
+class Subview(Slice, ViewLike, NoEffect, HasResultSizes, name="memref.subview"):
     """The part of `source` that offsets, sizes and strides pick; unit dimensions may go."""
 
     source = Operand(STRIDED_MEMREF)
@@ -145,8 +150,11 @@ class Subview(Slice, ViewLike, NoEffect, name="memref.subview"):
             wanted = self._inferred_type(self.dropped_dims)
             raise self.error(f"needs the layout of {wanted}, but its result is {self.result.type}")
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.part_sizes
 
-class ReinterpretCast(Strided, ViewLike, NoEffect, name="memref.reinterpret_cast"):
+
+class ReinterpretCast(Strided, ViewLike, NoEffect, HasResultSizes, name="memref.reinterpret_cast"):
     """The memory behind `source`, with a new offset, sizes and strides."""
 
     source = Operand(ANY_MEMREF)
@@ -178,6 +186,9 @@ class ReinterpretCast(Strided, ViewLike, NoEffect, name="memref.reinterpret_cast
                 raise self.error(
                     f"sets the {what} {spell(given)}, but {result} has {spell(claimed)}"
                 )
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.sizes
 
 
 class Reshape(ViewLike, name="memref.reshape"):
@@ -246,7 +257,7 @@ def _skip_list(p: OpParser) -> None:
     p.skip_brackets()
 
 
-class Transpose(ViewLike, Pure, name="memref.transpose"):
+class Transpose(ViewLike, Pure, HasResultSizes, name="memref.transpose"):
     """`source`, with its dimensions in the order of `permutation`."""
 
     source = Operand(STRIDED_MEMREF)
@@ -288,8 +299,11 @@ class Transpose(ViewLike, Pure, name="memref.transpose"):
         if layout is None or layouts.with_strides(result, result.shape, *layout) is not wanted:
             require_result(self, wanted)
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return [Extent(self.source, dim) for dim in self.order]
 
-class View(ViewLike, NoEffect, name="memref.view"):
+
+class View(ViewLike, NoEffect, HasResultSizes, name="memref.view"):
     """The bytes of `source` from `byte_shift` on, as elements of another type and shape."""
 
     source = Operand(holding(of_rank(RANKED_MEMREF, 1), exactly("an i8", I8)))
@@ -307,3 +321,6 @@ class View(ViewLike, NoEffect, name="memref.view"):
         require_identity_layouts(self, source, result)
         require_same_space(self, source, result)
         require_dynamic_sizes(self, self.dynamic_sizes, result)
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return mixed_shape(result.type, self.dynamic_sizes)

@@ -7,6 +7,7 @@ from typing import Any
 from irtool.dialects.shaped.rules import follows_from, require_per_dimension
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Operand, Operands, Result
+from irtool.ir.sizes import KeepsShape
 from irtool.ir.traits import NoEffect, constant_int
 from irtool.ir.types import INDEX, IndexType, RankedType
 
@@ -37,7 +38,7 @@ class DimQuery(NoEffect):
             raise self.error(f"needs a source with dimensions, but {self.source.type} has none")
 
 
-class ShapeCast(NoEffect):
+class ShapeCast(NoEffect, KeepsShape):
     """Gives its operand another type, which must be true of it at run time."""
 
     syntax = "$source attr-dict `:` type($source) `to` type($result)"

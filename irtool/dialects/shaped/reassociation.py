@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from irtool.dialects.shaped.rules import (
@@ -11,8 +12,10 @@ from irtool.dialects.shaped.rules import (
     spell,
     static_shape,
 )
+from irtool.ir.core import Value
 from irtool.ir.fields import Attr, MixedIndices, Operand, Result
 from irtool.ir.kinds import array_of, integer
+from irtool.ir.sizes import Formula, HasResultSizes, Size, extents, product_of
 from irtool.ir.traits import NoEffect
 from irtool.ir.types import RankedType, Shape
 
@@ -51,7 +54,7 @@ class Regrouping(NoEffect):
             )
 
 
-class Collapsing(Regrouping):
+class Collapsing(Regrouping, HasResultSizes):
     syntax = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
 
     @property
@@ -64,8 +67,12 @@ class Collapsing(Regrouping):
         type: RankedType = self.source.type
         return type
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size | Formula]:
+        sizes = extents(self.source)
+        return [product_of(sizes[dim] for dim in group) for group in self.reassociation]
 
-class Expanding(Regrouping):
+
+class Expanding(Regrouping, HasResultSizes):
     output_shape: MixedIndices
 
     syntax = (
@@ -91,3 +98,6 @@ class Expanding(Regrouping):
 
     def verify_signature(self) -> None:
         require_per_dimension(self, "output sizes", self.output_shape, self.expanded_type)
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.output_shape

@@ -10,7 +10,7 @@ from irtool.dialects.shaped.rules import (
     spell,
     static_shape,
 )
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.fields import MixedIndices
 from irtool.ir.types import RankedType, Shape
 
@@ -64,6 +64,12 @@ class Slice(Strided):
         dropped = find_dropped(sizes, sizes, self.part_type.shape)
         assert dropped is not None, "a verified slice has the shape of its sizes"
         return dropped
+
+    @property
+    def part_sizes(self) -> list[int | Value]:
+        """The sizes of the dimensions that the part's type has."""
+        dropped = self.dropped_dims
+        return [size for dim, size in enumerate(self.sizes) if dim not in dropped]
 
     @property
     def is_in_bounds(self) -> bool:

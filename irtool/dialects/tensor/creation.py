@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from irtool.dialects.shaped.rules import (
     may_equal,
     mixed_shape,
@@ -12,11 +15,14 @@ from irtool.dialects.shaped.rules import (
     static_shape,
     total,
 )
+from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Value
+from irtool.ir.effects import is_effect_free
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Flag, MixedIndices, Operand, Operands, Result
 from irtool.ir.kinds import integer
+from irtool.ir.sizes import Formula, HasResultSizes, Size, extents, sum_of
 from irtool.ir.traits import (
     NoEffect,
     Pure,
@@ -26,9 +32,10 @@ from irtool.ir.traits import (
     require_types,
 )
 from irtool.ir.types import INDEX, IndexType, Shape, TensorType, element_of
+from irtool.ir.uniform import CopiesElements, MayBeUniform
 
 
-class _Sized(Operation):
+class _Sized(HasResultSizes):
     """Takes a value for each `?` of its result."""
 
     dynamic_sizes: Operands[IndexType]
@@ -46,6 +53,9 @@ class _Sized(Operation):
     def verify_signature(self) -> None:
         require_dynamic_sizes(self, self.dynamic_sizes, self.result.type)
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.sizes
+
 
 class Empty(_Sized, NoEffect, name="tensor.empty"):
     """A tensor of the given shape, whose elements are undefined."""
@@ -56,7 +66,7 @@ class Empty(_Sized, NoEffect, name="tensor.empty"):
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
 
 
-class Splat(_Sized, NoEffect, name="tensor.splat"):
+class Splat(_Sized, NoEffect, CopiesElements, name="tensor.splat"):
     """A tensor whose elements are all `input`."""
 
     input = Operand(ANY_TYPE, like="result", via=element_of)
@@ -112,7 +122,7 @@ class _ElementBody(RecursiveEffects):
             raise self.error(f"needs its body to yield {type.element}, but it yields {yielded}")
 
 
-class Generate(_Sized, _ElementBody, name="tensor.generate"):
+class Generate(_Sized, _ElementBody, MayBeUniform, name="tensor.generate"):
     """A tensor whose elements `body` computes from their positions."""
 
     dynamic_sizes = Operands(INDEX)
@@ -120,8 +130,13 @@ class Generate(_Sized, _ElementBody, name="tensor.generate"):
 
     syntax = "$dynamic_sizes $body attr-dict `:` type($result)"
 
+    def uniform_element(self) -> Value | Attribute | None:
+        if (fill := self.fill) is None or not is_effect_free(self):
+            return None
+        return constant_of(fill) if self.body.defines(fill) else fill
 
-class Pad(_ElementBody, name="tensor.pad"):
+
+class Pad(_ElementBody, HasResultSizes, name="tensor.pad"):
     """Grows `source` by `low` and `high` elements, which `body` yields; a negative amount crops."""
 
     source = Operand(RANKED_TENSOR)
@@ -151,8 +166,11 @@ class Pad(_ElementBody, name="tensor.pad"):
             if size is not None and size != result.shape[dim]:
                 raise self.error(f"pads dimension {dim} to {size}, but its result is {result}")
 
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size | Formula]:
+        return list(map(sum_of, zip(extents(self.source), self.low, self.high, strict=True)))
 
-class Concat(NoEffect, name="tensor.concat"):
+
+class Concat(NoEffect, HasResultSizes, name="tensor.concat"):
     """Joins `inputs` along the dimension `dim`."""
 
     dim = Attr(integer())
@@ -181,3 +199,8 @@ class Concat(NoEffect, name="tensor.concat"):
                 raise self.error(f"needs its inputs to have one size in dimension {dim}")
             if known and not may_equal(size := known.pop(), result.shape[dim]):
                 raise self.error(f"gives dimension {dim} the size {size}, unlike {result}")
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size | Formula]:
+        sizes: list[Size | Formula] = [*extents(self.inputs[0])]
+        sizes[self.dim] = sum_of(extents(value)[self.dim] for value in self.inputs)
+        return sizes

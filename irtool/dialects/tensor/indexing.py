@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from irtool.dialects.shaped.access import ElementAccess
 from irtool.dialects.shaped.rules import holding
@@ -13,8 +14,10 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, Flag, MixedIndices, Operand, Operands, Result
 from irtool.ir.interfaces import DestinationStyle, ParallelUpdate
 from irtool.ir.kinds import I64_ARRAY
+from irtool.ir.sizes import HasResultSizes, Size
 from irtool.ir.traits import HasParent, NoEffect
 from irtool.ir.types import INDEX, TensorType, element_of
+from irtool.ir.uniform import CopiesElements
 
 _COORDINATES = holding(RANKED_TENSOR, SIGNLESS_OR_INDEX)
 
@@ -60,7 +63,7 @@ class Insert(ElementAccess, DestinationStyle, NoEffect, name="tensor.insert"):
         return self.is_in_bounds
 
 
-class ExtractSlice(Slice, NoEffect, name="tensor.extract_slice"):
+class ExtractSlice(Slice, NoEffect, HasResultSizes, CopiesElements, name="tensor.extract_slice"):
     """The part of `source` that offsets, sizes and strides pick; unit dimensions may go."""
 
     source = Operand(RANKED_TENSOR)
@@ -82,6 +85,9 @@ class ExtractSlice(Slice, NoEffect, name="tensor.extract_slice"):
     @property
     def is_speculatable(self) -> bool:
         return self.is_in_bounds
+
+    def result_sizes(self, result: Value[Any]) -> Sequence[Size]:
+        return self.part_sizes
 
 
 class SliceInsertion(Slice):
@@ -149,7 +155,7 @@ def _require_gathered(
         raise op.error(f"needs its slices to be {full} or {reduced}, but they are {parts}")
 
 
-class Gather(NoEffect, name="tensor.gather"):
+class Gather(NoEffect, CopiesElements, name="tensor.gather"):
     """The slices of `source` at the coordinates that `indices` gives for `gather_dims`."""
 
     source = Operand(RANKED_TENSOR)

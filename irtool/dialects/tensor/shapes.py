@@ -17,6 +17,7 @@ from irtool.ir.constraints import ANY_FLOAT, ANY_INTEGER, ANY_TENSOR, RANKED_TEN
 from irtool.ir.fields import MixedIndices, Operand, Result
 from irtool.ir.traits import NoEffect, Pure
 from irtool.ir.types import INDEX, TensorType, bit_width
+from irtool.ir.uniform import CopiesElements
 
 _OF_NUMBERS = holding(ANY_TENSOR, ANY_INTEGER | ANY_FLOAT)
 
@@ -37,7 +38,7 @@ class Rank(Pure, name="tensor.rank"):
     syntax = "$source attr-dict `:` type($source)"
 
 
-class Cast(ShapeCast, name="tensor.cast"):
+class Cast(ShapeCast, CopiesElements, name="tensor.cast"):
     """`source`, with a type that says more or less about its shape."""
 
     source = Operand(ANY_TENSOR)
@@ -60,7 +61,7 @@ class Bitcast(ShapeCast, name="tensor.bitcast"):
             raise self.error(f"needs {source.element} and {result.element} to be equally wide")
 
 
-class Reshape(NoEffect, name="tensor.reshape"):
+class Reshape(NoEffect, CopiesElements, name="tensor.reshape"):
     """The elements of `source`, in the shape that the tensor `shape` holds."""
 
     source = Operand(ANY_TENSOR)
@@ -78,7 +79,7 @@ class Reshape(NoEffect, name="tensor.reshape"):
             raise self.error(f"needs equally many elements in {source} and {result}")
 
 
-class CollapseShape(Collapsing, name="tensor.collapse_shape"):
+class CollapseShape(Collapsing, CopiesElements, name="tensor.collapse_shape"):
     """`source`, with each group of dimensions merged into one."""
 
     source: Operand[TensorType] = Operand(RANKED_TENSOR)
@@ -89,7 +90,7 @@ class CollapseShape(Collapsing, name="tensor.collapse_shape"):
         return bool(self.reassociation) or self.source.type.size == 1
 
 
-class ExpandShape(Expanding, name="tensor.expand_shape"):
+class ExpandShape(Expanding, CopiesElements, name="tensor.expand_shape"):
     """`source`, with each dimension split into a group that has the sizes in `output_shape`."""
 
     source: Operand[TensorType] = Operand(RANKED_TENSOR)

@@ -8,6 +8,7 @@ from irtool.ir.fields import Attr, Flag, Operand, Result
 from irtool.ir.kinds import I32_ARRAY, integer
 from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import I32, TensorType
+from irtool.ir.uniform import CopiesElements
 
 TILE: Constraint[TensorType] = Constraint(
     "a tensor of static shape", lambda type: isinstance(type, TensorType) and type.is_static
@@ -31,7 +32,7 @@ class MakeRange(Pure, name="tt.make_range"):
         require_alike(self, "its results", self.result_types, [wanted])
 
 
-class Splat(Pure, name="tt.splat"):
+class Splat(Pure, CopiesElements, name="tt.splat"):
     """A tile with `source` in every place."""
 
     source = Operand(ANY_TYPE)
@@ -43,7 +44,7 @@ class Splat(Pure, name="tt.splat"):
         require_alike(self, "its operands", self.operand_types, [self.result.type.element])
 
 
-class _Rearrangement(Pure):
+class _Rearrangement(Pure, CopiesElements):
     source = Operand(TILE)
     result = Result(TILE)
 
@@ -90,7 +91,7 @@ class Reshape(_Rearrangement, name="tt.reshape"):
             raise self.error("must keep the number of elements")
 
 
-class Trans(Pure, name="tt.trans"):
+class Trans(Pure, CopiesElements, name="tt.trans"):
     """Dimension i of the result is dimension `order[i]` of `source`.
 
     Up to Triton 3.2 it also takes a descriptor of shared memory, and gives a view of that.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 
+from irtool.analysis.sizes import stated_size
 from irtool.dialects import arith, linalg, memref, scf
 from irtool.dialects.memref import layouts
 from irtool.ir.attributes import Attribute
@@ -71,11 +72,8 @@ class Emitter:
     def size(self, buffer: Value, dim: int) -> Index:
         if (static := ranked_type_of(buffer).shape[dim]) is not None:
             return static
-        producer = buffer.producer
-        if isinstance(producer, memref.Allocation):
-            return producer.sizes[dim]
-        if isinstance(producer, memref.Subview) and not producer.dropped_dims:
-            return producer.sizes[dim]
+        if isinstance(size := stated_size(buffer, dim), int | Value):
+            return size
         return self.make(memref.Dim.build(source=buffer, index=self.index(dim)))
 
     def sizes(self, buffer: Value) -> list[Index]:

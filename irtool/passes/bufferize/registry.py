@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from irtool.ir.core import Operation, OpT, Value
+from irtool.ir.core import Operation, OpT
 from irtool.ir.op_table import OpTable
 from irtool.passes.bufferize.analysis.interface import Bufferizable
 
@@ -21,10 +21,3 @@ class Model(Bufferizable[OpT, "Rewriter"]):
     def __init_subclass__(cls, ops: Sequence[type[Operation]] = ()) -> None:
         super().__init_subclass__()
         MODELS.add(ops, cls(), cls)
-
-    def uniform_element(self, op: OpT) -> Value | None:
-        """The scalar that every element of the op's result has, if there is one.
-
-        Where such a tensor would be copied, the new buffer is filled instead.
-        """
-        return None

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from irtool.dialects import bufferization, scf
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import AnyMemRef, MemRefType, Type
+from irtool.ir.types import AnyMemRef, MemRefType, Type, element_of
+from irtool.ir.uniform import MayBeUniform
 from irtool.passes.bufferize.analysis.interface import Carried, Use, is_tensor
 from irtool.passes.bufferize.analysis.plan import Plan
 from irtool.passes.bufferize.analysis.timeline import blocks_in_order
@@ -119,8 +120,11 @@ class Rewriter(Emitter):
         if op.regions:
             self._rewrite_regions(op)
             self.focus(op)
-        if model and (scalar := model.uniform_element(op)):
-            self._uniform[op.results[0]] = scalar
+        # One step only: the ops before this one have already given up their bodies.
+        if model and isinstance(op, MayBeUniform) and op.results:
+            scalar = op.uniform_element()
+            if isinstance(scalar, Value) and scalar.type is element_of(op.results[0].type):
+                self._uniform[op.results[0]] = scalar
         results = model.rewrite(op, operands, self) if model else None
         if results is None:
             op.set_operands(operands)

@@ -79,7 +79,7 @@ class Concats:
 
     def pad_for_filled_operands(self, op: tensor.Concat, build: Builder) -> Outcome:
         known, inputs, dim = self._known, op.inputs, op.dim
-        fills = [uniform(known, value) for value in inputs]
+        fills = [uniform(value) for value in inputs]
         fill = fills[0] or fills[-1]
         if fill is None:
             return self._why_no_pad(op, fills) if build.remarks.enabled else None

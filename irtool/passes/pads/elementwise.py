@@ -150,7 +150,7 @@ def elementwise(known: Analyses, op: Operation | None) -> ElementwiseView | Decl
     if miss := _obstacle(op, body):
         return miss
     inputs = [
-        Input(value, own, arg, uniform(known, value) if arg else None)
+        Input(value, own, arg, uniform(value) if arg else None)
         for value, own, arg in zip(op.operands, axes, args, strict=True)
     ]
     return ElementwiseView(op, type, inputs, body)

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from irtool.analysis.constants.scalars import uniform_scalar
+from irtool.analysis.constants.scalars import uniform_element
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
-from irtool.ir.interfaces import LoopNest
-from irtool.ir.traits import ConstantLike, constant_of
+from irtool.ir.traits import constant_of
 from irtool.ir.types import TensorType, UnrankedTensorType
 from irtool.rewrite import Builder, Declined
-from irtool.transforms.analyses import Analyses
 
 _AnyTensor = TensorType | UnrankedTensorType
-_MAX_COPIES = 4
 
 
 class Fill(NamedTuple):
@@ -53,44 +50,16 @@ class Fill(NamedTuple):
         return build.insert(arith.Constant.of(self.constant)).result
 
 
-def uniform(known: Analyses, value: Value) -> Fill | None:
+def uniform(value: Value) -> Fill | None:
     """The scalar that `value` is, or that it holds everywhere."""
-    if not isinstance(value.type, _AnyTensor):
-        return Fill.of(value)
-    op = known.producer(value)
-    for _ in range(_MAX_COPIES):
-        if isinstance(op, ConstantLike):
-            scalar = uniform_scalar(op.constant)
-            is_spellable = scalar is not None and not getattr(scalar.type, "sign", "")
-            return Fill(None, scalar) if is_spellable else None
-        if isinstance(op, tensor.Splat):
-            return Fill.of(op.input)
-        if isinstance(op, tensor.Generate):
-            return fill if isinstance(fill := fill_of(op), Fill) else None
-        if op is None or (origin := _copied(op)) is None:
-            return None
-        if not isinstance(origin.type, _AnyTensor):
-            return Fill.of(origin)
-        op = known.producer(origin)
-    return None
+    element = uniform_element(value) if isinstance(value.type, _AnyTensor) else value
+    if isinstance(element, Value):
+        return Fill.of(element)
+    is_spellable = element is not None and not getattr(element.type, "sign", "")
+    return Fill(None, element) if is_spellable else None
 
 
-def _copied(op: Operation) -> Value | None:
-    """The scalar or tensor from which each element of `op`'s result comes unchanged."""
-    if isinstance(op, tensor.ExtractSlice | tensor.ExpandShape | tensor.CollapseShape):
-        return op.operands[0]
-    if not isinstance(op, LoopNest) or len(op.results) != 1:
-        return None
-    block = op.regions[0].blocks[0]
-    if block.first is not block.last or not op.indexing_maps[-1].is_permutation:
-        return None
-    value = block.terminator.operands[0]
-    if value.block is block:
-        return op.operands[value.index]
-    return None if isinstance(value.type, _AnyTensor) else value
-
-
-def fill_of(op: tensor.Pad | tensor.Generate) -> Fill | Declined:
+def fill_of(op: tensor.Pad) -> Fill | Declined:
     """What the body yields, if nothing else about it can be noticed."""
     block = op.regions[0].blocks[0]
     end = block.terminator

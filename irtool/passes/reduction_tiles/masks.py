@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from irtool.analysis.constants.scalars import uniform_scalar
+from irtool.analysis.constants.scalars import uniform_element
 from irtool.analysis.integers.linear import Interval
 from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import arith, tt, ttg
@@ -138,15 +138,11 @@ class Masks:
 
     def _uniform(self, user: Operation, tile: Value) -> int | Value | None:
         """The number, or the scalar, that is everywhere in `tile`."""
-        while self._follows(user, tile) and (op := tile.producer):
-            if isinstance(number := uniform_scalar(tile), IntegerAttr):
-                return number.signed
-            if isinstance(op, tt.Splat):
-                is_usable = isinstance(op.source.type, IntegerType)
-                return op.source if is_usable else None
-            if not isinstance(op, (*MOVES, arith.ExtSI)):
-                break
-            user, tile = op, op.operands[0]
+        element = uniform_element(tile, (arith.ExtSI,)) if self._follows(user, tile) else None
+        if isinstance(element, IntegerAttr):
+            return element.signed
+        if isinstance(element, Value) and isinstance(element.type, IntegerType):
+            return element
         return None
 
     def _interval(self, user: Operation, scalar: Value, within: Interval | None = None) -> Interval:

@@ -50,9 +50,6 @@ class Empty(Model[tensor.Empty], ops=[tensor.Empty]):
 
 
 class Splat(Model[tensor.Splat], ops=[tensor.Splat]):
-    def uniform_element(self, op: tensor.Splat) -> Value:
-        return op.input
-
     def rewrite(
         self, op: tensor.Splat, operands: Sequence[Value], rewriter: Rewriter
     ) -> Sequence[Value]:

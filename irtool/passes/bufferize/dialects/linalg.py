@@ -36,9 +36,6 @@ class Structured(InPlace, ops=[linalg.Structured]):
             reads = op.reads_elements(index) or not (visits_once or overwrites(op, index))
             flow.update(op, index, result, reads=reads, in_step=in_step)
 
-    def uniform_element(self, op: UpdatesInits) -> Value | None:
-        return op.value if isinstance(op, linalg.Fill) else None
-
 
 def overwrites(op: linalg.Structured, index: int) -> bool:
     """Whether the op writes every element of this init, and reads none."""

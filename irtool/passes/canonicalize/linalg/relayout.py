@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from irtool.analysis.sizes import extents, same_sizes
+from irtool.analysis.sizes import same_sizes
 from irtool.dialects import linalg
+from irtool.ir.sizes import extents
 from irtool.ir.traits import constant_int
 from irtool.passes.canonicalize.linalg.structured import spread_uniform
 from irtool.passes.canonicalize.tensor.contents import scalar, uniform

@@ -7,12 +7,13 @@ from itertools import accumulate, pairwise
 from math import prod
 from typing import Any
 
-from irtool.analysis.sizes import Extent, extents, same_sizes, size_of
+from irtool.analysis.sizes import same_sizes, size_of
 from irtool.dialects import memref, tensor
 from irtool.dialects.memref import layouts
 from irtool.dialects.shaped.reassociation import Collapsing, Expanding, Regrouping
 from irtool.dialects.shaped.rules import follows_from, static_shape
 from irtool.ir.core import Value
+from irtool.ir.sizes import Extent, extents
 from irtool.ir.types import MemRefType, Shape, Type
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from irtool.analysis.sizes import Extent, size_of
+from irtool.analysis.sizes import size_of
 from irtool.dialects import bufferization, memref, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.dialects.shaped.rules import mixed_shape, static_shape
 from irtool.ir.core import Value
+from irtool.ir.sizes import Extent
 from irtool.ir.types import INDEX, RankedType, TensorType
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome

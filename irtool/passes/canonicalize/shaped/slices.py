@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from irtool.analysis.sizes import extents, same_sizes
+from irtool.analysis.sizes import same_sizes
 from irtool.dialects import memref, tensor
 from irtool.dialects.memref.layouts import subview_type
 from irtool.dialects.shaped.rules import static_shape
 from irtool.dialects.shaped.slices import Slice
 from irtool.ir.core import Value
 from irtool.ir.fields import DYNAMIC
+from irtool.ir.sizes import extents
 from irtool.ir.types import MemRefType, Shape, Type
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical

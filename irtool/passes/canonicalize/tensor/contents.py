@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.analysis.constants.evaluation import MAX_ELEMENTS
+from irtool.analysis.constants.scalars import uniform_element
 from irtool.analysis.sizes import same_sizes
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.shaped.access import ElementAccess
@@ -36,13 +37,8 @@ def scalar(value: Value) -> Scalar:
 
 def uniform(value: Value) -> Scalar | None:
     """What all elements of the tensor `value` are."""
-    op = value.producer
-    if isinstance(op, tensor.Splat | linalg.Fill):
-        return scalar(op.operands[0])
-    attr = constant_of(value)
-    if isinstance(attr, DenseElementsAttr) and attr.is_splat:
-        return attr.element(0)
-    return None
+    element = uniform_element(value)
+    return scalar(element) if isinstance(element, Value) else element
 
 
 def padding(op: tensor.Pad) -> Scalar | None:
@@ -161,7 +157,7 @@ def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
     if isinstance(maker, tensor.Splat):
         return tensor.Splat.build(input=maker.input, result=type)
     if not isinstance(maker, linalg.Fill):
-        return dense(type, [element])
+        return dense(type, [element]) if constant_of(source) else None
     # A fill names the memory that it is meant for, unless that is an empty tensor.
     is_free = isinstance(op, tensor.Pad) or isinstance(maker.inits[0].producer, tensor.Empty)
     if not is_free or not only_user(source):

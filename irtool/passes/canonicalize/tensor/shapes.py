@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from irtool.analysis.sizes import extents, same_sizes
+from irtool.analysis.sizes import same_sizes
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.shaped.rules import follows_from
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.effects import is_effect_free
+from irtool.ir.sizes import extents
 from irtool.ir.types import INDEX, TensorType
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
