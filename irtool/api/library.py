@@ -21,7 +21,7 @@ from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
 from irtool.ir.traits import constant_of
 from irtool.ir.types import Type
-from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue
+from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue, fallback_remarks
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
 from irtool.rewrite.manager import PassManager, Pipeline
 from irtool.syntax.attrs.reader import AttributeReader, TextError
@@ -143,7 +143,7 @@ def run_passes(module: Operation, *passes: str | Pass) -> list[Diagnostic]:
     if not isinstance(module, Operation):
         raise TypeError("run_passes takes a module, as parse returns it")
     pipeline = Pipeline([step for each in passes for step in _steps(each, module)], module.name)
-    said: list[Diagnostic] = []
+    said = fallback_remarks(module)
     manager = PassManager(said.append, [VerifyEach(Timing())], remarks=True)
     with room_for_ir():
         manager.run(pipeline, module)

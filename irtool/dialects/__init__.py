@@ -6,6 +6,5 @@ _CORE = "affine arith bufferization builtin cf func linalg math memref scf tenso
 
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)
-for _name in ("ck_tile", "dma", "llvm", "stablehlo", "test", "tt", "ttg"):
+for _name in ("ck_tile", "dma", "llvm", "quidditch_snitch", "stablehlo", "test", "tt", "ttg"):
     register_dialect(_name, f"{__name__}.{_name}")
-register_dialect("quidditch_snitch", f"{__name__}.quidditch_snitch", multiplies_dimensions=True)

@@ -18,6 +18,7 @@ from irtool.driver.settings import Settings
 from irtool.ir.diagnostics import Diagnostic, IRError
 from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
+from irtool.ir.unknown import fallback_remarks
 from irtool.ir.verifier import verify
 from irtool.rewrite.manager import Hook, PassManager
 from irtool.rewrite.remarks import Report
@@ -180,6 +181,8 @@ class _Job:
                 allow_unregistered=settings.allow_unregistered,
                 implicit_module=settings.implicit_module,
             )
+        for remark in fallback_remarks(root) if settings.remarks else ():
+            self._report(remark)
         with timed("Verifier"):
             verify(root)
         if settings.verify_roundtrip:

@@ -70,10 +70,6 @@ class AffineExpr(Interned):
                 pending += (expr.lhs, expr.rhs)
         return reversed(order)
 
-    def multiplies_dimensions(self) -> bool:
-        products = (each for each in self.walk() if isinstance(each, Binary) and each.kind == "*")
-        return any(not (each.lhs.is_symbolic or each.rhs.is_symbolic) for each in products)
-
     def reduce(self, leaf: Callable[[AffineExpr], T], binary: Callable[[Kind, T, T], T]) -> T:
         """Fold the tree bottom-up, without recursion."""
         stack: list[T] = []

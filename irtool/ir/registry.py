@@ -23,8 +23,6 @@ class Dialect(NamedTuple):
     module: str
     complete: bool
     """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
-    multiplies_dimensions: bool
-    """Its compiler writes affine maps with `d0 * d1`, so a file that uses it may have them."""
 
 
 class MalformedAttribute(ValueError):
@@ -51,18 +49,8 @@ _ops: Declarations[type[Operation]] = Declarations("declaration")
 _attributes: Declarations[AttributeFactory] = Declarations("declaration")
 
 
-def register_dialect(
-    name: str, module: str, *, complete: bool = False, multiplies_dimensions: bool = False
-) -> None:
-    dialects[name] = Dialect(name, module, complete, multiplies_dimensions)
-
-
-def multiplying_prefixes() -> list[str]:
-    return [f"{each.name}." for each in dialects.values() if each.multiplies_dimensions]
-
-
-def may_multiply_dimensions(text: str) -> bool:
-    return any(prefix in text for prefix in multiplying_prefixes())
+def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
+    dialects[name] = Dialect(name, module, complete)
 
 
 def register_op(op_class: type[Operation]) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Self
 
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
+from irtool.ir.diagnostics import Diagnostic
 from irtool.ir.types import Type
 
 
@@ -29,6 +30,9 @@ SYMBOL_HEAD = r"[\w\s]*@"
 
 class UnknownOp(Operation):
     """May have any effect, end a block, and run its regions in any way or isolate them."""
+
+    fallback_reason: str | None = None
+    """Why it is unknown, if an op of its name is declared."""
 
     def remake(
         self,
@@ -116,3 +120,12 @@ class ForeignOp(UnknownOp):
 
     `while(%i = %start) cond {...} do {...}` names an argument of both regions once.
     """
+
+
+def fallback_remarks(root: Operation) -> list[Diagnostic]:
+    """A remark at each op in `root` that is declared, but does not fit its declaration."""
+    return [
+        Diagnostic("remark", f"'{op.name}' stays foreign: {op.fallback_reason}", op.origin)
+        for op in root.walk()
+        if isinstance(op, UnknownOp) and op.fallback_reason
+    ]

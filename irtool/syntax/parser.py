@@ -22,6 +22,7 @@ from irtool.syntax.scanner import Document
 _MODULE = "builtin.module"
 # The default dialect directly inside a foreign op: there, `return` may be any dialect's.
 _UNKNOWN_DIALECT = "?"
+_MAY_BE_YIELDED = "it ends the region of a foreign op, whose unwritten terminator may use it"
 
 # The position of `%name`, and how many results it names.
 ResultGroup = tuple[int, int]
@@ -62,7 +63,7 @@ class _Reader:
         self._repeats = Repeats(self.p)
         self.guesses: list[Guess] = []
         self._tentative_ops: list[Operation] | None = None
-        self._foreign_after_all: set[int] = set()
+        self._fallback_reasons: dict[int, str] = {}
         self._foreign_end = -1
         self._foreign_names: set[str] = set()
 
@@ -198,7 +199,7 @@ class _Reader:
         if op_class is None:
             self._check_foreign_name(name.partition("<")[0])
             return None
-        if p.pos in self._foreign_after_all:
+        if p.pos in self._fallback_reasons:
             return None
         must_fit = registry.is_complete(full_name)
         if must_fit and self._default_dialect != _UNKNOWN_DIALECT:
@@ -253,9 +254,11 @@ class _Reader:
             if not is_yielded and (must_fit or ends_op(p, before[0], block_end)):
                 return op
             ops.append(op)
+            reason = _MAY_BE_YIELDED if is_yielded else f"'{p.peek()[:40]}' follows its syntax"
         except IRError as error:
             if must_fit or isinstance(error, Redefinition):
                 raise
+            reason = error.diagnostic.message
         finally:
             self._tentative_ops = outer_ops
         for dropped in ops[first_op:]:
@@ -264,7 +267,7 @@ class _Reader:
         p.scopes.roll_back(scopes_mark)
         self._repeats.forget()
         p.pos, p.depth, self._default_dialect = before
-        self._foreign_after_all.add(p.pos)
+        self._fallback_reasons[p.pos] = reason
         return None
 
     def _foreign_op(self, block_end: int, groups: list[ResultGroup]) -> Operation:
@@ -272,6 +275,9 @@ class _Reader:
 
         outer_dialect, self._default_dialect = self._default_dialect, _UNKNOWN_DIALECT
         reader = ForeignOpReader(self.p, block_end, self.guesses)
+        reason = self._fallback_reasons.get(self.p.pos)
         op = reader.read(sum([count for _, count in groups]))
+        if reason:
+            op.fallback_reason = reason
         self._default_dialect, self._foreign_end = outer_dialect, self.p.pos
         return op

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from irtool.ir.core import Operation
-from irtool.ir.registry import may_multiply_dimensions, multiplying_prefixes
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.unknown import ForeignOp, UnregisteredOp
 from irtool.syntax.attrs.printer import AttributePrinter
@@ -32,20 +31,7 @@ def print_pieces(op: Operation, options: PrintOptions = _DEFAULTS) -> list[str]:
         elide_resources_above=options.elide_resources_above,
     )
     printer = _Printer(options, _choose_names(op, options), attributes)
-    pieces = attributes.finish(printer.op(op) + "\n")
-    if op.parent is None and attributes.multiplies_dimensions():
-        return [*_leave_to_multiply(pieces), *pieces]
-    return pieces
-
-
-def _leave_to_multiply(pieces: list[str]) -> list[str]:
-    """Only a file that names such a dialect can be read, and passes may have erased its ops."""
-    if any(map(may_multiply_dimensions, pieces)):
-        return []
-    return [
-        f"// Affine dimensions are multiplied here, as for {each}*\n"
-        for each in multiplying_prefixes()
-    ]
+    return attributes.finish(printer.op(op) + "\n")
 
 
 def _render(op: Operation) -> str:

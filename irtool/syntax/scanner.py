@@ -11,10 +11,9 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cached_property
 
 from irtool.ir.diagnostics import IRError
-from irtool.ir.registry import may_multiply_dimensions
 from irtool.ir.source import Origin, Source
 from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.bulk import find_constants, find_trailer
@@ -85,7 +84,7 @@ class Document(Source):
         """Grows whenever a reading depends on more than the op's tokens: on blanks, say."""
         self.end = self.tokens.index(END, max(len(self.tokens) - 2, 0))
         self.tokens += [END] * 3  # so that a reader can look ahead without checking the length
-        self.attributes = AttributeReader(cache(lambda: may_multiply_dimensions(source.text)))
+        self.attributes = AttributeReader()
 
     def check_alias_uses(self) -> None:
         """Refuse a file whose aliases are each bearable, but too many uses of them are not."""

@@ -60,10 +60,7 @@ _LINE_BITS = 32
 class Builder:
     """Holds what a chunk's text can refer to, and the spelling that it gave each opaque value."""
 
-    def __init__(
-        self, is_small_alias: Callable[[str], bool], may_multiply: Callable[[], bool]
-    ) -> None:
-        self.may_multiply = may_multiply
+    def __init__(self, is_small_alias: Callable[[str], bool]) -> None:
         self.aliases: dict[str, Type | Attribute] = {}
         self.resources = Resources()
         self.spellings: dict[Type | Attribute, str] = {}
@@ -273,8 +270,8 @@ _RULES: dict[str, Callable[[Builder, Node], Attribute]] = {
     "distinct": Builder._distinct,
     "strided": Builder._strided,
     "dense_array": Builder._dense_array,
-    "affine_map": lambda self, node: AffineMapAttr(read_map(node, self.may_multiply)),
-    "affine_set": lambda self, node: IntegerSetAttr(read_set(node, self.may_multiply)),
+    "affine_map": lambda self, node: AffineMapAttr(read_map(node)),
+    "affine_set": lambda self, node: IntegerSetAttr(read_set(node)),
     "unknown_location": lambda *_: UNKNOWN_LOC,
     "location_alias": Builder._location_alias,
     "name_location": Builder._name_location,

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 from irtool.ir.affine import AffineExpr, AffineMap, IntegerSet
 from irtool.ir.attributes import (
     UNIT,
-    AffineMapAttr,
     Attribute,
     DistinctAttr,
-    IntegerSetAttr,
     OpaqueAttr,
 )
 from irtool.ir.elements import DenseElementsAttr, DenseStringsAttr, Resource
@@ -89,7 +87,6 @@ class AttributePrinter:
         self, expr: AffineExpr, dim_names: Sequence[str], symbol_names: Sequence[str]
     ) -> str:
         """The names are written as given, so a symbol's should include its `symbol(...)`."""
-        self._file.exprs.add(expr)
         return spell_expr(expr, dim_names, symbol_names)
 
     def unvisited(self, attr: Attribute) -> str:
@@ -111,10 +108,6 @@ class AttributePrinter:
         """The file, in pieces: alias definitions, `body`, deferred locations and resources."""
         return self._file.finish(body)
 
-    def multiplies_dimensions(self) -> bool:
-        """Whether something printed has a product such as `d0 * d1`."""
-        return any(expr.multiplies_dimensions() for expr in self._file.exprs)
-
 
 class _File(BuiltinPrinter):
     """Spells each value once, with placeholders for what depends on the rest of the file."""
@@ -124,7 +117,6 @@ class _File(BuiltinPrinter):
         self.keeps_all_resources = False
         self.elide_resources_above: int | None = None
         self.placeholders = Placeholders()
-        self.exprs: set[AffineExpr] = set()
         self._local_scope = local_scope
         self._input_aliases = reader.aliases if reader else {}
         self._input_distinct = reader.distinct if reader else {}
@@ -159,10 +151,6 @@ class _File(BuiltinPrinter):
             stem = None if self._local_scope else alias_stem(value)
             found = self._printed[value, form] = Printed(value, text, self._parts, stem)
             self._parts = outer
-            if isinstance(value, AffineMapAttr):
-                self.exprs.update(value.value.results)
-            elif isinstance(value, IntegerSetAttr):
-                self.exprs.update(value.value.constraints)
             # An alias includes the attribute's type, so it cannot stand in where that is left out.
             loses_type = form == "bare" and isinstance(value, OpaqueAttr) and value.type is not NONE
             input_name = None if loses_type else self._opaque_names.get(value)

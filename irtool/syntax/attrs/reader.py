@@ -35,11 +35,9 @@ class _Extent(NamedTuple):
 class AttributeReader:
     """Each method takes the whole text of one entity, and raises TextError if it is bad."""
 
-    def __init__(self, may_multiply_dimensions: Callable[[], bool] = bool) -> None:
+    def __init__(self) -> None:
         self._extents: dict[str, _Extent] = {}
-        self._builder = Builder(
-            lambda name: self._extents[name].length < _SMALL_ALIAS, may_multiply_dimensions
-        )
+        self._builder = Builder(lambda name: self._extents[name].length < _SMALL_ALIAS)
         self.aliases = self._builder.aliases
         self.resources = self._builder.resources
         self.spellings = self._builder.spellings
@@ -86,9 +84,7 @@ class AttributeReader:
     def affine_exprs(self, text: str) -> Subscripts:
         """`%i + 1, symbol(%n)` as expressions, their dimensions' names, and their symbols'."""
         if text not in self._subscripts:
-            self._subscripts[text] = self._read(
-                text, "subscripts", lambda node: read_subscripts(node, self._builder.may_multiply)
-            )[0]
+            self._subscripts[text] = self._read(text, "subscripts", read_subscripts)[0]
         return self._subscripts[text]
 
     def define_alias(self, name: str, text: str) -> None:

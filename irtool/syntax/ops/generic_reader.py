@@ -40,6 +40,7 @@ class GenericReader:
         operands = [p.scopes.use(use.position, t) for use, t in zip(uses, inputs, strict=True)]
         origin = (p.document, position)
         op: Operation | None = None
+        reason = None
         if op_class is not None:
             try:
                 attrs = self._merged(op_class, properties, discardable, position)
@@ -48,14 +49,16 @@ class GenericReader:
                 if is_partial:
                     check_layout(op)
                 return op
-            except IRError:
+            except IRError as error:
                 # Another version of a dialect that is only partly known may have such an op.
                 if not is_partial:
                     raise
+                reason = error.diagnostic.message
                 if op is not None:
                     op.set_operands(())
         op = UnregisteredOp(operands, results, _entries(discardable), regions, successors)
         op.name, op.properties, op.origin = name, properties, origin
+        op.fallback_reason = reason
         return op
 
     def _name(self) -> tuple[str, type[Operation] | None, bool]:

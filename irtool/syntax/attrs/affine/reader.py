@@ -15,25 +15,24 @@ _Lookup = Callable[[Node | Token], AffineExpr]
 Subscripts = tuple[tuple[AffineExpr, ...], tuple[str, ...], tuple[str, ...]]
 
 
-def read_map(node: Node, may_multiply: Callable[[], bool] = bool) -> AffineMap:
-    """`may_multiply` is asked whether a product of two dimensions is allowed."""
+def read_map(node: Node) -> AffineMap:
     dims, symbols, lookup = _declare(*node.children[:2])
-    results = [_expression(result, lookup, may_multiply) for result in node.children[2].children]
+    results = [_expression(result, lookup) for result in node.children[2].children]
     return AffineMap(dims, symbols, results)
 
 
-def read_set(node: Node, may_multiply: Callable[[], bool]) -> IntegerSet:
+def read_set(node: Node) -> IntegerSet:
     dims, symbols, lookup = _declare(*node.children[:2])
     constraints, is_equality = [], []
     for constraint in node.children[2].children:
         left, comparison, right = constraint.children
-        lhs, rhs = (_expression(side, lookup, may_multiply) for side in (left, right))
+        lhs, rhs = (_expression(side, lookup) for side in (left, right))
         constraints.append(rhs - lhs if comparison[0] == "<" else lhs - rhs)
         is_equality.append(comparison[0] == "=")
     return IntegerSet(dims, symbols, constraints or [Constant(0)], is_equality or [True])
 
 
-def read_subscripts(node: Node, may_multiply: Callable[[], bool]) -> Subscripts:
+def read_subscripts(node: Node) -> Subscripts:
     """Expressions over values, then the values that are dimensions and those that are symbols."""
     dims: list[str] = []
     symbols: list[str] = []
@@ -49,7 +48,7 @@ def read_subscripts(node: Node, may_multiply: Callable[[], bool]) -> Subscripts:
             (symbols if word else dims).append(name)
         return known[name]
 
-    exprs = tuple([_expression(child, lookup, may_multiply) for child in node.children])
+    exprs = tuple([_expression(child, lookup) for child in node.children])
     return exprs, tuple(dims), tuple(symbols)
 
 
@@ -72,9 +71,7 @@ def _declare(dims: Node, symbols: Node | None) -> tuple[int, int, _Lookup]:
     return len(dims.children), len(symbol_names), lookup
 
 
-def _expression(
-    node: Node | Token, lookup: _Lookup, may_multiply: Callable[[], bool] = bool
-) -> AffineExpr:
+def _expression(node: Node | Token, lookup: _Lookup) -> AffineExpr:
     negations = 0
     while isinstance(node, Node) and node.data == "negation":
         node = node.children[1]
@@ -84,22 +81,19 @@ def _expression(
     elif isinstance(node, Token) or node.data == "symbol_value":
         expr = lookup(node)
     else:
-        expr = _expression(node.children[0], lookup, may_multiply)
+        expr = _expression(node.children[0], lookup)
         for operator, operand in zip(node.children[1::2], node.children[2::2], strict=True):
-            expr = _apply(operator, expr, _expression(operand, lookup, may_multiply), may_multiply)
+            expr = _apply(operator, expr, _expression(operand, lookup))
     for _ in range(negations):
         expr = -expr
     return expr
 
 
-def _apply(
-    operator: Token, lhs: AffineExpr, rhs: AffineExpr, may_multiply: Callable[[], bool]
-) -> AffineExpr:
+def _apply(operator: Token, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     kind = operator.value
     if kind == "-":
         return lhs - rhs
-    if kind == "*" and not (lhs.is_symbolic or rhs.is_symbolic or may_multiply()):
-        raise error_at(operator, "not affine: both factors of this product name a dimension")
+    # Unlike MLIR, this takes `d0 * d1`, which Quidditch writes.
     if kind.isalpha() and not rhs.is_symbolic:
         raise error_at(operator, f"not affine: the right side of '{kind}' names a dimension")
     return lhs.combine(kind, rhs)

@@ -280,7 +280,7 @@ func.func @f(%n: index, %x: f32, %a: memref<8xf32>) {
 
 func.func @f(%n: index, %x: f32, %a: memref<8xf32>) {
   // expected-error @below {{not affine}}
-  %0 = affine.load %a[%n * %n] : memref<8xf32>
+  %0 = affine.load %a[%n mod %n] : memref<8xf32>
   return
 }
 
