@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import gcd
 from typing import NamedTuple
 
-from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
+from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, divisor_of, interval_of
 from irtool.ir.types import INDEX, bit_width
 
 _MAX_TERMS = 8
@@ -30,22 +31,27 @@ class Known(NamedTuple):
 
 
 class _Quotient(Atom):
-    """`divisor` times this is `multiple`, modulo 2 ** `width`."""
+    """`by` times this is `multiple`, modulo 2 ** `width`."""
 
-    __slots__ = ("divisor", "multiple", "width")
+    __slots__ = ("by", "multiple", "width")
 
-    def __init__(self, interval: Interval, divisor: int, multiple: Form, width: int) -> None:
+    def __init__(self, interval: Interval, by: int, multiple: Form, width: int) -> None:
         super().__init__(interval)
-        self.divisor, self.multiple, self.width = divisor, multiple, width
+        self.by, self.multiple, self.width = by, multiple, width
 
 
 def exactly(value: int) -> Known:
     return Known(Interval(value, value), value)
 
 
-def somewhere_in(interval: Interval) -> Known:
-    point = interval.point
-    return Known(interval, Linear({Atom(interval): 1})) if point is None else exactly(point)
+def somewhere_in(interval: Interval, divisor: int = 1) -> Known:
+    """Some multiple of `divisor` in `interval`."""
+    if divisor > 1:
+        low, high = interval
+        interval = interval.meet(Interval(low + -low % divisor, high - high % divisor))
+    if interval.point is not None:
+        return exactly(interval.point)
+    return Known(interval, Linear({Atom(interval, divisor or 1): 1}))
 
 
 class Integers:
@@ -57,6 +63,15 @@ class Integers:
 
     def unknown(self) -> Known:
         return somewhere_in(self.all)
+
+    def divisor(self, a: Known) -> int:
+        """`a` is a multiple of this. Only the powers of two survive a wrap-around."""
+        divisor = divisor_of(a.form)
+        return divisor if interval_of(a.form).within(self.all) else gcd(divisor, 1 << self.width)
+
+    def either(self, a: Known, b: Known, interval: Interval) -> Known:
+        """One of the two, which is known to lie in `interval`."""
+        return somewhere_in(interval, gcd(self.divisor(a), self.divisor(b)))
 
     def wrap(self, interval: Interval, form: Form | None = None) -> Known:
         """The result of an operation, from what it would be with unlimited bits."""
@@ -93,8 +108,8 @@ class Integers:
         return self.wrap(Interval.around(*[x * y for x in a.interval for y in b.interval]), form)
 
     def _undo_division(self, atom: Atom, factor: int) -> Form | None:
-        if isinstance(atom, _Quotient) and atom.width >= self.width and factor % atom.divisor == 0:
-            return atom.multiple * (factor // atom.divisor)
+        if isinstance(atom, _Quotient) and atom.width >= self.width and factor % atom.by == 0:
+            return atom.multiple * (factor // atom.by)
         return None
 
     def floor_divide(self, a: Known, b: Known) -> Known:
@@ -134,12 +149,12 @@ class Integers:
     def minimum(self, a: Known, b: Known) -> Known:
         if a.interval.high <= b.interval.low or b.interval.high <= a.interval.low:
             return a if a.interval.high <= b.interval.low else b
-        return somewhere_in(Interval(*map(min, a.interval, b.interval)))
+        return self.either(a, b, Interval(*map(min, a.interval, b.interval)))
 
     def maximum(self, a: Known, b: Known) -> Known:
         if a.interval.high <= b.interval.low or b.interval.high <= a.interval.low:
             return b if a.interval.high <= b.interval.low else a
-        return somewhere_in(Interval(*map(max, a.interval, b.interval)))
+        return self.either(a, b, Interval(*map(max, a.interval, b.interval)))
 
     def unsigned_minimum(self, a: Known, b: Known) -> Known:
         limits = [high for (low, high), _ in (a, b) if low >= 0]

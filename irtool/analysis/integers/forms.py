@@ -21,13 +21,13 @@ class Facts(NamedTuple):
 class _Term(Atom):
     """An operand, or an operation that is not linear."""
 
-    __slots__ = ("divisor", "kind", "operands")
+    __slots__ = ("kind", "operands")
 
     def __init__(
         self, facts: Facts, kind: Kind | AffineExpr, operands: tuple[Form, ...] = ()
     ) -> None:
-        super().__init__(facts.interval)
-        self.divisor, self.kind, self.operands = facts.divisor, kind, operands
+        super().__init__(*facts)
+        self.kind, self.operands = kind, operands
 
 
 def _parts(form: Form) -> tuple[list[tuple[_Term, int]], int]:
@@ -52,12 +52,6 @@ def _common_factor(form: Form) -> int:
 def _divided(form: Form, by: int) -> Form:
     terms, constant = _parts(form)
     return _sum([(term, factor // by) for term, factor in terms], constant // by)
-
-
-def divisor_of(form: Form) -> int:
-    """The value of `form` is a multiple of this."""
-    terms, constant = _parts(form)
-    return gcd(constant, *(factor * term.divisor for term, factor in terms))
 
 
 class Forms:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import gcd
 from typing import NamedTuple
 
 
@@ -35,12 +36,13 @@ class Interval(NamedTuple):
 
 
 class Atom:
-    """An unknown integer. Two atoms are the same number only if they are the same object."""
+    """An unknown multiple of `divisor`. Two atoms are one number only if they are one object."""
 
-    __slots__ = ("interval",)
+    __slots__ = ("divisor", "interval")
 
-    def __init__(self, interval: Interval) -> None:
+    def __init__(self, interval: Interval, divisor: int = 1) -> None:
         self.interval = interval
+        self.divisor = divisor
 
 
 class Linear:
@@ -92,6 +94,19 @@ class Linear:
 
 
 Form = int | Linear
+
+
+def terms_of(form: Form) -> dict[Atom, int]:
+    return {} if isinstance(form, int) else form.terms
+
+
+def constant_of(form: Form) -> int:
+    return form if isinstance(form, int) else form.constant
+
+
+def divisor_of(form: Form) -> int:
+    """The value of `form` is a multiple of this, which is 0 only for the number 0."""
+    return gcd(constant_of(form), *(factor * a.divisor for a, factor in terms_of(form).items()))
 
 
 def interval_of(form: Form) -> Interval:

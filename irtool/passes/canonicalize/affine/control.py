@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.analysis.integers.forms import divisor_of
-from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
+from irtool.analysis.integers.linear import Form, Interval, Linear, divisor_of, interval_of
 from irtool.dialects import affine
 from irtool.ir.affine import AffineMap, IntegerSet
 from irtool.ir.attributes import IntegerSetAttr

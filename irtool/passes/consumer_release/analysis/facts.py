@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from itertools import count
 
+from irtool.analysis.integers.linear import Atom, Form, Linear
 from irtool.dialects import arith
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import constant_int
 from irtool.passes.consumer_release.analysis import counters
-from irtool.passes.consumer_release.analysis.counters import Count, Unknown, between
+from irtool.passes.consumer_release.analysis.counters import between
 from irtool.passes.consumer_release.analysis.flow import is_opaque
 from irtool.passes.consumer_release.analysis.ops import Role, leading_dimensions, role_of
 from irtool.passes.consumer_release.analysis.slices import Slice, handed_to, is_integer_op
@@ -20,7 +21,7 @@ WHOLE, SOMEWHERE = -1, -2
 
 Places = frozenset[tuple[Value, int]]
 """The roots and slots that a memdesc may be."""
-Held = Count | Places
+Held = Form | Places
 Key = Value | Operation
 """A loop stands for the number of iterations that it has done."""
 
@@ -35,21 +36,21 @@ class Facts:
     def binding(self, pairs: Iterable[tuple[Key, Held]]) -> Facts:
         return Facts(self._kernel, {**self.held, **dict(pairs)})
 
-    def substitute(self, replace: Callable[[Unknown], Count | None]) -> Facts:
+    def substitute(self, unknown: Atom, case: Form) -> Facts:
         return self.binding(
-            (key, held.substitute(replace))
+            (key, held + (case - Linear({unknown: 1})) * held.terms[unknown])
             for key, held in self.held.items()
-            if isinstance(held, Count) and held.terms
+            if isinstance(held, Linear) and unknown in held.terms
         )
 
     def get(self, value: Value) -> Held:
         if (number := constant_int(value)) is not None:
-            return Count(number)
+            return number
         return self.held.get(self._kernel.flow.first_twin(value), frozenset())
 
-    def number(self, value: Value) -> Count:
+    def number(self, value: Value) -> Form:
         held = self.get(value)
-        if isinstance(held, Count):
+        if isinstance(held, Form):
             return held
         # Asked again after a split, the same value must be the same unknown.
         fresh = self.held[self._kernel.flow.first_twin(value)] = between()
@@ -57,7 +58,7 @@ class Facts:
 
     def places(self, value: Value) -> Places:
         held = self.get(value)
-        return frozenset() if isinstance(held, Count) else held
+        return frozenset() if isinstance(held, Form) else held
 
     def slots(self, step: Step) -> list[int]:
         """The slots that `step` may act on; none if a predicate is false."""
@@ -101,7 +102,7 @@ class Facts:
 
     def _unused_slot(self, aref: Value) -> int:
         """An aref's slots are told apart by the enter that gave them, so any free number serves."""
-        sets = [held for held in self.held.values() if not isinstance(held, Count)]
+        sets = [held for held in self.held.values() if not isinstance(held, Form)]
         return next(slot for slot in count() if not any((aref, slot) in each for each in sets))
 
     def aliases(self, op: Operation) -> Places:
@@ -115,12 +116,14 @@ class Facts:
 
 def identity_of(held: dict[Key, Held]) -> Hashable:
     """Equal for states that differ only in the names of their unknowns."""
-    names: dict[Unknown, int] = {}
+    names: dict[Atom, int] = {}
     parts: list[tuple[Key, Hashable]] = []
     for key in sorted(held, key=id):
         value: Hashable = held[key]
-        if isinstance(value, Count) and value.terms:
-            named = [(names.setdefault(u, len(names)), u[1:], factor) for u, factor in value.terms]
+        if isinstance(value, Linear):
+            named = [
+                (names.setdefault(u, len(names)), u.interval, k) for u, k in value.terms.items()
+            ]
             value = (value.constant, frozenset(named))
         parts.append((key, value))
     return tuple(parts)

@@ -10,11 +10,12 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from functools import partial
 from typing import Generic, TypeVar
 
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import scf
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import constant_int
 from irtool.passes.consumer_release.analysis import counters
-from irtool.passes.consumer_release.analysis.counters import ZERO, Count, Split, between
+from irtool.passes.consumer_release.analysis.counters import Split, between
 from irtool.passes.consumer_release.analysis.facts import WHOLE, Facts, Held, Key, identity_of
 from irtool.passes.consumer_release.analysis.flow import handed_in
 from irtool.passes.consumer_release.analysis.ops import Role, role_of
@@ -95,7 +96,7 @@ class Paths(Generic[Mark]):
             try:
                 answer = ask(facts)
             except Split as split:
-                pending += [facts.substitute({split.unknown: case}.get) for case in split.cases]
+                pending += [facts.substitute(split.unknown, case) for case in split.cases]
             else:
                 yield facts, answer
 
@@ -220,7 +221,7 @@ class Paths(Generic[Mark]):
         for facts, marks in states:
             held = {key: old for key, old in facts.held.items() if key not in stale}
             for key in counted:
-                if isinstance(old := held.get(key), Count):
+                if isinstance(old := held.get(key), Form):
                     held[key] = widen(old)
             tops.append((Facts(self._kernel, held), marks))
         return tops
@@ -232,7 +233,7 @@ class Paths(Generic[Mark]):
             constant_int(bound) is not None for bound in loop.operands[:3]
         )
         states = self._hand_over(states, loop.initial_values, loop.iter_args)
-        states = [(facts.binding([(loop, ZERO)]), marks) for facts, marks in states]
+        states = [(facts.binding([(loop, 0)]), marks) for facts, marks in states]
         ends: list[State[Mark]] = []
         while states := self._pool(
             seen, self._without_inner_counts(loop, states, loop.iter_args), start
@@ -245,7 +246,7 @@ class Paths(Generic[Mark]):
             ends += self._hand_over(done, loop.iter_args, loop.results)
             states = self._run_yielding(loop.body, states, loop.iter_args)
             for facts, _ in states:
-                facts.held[loop] = _iteration(loop, facts).plus(Count(1)) if counts else Count(1)
+                facts.held[loop] = _iteration(loop, facts) + 1 if counts else 1
         for facts, _ in ends:
             del facts.held[loop]
         return ends
@@ -271,25 +272,25 @@ def _holds(condition: Value, facts: Facts) -> bool:
 
 
 def _equals(selector: Value, case: int, facts: Facts) -> bool | None:
-    return counters.compare("eq", facts.number(selector), Count(case))
+    return counters.compare("eq", facts.number(selector), case)
 
 
-def _iteration(loop: scf.For, facts: Facts) -> Count:
+def _iteration(loop: scf.For, facts: Facts) -> Form:
     iteration = facts.held[loop]
-    assert isinstance(iteration, Count)
+    assert isinstance(iteration, Form)
     return iteration
 
 
-def _induction(loop: scf.For, facts: Facts) -> Count:
+def _induction(loop: scf.For, facts: Facts) -> Form:
     first, step = facts.number(loop.lower_bound), facts.number(loop.step)
     iteration = _iteration(loop, facts)
-    if step.terms and iteration != ZERO:
-        return first.plus(between(1))
-    return first.plus(iteration, step.constant)
+    if isinstance(step, int):
+        return first + iteration * step
+    return first if iteration == 0 else first + between(1)
 
 
 def _goes_on(loop: scf.For, counts: bool, facts: Facts) -> bool | None:
-    if not counts and _iteration(loop, facts) != ZERO:
+    if not counts and _iteration(loop, facts) != 0:
         return None
     current, end = facts.number(loop.induction_var), facts.number(loop.upper_bound)
     return counters.compare("ult" if loop.unsigned else "slt", current, end)
