@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
-from irtool.dialects import arith, llvm
+from irtool.dialects import llvm
+from irtool.dialects.scalar_bodies import scalar_body
 from irtool.export.spelling import Known, Untranslatable
 from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -16,42 +17,6 @@ _BLANKS: dict[type[Operation], Known] = {
     llvm.Undef: "undef",
     llvm.Poison: "poison",
     llvm.Zero: "zero",
-}
-# Where one of these has no result, it is undefined or gives poison.
-_PARTIAL: dict[type[Operation], type[Operation]] = {
-    llvm.SDiv: arith.DivSI,
-    llvm.UDiv: arith.DivUI,
-    llvm.SRem: arith.RemSI,
-    llvm.URem: arith.RemUI,
-    llvm.Shl: arith.ShLI,
-    llvm.AShr: arith.ShRSI,
-    llvm.LShr: arith.ShRUI,
-    llvm.FPToSI: arith.FPToSI,
-    llvm.FPToUI: arith.FPToUI,
-}
-_TWINS: dict[type[Operation], type[Operation]] = {
-    **_PARTIAL,
-    llvm.Add: arith.AddI,
-    llvm.Sub: arith.SubI,
-    llvm.Mul: arith.MulI,
-    llvm.And: arith.AndI,
-    llvm.Or: arith.OrI,
-    llvm.XOr: arith.XOrI,
-    llvm.FAdd: arith.AddF,
-    llvm.FSub: arith.SubF,
-    llvm.FMul: arith.MulF,
-    llvm.FDiv: arith.DivF,
-    llvm.FRem: arith.RemF,
-    llvm.FNeg: arith.NegF,
-    llvm.ICmp: arith.CmpI,
-    llvm.FCmp: arith.CmpF,
-    llvm.Trunc: arith.TruncI,
-    llvm.ZExt: arith.ExtUI,
-    llvm.SExt: arith.ExtSI,
-    llvm.FPTrunc: arith.TruncF,
-    llvm.FPExt: arith.ExtF,
-    llvm.SIToFP: arith.SIToFP,
-    llvm.UIToFP: arith.UIToFP,
 }
 
 
@@ -73,7 +38,7 @@ def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
         if isinstance(condition, IntegerAttr):
             return operands[1 if condition.value else 2]
         return "poison" if condition == "poison" else None
-    if type(op) not in _TWINS and not isinstance(op, llvm.Bitcast):
+    if not isinstance(op, llvm.LikeArith | llvm.Bitcast):
         return None
     if "poison" in operands:
         return "poison"
@@ -82,10 +47,7 @@ def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
 
 
 def _literal(op: llvm.Constant) -> Known:
-    value, type = op.value, op.result.type
-    if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
-        return IntegerAttr(value.value, type)
-    if isinstance(value, FloatAttr) and value.type is type:
+    if isinstance(value := op.constant, IntegerAttr | FloatAttr):
         return value
     raise Untranslatable("must hold an integer, or a float of its own type, to become LLVM IR")
 
@@ -121,9 +83,14 @@ def _computed(op: Operation, numbers: Sequence[IntegerAttr | FloatAttr]) -> Know
     if isinstance(op, llvm.Bitcast):
         bits = first.bits if isinstance(first, FloatAttr) else first.unsigned
         return _of_bits(bits, op.result.type)
-    attrs = {"predicate": op.attrs["predicate"]} if isinstance(op, llvm.Comparison) else {}
-    twin = _TWINS[type(op)]([Value(each.type) for each in numbers], op.result_types, attrs)
-    [result] = evaluate_scalars(twin, numbers) or [None]
+    # LLVM's builder folds without regard to flags.
+    attrs = dict(op.definition.stored_defaults)
+    if isinstance(op, llvm.Comparison):
+        attrs["predicate"] = op.attrs["predicate"]
+    plain = type(op)([Value(each.type) for each in numbers], op.result_types, attrs)
+    [result] = evaluate_scalars(plain, numbers) or [None]
     if isinstance(result, IntegerAttr | FloatAttr):
         return result
-    return "poison" if type(op) in _PARTIAL else None
+    # Where one of these has no result, it is undefined or gives poison.
+    is_partial = isinstance(op, llvm.IntBinary | llvm.FPToSI | llvm.FPToUI)
+    return "poison" if is_partial and scalar_body(plain) else None

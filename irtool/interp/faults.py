@@ -12,14 +12,12 @@ class Fault(IRError):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.op: Operation | None = None
+        self._complaint = message
 
     def blame(self, op: Operation) -> None:
         if self.op is None:
             self.op = op
-            notes, self.diagnostic = (
-                self.diagnostic.notes,
-                op.error(self.diagnostic.message).diagnostic,
-            )
+            notes, self.diagnostic = self.diagnostic.notes, op.error(self._complaint).diagnostic
             self.diagnostic.notes = notes
 
 

@@ -224,6 +224,19 @@ class Machine:
                 self._stack.pop().release("went out of scope")
         return outcome if isinstance(outcome, list) else []
 
+    def run_for(self, op: Operation, region: Region, args: Sequence[Any]) -> list[Any]:
+        """Run a region that is not part of the program, but says what `op` means."""
+        self._callers.append(self.values)
+        self.values = {}
+        try:
+            return self.run(region, args)
+        except Fault as fault:
+            fault.op = None
+            fault.blame(op)
+            raise
+        finally:
+            self.values = self._callers.pop()
+
     def run_ops(self, block: Block, ops: frozenset[Operation]) -> None:
         """Run only these ops of a block."""
         self.entered.add(block)

@@ -17,7 +17,7 @@ class Semantics(NamedTuple):
     lanewise: bool
 
 
-SEMANTICS: OpTable[Semantics] = OpTable("meaning", "irtool.interp.dialects")
+SEMANTICS: OpTable[Semantics] = OpTable("meaning", "irtool.interp.dialects", "irtool.interp.bodies")
 
 
 def semantics(*keys: Key, lanewise: bool = False) -> Callable[[RunT], RunT]:

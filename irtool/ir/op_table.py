@@ -28,15 +28,19 @@ class OpTable(Generic[T]):
 
     A plugin's entry wins over a built-in one, whichever loads first. Among the rest a name comes
     before a class, and a class before its bases. The built-in entries of dialect `d` are in the
-    module `package.d`, which loads when the first op of that dialect is looked up.
+    module `package.d`, which loads when the first op of that dialect is looked up. Those for
+    traits are in the module `for_traits`, which loads when an op first has no other entry.
     """
 
     tables: ClassVar[list[OpTable[Any]]] = []
 
-    def __init__(self, what: str, package: str | None = None) -> None:
+    def __init__(
+        self, what: str, package: str | None = None, for_traits: str | None = None
+    ) -> None:
         self.tables.append(self)
         self.what = what
         self._package = package
+        self._for_traits = for_traits
         self._has_module: dict[str, bool] = {}
         self._plugins: dict[Key, list[T]] = {}
         self._built_ins: dict[Key, list[T]] = {}
@@ -89,6 +93,10 @@ class OpTable(Generic[T]):
             keys: list[Key] = [name, *bases]
             levels = self._plugins, self._built_ins
             entries = [entry for level in levels for key in keys for entry in level.get(key, ())]
+            if not entries and self._for_traits:
+                module, self._for_traits = self._for_traits, None
+                import_module(module)
+                return self.all(op)
             self._found[query] = entries
         return entries
 

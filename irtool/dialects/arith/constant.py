@@ -22,6 +22,7 @@ from irtool.ir.types import (
     VectorType,
     element_of,
 )
+from irtool.rewrite.constants import materializes_constants
 
 if TYPE_CHECKING:
     from irtool.rewrite import Builder
@@ -81,6 +82,12 @@ class Constant(ConstantLike, name="arith.constant"):
         is_splat = isinstance(value, DenseElementsAttr) and value.is_splat
         if isinstance(type, VectorType) and type.scalable and not is_splat:
             raise self.error("needs one value for all elements of a scalable vector")
+
+
+@materializes_constants("arith")
+def _materialize(value: Attribute, type: Type) -> Constant | None:
+    has_sign = isinstance(type, IntegerType) and type.sign
+    return Constant.of(value) if _LITERAL.accepts(value) and not has_sign else None
 
 
 def index_value(build: Builder, entry: int | Value) -> Value:

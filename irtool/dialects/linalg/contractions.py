@@ -8,7 +8,8 @@ from typing import ClassVar
 from irtool.dialects.linalg.attributes import MAPS, PARALLEL, REDUCTION
 from irtool.dialects.linalg.formulas import ByFormula, maps_of, multiply_accumulate
 from irtool.dialects.linalg.named import MAPS_MEMO, Casting, Named, declare, parse_maps
-from irtool.dialects.linalg.scalars import BodyBuilder, scalar_op_name
+from irtool.dialects.scalar_ops import scalar_op_name
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
 from irtool.ir.effects import is_effect_free
@@ -52,7 +53,7 @@ def _operands_of(function: str, value: Value) -> list[Value]:
 class NamedContraction(Contraction, ByFormula):
     """A contraction whose maps are fixed."""
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return multiply_accumulate(body)
 
 
@@ -77,7 +78,7 @@ class _GivenMaps(Contraction, Casting):
     input_count = 2
     spelled = ("indexing_maps", MAPS_MEMO)
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return multiply_accumulate(body, self.casts_unsigned)
 
     def check_own_shapes(self) -> None:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from irtool.dialects.linalg.formulas import ByFormula, maps_of, multiply_accumulate, window_loops
 from irtool.dialects.linalg.named import declare
-from irtool.dialects.linalg.scalars import BodyBuilder
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineMap
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Value
@@ -62,7 +62,7 @@ class Windowed(ByFormula):
 class Convolution(Windowed):
     """Its inputs are an image, a filter and, if it is quantized, the zero point of each."""
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return multiply_accumulate(body)
 
 
@@ -71,7 +71,7 @@ class Pooling(Windowed):
 
     function: ClassVar[str]
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         element, _, total = body.args
         unsigned = self.function.endswith("_unsigned")
         return body.apply(self.function, total, body.cast(element, total.type, unsigned))

@@ -15,9 +15,9 @@ from irtool.dialects.linalg.named import (
     declare,
     parse_maps,
 )
-from irtool.dialects.linalg.scalars import BodyBuilder
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineMap
-from irtool.ir.attributes import FloatAttr, IntegerAttr
+from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.fields import Attr
 from irtool.ir.types import F64, I32, I64, INDEX, Type
@@ -45,7 +45,7 @@ class Fill(_Aligned, name="linalg.fill"):
     def value(self) -> Value:
         return self.operands[0]
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return body.args[0]
 
     def verify_signature(self) -> None:
@@ -59,7 +59,7 @@ class Copy(_Aligned, Casting, name="linalg.copy"):
 
     input_count = 1
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         source, target = body.args
         return body.cast(source, target.type, self.casts_unsigned)
 
@@ -73,7 +73,7 @@ class NamedElementwise(_Aligned):
     def input_count(self) -> int:
         return ARITIES[self.function]
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return body.apply(self.function, *body.args[:-1])
 
 
@@ -127,7 +127,7 @@ class Elementwise(Named, name="linalg.elementwise"):
     def iterator_types(self) -> Sequence[str]:
         return (PARALLEL,) * self.inits[0].type.rank
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return body.apply(self.kind, *body.args[:-1])
 
     @classmethod
@@ -159,11 +159,11 @@ class FillRng2D(RemembersMaps, name="linalg.fill_rng_2d"):
     def indexing_maps(self) -> Sequence[AffineMap]:
         return (projection(2, ()),) * 3 + (AffineMap.identity(2),)
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         low, high, seed, element = body.args
 
         def number(value: int, type: Type) -> Value:
-            return body.cast(body.constant(IntegerAttr(value, I64)), type)
+            return body.cast(body.constant(value, I64), type)
 
         def position(loop: int) -> Value:
             index = body.op("linalg.index", [], INDEX, {"dim": IntegerAttr(loop, I64)})
@@ -178,5 +178,5 @@ class FillRng2D(RemembersMaps, name="linalg.fill_rng_2d"):
             state = body.apply("add", state, number(12345, I32))
         draw = body.apply("add", half_range, body.cast(state, F64))
         width = body.apply("sub", high, low)
-        step = body.apply("mul", width, body.constant(FloatAttr.of(2.3283064e-10, F64)))
+        step = body.apply("mul", width, body.constant(2.3283064e-10, F64))
         return body.cast(body.apply("add", body.apply("mul", draw, step), low), element.type)

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from irtool.dialects.linalg.named import RemembersMaps
-from irtool.dialects.linalg.scalars import BodyBuilder
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
 from irtool.ir.core import Value
 
@@ -50,7 +50,7 @@ class ByFormula(RemembersMaps):
         return maps_of(self.formula)
 
 
-def multiply_accumulate(body: BodyBuilder, unsigned: bool = False) -> Value:
+def multiply_accumulate(body: Scalars, unsigned: bool = False) -> Value:
     """`init + lhs * rhs`. Two more inputs are zero points, which are subtracted first."""
     lhs, rhs, *zero_points, total = body.args
     factors = []

@@ -13,8 +13,8 @@ from irtool.dialects.linalg.operand_syntax import (
     print_integers,
     print_operands,
 )
-from irtool.dialects.linalg.scalars import BodyBuilder
-from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, Structured
+from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, Structured, Yield
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineMap
 from irtool.ir.attributes import Attribute, EnumAttr
 from irtool.ir.constraints import RANKED_TENSOR
@@ -68,9 +68,9 @@ class _Abbreviable(Structured, CustomSyntax):
         if not state.types[inits]:
             raise state.error("needs an init")
         types = scalar_types([*state.types["inputs"], *state.types[inits]])
-        body = BodyBuilder(types, state.origin)
+        body = Scalars(types, state.origin)
         name, attrs = payload
-        body.finish(body.op(name, cls.payload_operands(body.args), types[-1], attrs))
+        body.insert(Yield([body.op(name, cls.payload_operands(body.args), types[-1], attrs)]))
         state.regions["body"] = [Region([body.block])]
 
     @property

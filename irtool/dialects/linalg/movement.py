@@ -15,8 +15,8 @@ from irtool.dialects.linalg.operand_syntax import (
     print_integers,
     print_operands,
 )
-from irtool.dialects.linalg.scalars import BodyBuilder
 from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF
+from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineMap
 from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.core import Value
@@ -51,7 +51,7 @@ class _Movement(ImplicitBody):
     def iterator_types(self) -> Sequence[str]:
         return (PARALLEL,) * self.init.type.rank
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         return body.args[0]
 
     def verify_signature(self) -> None:

@@ -9,8 +9,9 @@ from typing import Any, ClassVar, Self
 from irtool.dialects.linalg.attributes import MAPS, TYPE_FN, case_of
 from irtool.dialects.linalg.indexing import iterators_writing, scalar_types
 from irtool.dialects.linalg.operand_syntax import parse_operands, print_operands
-from irtool.dialects.linalg.scalars import BodyBuilder, Unsupported
-from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, Structured
+from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, Structured, Yield
+from irtool.dialects.scalar_ops import Unsupported
+from irtool.dialects.scalars import Scalars
 from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Region, Value
@@ -34,7 +35,7 @@ class ImplicitBody(Structured, CustomSyntax):
     def build(cls, **fields: Any) -> Self:
         return super().build(**{"body": Region(), **fields})
 
-    def compute(self, body: BodyBuilder) -> Value:
+    def compute(self, body: Scalars) -> Value:
         """The new element of the init, from `body.args`."""
         raise NotImplementedError
 
@@ -47,14 +48,14 @@ class ImplicitBody(Structured, CustomSyntax):
         if self.regions[0].blocks:
             return
         self.check_arity()
-        body = BodyBuilder(scalar_types(self.operand_types), self.origin)
+        body = Scalars(scalar_types(self.operand_types), self.origin)
         try:
             element = self.compute(body)
         except Unsupported as error:
             raise self.error(str(error)) from None
         if element.type is not (wanted := body.args[-1].type):
             raise self.error(f"computes {element.type}, but its init holds {wanted}")
-        body.finish(element)
+        body.insert(Yield([element]))
         self.regions[0].append(body.block)
 
 

@@ -45,7 +45,7 @@ from irtool.dialects.llvm.casts import (
     ZExt,
 )
 from irtool.dialects.llvm.control import Br, CondBr, Jump, Return, Unreachable
-from irtool.dialects.llvm.families import HasFastMath, HasOverflow
+from irtool.dialects.llvm.families import HasFastMath, HasOverflow, LikeArith
 from irtool.dialects.llvm.functions import CONVENTION, LINKAGE, Call, CallAttributes, Func
 from irtool.dialects.llvm.memory import DYNAMIC_INDEX, Access, Alloca, GetElementPtr, Load, Store
 from irtool.dialects.llvm.values import Constant, ExtractValue, InsertValue, Poison, Undef, Zero
@@ -91,6 +91,7 @@ __all__ = [
     "IntToPtr",
     "Jump",
     "LShr",
+    "LikeArith",
     "Load",
     "Mul",
     "Or",

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import ClassVar
 
 from irtool.dialects.llvm.types import address_space
+from irtool.dialects.scalar_bodies import HasScalarBody
+from irtool.dialects.scalars import Scalars
 from irtool.ir.attributes import Enumeration
 from irtool.ir.constraints import Constraint
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import Kind, enum_of, integer
 from irtool.ir.types import I32, FloatType, IntegerType, OpaqueType, Type, VectorType
@@ -65,6 +68,27 @@ def flag_set(words: Mapping[str, int]) -> Kind[tuple[str, ...]]:
 
 _OVERFLOW = flag_set({"nsw": 1, "nuw": 2})
 OVERFLOW_SYNTAX = "`` custom<overflow>($overflow_flags)"
+
+
+class LikeArith(HasScalarBody):
+    """Means what the arith op `primitive` does, with the same flags."""
+
+    primitive: ClassVar[str]
+
+    def compute(self, b: Scalars, *operands: Value) -> Value:
+        fields = self.arith_fields()
+        if isinstance(self, HasOverflow):
+            from irtool.dialects.arith import OVERFLOW
+
+            fields["overflow_flags"] = OVERFLOW(*self.overflow_flags)
+        if isinstance(self, HasFastMath):
+            from irtool.dialects.arith import FASTMATH as ARITH_FASTMATH
+
+            fields["fastmath"] = ARITH_FASTMATH(*self.liberties.cases)
+        return b.results(self.primitive, *operands, to=b.result_types[0], **fields)[0]
+
+    def arith_fields(self) -> dict[str, object]:
+        return {}
 
 
 class HasFastMath(Operation):

@@ -2,25 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irtool.dialects.llvm.types import member_type, same_type
+from irtool.ir.attributes import ArrayAttr, Attribute, IntegerAttr, TypedAttr
 from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import ANY_ATTR, I64_ARRAY
-from irtool.ir.traits import Pure
-from irtool.ir.types import Type
+from irtool.ir.traits import ConstantLike, Pure
+from irtool.ir.types import IntegerType, Type
+from irtool.rewrite.builder import Builder
+from irtool.rewrite.constants import materialize_constant, materializes_constants
+from irtool.rewrite.decomposition import Decomposable
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-# Not ConstantLike: folders take a constant's type from its attribute, which may differ here.
-class Constant(Pure, name="llvm.mlir.constant"):
+class Constant(ConstantLike, Decomposable, name="llvm.mlir.constant"):
     """`value` as the result's type."""
 
     value = Attr(ANY_ATTR)
     result = Result(ANY_TYPE)
 
     syntax = "`(` $value `)` attr-dict `:` type($result)"
+
+    @property
+    def constant(self) -> Attribute:
+        value, type = self.attrs["value"], self.result.type
+        if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
+            return IntegerAttr(value.value, type)
+        # Folders take a constant's type from its attribute, so they must not see another.
+        return value if isinstance(value, TypedAttr) and value.type is type else ArrayAttr((value,))
+
+    def decompose(self, build: Builder) -> Sequence[Value] | None:
+        op = materialize_constant("arith", self.constant, self.result.type)
+        return op and build.insert(op).results
+
+
+@materializes_constants("llvm")
+def _materialize(value: Attribute, type: Type) -> Constant:
+    return Constant.build(value=value, result=type)
 
 
 class _Blank(Pure):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from irtool.dialects import arith, math
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
@@ -29,18 +28,32 @@ Kernel = Callable[..., Any]
 poison, or a list of those for several results."""
 KernelT = TypeVar("KernelT", bound=Kernel)
 
-SUMS = (arith.AddF, arith.SubF)
-_ROUNDING = (*SUMS, arith.MulF, arith.DivF, arith.RemF, arith.TruncF, math.Fma, math.Sqrt)
+Rounding = Literal["sum", "product"]
+"""How the error of a step grows when steps are reordered: with its operands, or with its result."""
+
 _LOOSE_ROUNDING = frozenset(["reassoc", "contract", "arcp", "afn"])
 
-KERNELS: OpTable[Kernel] = OpTable("kernel", "irtool.interp.dialects")
+
+class _Entry(NamedTuple):
+    kernel: Kernel
+    rounding: Rounding | None
+    divides: bool
 
 
-def elementwise(*classes: type[Operation]) -> Callable[[KernelT], KernelT]:
-    """Registers a kernel. An undefined operand gives an undefined result; fastmath is seen to."""
+KERNELS: OpTable[_Entry] = OpTable("kernel", "irtool.interp.dialects")
+
+
+def elementwise(
+    *classes: type[Operation], rounding: Rounding | None = None, divides: bool = False
+) -> Callable[[KernelT], KernelT]:
+    """Registers a kernel. An undefined operand gives an undefined result; fastmath is seen to.
+
+    With `rounding`, fastmath flags and a free order of reduction may move the result a little.
+    If the op `divides`, an undefined second operand is undefined behaviour.
+    """
 
     def register(kernel: KernelT) -> KernelT:
-        KERNELS.add(classes, kernel)
+        KERNELS.add(classes, _Entry(kernel, rounding, divides), kernel)
         semantics(*classes, lanewise=True)(_run)
         return kernel
 
@@ -55,38 +68,40 @@ def result_width(op: Operation) -> int:
     return bit_width(element_of(op.results[0].type))
 
 
-class _Prepared(NamedTuple):
-    kernel: Kernel
-    flags: frozenset[str]
-    is_shaped: bool
-    divides: bool
-
-
-def _prepare(op: Operation) -> _Prepared:
-    kernel = KERNELS.get(op)
-    assert kernel is not None
+def _prepare(op: Operation) -> tuple[_Entry, frozenset[str]]:
+    entry = KERNELS.get(op)
+    assert entry is not None
     for type in op.result_types:
         dtype_of(element_of(type))
         if isinstance(type, AnyMemRef):
             raise Unsupported("has no meaning on memrefs")
-    is_shaped = isinstance(op.results[0].type, ShapedType)
-    divides = isinstance(op, arith.Division)
-    return _Prepared(kernel, fastmath_flags(op), is_shaped, divides)
+    return entry, fastmath_flags(op)
+
+
+def common_shape(m: Machine, op: Operation) -> tuple[int, ...] | None:
+    """The shape that the shaped operands and results must all have; None if there are none."""
+    if not isinstance(op.results[0].type, ShapedType):
+        return None
+    shapes: list[tuple[int, ...]] = [
+        m[value].shape for value in op.operands if isinstance(value.type, ShapedType)
+    ]
+    for shape in shapes[1:]:
+        require_shape(shape, shapes[0], "each operand")
+    for result in op.results:
+        require_fit(shapes[0], result.type)
+    return shapes[0]
 
 
 def _run(m: Machine, op: Operation) -> Any:
-    operands = m.all(op.operands)
-    if m.program.once(_prepare, op).is_shaped:
-        shapes = [m[value].shape for value in op.operands if isinstance(value.type, ShapedType)]
-        for shape in shapes[1:]:
-            require_shape(shape, shapes[0], "each operand")
-        require_fit(shapes[0], op.results[0].type)
-    return apply(m, op, operands)
+    if isinstance(op.results[0].type, ShapedType):
+        m.program.once(_prepare, op)
+        common_shape(m, op)
+    return apply(m, op, m.all(op.operands))
 
 
 def apply(m: Machine, op: Operation, operands: Sequence[Data]) -> Any:
     """What `op` gives for these operands, which broadcast: a `Data`, or a list of them."""
-    kernel, flags, _, divides = m.program.once(_prepare, op)
+    (kernel, rounding, divides), flags = m.program.once(_prepare, op)
     arrays = [operand.array for operand in operands]
     marks = [operand.undefined for operand in operands if operand.undefined is not None]
     if arrays[0].ndim or arrays[-1].ndim:
@@ -103,7 +118,7 @@ def apply(m: Machine, op: Operation, operands: Sequence[Data]) -> Any:
     results = []
     for each in outcome if isinstance(outcome, list) else [outcome]:
         result = each if isinstance(each, Data) else Data(each)
-        loose = _loosened(m, op, flags, arrays, result.array)
+        loose = _loosened(m, op, flags, rounding, arrays, result.array)
         results.append(Data.marked(loose.array, loose.undefined, result.undefined, *marks))
     return results if isinstance(outcome, list) else results[0]
 
@@ -113,15 +128,20 @@ def _is_float(op: Operation, operand: int) -> bool:
 
 
 def _loosened(
-    m: Machine, op: Operation, flags: frozenset[str], operands: list[Array], result: Array
+    m: Machine,
+    op: Operation,
+    flags: frozenset[str],
+    rounding: Rounding | None,
+    operands: list[Array],
+    result: Array,
 ) -> Data:
     floats = [operand for number, operand in enumerate(operands) if _is_float(op, number)]
     gives_float = isinstance(element_of(op.results[0].type), FloatType)
     seen = [*floats, result] if gives_float else floats
     marks = [np.isnan(each) for each in seen if "nnan" in flags]
     marks += [np.isinf(each) for each in seen if "ninf" in flags]
-    if isinstance(op, _ROUNDING) and (flags & _LOOSE_ROUNDING or op in m.in_free_order):
-        moved = m.nondeterminism.reordered(result, floats, is_sum=isinstance(op, (*SUMS, math.Fma)))
+    if rounding and (flags & _LOOSE_ROUNDING or op in m.in_free_order):
+        moved = m.nondeterminism.reordered(result, floats, is_sum=rounding == "sum")
         result, marks = moved.array, [*marks, moved.undefined]
     if gives_float and "nsz" in flags:
         result = m.nondeterminism.either_zero(result)

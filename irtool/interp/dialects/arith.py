@@ -91,7 +91,7 @@ _DIVISIONS: dict[type, tuple[Reading, Binary]] = {
 }
 
 
-@elementwise(*_DIVISIONS)
+@elementwise(*_DIVISIONS, divides=True)
 def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     width, (read, compute) = operand_width(op), _DIVISIONS[type(op)]
     # NumPy turns a 0-d array of big integers into an int, which then mixes badly with its bools.
@@ -209,7 +209,9 @@ _FLOAT_ARITHMETIC: dict[type, Callable[..., Array]] = {
 }
 
 
-@elementwise(*_FLOAT_ARITHMETIC)
+@elementwise(arith.NegF)
+@elementwise(arith.AddF, arith.SubF, rounding="sum")
+@elementwise(arith.MulF, arith.DivF, arith.RemF, rounding="product")
 def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
     return _FLOAT_ARITHMETIC[type(op)](*operands)
 
@@ -253,7 +255,8 @@ def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
     return Data.marked(wrap(whole.astype(np.int64 if low else np.uint64), width), ~fits)
 
 
-@elementwise(arith.ExtF, arith.TruncF)
+@elementwise(arith.ExtF)
+@elementwise(arith.TruncF, rounding="product")
 def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Data:
     target = op.result_element
     result = _rounded(a, dtype_of(target), getattr(op, "rounding_mode", None))

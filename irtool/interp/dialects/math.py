@@ -85,7 +85,8 @@ def _through_doubles(function: Function, *operands: Array) -> Array:
     return round_to(function(*map(as_double, operands)), operands[0].dtype)
 
 
-@elementwise(*_EXACT)
+@elementwise(*_EXACT.keys() - {math.Sqrt})
+@elementwise(math.Sqrt, rounding="product")
 def _exact(m: Machine, op: Operation, x: Array) -> Array:
     return _through_doubles(_EXACT[type(op)], x)
 
@@ -126,7 +127,7 @@ def _float_to_integer_power(m: Machine, op: Operation, x: Array, power: Array) -
     return m.nondeterminism.rounded(result, size * np.clip(np.abs(as_double(power)) / 4, 1, 64))
 
 
-@elementwise(math.Fma)
+@elementwise(math.Fma, rounding="sum")
 def _fma(m: Machine, op: Operation, a: Array, b: Array, c: Array) -> Array:
     if a.dtype == np.float64:
         return fused_multiply_add(a, b, c)

@@ -1,4 +1,4 @@
-"""The two ops of StableHLO that irtool declares."""
+"""The ops of StableHLO whose own statement of their meaning does not cover all shapes."""
 
 from __future__ import annotations
 
@@ -8,14 +8,7 @@ from irtool.dialects import stablehlo
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values.constants import data_of
 from irtool.interp.values.data import Canvas, Data
-
-
-@semantics(stablehlo.Constant)
-def _constant(m: Machine, op: stablehlo.Constant) -> Data:
-    reserve_result(m, op, [size or 0 for size in op.result.type.shape])
-    return data_of(op.constant)
 
 
 @semantics(stablehlo.Pad)

@@ -10,7 +10,7 @@ from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.bufferize.analysis.interface import Flow
+from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.analysis.plan import Plan
 from irtool.passes.bufferize.analysis.survey import Survey
 from irtool.passes.bufferize.boundaries import Boundary
@@ -19,7 +19,8 @@ from irtool.passes.bufferize.calls import CallGraph
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter
-from irtool.rewrite import Remarks
+from irtool.rewrite import Builder, Remarks
+from irtool.rewrite.decomposition import Decomposable, decompose
 
 
 class OneShotBufferize(Options, name="one-shot-bufferize"):
@@ -29,6 +30,7 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
         if self.buffer_alignment.bit_count() > 1 or not 0 <= self.buffer_alignment < 1 << 63:
             raise IRError("'buffer-alignment' must be 0 or a power of two", root.origin)
         program = Program(self, remarks)
+        _decompose(root.walk()[1:], program)
         graph = CallGraph(root, program.symbols)
         boundaries = self._boundaries(root, graph, program)
         others = [
@@ -96,6 +98,19 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
         else:
             rewriter.run(unit)
         rewriter.sweep()
+
+
+def _decompose(ops: list[Operation], program: Program) -> None:
+    """Replace each op on tensors that has a decomposition and no form on buffers of its own."""
+    # Inner ops go first, since a decomposition copies the regions of its op.
+    for op in reversed(ops):
+        if (
+            isinstance(op, Decomposable)
+            and any(map(is_tensor, (*op.operands, *op.results)))
+            and not (program.is_excluded(op) or program.model_of(op))
+        ):
+            made = decompose(op, Builder(op))
+            _decompose([inner for each in made for inner in each.walk()], program)
 
 
 def _require_unchanged_signatures(

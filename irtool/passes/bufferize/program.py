@@ -14,7 +14,7 @@ from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, TensorType, Typ
 from irtool.passes.bufferize.analysis.interface import Space, Summary
 from irtool.passes.bufferize.buffer_types import general_type, plain_type
 from irtool.passes.bufferize.options import Options
-from irtool.passes.bufferize.registry import MODELS, Model
+from irtool.passes.bufferize.registry import Model, model_of
 from irtool.rewrite import Remarks
 
 
@@ -49,7 +49,7 @@ class Program:
         return bool(options.dialect_filter) and not all(d in options.dialect_filter for d in needed)
 
     def model_of(self, op: Operation) -> Model[Any] | None:
-        return None if self.is_excluded(op) else MODELS.get(op)
+        return None if self.is_excluded(op) else model_of(op)
 
     def default_space(self, type: Type) -> Space:
         use_encoding = self.options.use_encoding_for_memory_space

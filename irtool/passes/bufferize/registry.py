@@ -12,7 +12,9 @@ from irtool.passes.bufferize.analysis.interface import Bufferizable
 if TYPE_CHECKING:
     from irtool.passes.bufferize.rewriter import Rewriter  # noqa: F401 (named in a string below)
 
-MODELS: OpTable[Model[Any]] = OpTable("form on buffers", f"{__package__}.dialects")
+MODELS: OpTable[Model[Any]] = OpTable(
+    "form on buffers", f"{__package__}.dialects", f"{__package__}.elementwise"
+)
 
 
 class Model(Bufferizable[OpT, "Rewriter"]):
@@ -21,3 +23,12 @@ class Model(Bufferizable[OpT, "Rewriter"]):
     def __init_subclass__(cls, ops: Sequence[type[Operation]] = ()) -> None:
         super().__init_subclass__()
         MODELS.add(ops, cls(), cls)
+
+    def covers(self, op: OpT) -> bool:
+        """Whether this op has the form on buffers, for a model of a whole trait."""
+        return True
+
+
+def model_of(op: Operation) -> Model[Any] | None:
+    model = MODELS.get(op)
+    return model if model and model.covers(op) else None

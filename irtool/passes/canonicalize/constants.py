@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from irtool.dialects import arith, ub
-from irtool.ir.attributes import Attribute
+from irtool.dialects import arith
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.traits import ConstantLike, may_be_isolated
 from irtool.ir.types import RankedType, ShapedType, Type
 from irtool.rewrite import Builder
-
-
-def materialize(build: Builder, attr: Attribute, type: Type) -> Value:
-    """A new constant of `type`: poison, or what `arith.constant` can hold."""
-    op = ub.Poison.build(result=type) if attr is ub.POISON else arith.Constant.of(attr)
-    return build.insert(op).results[0]
 
 
 def number(build: Builder, value: float, type: Type) -> Value | None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from irtool.analysis.constants.evaluation import evaluate, why_not_evaluated
 from irtool.ir.traits import Commutative, ConstantLike, Elementwise, constant_of
-from irtool.passes.canonicalize.constants import materialize
 from irtool.rewrite import Builder, Declined, Outcome, Pattern, pattern
+from irtool.rewrite.constants import materialize_constant
 
 
 @pattern
@@ -20,7 +20,13 @@ def fold_constants(op: Elementwise, build: Builder) -> Outcome:
     if (attrs := evaluate(op, operands)) is None:
         reason = why_not_evaluated(op, operands)
         return Declined(reason) if reason else None
-    return [materialize(build, *pair) for pair in zip(attrs, op.result_types, strict=True)]
+    dialect = op.name.partition(".")[0]
+    made = [
+        materialize_constant(dialect, *pair) for pair in zip(attrs, op.result_types, strict=True)
+    ]
+    if None in made:
+        return Declined("no constant op can hold its result")
+    return [build.insert(constant).results[0] for constant in made if constant]
 
 
 @pattern

@@ -8,7 +8,6 @@ from irtool.ir.core import Value
 from irtool.ir.traits import Elementwise, constant_of
 from irtool.ir.types import RankedType, ShapedType
 from irtool.passes.canonicalize.cf import jump
-from irtool.passes.canonicalize.constants import materialize
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 
@@ -29,7 +28,7 @@ def spread_poison(op: Elementwise, build: Builder) -> Outcome:
             isinstance(type_, RankedType) and type_.is_static
         ):
             return None
-    return [materialize(build, ub.POISON, result.type) for result in op.results]
+    return [build.insert(ub.Poison.build(result=type_)).result for type_ in op.result_types]
 
 
 @canonical

@@ -55,7 +55,8 @@ class Body:
             operands = [read(value) for value in op.operands]
             results = _apply(op, operands, zero, is_strict)
             if results is None and not (never_traps(op) or _has_safe_divisor(op, operands)):
-                return Declined(f"'{op.name}' could trap on the padding value", op)
+                at = op if op.parent_op else self._owner
+                return Declined(f"'{op.name}' could trap on the padding value", at)
             values.update(zip(op.results, results or [None] * len(op.results), strict=True))
         result = read(self._result)
         return result or Declined("the op's result in the padding is not known")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from irtool.analysis.integers.linear import Form
+from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
@@ -147,6 +148,10 @@ def elementwise(known: Analyses, op: Operation | None) -> ElementwiseView | Decl
     else:
         axes = [tuple(range(type.rank * isinstance(t, ShapedType))) for t in op.operand_types]
         args, body = list(op.operands), Body(known, op, [op], op.results[0])
+        if isinstance(op, HasScalarBody):
+            if (stated := op.scalar_body) is None or not stated.is_plain:
+                return Declined(f"the '{op.name}' is not on signless integers or floats", op)
+            args, body = list(stated.args), Body(known, op, stated.ops, stated.results[0])
     if miss := _obstacle(op, body):
         return miss
     inputs = [

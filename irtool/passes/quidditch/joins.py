@@ -15,7 +15,7 @@ from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import I64, TensorType
 from irtool.passes.bufferize.analysis.interface import Carried, Flow, Space, Use
 from irtool.passes.bufferize.analysis.survey import Survey
-from irtool.passes.bufferize.registry import MODELS
+from irtool.passes.bufferize.registry import model_of
 from irtool.rewrite import Builder, Remarks
 
 
@@ -40,7 +40,7 @@ def reconcile_spaces(root: Operation, calls: CallPaths, remarks: Remarks) -> Non
 def _flow_in(function: FunctionLike) -> Flow | None:
     flow = Flow(lambda type: None, {})
     try:
-        Survey(function, flow, lambda op: None if _is_func(op) else MODELS.get(op), prepares=False)
+        Survey(function, flow, lambda op: None if _is_func(op) else model_of(op), prepares=False)
     except IRError:
         return None  # It cannot be bufferized anyway.
     return flow

@@ -9,6 +9,7 @@ from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import arith
+from irtool.dialects.scalar_bodies import has_scalar_form, on_elements, scalar_body
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
@@ -176,7 +177,7 @@ class ElementwiseStep(Step):
             if deciding in operands:
                 return deciding
         numbers = [fact for fact in operands if isinstance(fact, Attribute)]
-        if len(numbers) == len(operands) and len(op.results) == 1:
+        if len(numbers) == len(operands) and len(op.results) == 1 and self._has_plain_scalars:
             for number in evaluate_scalars(op, numbers) or ():
                 return number
         return first_varying(operands) or PER_ROW
@@ -186,11 +187,20 @@ class ElementwiseStep(Step):
         if self._chosen and (chosen := tails[self._chosen]):
             return [chosen]
         scalars = [tail for tail in tails if tail and not is_tile(tail)]
-        if len(scalars) < len(tails) or not may_run_once([op], op.results[0]):
+        is_uniform = len(scalars) == len(tails) and self._has_plain_scalars
+        if not is_uniform or not may_run_once([op], op.results[0]):
             return self.resized(c, c.tail_tiles(self), is_tail=True)
-        new = op.remake(scalars, map(element_of, op.result_types))
-        new.attrs = c.hinted(op.attrs, self, is_tail=True)
-        return c.build.insert(new).results
+
+        def insert(new: Operation) -> None:
+            new.attrs = c.hinted(new.attrs, self, is_tail=True)
+            c.build.insert(new)
+
+        return on_elements(op, scalars, insert)
+
+    @property
+    def _has_plain_scalars(self) -> bool:
+        body = scalar_body(self.op)
+        return body.is_plain if body else has_scalar_form(self.op)
 
 
 class Constant(Step):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from irtool.dialects import arith, llvm, tt
+from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import Type, bit_width, element_of
 from irtool.passes.triton_to_llvm.code import Code
@@ -36,6 +37,20 @@ def _for_each_slot(lo: Lowering, op: Operation, rule: ScalarRule) -> Sequence[Ti
         result = rule(lo.code, op, *row)
         results[row] = [result] if isinstance(result, Value) else result
     return list(zip(*map(results.__getitem__, rows), strict=True))
+
+
+@lowers(HasScalarBody)
+def _through_body(lo: Lowering, op: HasScalarBody) -> Sequence[Tile]:
+    if (body := op.scalar_body) is None or not body.is_plain:
+        raise Refused("it has no scalar body on signless integers and floats")
+
+    def rule(code: Code, op: Operation, *elements: Value) -> Sequence[Value]:
+        lo.define(body.args, [[element] for element in elements])
+        for inner in body.ops:
+            lo.lower(inner, on_behalf_of=op)
+        return lo.flat(body.results)
+
+    return _for_each_slot(lo, op, rule)
 
 
 def source_element(op: Operation) -> Type:

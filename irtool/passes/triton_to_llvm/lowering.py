@@ -87,9 +87,9 @@ class Lowering:
     def new_block(self, models: Iterable[Value] = ()) -> Block:
         return Block(self.group.slot_types([model.type for model in models]))
 
-    def lower(self, op: Operation) -> None:
-        outer, self.code.source = self.code.source, op
-        with blaming(op):
+    def lower(self, op: Operation, on_behalf_of: Operation | None = None) -> None:
+        outer, self.code.source = self.code.source, on_behalf_of or op
+        with blaming(on_behalf_of or op):
             if op.name != "llvm.intr.assume" or op.results:
                 if (rule := RULES.get(op)) is None:
                     raise Refused("irtool has no lowering for it")
