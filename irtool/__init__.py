@@ -12,6 +12,8 @@ _EXPORTS = {
         "run_passes to_text verify"
     ),
     "check.reports": "Finding Report",
+    "dialects.scalar_bodies": "HasScalarBody",
+    "dialects.scalars": "Scalars",
     "ir.attributes": "Attribute",
     "ir.core": "Block Operation Region Value",
     "ir.diagnostics": "Diagnostic IRError",
@@ -20,6 +22,8 @@ _EXPORTS = {
     "ir.types": "FloatType IntegerType MemRefType TensorType Type",
     "rewrite": "Builder Declined Outcome Pass Remarks option pattern",
     "rewrite.canonical": "canonical",
+    "rewrite.constants": "materializes_constants",
+    "rewrite.decomposition": "Decomposable",
 }
 
 __all__ = [
@@ -28,9 +32,11 @@ __all__ = [
     "Block",
     "Builder",
     "Declined",
+    "Decomposable",
     "Diagnostic",
     "Finding",
     "FloatType",
+    "HasScalarBody",
     "IRError",
     "IntegerType",
     "MemRefType",
@@ -45,6 +51,7 @@ __all__ = [
     "Report",
     "Result",
     "Results",
+    "Scalars",
     "TensorType",
     "Type",
     "Value",
@@ -55,6 +62,7 @@ __all__ = [
     "constant_value",
     "evaluate",
     "interprets",
+    "materializes_constants",
     "option",
     "parse",
     "parse_attribute",
@@ -81,6 +89,8 @@ if TYPE_CHECKING:
         verify,
     )
     from irtool.check.reports import Finding, Report
+    from irtool.dialects.scalar_bodies import HasScalarBody
+    from irtool.dialects.scalars import Scalars
     from irtool.ir.attributes import Attribute
     from irtool.ir.core import Block, Operation, Region, Value
     from irtool.ir.diagnostics import Diagnostic, IRError
@@ -89,6 +99,8 @@ if TYPE_CHECKING:
     from irtool.ir.types import FloatType, IntegerType, MemRefType, TensorType, Type
     from irtool.rewrite import Builder, Declined, Outcome, Pass, Remarks, option, pattern
     from irtool.rewrite.canonical import canonical
+    from irtool.rewrite.constants import materializes_constants
+    from irtool.rewrite.decomposition import Decomposable
 else:
 
     def __getattr__(name):

@@ -27,7 +27,8 @@ class HasScalarBody(Elementwise, NoEffect):
     """`compute(self, b, *elements)` builds one element of each result with the `Scalars` `b`.
 
     It runs once for all ops that agree in their element types and declared attributes, so it may
-    read nothing else of `self`. It raises `Unsupported` for types that it does not cover.
+    read nothing else of `self`. If `b` has no op for those types, this op has no body for them, and
+    is left alone. To say so for other reasons, call `b.refuse`.
     """
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from irtool.dialects.scalar_ops import (
     Unsupported,
@@ -90,6 +90,10 @@ class Scalars:
         like = to or values[-1].type
         results = self.insert(op)
         return [self.with_sign(v, like) if v.type is signless(like) else v for v in results]
+
+    def refuse(self, reason: str) -> NoReturn:
+        """Give up on this body. `reason` completes "... op"."""
+        raise Unsupported(reason)
 
     def _values(self, operands: Sequence[Scalar]) -> list[Value]:
         types = [each.type for each in operands if isinstance(each, Value)]

@@ -14,7 +14,6 @@ from irtool.dialects.llvm.families import (
     LikeArith,
 )
 from irtool.dialects.scalar_bodies import HasScalarBody
-from irtool.dialects.scalar_ops import Unsupported
 from irtool.dialects.scalars import Scalars
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
@@ -247,7 +246,7 @@ class Select(HasFastMath, HasScalarBody, Pure, name="llvm.select"):
 
     def compute(self, b: Scalars, condition: Value, if_true: Value, if_false: Value) -> Value:
         if self.liberties.cases & {"nnan", "ninf", "nsz"}:
-            raise Unsupported("has fastmath flags that 'arith.select' cannot carry")
+            b.refuse("has fastmath flags that 'arith.select' cannot carry")
         return b.select(condition, if_true, if_false)
 
     def verify_signature(self) -> None:
