@@ -38,7 +38,7 @@ class Constant(ConstantLike, Decomposable, name="llvm.mlir.constant"):
 
     def decompose(self, build: Builder) -> Sequence[Value] | None:
         op = materialize_constant("arith", self.constant, self.result.type)
-        return op and build.insert(op).results
+        return build.insert(op).results if op else None
 
 
 @materializes_constants("llvm")

@@ -7,22 +7,21 @@ from collections.abc import Sequence
 from irtool.dialects import linalg
 from irtool.dialects.scalar_bodies import has_scalar_form, is_number, on_elements
 from irtool.ir.affine import AffineMap
-from irtool.ir.core import Block, Region, Value
+from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import element_of
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 
-class ElementwiseModel(Model[Elementwise], ops=[Elementwise]):
+class ElementwiseModel(Model[Operation]):
     """Becomes a `linalg.generic` that computes each element, into new buffers."""
 
-    def covers(self, op: Elementwise) -> bool:
-        elements = map(element_of, (*op.operand_types, *op.result_types))
-        return isinstance(op, NoEffect) and all(map(is_number, elements)) and has_scalar_form(op)
+    def compute(self, op: Operation, elements: Sequence[Value], block: Block) -> Sequence[Value]:
+        return on_elements(op, elements, block.insert)
 
     def rewrite(
-        self, op: Elementwise, operands: Sequence[Value], rewriter: Rewriter
+        self, op: Operation, operands: Sequence[Value], rewriter: Rewriter
     ) -> Sequence[Value] | None:
         positions = list(rewriter.plan.flow.uses[op])
         inputs = [operands[position] for position in positions]
@@ -31,7 +30,7 @@ class ElementwiseModel(Model[Elementwise], ops=[Elementwise]):
         block = Block(element_of(buffer.type) for buffer in (*inputs, *outputs))
         scalars = dict(zip(positions, block.args, strict=False))
         elements = [scalars.get(n, value) for n, value in enumerate(operands)]
-        block.insert(linalg.Yield.build(values=on_elements(op, elements, block.insert)))
+        block.insert(linalg.Yield.build(values=self.compute(op, elements, block)))
         rewriter.insert(
             linalg.Generic.build(
                 inputs=inputs,
@@ -42,3 +41,9 @@ class ElementwiseModel(Model[Elementwise], ops=[Elementwise]):
             )
         )
         return outputs
+
+
+class AnyElementwise(ElementwiseModel, ops=[Elementwise]):
+    def covers(self, op: Operation) -> bool:
+        elements = map(element_of, (*op.operand_types, *op.result_types))
+        return isinstance(op, NoEffect) and all(map(is_number, elements)) and has_scalar_form(op)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.dialects import arith, memref
-from irtool.ir.core import Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.elements import ElementsAttr
-from irtool.ir.traits import Elementwise
 from irtool.ir.types import I1, MemRefType
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.buffer_types import (
@@ -39,15 +38,12 @@ class Constant(Model[arith.Constant], ops=[arith.Constant]):
 class Select(ElementwiseModel, ops=[arith.Select]):
     """With one condition for all elements, it picks a buffer."""
 
-    def covers(self, op: Elementwise) -> bool:
-        return True
-
-    def describe(self, op: Elementwise, flow: Flow) -> None:
+    def describe(self, op: Operation, flow: Flow) -> None:
         if not is_tensor(op.operands[0]):
             flow.forward(op, 1, op.results[0])
             flow.forward(op, 2, op.results[0])
 
     def rewrite(
-        self, op: Elementwise, operands: Sequence[Value], rewriter: Rewriter
+        self, op: Operation, operands: Sequence[Value], rewriter: Rewriter
     ) -> Sequence[Value] | None:
         return None if operands[0].type is I1 else super().rewrite(op, operands, rewriter)

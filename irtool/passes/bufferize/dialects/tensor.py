@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from irtool.dialects import arith, memref, tensor
 from irtool.dialects.memref import layouts
 from irtool.dialects.tensor.indexing import SliceInsertion
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import MemRefType, element_of
 from irtool.passes.bufferize.analysis.interface import Flow
 from irtool.passes.bufferize.analysis.places import Box
@@ -18,7 +18,7 @@ from irtool.passes.bufferize.buffer_types import (
     type_of,
 )
 from irtool.passes.bufferize.dialects import filling
-from irtool.passes.bufferize.dialects.arith import ElementwiseModel
+from irtool.passes.bufferize.elementwise import ElementwiseModel
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
@@ -94,11 +94,11 @@ class Cast(Model[tensor.Cast], ops=[tensor.Cast]):
 
 
 class Bitcast(ElementwiseModel, ops=[tensor.Bitcast]):
-    def on_scalars(self, op: Operation, scalars: Sequence[Value]) -> Operation:
+    def compute(self, op: Operation, elements: Sequence[Value], block: Block) -> Sequence[Value]:
         type = element_of(op.results[0].type)
-        if any(getattr(each, "sign", "") for each in (type, scalars[0].type)):
+        if any(getattr(each, "sign", "") for each in (type, elements[0].type)):
             raise op.error("cannot be bufferized: no scalar op casts signed or unsigned integers")
-        return arith.Bitcast(scalars, [type])
+        return block.insert(arith.Bitcast(elements, [type])).results
 
 
 class Reshaping(Model[Operation]):
