@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import overload
+
 from irtool.ir.core import Block, Operation, OpT, Region, Value
 from irtool.ir.unknown import CapturedValue
 
@@ -58,6 +60,13 @@ class Cloner:
         return copy
 
 
-def clone(op: OpT, values: dict[Value, Value] | None = None) -> OpT:
-    """A detached deep copy of `op`. `values` swaps its operands, and learns its results."""
-    return Cloner(values).op(op)
+@overload
+def clone(original: OpT, values: dict[Value, Value] | None = None) -> OpT: ...
+@overload
+def clone(original: Region, values: dict[Value, Value] | None = None) -> Region: ...
+def clone(
+    original: Operation | Region, values: dict[Value, Value] | None = None
+) -> Operation | Region:
+    """A detached deep copy. `values` swaps the values that it uses, and learns those it defines."""
+    cloner = Cloner(values)
+    return cloner.region(original) if isinstance(original, Region) else cloner.op(original)

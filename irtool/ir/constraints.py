@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from irtool.ir.types import (
     INDEX,
@@ -66,3 +66,16 @@ RANKED_TENSOR = instance_of("a ranked tensor", TensorType)
 RANKED_MEMREF = instance_of("a ranked memref", MemRefType)
 ANY_TENSOR: Constraint[AnyTensor] = Constraint("a tensor", lambda t: isinstance(t, AnyTensor))
 ANY_MEMREF: Constraint[AnyMemRef] = Constraint("a memref", lambda t: isinstance(t, AnyMemRef))
+_OF_CLASS: dict[type, Constraint[Any]] = {
+    Type: ANY_TYPE,
+    FloatType: ANY_FLOAT,
+    IntegerType: ANY_INTEGER,
+    ShapedType: ANY_SHAPED,
+    TensorType: RANKED_TENSOR,
+    MemRefType: RANKED_MEMREF,
+}
+
+
+def constraint_of(kind: type[T]) -> Constraint[T]:
+    """What a class of types stands for in a declaration."""
+    return _OF_CLASS.get(kind) or instance_of(f"a {kind.__name__}", kind)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
-from irtool.ir.constraints import Constraint, instance_of
-from irtool.ir.kinds import I64_ARRAY, PRESENCE, PYTHON_KINDS, Kind
+from irtool.ir.constraints import Constraint, constraint_of
+from irtool.ir.kinds import I64_ARRAY, PRESENCE, Kind, kind_of
 from irtool.ir.types import INDEX, IndexType, Type
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class ValueField(Field, Generic[T]):
         hint: str | None = None,
     ) -> None:
         if isinstance(allowed, type):
-            allowed = instance_of(f"a {allowed.__name__}", allowed)
+            allowed = constraint_of(allowed)
         self.allowed: T | Constraint[T] = allowed
         self.like = like
         self.via = via
@@ -111,8 +111,8 @@ class AttrField(Field, Generic[P]):
     default: Attribute | None = None
     stores_default: bool = False
 
-    def __init__(self, kind: Kind[P], *, key: str = "") -> None:
-        self.kind = kind
+    def __init__(self, kind: Kind[P] | type[P], *, key: str = "") -> None:
+        self.kind = kind_of(kind)
         self.key = key
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -137,7 +137,7 @@ class Attr(AttrField[P]):
         default: P | None = None,
         stored: bool = True,
     ) -> None:
-        super().__init__(kind if isinstance(kind, Kind) else PYTHON_KINDS[kind], key=key)
+        super().__init__(kind, key=key)
         self.default = self.encode(default)
         self.required = default is None
         self.stores_default = stored and default is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar, get_args, get_origin
 
 from irtool.ir.affine import AffineMap
 from irtool.ir.attributes import (
@@ -20,6 +20,7 @@ from irtool.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
 )
+from irtool.ir.constraints import constraint_of
 from irtool.ir.types import F64, I1, I32, I64, IntegerType, Type
 
 P = TypeVar("P")
@@ -100,7 +101,9 @@ def array_of(item: Kind[P]) -> Kind[Sequence[P]]:
         f"an array, each item {item.summary}",
         lambda attr: isinstance(attr, ArrayAttr) and all(map(item.accepts, attr.items)),
         lambda attr: tuple(map(item.decode, attr.items)),
-        lambda values: ArrayAttr([item.encode(value) for value in values]),
+        lambda values: ArrayAttr(
+            [v if isinstance(v, Attribute) else item.encode(v) for v in values]
+        ),
     )
 
 
@@ -123,6 +126,21 @@ def enum_of(enumeration: Enumeration) -> Kind[EnumAttr]:
     return kind
 
 
+def case_of(enumeration: Enumeration) -> Kind[str]:
+    """An enum attribute, read as the name of its case, which is also how `$field` spells it."""
+    if enumeration.flags:
+        raise TypeError(f"#{enumeration.name} holds a set of flags, so its kind is enum_of(...)")
+    kind = enum_of(enumeration)
+    return Kind(
+        kind.summary,
+        kind.accepts,
+        lambda attr: attr.case,
+        enumeration,
+        spelling="keyword",
+        keywords=enumeration.cases,
+    )
+
+
 def type_of(summary: str, kind: type[T]) -> Kind[T]:
     """An attribute that holds a type of one class, read as that type."""
     return Kind(
@@ -136,7 +154,7 @@ def type_of(summary: str, kind: type[T]) -> Kind[T]:
 def _string(summary: str, spelling: Spelling) -> Kind[str]:
     return Kind(
         summary,
-        lambda a: isinstance(a, StringAttr),
+        lambda a: isinstance(a, StringAttr) and isinstance(a.value, str),
         lambda a: a.value,
         StringAttr,
         spelling=spelling,
@@ -161,7 +179,10 @@ SYMBOL_REF: Kind[str] = Kind(
 )
 TYPE = type_of("a type", Type)
 AFFINE_MAP: Kind[AffineMap] = Kind(
-    "an affine map", lambda a: isinstance(a, AffineMapAttr), lambda a: a.value, AffineMapAttr
+    "an affine map",
+    lambda a: isinstance(a, AffineMapAttr) and isinstance(a.value, AffineMap),
+    lambda a: a.value,
+    AffineMapAttr,
 )
 I32_ARRAY = integers(I32)
 I64_ARRAY = integers(I64)
@@ -172,11 +193,33 @@ FLOAT: Kind[float] = Kind(
     lambda value: FloatAttr.of(value, F64),
     literal_type=F64,
 )
-PYTHON_KINDS: dict[type, Kind[Any]] = {
+_PYTHON_KINDS: dict[object, Kind[Any]] = {
     bool: BOOL,
     int: integer(),
     float: FLOAT,
     str: STRING,
+    AffineMap: AFFINE_MAP,
     Attribute: ANY_ATTR,
+    Type: TYPE,
 }
-"""What `Attr(int)` and its like stand for."""
+
+
+def kind_of(given: Kind[P] | type[P]) -> Kind[P]:
+    """The kind that `Attr(int)`, `Attr(tuple[int, ...])` and their like stand for."""
+    if isinstance(given, Kind):
+        return given
+    kind = _PYTHON_KINDS.get(given)
+    origin, items = get_origin(given), get_args(given)
+    if (origin is tuple and items[1:] == (...,)) or (origin in (list, Sequence) and items):
+        kind = I64_ARRAY if items[0] is int else array_of(kind_of(items[0]))
+    elif kind is None and isinstance(given, type):
+        if issubclass(given, Attribute):
+            kind = attribute_of(f"an attribute of the class {given.__name__}", given)
+        elif issubclass(given, Type):
+            kind = type_of(constraint_of(given).summary, given)
+    if kind is None:
+        raise TypeError(
+            f"an attribute cannot be a {given!r}; its kind may be bool, int, float, str, "
+            "AffineMap, a class of types or attributes, or tuple[X, ...] of one of those"
+        )
+    return kind

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value, signature_of
 from irtool.ir.diagnostics import IRError
@@ -19,7 +19,7 @@ def verify(root: Operation) -> None:
     References to symbols are checked only from the outermost op, where every table is at hand:
     reading a module's table anew for each of its functions would take quadratic time.
     """
-    verifier = _Verifier()
+    verifier = _Verifier(() if isinstance(root, IsolatedFromAbove) else _outer_values(root))
     verifier.check_op(root)
     symbols = Symbols()
     for user in verifier.symbol_users if root.parent is None else ():
@@ -28,12 +28,19 @@ def verify(root: Operation) -> None:
         rule(ops)
 
 
+def _outer_values(op: Operation) -> list[Value]:
+    """The values from outside `op` that are used in it. Only the op around it can judge those."""
+    blocks = {None, *(block for each in op.walk() for r in each.regions for block in r.blocks)}
+    used = [value for value in op.all_operands() if value.producer is not op]
+    return [value for value in used if value.block not in blocks]
+
+
 class _Verifier:
-    def __init__(self) -> None:
+    def __init__(self, visible: Iterable[Value]) -> None:
         self.symbol_users: list[SymbolUser] = []
         self.batches: dict[Callable[[list[Operation]], None], list[Operation]] = {}
         self._good_signatures: set[tuple[object, ...]] = set()
-        self._visible: set[Value] = set()
+        self._visible: set[Value] = set(visible)
 
     def check_op(self, op: Operation) -> None:
         if isinstance(op, UnknownOp):

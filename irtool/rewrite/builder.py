@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from irtool.ir.cloning import clone
 from irtool.ir.core import Block, Operation, OpT, Region, Value
 from irtool.ir.types import Type
 from irtool.rewrite.remarks import Remarks
@@ -98,18 +99,23 @@ class Builder:
         *operands: Value | Operation,
         types: Sequence[Type] | None = None,
         regions: Sequence[Region] = (),
+        successors: Sequence[Block] = (),
         **attributes: object,
     ) -> Operation:
         """Insert a new op, given as in its generic form. `types` are those of its results."""
         from irtool.rewrite.by_name import create_op
 
-        return self.insert(create_op(name, operands, types, regions, attributes))
+        return self.insert(create_op(name, operands, types, regions, successors, attributes))
 
     def constant(self, number: float, type: Type) -> Value:
         """Insert `number` as a scalar of `type`, or in each of its elements."""
         from irtool.rewrite.by_name import create_constant
 
         return self.insert(create_constant(number, type)).results[0]
+
+    def clone(self, op: OpT, values: dict[Value, Value] | None = None) -> OpT:
+        """Insert a deep copy of `op`. `values` swaps its operands, and learns its results."""
+        return self.insert(clone(op, values))
 
     def move(self, op: Operation) -> None:
         """Bring an existing op to the insertion point."""

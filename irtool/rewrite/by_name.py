@@ -7,9 +7,11 @@ from typing import Any
 
 from irtool.ir import registry
 from irtool.ir.attributes import Attribute
-from irtool.ir.core import Operation, Region, Value
+from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.definition import SEGMENTS
 from irtool.ir.diagnostics import suggestion
-from irtool.ir.kinds import PYTHON_KINDS
+from irtool.ir.kinds import I32_ARRAY
+from irtool.ir.python_values import to_attribute
 from irtool.ir.types import RankedType, ShapedType, Type, element_of
 from irtool.ir.unknown import UNKNOWN_TYPE, UnregisteredOp
 
@@ -19,6 +21,7 @@ def create_op(
     operands: Sequence[Value | Operation],
     types: Sequence[Type] | None,
     regions: Sequence[Region],
+    successors: Sequence[Block],
     attributes: Mapping[str, Any],
 ) -> Operation:
     kind = find_op(name)
@@ -26,8 +29,8 @@ def create_op(
     attrs = {key: _attribute(kind, key, value) for key, value in attributes.items()}
     if kind is not None:
         attrs = {**kind.definition.stored_defaults, **attrs}
-        if kind.definition.operands.stores_sizes and "operandSegmentSizes" not in attrs:
-            raise TypeError(f"'{name}' needs the attribute operandSegmentSizes")
+        if kind.definition.operands.stores_sizes and SEGMENTS not in attrs:
+            raise TypeError(f"'{name}' needs {SEGMENTS}, a list with a count for each field")
         types = _inferred_types(kind, values, attrs) if types is None else types
     if types is None:
         raise TypeError(f"give the result types of '{name}', as in types=[x.type]")
@@ -35,11 +38,13 @@ def create_op(
         raise TypeError("types must be a list of types, as parse_type makes them")
     if UNKNOWN_TYPE in (*types, *(value.type for value in values)):
         raise TypeError(f"'{name}' would have a value whose type only a foreign op knows")
+    if any(region.parent is not None for region in regions):
+        raise ValueError(f"'{name}' cannot take a region of another op; give it clone(region)")
     if kind is None:
-        unknown = UnregisteredOp(values, types, attrs, regions)
+        unknown = UnregisteredOp(values, types, attrs, regions, successors)
         unknown.name = name
         return unknown
-    op = kind(values, types, attrs, regions)
+    op = kind(values, types, attrs, regions, successors)
     op.complete()
     return op
 
@@ -77,12 +82,13 @@ def _attribute(kind: type[Operation] | None, key: str, value: Any) -> Attribute:
     if isinstance(value, Attribute):
         return value
     declared = {field.key: field.kind for field in kind.definition.attrs} if kind else {}
-    wanted = declared.get(key) or PYTHON_KINDS.get(type(value))
+    wanted = I32_ARRAY if key == SEGMENTS else declared.get(key)
     try:
-        attr = wanted and wanted.encode(value)
+        attr = wanted.encode(value) if wanted else value
+        attr = to_attribute(attr)  # A kind that reads as an attribute has not converted it.
     except (AttributeError, TypeError, ValueError):
         attr = None
-    if not (wanted and isinstance(attr, Attribute) and wanted.accepts(attr)):
+    if attr is None or (wanted and not wanted.accepts(attr)):
         summary = wanted.summary if wanted else "an attribute"
         raise TypeError(f"{key} must be {summary}, not {value!r}; parse_attribute makes any")
     return attr

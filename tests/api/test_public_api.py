@@ -5,6 +5,7 @@ import inspect
 import re
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,50 +13,95 @@ from support import ROOT
 
 import irtool
 from irtool import Builder, IRError, parse, parse_type, pattern, run_passes, to_text
+from irtool.syntax.ops.printer import OpPrinter, PrintOptions
 
 FUNCTIONS = {
     "apply_patterns": "(root, patterns, remarks=None)",
     "bufferizes": "(kind, *, sized_like=None, updates=None)",
     "canonical": "(function, kind=None)",
+    "case_of": "(enumeration)",
+    "clone": "(original, values=None)",
     "compare": "(before, after, *, entry=None)",
     "constant_value": "(value)",
+    "enum_of": "(enumeration)",
     "evaluate": "(module, *arguments, entry=None, grid=None)",
+    "integer": "(type=i64, minimum=None)",
+    "integers": "(element)",
     "interprets": "(kind)",
     "materializes_constants": "(dialect)",
+    "numbered": "(cases, type=i64, *, first=0)",
     "option": "(default, help)",
     "parse": "(text, name='<text>')",
     "parse_attribute": "(text)",
     "parse_type": "(text)",
     "pattern": "(first, /, *names)",
+    "require_types": "(op, what, given, wanted)",
     "run_passes": "(module, *passes)",
+    "to_attribute": "(value, type=None)",
+    "to_python": "(attribute)",
     "to_text": "(op, *, generic=False, keep_names=False)",
     "verify": "(op)",
 }
+WITHOUT_MEMBERS = """
+    AffineScope AllocationScope Associative Attr Attribute Bodies Body CallLike Commutative
+    Constraint CopiesElements Declined Effect Element Elementwise Enumeration Extent Flag Formula
+    GraphRegions Idempotent IndexType IsolatedFromAbove KeepsShape MixedIndices NoEffect
+    NoTerminator Operand Operands OptionalAttr OptionalOperand OptionalResult Outcome Pure
+    ReadsContext RecursiveEffects Result Results Scalars Successor Successors SymbolTable Type
+"""
 MEMBERS = {
-    "Attribute": "",
-    "Block": "args parent_op",
-    "Builder": "after at_end at_start before constant create erase modified move remark replace "
-    "replace_uses set_operand",
-    "Declined": "",
-    "Decomposable": "",
+    "AffineBinary": "kind lhs rhs",
+    "AffineConstant": "value",
+    "AffineDim": "position",
+    "AffineExpr": "ceildiv floordiv mod walk",
+    "AffineMap": "compose dims is_identity is_permutation is_projected_permutation results symbols",
+    "AffineSymbol": "position",
+    "Algebraic": "absorbing identity",
+    "Block": "arg_types args parent_op terminator",
+    "Branch": "successor_operands",
+    "Builder": "after at_end at_start before clone constant create erase inline insert "
+    "modified move remark replace replace_uses set_operand",
+    "ComputesEffects": "own_effects",
+    "ConstantLike": "constant",
+    "CounterBounds": "lower step upper",
+    "CountingLoop": "bounds",
+    "CustomSyntax": "parse print",
+    "Decomposable": "decompose",
+    "DestinationStyle": "inits",
     "Diagnostic": "is_unchecked message notes severity",
+    "ElementsAttr": "type",
     "Finding": "detail function inputs verdict",
     "FloatType": "name width",
-    "HasScalarBody": "",
+    "FunctionType": "inputs results",
+    "HasParent": "parents",
+    "HasResultSizes": "result_sizes",
+    "HasScalarBody": "compute",
     "IRError": "diagnostic",
     "IntegerType": "sign width",
+    "LoopLike": "bounds induction_vars initial_values iter_args yielded_values",
+    "LoopNest": "indexing_maps inits iterator_types",
+    "MayBeUniform": "uniform_element",
     "MemRefType": "element rank shape",
-    "Operation": "attrs error name operands parent parent_op regions result_types results "
-    "set_attr syntax verify walk",
+    "OpParser": "accept argument attr_dict attribute error expect integer keyword listed "
+    "operand operands peek region string successor type types",
+    "OpPrinter": "argument attr_dict attribute region successor type types value values",
+    "Operation": "attrs build error name operand_types operands parent parent_op regions "
+    "result_types results set_attr successors syntax verify walk",
+    "OperationState": "attrs operands regions successors types",
     "Pass": "example name run",
-    "Region": "blocks",
+    "Region": "blocks entry",
+    "RegionBranch": "entry_operands runs",
     "Remarks": "count remark unchecked warn",
     "Report": "different equal findings not_checked",
-    "Scalars": "",
+    "ReturnLike": "handed_on",
+    "ShapedType": "element",
+    "Symbol": "sym_name",
     "TensorType": "element rank shape",
-    "Type": "",
+    "Terminator": "parents",
     "Value": "producer type users",
-} | dict.fromkeys(["Attr", "Operand", "Operands", "Outcome", "Pure", "Result", "Results"], "")
+    "VectorType": "element rank shape",
+    "ViewLike": "viewed",
+} | dict.fromkeys(WITHOUT_MEMBERS.split(), "")
 SUM = """
 func.func @main(%x: i32, %y: i32) -> i32 {
   %sum = arith.addi %x, %y : i32
@@ -82,10 +128,11 @@ def test_the_members_are_pinned_and_are_those_of_the_manual():
     error = IRError("")
     instances = {"IRError": error, "Diagnostic": error.diagnostic, "Report": irtool.Report()}
     instances |= {"Operation": parse(""), "Pass": type("P", (irtool.Pass,), {"name": "p"})}
+    instances["OpPrinter"] = OpPrinter(PrintOptions(), mock.MagicMock(), mock.MagicMock(), str)
     manual = (ROOT / "docs/api.md").read_text()
     for name, members in MEMBERS.items():
         owner = instances.get(name, getattr(irtool, name))
-        assert [member for member in members.split() if not hasattr(owner, member)] == []
+        assert [member for member in members.split() if member not in dir(owner)] == []
         rows = re.findall(rf"^\| [^|]*`{name}\b[^|]*\|(.*)", manual, re.MULTILINE)
         assert rows, f"docs/api.md has no row for {name}"
         assert {*re.findall(r"`\.(\w+)", "".join(rows))} == {*members.split()}, name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irtool.ir.attributes import Enumeration
-from irtool.ir.kinds import AFFINE_MAP, Kind, array_of, enum_of
+from irtool.ir.kinds import AFFINE_MAP, array_of, case_of
 
 PARALLEL, REDUCTION = "parallel", "reduction"
 
@@ -50,12 +50,6 @@ ARITIES = {
     for function in functions.cases
 }
 ELEMENTWISE_KIND = Enumeration("linalg.elementwise_kind", ARITIES)
-
-
-def case_of(enumeration: Enumeration) -> Kind[str]:
-    """An enum attribute, read as the name of its case."""
-    kind = enum_of(enumeration)
-    return Kind(kind.summary, kind.accepts, lambda attr: attr.case, enumeration)
 
 
 MAPS = array_of(AFFINE_MAP)
