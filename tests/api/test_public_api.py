@@ -44,10 +44,11 @@ FUNCTIONS = {
 }
 WITHOUT_MEMBERS = """
     AffineScope AllocationScope Associative Attr Attribute Bodies Body CallLike Commutative
-    Constraint CopiesElements Declined Effect Element Elementwise Enumeration Extent Flag Formula
-    GraphRegions Idempotent IndexType IsolatedFromAbove KeepsShape MixedIndices NoEffect
-    NoTerminator Operand Operands OptionalAttr OptionalOperand OptionalResult Outcome Pure
-    ReadsContext RecursiveEffects Result Results Scalars Successor Successors SymbolTable Type
+    Constraint CopiesElements Declined Decomposable Effect Element Elementwise Enumeration Extent
+    Flag Formula GraphRegions HasScalarBody Idempotent IndexType IsolatedFromAbove KeepsShape
+    MixedIndices NoEffect NoTerminator Operand Operands OptionalAttr OptionalOperand
+    OptionalResult Outcome Pure ReadsContext RecursiveEffects Result Results Scalars Successor
+    Successors SymbolTable Type
 """
 MEMBERS = {
     "AffineBinary": "kind lhs rhs",
@@ -66,7 +67,6 @@ MEMBERS = {
     "CounterBounds": "lower step upper",
     "CountingLoop": "bounds",
     "CustomSyntax": "parse print",
-    "Decomposable": "decompose",
     "DestinationStyle": "inits",
     "Diagnostic": "is_unchecked message notes severity",
     "ElementsAttr": "type",
@@ -75,7 +75,6 @@ MEMBERS = {
     "FunctionType": "inputs results",
     "HasParent": "parents",
     "HasResultSizes": "result_sizes",
-    "HasScalarBody": "compute",
     "IRError": "diagnostic",
     "IntegerType": "sign width",
     "LoopLike": "bounds induction_vars initial_values iter_args yielded_values",
