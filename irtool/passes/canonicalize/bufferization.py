@@ -10,6 +10,7 @@ from irtool.ir.core import Value
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, TensorType
+from irtool.passes.canonicalize import shaped  # noqa: F401 (registers patterns)
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical

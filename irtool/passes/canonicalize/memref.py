@@ -10,6 +10,7 @@ from irtool.dialects import memref
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import frees_stack, leaves_stack_memory, may_call
 from irtool.ir.types import INDEX, MemRefType
+from irtool.passes.canonicalize import shaped  # noqa: F401 (registers patterns)
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
