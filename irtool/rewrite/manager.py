@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import Diagnostic, IRError
 from irtool.ir.traits import may_be_isolated
+from irtool.rewrite.analyses import sharing_analyses
 from irtool.rewrite.index_widths import run_by_index_width
 from irtool.rewrite.isolation import isolated
 from irtool.rewrite.passes import Pass
@@ -102,7 +103,7 @@ class PassManager:
             for hook in self._hooks:
                 hook.before(step, op)
                 entered.append(hook)
-            with isolated(op, but=step.follows_into_unknown_ops):
+            with isolated(op, but=step.follows_into_unknown_ops), sharing_analyses():
                 run_by_index_width(step, op, remarks)
             while entered:
                 entered.pop().after(step, op, remarks)

@@ -9,6 +9,7 @@ from typing import Any
 
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead
+from irtool.rewrite.analyses import Shared, clear_all, sharing_analyses
 from irtool.rewrite.builder import Builder, Listener
 from irtool.rewrite.patterns import Pattern
 from irtool.rewrite.remarks import Declined, Remarks
@@ -52,21 +53,27 @@ def rewrite(
     def fitting(kind: type[Operation]) -> list[Pattern[Any]]:
         return [each for each in listed if issubclass(kind, each.kind)]
 
-    driver = _Driver(patterns if callable(patterns) else fitting, remarks, erase_unused, frozen)
-    converged = False
-    for _ in count() if max_iterations is None else range(max_iterations):
-        changes = driver.changes
-        ops = root.walk()[1:]
-        if stretch and not top_down:
-            ops = [op for at in range(0, len(ops), stretch)[::-1] for op in ops[at : at + stretch]]
-        ceiling = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
-        drained = driver.sweep(ops, top_down, ceiling if max_rewrites is None else max_rewrites)
-        if after_sweep is not None:
-            after_sweep(root, Builder(root, remarks, driver))
-            driver.commit()
-        converged = drained and driver.changes == changes
-        if driver.changes == changes or (not drained and max_rewrites is None):
-            break
+    with sharing_analyses() as analyses:
+        driver = _Driver(
+            patterns if callable(patterns) else fitting, remarks, erase_unused, frozen, analyses
+        )
+        converged = False
+        for _ in count() if max_iterations is None else range(max_iterations):
+            changes = driver.changes
+            ops = root.walk()[1:]
+            if stretch and not top_down:
+                ops = [
+                    op for at in range(0, len(ops), stretch)[::-1] for op in ops[at : at + stretch]
+                ]
+            ceiling = _REWRITES_PER_OP * len(ops) + _SPARE_REWRITES
+            drained = driver.sweep(ops, top_down, ceiling if max_rewrites is None else max_rewrites)
+            if after_sweep is not None:
+                after_sweep(root, Builder(root, remarks, driver))
+                driver.commit()
+            clear_all(analyses)  # An op that no rule asked about may have become simpler too.
+            converged = drained and driver.changes == changes
+            if driver.changes == changes or (not drained and max_rewrites is None):
+                break
     if driver.near_misses:
         for op in root.walk():
             if miss := driver.near_misses.get(op):
@@ -81,11 +88,13 @@ class _Driver(Listener):
         remarks: Remarks,
         erase_unused: bool,
         frozen: Container[Operation],
+        analyses: Shared,
     ) -> None:
         self.changes = 0
         self.near_misses: dict[Operation, Declined] = {}
         self._patterns_for = patterns_for
         self._frozen = frozen
+        self._analyses = analyses.values()
         self._remarks = remarks
         self._erase_unused = erase_unused
         self._by_class: dict[type[Operation], Sequence[Pattern[Any]]] = {}
@@ -168,6 +177,9 @@ class _Driver(Listener):
     def commit(self) -> None:
         """Accept the changes heard of since last time, and wake the ops that they touch."""
         self.changes += bool(self._edited or self._fresh)
+        for analysis in self._analyses:
+            for op in (*self._edited, *self._fresh):
+                analysis.forget(op)
         for value in dict.fromkeys(self._released):
             users, producer = value.users, value.producer
             # Only the last user matters to a pattern, and waking all would be quadratic.

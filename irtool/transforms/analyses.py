@@ -22,15 +22,13 @@ class Analyses:
 
     def __init__(self) -> None:
         self.is_ordered = DefinitionOrder().holds_at
-        self.lengths: set[Value] = set()
-        """Sums of sizes that the pass made. The analysis alone must fear that they wrap."""
-        self.ranges = Ranges(self.lengths)
+        self.ranges = Ranges.shared()
+        self.lengths = self.ranges.lengths
         self._lists: dict[Operation, tuple[tuple[Value, ...], IndexLists]] = {}
         self._spellings: dict[Hashable, IndexLists] = {}
 
     def refresh(self, *_: object) -> None:
         """What was known stays true after a sweep of rewrites, but more may be provable now."""
-        self.ranges = Ranges(self.lengths)
         self._lists.clear()
 
     def constant(self, entry: int | Value) -> int | None:

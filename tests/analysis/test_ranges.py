@@ -1,6 +1,7 @@
 """A range holds for every input, wrap-around included, and is tight where pads need it."""
 
 import itertools
+import math
 import operator
 import random
 
@@ -8,19 +9,25 @@ import pytest
 
 from irtool.analysis.integers.ranges import Ranges
 from irtool.ir.source import Source
+from irtool.ir.types import INDEX
+from irtool.rewrite import Remarks, pattern, rewrite
 from irtool.rewrite.isolation import isolated
 from irtool.syntax import parse
 
 MOST = 2**63 - 1
 
 
-def ranges_of(body, arguments="%t: tensor<?x7xf32>, %x: index"):
+def interval(ranges, value):
+    return tuple(ranges.of(value).interval)
+
+
+def ranges_of(body, arguments="%t: tensor<?x7xf32>, %x: index", ask=interval):
     """The interval of each named integer, as seen by an op that uses it."""
     text = f"func.func @f({arguments}) {{\n{body}\nreturn\n}}"
     ranges, module = Ranges(), parse(Source("f.mlir", text), allow_unregistered=True)
     with isolated(module):
         return {
-            value.name: tuple(ranges.of(value).interval)
+            value.name: ask(ranges, value)
             for op in module.walk()
             if op.name == "test.use"
             for value in op.operands
@@ -61,6 +68,8 @@ PLUS_3 = "%s = arith.addi %n, %c3 : index\n"
             "scf.parallel (%i, %r) = (%c0, %c1) to (%c1, %n) step (%c1, %c1) {" + USE + "}",
             (1, MOST - 1),
         ),
+        ("scf.for %r = %c0 to %n step %c4 {" + USE + "}", (0, MOST - 3)),
+        ("affine.parallel (%r) = (3) to (12) step (3) {" + USE + "}", (3, 9)),
         ("scf.forall (%r) in (6) {" + USE + "}", (0, 5)),
         ("affine.for %r = 2 to min affine_map<()[s] -> (s, 9)>()[%n] {" + USE + "}", (2, 8)),
         (
@@ -75,6 +84,41 @@ PLUS_3 = "%s = arith.addi %n, %c3 : index\n"
 )
 def test_known_ranges(body, wanted):
     assert ranges_of(PRELUDE + body) == {"%r": wanted}
+
+
+@pytest.mark.parametrize(
+    ("body", "wanted"),
+    [
+        ("%r = arith.muli %x, %c4 : index" + USE, 4),
+        ("%r = arith.muli %x, %c3 : index" + USE, 1),
+        ("%s = arith.remui %x, %c4 : index\n%r = arith.muli %s, %c3 : index" + USE, 3),
+        ("%s = arith.muli %x, %c4 : index\n%r = arith.maxsi %s, %c0 : index" + USE, 4),
+        ("scf.for %r = %c0 to %x step %c3 {" + USE + "}", 3),
+        ("scf.for %r = %c1 to %x step %c3 {" + USE + "}", 1),
+        ("affine.for %r = affine_map<()[s] -> (s * 6)>()[%x] to 99 step 9 {" + USE + "}", 3),
+    ],
+)
+def test_known_divisors(body, wanted):
+    assert ranges_of(PRELUDE + body, ask=Ranges.divisor) == {"%r": wanted}
+
+
+def test_a_rewrite_leaves_no_stale_range():
+    text = f"""func.func @f(%t: tensor<?x7xf32>, %x: index) -> index {{ {PRELUDE}
+        %a = arith.remui %x, %c4 : index
+        %b = arith.addi %a, %c1 : index
+        return %b : index }}"""
+    seen = []
+
+    @pattern("func.return")
+    def narrow(op, build):
+        seen.append(interval(Ranges.shared(), op.operands[0]))
+        if len(seen) == 1:
+            remainder = op.operands[0].producer.operands[0].producer
+            build.set_operand(remainder, 1, build.before(remainder).constant(2, INDEX))
+        return len(seen) == 1
+
+    rewrite(parse(Source("f.mlir", text)), [narrow], Remarks(), max_iterations=1)
+    assert seen == [(1, 4), (1, 2)]
 
 
 def test_a_long_chain_needs_no_recursion():
@@ -173,6 +217,15 @@ class Program:
             self.add(f"extsi {a} : i4 to i6", 6, numbers)
         else:
             self.add(f"extui {a} : i4 to i6", 6, [number % 16 for number in numbers])
+
+
+def test_divisors_hold_for_all_inputs_of_random_programs():
+    for seed in range(150):
+        program = Program(seed)
+        found = ranges_of("\n".join(program.lines), "%x: i4, %y: i4", Ranges.divisor)
+        for name, divisor in found.items():
+            numbers = program.values[name][1]
+            assert math.gcd(divisor, *numbers) == divisor, (name, program.lines)
 
 
 def test_ranges_hold_for_all_inputs_of_random_programs():

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from math import gcd
 from typing import NamedTuple
 
 from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, divisor_of, interval_of
-from irtool.ir.types import INDEX, bit_width
+from irtool.ir.types import INDEX, Type, bit_width
 
 _MAX_TERMS = 8
 
@@ -191,6 +192,13 @@ class Integers:
         if not signed and a.interval.low < 0:
             return self.wrap(Interval(0, (1 << source.width) - 1))
         return self.wrap(a.interval, a.form if interval_of(a.form).within(source.all) else None)
+
+
+_of_width = cache(Integers)
+
+
+def integers_of(type: Type) -> Integers:
+    return _of_width(bit_width(type))
 
 
 def _left_over(a: Known, b: Known) -> Interval:

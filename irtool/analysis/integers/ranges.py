@@ -2,82 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
-from functools import cache
+from collections.abc import Callable
+from typing import Any
 
-from irtool.analysis.integers.arithmetic import Integers, Known, exactly, size_range, somewhere_in
-from irtool.analysis.integers.linear import Interval
-from irtool.dialects import arith, tensor
+from irtool.analysis.integers.arithmetic import (
+    Integers,
+    Known,
+    exactly,
+    integers_of,
+    size_range,
+    somewhere_in,
+)
+from irtool.dialects import tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import LoopLike
+from irtool.ir.op_table import OpTable
 from irtool.ir.traits import constant_int
-from irtool.ir.types import INDEX, IntegerType, RankedType, Type, bit_width
+from irtool.ir.types import INDEX, IntegerType, RankedType, Type
+from irtool.rewrite.analyses import Analysis
 
-_Rule = Callable[[Integers, Known, Known], Known]
-
-_of_width = cache(Integers)
 _MAX_WIDTH = 128
+_MAX_DEPTH = 16
 
-_RULES: dict[type[Operation], _Rule] = {
-    arith.AddI: Integers.add,
-    arith.SubI: Integers.subtract,
-    arith.MulI: Integers.multiply,
-    arith.DivSI: Integers.divide,
-    arith.FloorDivSI: Integers.floor_divide,
-    arith.CeilDivSI: Integers.ceil_divide,
-    arith.RemSI: Integers.remainder,
-    arith.RemUI: Integers.modulo,
-    arith.MinSI: Integers.minimum,
-    arith.MaxSI: Integers.maximum,
-    arith.MinUI: Integers.unsigned_minimum,
-    arith.AndI: Integers.bitwise_and,
-    arith.OrI: Integers.bitwise_or,
-    arith.XOrI: Integers.bitwise_or,
-    arith.ShLI: Integers.shift_left,
-    arith.ShRSI: Integers.shift_right,
-}
-# These agree with a signed operation as long as no operand has its top bit set.
-_UNSIGNED_RULES: dict[type[Operation], _Rule] = {
-    arith.DivUI: Integers.floor_divide,
-    arith.CeilDivUI: Integers.ceil_divide,
-    arith.MaxUI: Integers.maximum,
-    arith.ShRUI: Integers.shift_right,
-}
-# By name, so that a program without these dialects does not load them.
-_AFFINE_OPS = ("affine.apply", "affine.min", "affine.max")
-_COUNTING_LOOPS = ("affine.for", "scf.for", "scf.forall", "scf.parallel")
-_Resizing = arith.IndexConversion | arith.ExtSI | arith.ExtUI | arith.TruncI
-_FOLLOWED = {*_RULES, *_UNSIGNED_RULES}
+RANGE_RULES: OpTable[Callable[[Any, Value, Ranges], Known | None]] = OpTable(
+    "range", "irtool.analysis.integers.dialects"
+)
+"""`rule(op, value, ranges)` tells what is known of a result or block argument of `op`, or None.
+
+It asks `ranges` about other values, and may be stopped there and called again. Its answer must
+hold for all inputs that they allow, also where the op wraps around.
+"""
 
 
-class Ranges:
-    """Sound under wrap-around. A rewrite that keeps each value's meaning keeps this valid."""
+def binary(
+    kind: Any, compute: Callable[[Integers, Known, Known], Known], *, if_not_negative: bool = False
+) -> None:
+    """Give `kind` the rule of a method of `Integers`.
 
-    def __init__(self, sizes: Container[Value] = ()) -> None:
-        """The caller vouches that the index values in `sizes` are never negative."""
-        self._vouched = sizes
+    `if_not_negative` is for an unsigned op that agrees with it while no top bit is set.
+    """
+
+    def rule(op: Operation, result: Value, ranges: Ranges) -> Known | None:
+        a, b = map(ranges.of, op.operands)
+        if if_not_negative and min(a.interval.low, b.interval.low) < 0:
+            return None
+        return compute(integers_of(result.type), a, b)
+
+    RANGE_RULES.add([kind], rule)
+
+
+class _TooDeep(Exception):
+    """Unwinds the stack, so that a long chain of values needs no long chain of calls."""
+
+
+class Ranges(Analysis):
+    """What holds for each value that is not poison. A pass asks `Ranges.shared()`.
+
+    A rewrite that keeps the meaning of each value keeps this valid. One that gives poison a value
+    may not, so `rewrite` makes it forget what it concluded from a changed op.
+    """
+
+    def __init__(self) -> None:
+        self.lengths: set[Value] = set()
+        """The indices that the pass has made, and vouches are never negative."""
         self._known: dict[Value, Known] = {}
         self._sizes: dict[tuple[Value, int], Known] = {}
+        self._defined_by: dict[Operation | None, list[Value]] = {}
+        self._readers: dict[Value, list[Value]] = {}
+        self._open: dict[Value, None] = {}
+        """The values in work, each waiting for the next."""
+        self._depth = 0
 
     def of(self, value: Value) -> Known:
         """What is known of the integer `value`."""
-        known, pending = self._known, [value]
-        waiting: set[Value] = set()
-        while pending:
-            if (top := pending[-1]) in known:
-                pending.pop()
-            elif missing := [each for each in self._inputs(top) if each not in known]:
-                if top in waiting:  # It depends on itself, as it may in a graph region.
-                    known[top] = _integers(top.type).unknown()
-                waiting.add(top)
-                pending += missing
-            else:
-                found = self._compute(top)
-                if top in self._vouched:
-                    found = found._replace(interval=found.interval.meet(size_range()))
-                known[top] = found
-        return known[value]
+        if not self._depth:
+            return self._known.get(value) or self._solve(value)
+        self._readers.setdefault(value, []).append(next(reversed(self._open)))
+        if known := self._known.get(value):
+            return known
+        if value in self._open:  # It depends on itself, as it may in a graph region.
+            return integers_of(value.type).unknown()
+        self._open[value] = None
+        if self._depth == _MAX_DEPTH:
+            raise _TooDeep
+        return self._finish(value)
+
+    def divisor(self, value: Value) -> int:
+        """The integer `value` is a multiple of this, which is 0 only if `value` is."""
+        return integers_of(value.type).divisor(self.of(value))
+
+    def forget(self, op: Operation) -> None:
+        stale = self._defined_by.pop(op, [])
+        for value in stale:
+            self._known.pop(value, None)
+            stale += self._readers.pop(value, ())
+
+    def clear(self) -> None:
+        for table in (self._known, self._sizes, self._defined_by, self._readers):
+            table.clear()
 
     def size(self, shaped: Value, dim: int) -> Known:
         """The size of one dimension of a ranked tensor or memref."""
@@ -103,95 +126,50 @@ class Ranges:
         number = constant_int(size)
         return number if number is not None and number >= 0 else None
 
-    def _inputs(self, value: Value) -> list[Value]:
-        """What `_compute` will ask about, so that it never has to recurse."""
-        op = value.producer
-        users: list[Operation] = []
-        if op is None:
-            users = [loop] if (loop := _loop_of(value)) else []
-        elif isinstance(op, arith.Select):
-            users = [op, test] if (test := self._test_of(op)) else [op]
-        elif type(op) in _FOLLOWED or op.name in _AFFINE_OPS or isinstance(op, _Resizing):
-            users = [op]
-        return [each for user in users for each in user.operands if _is_tracked(each.type)]
+    def _solve(self, value: Value) -> Known:
+        self._open = {value: None}
+        while self._open:
+            try:
+                self._finish(next(reversed(self._open)))
+            except _TooDeep:
+                continue
+        return self._known[value]
 
-    def _compute(self, value: Value) -> Known:
-        integers, op = _integers(value.type), value.producer
+    def _finish(self, value: Value) -> Known:
+        op = value.producer or (value.block.parent_op if value.block else None)
+        self._depth += 1
+        try:
+            found = self._compute(op, value) or integers_of(value.type).unknown()
+        finally:
+            self._depth -= 1
+        if value in self.lengths:
+            found = found._replace(interval=found.interval.meet(size_range()))
+        self._open.popitem()
+        self._defined_by.setdefault(op, []).append(value)
+        self._known[value] = found
+        return found
+
+    def _compute(self, op: Operation | None, value: Value) -> Known | None:
         if (constant := constant_int(value)) is not None:
             return exactly(constant)
-        if op is None:
-            if (loop := _loop_of(value)) is None:
-                return integers.unknown()
-            from irtool.analysis.integers.index_ranges import counter_range
-
-            return counter_range(self.of, loop, value) or integers.unknown()
-        if isinstance(op, DimQuery):
-            dim = op.dimension
-            return (
-                somewhere_in(size_range())
-                if dim is None
-                else integers.wrap(*self.size(op.source, dim))
-            )
-        if not all(_is_tracked(each.type) for each in (value, *op.operands)):
-            return integers.unknown()
-        if isinstance(op, arith.Select):
-            return self._selected(op)
-        if op.name in _AFFINE_OPS:
-            from irtool.analysis.integers.index_ranges import affine_range
-
-            return affine_range(self.of, op)
-        if isinstance(op, _Resizing):
-            (source,) = op.operands
-            signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
-            return integers.resize(self.of(source), _integers(source.type), signed=signed)
-        if rule := _RULES.get(type(op)) or _UNSIGNED_RULES.get(type(op)):
-            a, b = (self.of(operand) for operand in op.operands)
-            if type(op) in _RULES or min(a.interval.low, b.interval.low) >= 0:
-                return rule(integers, a, b)
-        return integers.unknown()
-
-    def _test_of(self, select: arith.Select) -> arith.CmpI | None:
-        condition = select.operands[0]
-        test = condition.producer
-        if not isinstance(test, arith.CmpI):
-            return None
-        return test if _is_tracked(test.lhs.type) else None
-
-    def _selected(self, select: arith.Select) -> Known:
-        """Each choice is narrowed by what the comparison says where it is taken."""
-        _, chosen, other = select.operands
-        first, second = self.of(chosen), self.of(other)
-        spans = [first.interval, second.interval]
-        test = self._test_of(select)
-        if test is not None and test.predicate in ("slt", "sle", "sgt", "sge"):
-            small, big = test.operands if test.predicate[1] == "l" else test.operands[::-1]
-            gap = int(test.predicate[2] == "t")
-            left, right = self.of(small).interval, self.of(big).interval
-            if left.high + gap <= right.low or left.low + gap > right.high:
-                return first if left.high + gap <= right.low else second
-            if_true = {
-                small: Interval(left.low, right.high - gap),
-                big: Interval(left.low + gap, right.high),
-            }
-            if_false = {
-                small: Interval(right.low + 1 - gap, left.high),
-                big: Interval(right.low, left.high - 1 + gap),
-            }
-            spans[0] = spans[0].meet(if_true.get(chosen, spans[0]))
-            spans[1] = spans[1].meet(if_false.get(other, spans[1]))
-        return somewhere_in(Interval.around(*spans[0], *spans[1]))
+        rule = RANGE_RULES.get(op) if op and is_tracked(value.type) else None
+        return rule(op, value, self) if rule else None
 
 
-def _loop_of(value: Value) -> Operation | None:
-    loop = value.block.parent_op if value.block else None
-    if isinstance(loop, LoopLike) and loop.name in _COUNTING_LOOPS:
-        return loop if value in loop.induction_vars else None
-    return None
+@RANGE_RULES.register(DimQuery)
+def _dimension(op: DimQuery, result: Value, ranges: Ranges) -> Known:
+    if (dim := op.dimension) is None:
+        return somewhere_in(size_range())
+    return integers_of(result.type).wrap(*ranges.size(op.source, dim))
 
 
-def _is_tracked(type: Type) -> bool:
+@RANGE_RULES.register(LoopLike)
+def _counter(op: LoopLike, value: Value, ranges: Ranges) -> Known | None:
+    from irtool.analysis.integers.counters import counter_range
+
+    return counter_range(op, value, ranges.of) if value in op.induction_vars else None
+
+
+def is_tracked(type: Type) -> bool:
+    """Whether values of `type` are followed. Of any other integer, only a constant is known."""
     return type is INDEX or (isinstance(type, IntegerType) and 0 < type.width <= _MAX_WIDTH)
-
-
-def _integers(type: Type) -> Integers:
-    return _of_width(bit_width(type))

@@ -25,7 +25,6 @@ class _Promotion(Pass):
     _cores: Cores | None = None
 
     def run(self, root: Operation, remarks: Remarks) -> None:
-        self.ranges = Ranges()
         has_changed = False
         for op in root.walk()[1:]:
             outcome = self.promote(op, Builder(op, remarks)) if op.parent else False
@@ -123,7 +122,7 @@ class PromotePads(_Promotion, name="quidditch-promote-pads-to-l1"):
         if any(constant_int(amount) != 0 for amount in op.low):
             return Declined("a transfer pads only at the high ends")
         for amount in op.high:
-            if (amount if isinstance(amount, int) else self.ranges.of(amount).interval.low) < 0:
+            if (amount if isinstance(amount, int) else Ranges.shared().of(amount).interval.low) < 0:
                 return Declined("an amount may be negative, and a transfer cannot crop")
         start = dma.StartTensorCopy.of(
             op.source, L1, op.high, op.result.type, undefined=fill is ub.POISON

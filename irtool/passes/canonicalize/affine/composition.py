@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from irtool.analysis.integers.arithmetic import index_range
-from irtool.analysis.integers.forms import Forms
+from irtool.analysis.integers.forms import Facts, Forms
 from irtool.analysis.integers.linear import Form
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import affine
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
 from irtool.ir.core import Value
@@ -21,7 +22,6 @@ from irtool.passes.canonicalize.affine.expressions import (
     size_of,
 )
 from irtool.passes.canonicalize.affine.operands import (
-    facts_of,
     is_surely_symbol,
     may_be_dimension,
 )
@@ -125,8 +125,11 @@ def _leaves(
 
 
 def _facts(leaves: dict[Value, AffineExpr]) -> Leaves:
+    ranges = Ranges.shared()
     return tuple(
-        (leaf, facts_of(value)) for value, leaf in leaves.items() if not isinstance(leaf, Constant)
+        (leaf, Facts(ranges.of(value).interval, ranges.divisor(value)))
+        for value, leaf in leaves.items()
+        if not isinstance(leaf, Constant)
     )
 
 
