@@ -3,6 +3,7 @@
 import pytest
 from support.command import run_irtool
 
+from irtool.analysis.integers.ranges import Ranges
 from irtool.driver.running import as_module
 from irtool.passes import inline
 from irtool.passes.canonicalize import Canonicalize
@@ -139,3 +140,29 @@ def test_an_op_is_not_visited_once_for_each_result(kind, monkeypatch):
         Canonicalize(test_convergence=True).run(module, Remarks())
         assert not any(op.name == f"scf.{kind}" for op in module.walk())
     assert 0 < visits[1] == visits[0]
+
+
+@pytest.mark.parametrize("top_down", [True, False])
+def test_ranges_along_a_changing_chain_take_linear_work(top_down, monkeypatch):
+    counts, compute = [], Ranges._compute
+
+    def counting(self, op, value):
+        counts[-1] += 1
+        return compute(self, op, value)
+
+    monkeypatch.setattr(Ranges, "_compute", counting)
+    for length in (100, 400):
+        links = "".join(
+            f"""%s{n} = arith.addi %x{n}, %x0 : index
+                %r{n} = arith.remui %s{n}, %c4 : index
+                %x{n + 1} = affine.min affine_map<()[s] -> (s, 8)>()[%r{n}]
+            """
+            for n in range(length)
+        )
+        module = as_module(f"""func.func @f(%x0: index) -> index {{
+            %c4 = arith.constant 4 : index
+            {links} return %x{length} : index }}""")
+        counts.append(0)
+        Canonicalize(test_convergence=True, top_down=top_down).run(module, Remarks())
+        assert not any(op.name == "affine.min" for op in module.walk())
+    assert 0 < counts[1] < 5 * counts[0]
