@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Literal, TypeVar, get_args, get_origin
+from typing import Any, Generic, Literal, TypeVar, cast, get_args, get_origin
 
 from irtool.ir.affine import AffineMap
 from irtool.ir.attributes import (
@@ -208,7 +208,7 @@ def kind_of(given: Kind[P] | type[P]) -> Kind[P]:
     """The kind that `Attr(int)`, `Attr(tuple[int, ...])` and their like stand for."""
     if isinstance(given, Kind):
         return given
-    kind = _PYTHON_KINDS.get(given)
+    kind: Any = _PYTHON_KINDS.get(given)
     origin, items = get_origin(given), get_args(given)
     if (origin is tuple and items[1:] == (...,)) or (origin in (list, Sequence) and items):
         kind = I64_ARRAY if items[0] is int else array_of(kind_of(items[0]))
@@ -222,4 +222,4 @@ def kind_of(given: Kind[P] | type[P]) -> Kind[P]:
             f"an attribute cannot be a {given!r}; its kind may be bool, int, float, str, "
             "AffineMap, a class of types or attributes, or tuple[X, ...] of one of those"
         )
-    return kind
+    return cast(Kind[P], kind)

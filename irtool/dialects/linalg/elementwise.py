@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from irtool.dialects.linalg.attributes import ARITIES, ELEMENTWISE_KIND, MAPS, PARALLEL, case_of
+from irtool.dialects.linalg.attributes import ARITIES, ELEMENTWISE_KIND, MAPS, PARALLEL
 from irtool.dialects.linalg.indexing import projection, scalar_types, shape_of
 from irtool.dialects.linalg.named import (
     MAPS_MEMO,
@@ -20,6 +20,7 @@ from irtool.ir.affine import AffineMap
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.fields import Attr
+from irtool.ir.kinds import case_of
 from irtool.ir.types import F64, I32, I64, INDEX, Type
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter

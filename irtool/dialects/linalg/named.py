@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from types import new_class
 from typing import Any, ClassVar, Self
 
-from irtool.dialects.linalg.attributes import MAPS, TYPE_FN, case_of
+from irtool.dialects.linalg.attributes import MAPS, TYPE_FN
 from irtool.dialects.linalg.indexing import iterators_writing, scalar_types
 from irtool.dialects.linalg.operand_syntax import parse_operands, print_operands
 from irtool.dialects.linalg.structured import TENSOR_OR_MEMREF, Structured, Yield
@@ -17,6 +17,7 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Region, Value
 from irtool.ir.field_rules import check_layout, counted
 from irtool.ir.fields import Operands, OptionalAttr
+from irtool.ir.kinds import case_of
 from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter

@@ -133,7 +133,7 @@ class _Compiler:
         return self._element(tree)
 
     def optional(self, then: Any, otherwise: Any = None) -> Element:
-        trees = [then.children, otherwise.children if otherwise else []]
+        trees: list[list[Any]] = [then.children, otherwise.children if otherwise else []]
         chains = [self.clause(*group) for group in trees]
         members = zip(trees[0] + trees[1], [*chains[0].elements, *chains[1].elements], strict=True)
         anchors = [element for tree, element in members if tree.data == "anchor"]
