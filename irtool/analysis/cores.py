@@ -6,33 +6,36 @@ once for the whole cluster.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from irtool.analysis.call_paths import CallPaths
 from irtool.dialects import affine, memref, scf
+from irtool.dialects.hal import ExecutableTarget
 from irtool.dialects.quidditch_snitch import ComputeCoreIndex, L1MemoryView, Microkernel, Pipeline
 from irtool.dialects.scf.branching import RunsOneRegion
-from irtool.ir.attributes import ArrayAttr, Attribute, DictAttr, OpaqueAttr
+from irtool.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    DialectAttr,
+    DictAttr,
+    IntegerAttr,
+    OpaqueAttr,
+)
 from irtool.ir.core import Operation
 from irtool.ir.symbols import FunctionLike, SymbolTable
 from irtool.ir.unknown import ForeignOp, Hole, UnregisteredOp
+from irtool.syntax.attrs.parts import parts_of
 from irtool.syntax.scanner import aliases_at
 
 DEFAULT_CORES = 8
 MAX_CORES = 1024
+_COUNT = "compute_cores"
 
 RunsOnce = RunsOneRegion | affine.If | memref.AllocaScope | Microkernel
 RunsInTurn = RunsOnce | scf.For | scf.While | affine.For
 Control = RunsInTurn | Pipeline | FunctionLike
 """The ops that hand values through their regions without looking at them."""
-
-_TARGET = "#hal.executable.target"
-_COUNT = re.compile(
-    r'(?:"compute_cores"|(?<![\w$.])compute_cores)\s*=\s*([^\s:,}]*)|"(?:[^"\\]|\\.)*"'
-)
-_NUMBER = re.compile(r"0x[0-9A-Fa-f]{1,8}|[0-9]{1,9}")
 
 
 def cores_of_target(op: Operation) -> int | None:
@@ -54,30 +57,26 @@ def _stated_counts(op: Operation) -> Iterator[int]:
     if isinstance(op, ForeignOp):
         aliases = aliases_at(op.origin)
         parts = (str(aliases.get(t.name, " ")) if isinstance(t, Hole) else t for t in op.text)
-        yield from _counts_in_text("".join(parts))
+        yield from _counts_in("".join(parts))
     elif isinstance(op, UnregisteredOp) and op.properties is not None:
         yield from _counts_in(op.properties)
     for attr in op.attrs.values():
-        if isinstance(attr, OpaqueAttr | ArrayAttr | DictAttr):
+        if isinstance(attr, OpaqueAttr | DialectAttr | ArrayAttr | DictAttr):
             yield from _counts_in(attr)
 
 
 @lru_cache(maxsize=256)
-def _counts_in(attr: Attribute) -> frozenset[int]:
-    inner: Iterable[Attribute] = ()
-    if isinstance(attr, OpaqueAttr):
-        return frozenset(_counts_in_text(str(attr)))
-    if isinstance(attr, ArrayAttr):
-        inner = attr.items
-    elif isinstance(attr, DictAttr):
-        inner = attr.entries.values()
-    return frozenset(count for each in inner for count in _counts_in(each))
-
-
-def _counts_in_text(text: str) -> Iterator[int]:
-    """0 for one that is no number."""
-    for count in filter(None, _COUNT.findall(text) if _TARGET in text else ()):
-        yield int(count, 16 if "x" in count else 10) if _NUMBER.fullmatch(count) else 0
+def _counts_in(whole: Attribute | str) -> frozenset[int]:
+    """0 for one that is no number, or is in a target that cannot be read."""
+    counts = set()
+    for part in parts_of(whole):
+        if isinstance(part, ExecutableTarget) and part.configuration:
+            for inner in parts_of(part.configuration):
+                if isinstance(inner, DictAttr) and (count := inner.entries.get(_COUNT)):
+                    counts.add(count.value if isinstance(count, IntegerAttr) else 0)
+        elif isinstance(part, OpaqueAttr) and part.text.startswith(f"#{ExecutableTarget.name}<"):
+            counts.update([0] if _COUNT in part.text else [])
+    return frozenset(counts)
 
 
 class Cores:

@@ -27,7 +27,7 @@ def spread_of(type: Type) -> Spread | None:
     shape = [size for size in type.shape if size and size.bit_count() == 1]
     if layout is None or len(shape) < type.rank:
         return None
-    return Spread(str(layout), layout.distribution(shape))
+    return Spread(str(layout.encoding), layout.distribution(shape))
 
 
 def spreads_in(root: Operation) -> list[Spread]:

@@ -3,8 +3,10 @@
 from irtool.ir.registry import register_dialect
 
 _CORE = "affine arith bufferization builtin cf func linalg math memref scf tensor ub"
+_PARTIAL = "ck_tile dma hal llvm quidditch_snitch stablehlo test tt ttg"
 
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)
-for _name in ("ck_tile", "dma", "llvm", "quidditch_snitch", "stablehlo", "test", "tt", "ttg"):
+for _name in _PARTIAL.split():
     register_dialect(_name, f"{__name__}.{_name}")
+register_dialect("triton_gpu", f"{__name__}.ttg")  # its name in older releases of Triton

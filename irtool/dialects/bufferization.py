@@ -11,7 +11,7 @@ from irtool.dialects.shaped.rules import (
     require_dynamic_sizes,
     require_same_element,
 )
-from irtool.ir.constraints import ANY_MEMREF, ANY_TENSOR, SIGNLESS, instance_of
+from irtool.ir.constraints import ANY_MEMREF, ANY_TENSOR, SIGNLESS, Constraint
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.fields import (
@@ -28,9 +28,11 @@ from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import ANY_ATTR
 from irtool.ir.sizes import HasResultSizes, KeepsShape, Size, extents
 from irtool.ir.traits import require_types
-from irtool.ir.types import I1, INDEX, OpaqueType, RankedType, ShapedType
+from irtool.ir.types import I1, INDEX, DialectType, OpaqueType, RankedType, ShapedType, Type
 
-_FOREIGN = instance_of("another dialect's type", OpaqueType)
+_FOREIGN: Constraint[Type] = Constraint(
+    "another dialect's type", lambda t: isinstance(t, OpaqueType | DialectType)
+)
 
 
 class AllocTensor(HasResultSizes, name="bufferization.alloc_tensor"):

@@ -2,95 +2,85 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Self
 
-from irtool.ir import registry
 from irtool.ir.attributes import DialectAttr
 from irtool.ir.types import Shape
 
 Digit = tuple[int, int]
 """(0, i) is `rs[i]`, and (d + 1, i) is `hs[d][i]`."""
-
-_LIST = r"\[(?:\d{1,18}(?:,\d{1,18})*)?\]"
-_LISTS = rf"\[(?:{_LIST}(?:,{_LIST})*)?\]"
-_KEYS = ("rs", "hs", "p_major", "p_minor", "y_major", "y_minor")
-_BODY = ",".join(f"{key}=({_LISTS if key[0] in 'hp' else _LIST})" for key in _KEYS)
+Numbers = tuple[int, ...]
 
 
-class Distribution(DialectAttr):
+class Distribution(DialectAttr, name="ck_tile.distribution"):
     """Each dimension is a number with the digits `hs[d]`, the most significant first.
 
     The warp, the lane and the index within a thread are numbers made of those digits too, each
     listed from the slowest to the fastest. Threads that differ only in `rs` hold copies.
     """
 
-    __slots__ = __match_args__ = ("rs", "hs", "ps", "ys")
-    name = "ck_tile.distribution"
-    rs: tuple[int, ...]
-    hs: tuple[tuple[int, ...], ...]
-    ps: tuple[tuple[Digit, ...], ...]
-    """The digits of the warp, if there are several warps, and then those of the lane."""
-    ys: tuple[Digit, ...]
+    rs: Numbers
+    hs: tuple[Numbers, ...]
+    p_major: tuple[Numbers, ...]
+    p_minor: tuple[Numbers, ...]
+    y_major: Numbers
+    y_minor: Numbers
 
-    def __new__(
+    syntax = "`<` struct(params) `>`"
+
+    @classmethod
+    def of(
         cls,
         rs: Iterable[int],
         hs: Iterable[Iterable[int]],
-        ps: Iterable[Iterable[Digit]],
-        ys: Iterable[Digit],
+        ps: Sequence[Sequence[Digit]],
+        ys: Sequence[Digit],
     ) -> Self:
-        return cls._intern(tuple(rs), tuple(map(tuple, hs)), tuple(map(tuple, ps)), tuple(ys))
+        majors, minors = ([tuple([d[part] for d in p]) for p in (*ps, ys)] for part in (0, 1))
+        *p_major, y_major = majors
+        *p_minor, y_minor = minors
+        lengths = tuple(map(tuple, hs))
+        return cls(tuple(rs), lengths, tuple(p_major), tuple(p_minor), y_major, y_minor)
 
-    @classmethod
-    def parse(cls, body: str | None) -> Self:
-        match = re.fullmatch(_BODY, re.sub(r"(?<!\w)\s+|\s+(?!\w)", "", body or ""))
-        if match is None:
-            raise _malformed(f"needs the lists {', '.join(_KEYS)}, in this order")
-        rs, hs, p_major, p_minor, y_major, y_minor = match.groups()
-        majors, minors = (
-            [*_rows(p[1:-1]), *_rows(y)] for p, y in ((p_major, y_major), (p_minor, y_minor))
-        )
-        if list(map(len, majors)) != list(map(len, minors)):
-            raise _malformed("needs a minor for each major")
-        *ps, ys = (zip(*pair, strict=True) for pair in zip(majors, minors, strict=True))
-        distribution = cls(_rows(rs)[0], _rows(hs[1:-1]), ps, ys)
-        distribution.verify()
-        return distribution
+    @cached_property
+    def ps(self) -> tuple[tuple[Digit, ...], ...]:
+        """The digits of the warp, if there are several warps, and then those of the lane."""
+        return tuple(map(_digits, self.p_major, self.p_minor))
 
-    def body(self) -> str:
-        lists = (
-            list(self.rs),
-            [list(lengths) for lengths in self.hs],
-            *([[digit[part] for digit in p] for p in self.ps] for part in (0, 1)),
-            *([digit[part] for digit in self.ys] for part in (0, 1)),
-        )
-        return ", ".join(f"{key} = {each}" for key, each in zip(_KEYS, lists, strict=True))
+    @cached_property
+    def ys(self) -> tuple[Digit, ...]:
+        return _digits(self.y_major, self.y_minor)
 
     def verify(self) -> None:
+        majors, minors = (*self.p_major, self.y_major), (*self.p_minor, self.y_minor)
+        if list(map(len, majors)) != list(map(len, minors)):
+            raise ValueError("needs a minor for each major")
+        if any(number < 0 for row in (self.rs, *self.hs, *majors, *minors) for number in row):
+            raise ValueError("cannot have a negative number")
         if len(self.ps) not in (1, 2):
-            raise _malformed("needs one P for the lane, or two for the warp and the lane")
+            raise ValueError("needs one P for the lane, or two for the warp and the lane")
         lengths = {
             (major, minor): length
             for major, digits in enumerate((self.rs, *self.hs))
             for minor, length in enumerate(digits)
         }
         if 0 in lengths.values():
-            raise _malformed("cannot have a digit of length 0")
+            raise ValueError("cannot have a digit of length 0")
         unused = dict(lengths)
         for digit in (*self.warp_digits, *self.lane_digits, *self.ys):
             if digit not in unused:
                 fault = "more than once" if digit in lengths else "but there is no such digit"
-                raise _malformed(f"uses {_name_of(digit)} {fault}")
+                raise ValueError(f"uses {_name_of(digit)} {fault}")
             del unused[digit]
         for digit, length in unused.items():
             if digit[0] or length > 1:
-                raise _malformed(f"never uses {_name_of(digit)}")
+                raise ValueError(f"never uses {_name_of(digit)}")
         if any(major == 0 for major, _ in self.ys):
-            raise _malformed("cannot use a digit of rs within a thread")
+            raise ValueError("cannot use a digit of rs within a thread")
 
     def problem_as_encoding(self, shape: Shape) -> str | None:
         if shape == self.shape:
@@ -160,17 +150,10 @@ class Distribution(DialectAttr):
         return number(self.warp_digits), number(self.lane_digits)
 
 
-def _rows(text: str) -> list[list[int]]:
-    return [list(map(int, re.findall(r"\d+", row))) for row in re.findall(_LIST, text)]
+def _digits(majors: Numbers, minors: Numbers) -> tuple[Digit, ...]:
+    return tuple(zip(majors, minors, strict=True))
 
 
 def _name_of(digit: Digit) -> str:
     major, minor = digit
     return f"hs[{major - 1}][{minor}]" if major else f"rs[{minor}]"
-
-
-def _malformed(message: str) -> registry.MalformedAttribute:
-    return registry.MalformedAttribute(f"#{Distribution.name} {message}")
-
-
-registry.register_attribute(Distribution.name, Distribution.parse)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.ir.attributes import DictAttr
+from irtool.ir.attributes import DictAttr, EnumAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.registry import lookup_attribute
+from irtool.ir.declared import DECLARED
 from irtool.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, Type
 from irtool.ir.unknown import UnregisteredOp
 
@@ -97,7 +97,7 @@ def complex_op(name: str, operands: Sequence[Value], type: Type) -> Operation:
     """A new op of the complex dialect, which irtool does not declare."""
     op = unregistered(f"complex.{name}", operands, type)
     if name != "create":
-        fastmath = lookup_attribute("arith.fastmath")
-        assert fastmath is not None
-        op.properties = DictAttr({"fastmath": fastmath("none")})
+        fastmath = DECLARED["#"].get("arith.fastmath")
+        assert fastmath is not None and issubclass(fastmath, EnumAttr)
+        op.properties = DictAttr({"fastmath": fastmath.enumeration()})
     return op

@@ -6,30 +6,23 @@ from irtool.ir.attributes import Attribute, DialectAttr, OpaqueAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.fields import Attr, Result
 from irtool.ir.kinds import attribute_of
-from irtool.ir.registry import register_attribute
+from irtool.ir.op_table import is_built_in
 from irtool.ir.traits import ConstantLike, Terminator
 
 
-class PoisonAttr(DialectAttr):
-    __slots__ = ()
-    name = "ub.poison"
+class PoisonAttr(DialectAttr, name="ub.poison"):
+    keeps_aliases = False
 
 
 POISON = PoisonAttr()
 
-
-def _read_poison(body: str | None) -> Attribute:
-    if body and body.strip():
-        raise ValueError("#ub.poison takes no parameters")
-    return POISON
-
-
-register_attribute(PoisonAttr.name, _read_poison)
-
 _ANY_POISON = attribute_of(
     "#ub.poison, or another dialect's poison",
     Attribute,
-    lambda attr: isinstance(attr, PoisonAttr | OpaqueAttr),
+    lambda attr: (
+        isinstance(attr, PoisonAttr | OpaqueAttr)
+        or (isinstance(attr, DialectAttr) and not is_built_in(type(attr)))
+    ),
 )
 
 

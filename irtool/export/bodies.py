@@ -177,7 +177,7 @@ class Body:
 
     def _address(self, op: llvm.GetElementPtr) -> str:
         _require_pointer(op.base)
-        if not llvm.types.same_type(op.base.type, op.result.type):
+        if op.base.type is not op.result.type:
             raise Untranslatable("must keep the type of its pointer")
         parts, inner = [self._typed(op.base)], op.elem_type
         for depth, index in enumerate(op.indices):
@@ -189,8 +189,8 @@ class Body:
         return ", ".join(parts)
 
     def _indexed(self, type: Type, index: int | Value) -> Type:
-        if array := llvm.types.array_parts(type):
-            return array[1]
+        if isinstance(type, llvm.types.Array):
+            return type.element
         known = IntegerAttr(index, I32) if isinstance(index, int) else self._known.get(index)
         is_constant = isinstance(known, IntegerAttr) and known.type is I32
         position = [known.value] if is_constant and isinstance(known, IntegerAttr) else [-1]
@@ -217,7 +217,7 @@ def _is_aggregate(type: Type) -> bool:
 
 
 def _keeps_type(op: llvm.Cast) -> bool:
-    return llvm.types.same_type(op.source.type, op.result.type)
+    return op.source.type is op.result.type
 
 
 def _alignment(op: llvm.Access | llvm.Alloca) -> str:

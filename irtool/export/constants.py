@@ -65,8 +65,8 @@ def _typed(constant: Known, type: Type) -> Known:
 def _inserted(container: Known, type: Type, position: Sequence[int], value: Known) -> Known | None:
     if not position:
         return value
-    array = llvm.types.array_parts(type)
-    count = array[0] if array else len(llvm.types.struct_members(type) or ())
+    types = llvm.types.struct_members(type) or ()
+    count = type.length if isinstance(type, llvm.types.Array) else len(types)
     inner_type = llvm.types.member_type(type, position[:1])
     if count > _MOST_MEMBERS or inner_type is None:
         return None

@@ -35,8 +35,8 @@ def spell_type(type: Type) -> str:
         return f"ptr addrspace({space})" if space else "ptr"
     if (members := types.struct_members(type)) is not None:
         return f"{{ {', '.join(map(spell_type, members))} }}" if members else "{}"
-    if array := types.array_parts(type):
-        return f"[{array[0]} x {spell_type(array[1])}]"
+    if isinstance(type, types.Array):
+        return f"[{type.length} x {spell_type(type.element)}]"
     raise Untranslatable(f"has the type {type}, which irtool cannot write as LLVM IR")
 
 
@@ -52,7 +52,7 @@ def spell_constant(constant: Known, type: Type) -> str:
             assert inner is not None
             members.append(f"{spell_type(inner)} {spell_constant(member, inner)}")
         listed = ", ".join(members)
-        return f"[{listed}]" if types.array_parts(type) else f"{{ {listed} }}"
+        return f"[{listed}]" if isinstance(type, types.Array) else f"{{ {listed} }}"
     if constant == "zero":
         return "zeroinitializer" if types.address_space(type) is None else "null"
     return constant

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from irtool.ir import registry
 from irtool.ir.affine import AffineMap, IntegerSet
+from irtool.ir.declared import Declared
 from irtool.ir.interning import WEAKLY_HELD, Interned
 from irtool.ir.types import (
     I1,
@@ -242,34 +244,29 @@ class OpaqueAttr(TypedAttr):
         return cls._intern(text, type, tuple(references))
 
 
-class DialectAttr(Attribute):
-    """An attribute that a dialect declares, written `#name` or `#name<body>`.
+class DialectAttr(Declared, Attribute):
+    """An attribute that a dialect declares, written `#name` and then as its `syntax` says."""
 
-    A subclass sets `name`, lists its fields in `__slots__` and `__match_args__`, and is made
-    readable by `registry.register_attribute`.
-    """
-
-    __slots__ = ()
-    name: str
-
-    def __new__(cls) -> Self:
-        return cls._intern()
-
-    def body(self) -> str | None:
-        return None
+    sigil = "#"
 
 
 class EnumAttr(DialectAttr):
-    __slots__ = ("cases", "enumeration", "name")
-    __match_args__ = ("enumeration", "cases")
-    enumeration: Enumeration
+    """Each `Enumeration` declares a subclass."""
+
+    enumeration: ClassVar[Enumeration]
     cases: frozenset[str]
 
-    def __new__(cls, enumeration: Enumeration, cases: Iterable[str]) -> Self:
-        return cls._intern(enumeration, frozenset(cases))
+    keeps_aliases = False
 
-    def _derived(self) -> dict[str, object]:
-        return {"name": self.enumeration.name}
+    @classmethod
+    def parse_cases(cls, p: Any) -> frozenset[str]:
+        words = [p.keyword()]
+        while cls.enumeration.flags and p.accept(cls.enumeration.separator.strip()):
+            words.append(p.keyword())
+        return cls.enumeration(*words).cases
+
+    def print_cases(self, p: object) -> str:
+        return self.body()
 
     @property
     def case(self) -> str:
@@ -285,7 +282,7 @@ class Enumeration:
     """Declares the attribute `#name<case>`; call it with case names to get one.
 
     With `flags`, an attribute holds any set of the cases: `none` names the empty set, and each of
-    `groups` a larger one.
+    `groups` a larger one. Without `angled`, it is written `#dialect<name case>`.
     """
 
     def __init__(
@@ -294,6 +291,7 @@ class Enumeration:
         cases: Iterable[str],
         *,
         flags: bool = False,
+        angled: bool = True,
         separator: str = ",",
         none: str = "none",
         groups: Mapping[str, Iterable[str]] | None = None,
@@ -308,7 +306,15 @@ class Enumeration:
         self._words |= {case: frozenset([case]) for case in self.cases}
         if flags:
             self._words[none] = frozenset()
-        registry.register_attribute(name, self.parse)
+        dialect = registry.dialects.get(name.partition(".")[0])
+        members = {
+            # The caller declares it, which decides whether it is a plugin's.
+            "__module__": sys._getframe(1).f_globals["__name__"],
+            "enumeration": self,
+            "syntax": "`<` custom<cases>($cases) `>`" if angled else "custom<cases>($cases)",
+            "lenient": dialect is not None and not dialect.complete,
+        }
+        self._declaration: type[EnumAttr] = type(name, (EnumAttr,), members, name=name)
 
     def __call__(self, *words: str) -> EnumAttr:
         if not self.flags and len(words) != 1:
@@ -319,11 +325,11 @@ class Enumeration:
                 known = ", ".join(self._words)
                 raise ValueError(f"#{self.name} has no case '{word}'; its cases are: {known}")
             cases |= self._words[word]
-        return EnumAttr(self, cases)
+        return self._declaration(frozenset(cases))
 
-    def parse(self, body: str | None) -> EnumAttr:
+    def parse(self, body: str) -> EnumAttr:
         """The attribute whose `body()` is this; raises ValueError if there is none."""
-        return self(*(word.strip() for word in (body or "").split(self.separator.strip())))
+        return self(*(word.strip() for word in body.split(self.separator.strip())))
 
     def spell(self, cases: frozenset[str]) -> str:
         words = []

@@ -1,18 +1,14 @@
-"""The known dialects, and the ops and attributes that each declares when first asked for."""
+"""The known dialects, and the ops that each declares when first asked for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from irtool.ir.op_table import OpTable
 
 if TYPE_CHECKING:
-    from irtool.ir.attributes import Attribute
     from irtool.ir.core import Operation
-
-    # Takes the text between `<` and `>` (None without them); raises ValueError on a bad one.
-    AttributeFactory = Callable[[str | None], Attribute]
 
 
 T = TypeVar("T")
@@ -23,10 +19,6 @@ class Dialect(NamedTuple):
     module: str
     complete: bool
     """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
-
-
-class MalformedAttribute(ValueError):
-    """An error even in a partial dialect, where other text that does not fit stays opaque."""
 
 
 dialects: dict[str, Dialect] = {}
@@ -46,7 +38,6 @@ class Declarations(OpTable[T]):
 
 
 _ops: Declarations[type[Operation]] = Declarations("declaration")
-_attributes: Declarations[AttributeFactory] = Declarations("declaration")
 
 
 def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
@@ -55,10 +46,6 @@ def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
 
 def register_op(op_class: type[Operation]) -> None:
     _ops.add([op_class.name], op_class)
-
-
-def register_attribute(name: str, factory: AttributeFactory) -> None:
-    _attributes.add([name], factory)
 
 
 def dialect_of(name: str) -> Dialect | None:
@@ -92,10 +79,6 @@ def is_complete(name: str) -> bool:
 
 def lookup_op(name: str) -> type[Operation] | None:
     return _ops.get(name) if "." in name else None
-
-
-def lookup_attribute(name: str) -> AttributeFactory | None:
-    return _attributes.get(name) if "." in name else None
 
 
 def loaded_ops() -> list[type[Operation]]:

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from math import prod
 from typing import TYPE_CHECKING, Literal, Self
 
+from irtool.ir.declared import Declared
 from irtool.ir.floats import FORMATS, FloatFormat
 from irtool.ir.interning import Interned
 
@@ -98,6 +99,12 @@ class OpaqueType(Type):
 
     def __new__(cls, text: str, references: Iterable[Type | Attribute] = ()) -> Self:
         return cls._intern(text, tuple(references))
+
+
+class DialectType(Declared, Type):
+    """A type that a dialect declares, written `!name` and then as its `syntax` says."""
+
+    sigil = "!"
 
 
 class ShapedType(Type):

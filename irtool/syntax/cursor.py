@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from irtool.ir.attributes import Attribute, DictAttr, TypeAttr
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import FunctionType, Type
-from irtool.syntax.attrs.reader import TextError
+from irtool.syntax.attrs.parser import ATTRIBUTE_START, TYPE_START, TextError
 from irtool.syntax.scanner import END, Document
 from irtool.syntax.strings import unquote
 
@@ -23,13 +23,6 @@ PASTED = {
     "\x1b": "this is a terminal's colour code; save the text without colours",
 }
 
-_TYPE_START = re.compile(
-    r"[(!]|(?:[su]?i\d+|[bt]?f\d\w*|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
-)
-_ATTRIBUTE_START = re.compile(
-    r'[-\d"#@\[{]|(?:true|false|unit|dense|dense_resource|sparse|array|affine_map|affine_set'
-    r"|strided|distinct|loc)(?![\w$.])"
-)
 _TAKES_TYPE = re.compile(r'[-\d"]|(?:dense|dense_resource|sparse)\b|#[\w$-]+[.<]')
 _LONG_CONSTANT = 4096
 _KEYWORD = re.compile(r"[A-Za-z_][\w$.]*")
@@ -179,7 +172,7 @@ class Cursor:
             raise IRError(error.message, (self.document.characters, offset)) from None
 
     def at_type(self) -> bool:
-        return _TYPE_START.match(self.tokens[self.pos]) is not None
+        return TYPE_START.match(self.tokens[self.pos]) is not None
 
     def type(self) -> Type:
         start = self.pos
@@ -234,7 +227,7 @@ class Cursor:
         return aliased.inputs, aliased.results
 
     def at_attribute(self) -> bool:
-        return _ATTRIBUTE_START.match(self.peek()) is not None or self.at_type()
+        return ATTRIBUTE_START.match(self.peek()) is not None or self.at_type()
 
     def attribute(self, literal_type: Type | None = None, *, typed: bool = True) -> Attribute:
         """An attribute. It takes a following `: type`, unless that is known or `typed` is false."""

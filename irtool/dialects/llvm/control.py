@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects.llvm.functions import Func, require_same_types
+from irtool.dialects.llvm.functions import Func
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
 from irtool.ir.fields import Operand, Operands, OptionalOperand, Successor
-from irtool.ir.traits import Pure, Terminator
+from irtool.ir.traits import Pure, Terminator, require_types
 from irtool.ir.types import I1
 
 _EDGE = "${0}dest (`(` ${0}values^ `:` type(${0}values) `)`)?"
@@ -24,7 +24,7 @@ class Return(Terminator, Pure, name="llvm.return"):
     def verify(self) -> None:
         function = self.parent_op
         if isinstance(function, Func):
-            require_same_types(self, "its operands", self.operand_types, function.signature.results)
+            require_types(self, "its operands", self.operand_types, function.signature.results)
 
 
 class Unreachable(Terminator, name="llvm.unreachable"):
@@ -43,7 +43,7 @@ class Jump(Terminator, Pure):
     def verify(self) -> None:
         for index, (block, values) in enumerate(zip(self.successors, self.passed, strict=True)):
             given = [value.type for value in values]
-            require_same_types(self, f"the values for successor #{index}", given, block.arg_types)
+            require_types(self, f"the values for successor #{index}", given, block.arg_types)
 
 
 class Br(Jump, name="llvm.br"):

@@ -13,7 +13,7 @@ from irtool.ir.constraints import Constraint
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import Kind, enum_of, integer
-from irtool.ir.types import I32, FloatType, IntegerType, OpaqueType, Type, VectorType
+from irtool.ir.types import I32, DialectType, FloatType, IntegerType, OpaqueType, Type, VectorType
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -27,8 +27,8 @@ FASTMATH = Enumeration(
 def _scalars(summary: str, accepts: Callable[[Type], bool]) -> Constraint[Type]:
     def fits(type: Type) -> bool:
         scalar = type.element if isinstance(type, VectorType) else type
-        # Nothing is known of the dialect's other types, so they get the benefit of the doubt.
-        is_unknown = isinstance(scalar, OpaqueType) and address_space(scalar) is None
+        # Which other dialect types an op takes is not known, so they get the benefit of the doubt.
+        is_unknown = isinstance(scalar, OpaqueType | DialectType) and address_space(scalar) is None
         return is_unknown or accepts(scalar)
 
     return Constraint(summary, fits)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from irtool.dialects.function_syntax import (
     DICT_ARRAY,
     parse_attributes_and_body,
@@ -29,7 +27,7 @@ from irtool.ir.kinds import (
 )
 from irtool.ir.symbols import Symbol, Symbols, SymbolUser
 from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
-from irtool.ir.types import I32, FunctionType, Type
+from irtool.ir.types import I32, FunctionType
 from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
@@ -43,15 +41,8 @@ _SIGNATURE: Kind[FunctionType] = Kind(
     "an !llvm.func type with a fixed number of arguments",
     lambda attr: isinstance(attr, TypeAttr) and types.signature_of(attr.value) is not None,
     lambda attr: types.signature_of(attr.value) or FunctionType((), ()),
-    lambda signature: TypeAttr(types.function(signature.inputs, signature.results)),
+    lambda signature: TypeAttr(types.function(signature)),
 )
-
-
-def require_same_types(
-    op: Operation, what: str, given: Sequence[Type], wanted: Sequence[Type]
-) -> None:
-    if len(given) != len(wanted) or not all(map(types.same_type, given, wanted)):
-        require_types(op, what, given, wanted)
 
 
 class CallAttributes(Operation):
@@ -123,7 +114,7 @@ class Func(
     def verify(self) -> None:
         if self.body.blocks:
             given = self.body.entry.arg_types
-            require_same_types(self, "its entry block's arguments", given, self.signature.inputs)
+            require_types(self, "its entry block's arguments", given, self.signature.inputs)
         elif self.linkage.case != "external":
             raise self.error("has no body, so its linkage must be external")
 
@@ -151,5 +142,5 @@ class Call(CallLike, CallAttributes, HasFastMath, SymbolUser, name="llvm.call"):
         # A callee that is not found may be a function that stayed foreign.
         function = symbols.lookup(self, self.callee)
         if isinstance(function, Func):
-            require_same_types(self, "its operands", self.operand_types, function.signature.inputs)
-            require_same_types(self, "its results", self.result_types, function.signature.results)
+            require_types(self, "its operands", self.operand_types, function.signature.inputs)
+            require_types(self, "its results", self.result_types, function.signature.results)

@@ -1,129 +1,182 @@
-"""Makes and reads `!llvm.ptr` and its kin, which stay opaque types so that all pass through."""
+"""The dialect's types. Inside one of them, the others are written without `!llvm.`."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
-from irtool.ir.floats import FORMATS
-from irtool.ir.types import FloatType, FunctionType, IntegerType, OpaqueType, Type, VectorType
+from irtool.ir.types import DialectType, FunctionType, Type
+from irtool.syntax.attrs.bodies import BodyPrinter, BodyReader
 
-_PREFIX = "!llvm."
-_DEEPEST = 64
-_POINTER = re.compile(r"ptr(?:<(\d{1,7})>)?")
-_STRUCT = re.compile(r"struct<\((.*)\)>")
-_ARRAY = re.compile(r"array<(\d{1,18}) ?x ?(.+)>")
-_OWN = re.compile(r"ptr|(?:ptr|struct|array|target)<.*>")
-_VECTOR = re.compile(r"vector<([1-9]\d{0,8})x(\w+)>")
+_UNSIGNED = range(1 << 32)
 
 
-def _inner_text(type: Type) -> str:
-    """How `type` is spelled inside another of LLVM's types."""
-    return (type.text if isinstance(type, OpaqueType) else str(type)).removeprefix(_PREFIX)
+class LlvmType(DialectType):
+    default_dialect = "llvm"
+    keeps_aliases = False
 
 
-def _match(pattern: re.Pattern[str], type: Type) -> re.Match[str] | None:
-    if isinstance(type, OpaqueType) and type.text.startswith(_PREFIX) and not type.references:
-        return pattern.fullmatch(type.text, len(_PREFIX))
-    return None
+class Void(LlvmType, name="llvm.void"):
+    pass
 
 
-def _read(text: str) -> Type | None:
-    text = text.strip().removeprefix(_PREFIX)
-    if re.fullmatch(r"i[1-9]\d{0,5}", text):
-        return IntegerType(int(text[1:]))
-    if text in FORMATS:
-        return FloatType(text)
-    if (vector := _VECTOR.fullmatch(text)) and (element := _read(vector[2])):
-        return VectorType([int(vector[1])], element)
-    return OpaqueType(_PREFIX + text) if _OWN.fullmatch(text) else None
+class Label(LlvmType, name="llvm.label"):
+    pass
 
 
-def _split(text: str, mark: str) -> list[str]:
-    """The parts between each `mark` outside all brackets; none if those nest too deeply."""
-    parts, start, depth = [], 0, 0
-    for found in re.finditer(r'"(?:[^"\\]|\\.)*"|[<>(),]', text):
-        if found[0] == mark and not depth:
-            parts.append(text[start : found.start()])
-            start = found.end()
-        depth += (found[0] in "<(") - (found[0] in ">)")
-        if depth > _DEEPEST:
-            return [""]
-    return [*parts, text[start:]]
+class Metadata(LlvmType, name="llvm.metadata"):
+    pass
 
 
-def _read_list(text: str) -> tuple[Type, ...] | None:
-    types = [_read(part) for part in _split(text, ",")] if text else []
-    return None if None in types else tuple(filter(None, types))
+class Token(LlvmType, name="llvm.token"):
+    pass
 
 
-def same_type(first: Type, second: Type) -> bool:
-    """Whether the two are spellings of one type."""
-
-    def plain(type: OpaqueType) -> str:
-        return type.text.replace(_PREFIX, "").replace("ptr<0>", "ptr").replace(" ", "")
-
-    if isinstance(first, OpaqueType) and isinstance(second, OpaqueType):
-        return first is second or plain(first) == plain(second)
-    return first is second
+class PpcFp128(LlvmType, name="llvm.ppc_fp128"):
+    pass
 
 
-def pointer(space: int = 0) -> Type:
-    return OpaqueType(f"{_PREFIX}ptr<{space}>" if space else f"{_PREFIX}ptr")
+class X86Amx(LlvmType, name="llvm.x86_amx"):
+    pass
+
+
+class Byte(LlvmType, name="llvm.byte"):
+    width: int
+
+    syntax = "`<` $width `>`"
+
+
+class Pointer(LlvmType, name="llvm.ptr"):
+    space: int = 0
+
+    syntax = "(`<` $space^ `>`)?"
+
+    def verify(self) -> None:
+        if self.space not in _UNSIGNED:
+            raise ValueError("needs an address space from 0 to 2^32 - 1")
+
+
+class Array(LlvmType, name="llvm.array"):
+    length: int
+    element: Type
+
+    syntax = "`<` custom<length>($length) $element `>`"
+
+    @staticmethod
+    def parse_length(p: BodyReader) -> int:
+        shape = p.shape()
+        if len(shape) != 1 or shape[0] is None:
+            raise p.error("expected one length and an 'x' before this")
+        return shape[0]
+
+    def print_length(self, p: BodyPrinter) -> str:
+        return f"{self.length} x"
+
+    def verify(self) -> None:
+        _refuse([self.element], "an element", _NO_VALUES)
+
+
+class Struct(LlvmType, name="llvm.struct"):
+    """`members` is None in an opaque struct, and where a named one refers to itself."""
+
+    members: tuple[Type, ...] | None
+    packed: bool = False
+    identifier: str | None = None
+    opaque: bool = False
+
+    syntax = "`<` custom<body>($members, $packed, $identifier, $opaque) `>`"
+
+    @staticmethod
+    def parse_body(p: BodyReader) -> tuple[Sequence[Type] | None, bool, str | None, bool]:
+        identifier = p.string() if p.peek().startswith('"') else None
+        if identifier is not None:
+            if not p.accept(","):
+                return None, False, identifier, False
+            if p.accept("opaque"):
+                return None, False, identifier, True
+        packed = p.accept("packed")
+        return p.listed("()", p.type), packed, identifier, False
+
+    def print_body(self, p: BodyPrinter) -> str:
+        parts = [] if self.identifier is None else [p.string(self.identifier)]
+        if self.members is not None:
+            parts.append(f"{'packed ' * self.packed}({p.types(self.members)})")
+        return ", ".join(parts + ["opaque"] * self.opaque)
+
+    def verify(self) -> None:
+        _refuse(self.members or (), "a member", _NO_VALUES)
+
+
+class Function(LlvmType, name="llvm.func"):
+    result: Type
+    inputs: tuple[Type, ...]
+    variadic: bool = False
+
+    syntax = "`<` $result ` ` `(` custom<inputs>($inputs, $variadic) `)` `>`"
+
+    @staticmethod
+    def parse_inputs(p: BodyReader) -> tuple[list[Type], bool]:
+        inputs: list[Type] = []
+        while p.accept(",") if inputs else p.peek() != ")":
+            if p.accept("..."):
+                return inputs, True
+            inputs.append(p.type())
+        return inputs, False
+
+    def print_inputs(self, p: BodyPrinter) -> str:
+        return ", ".join([*map(p.type, self.inputs), *["..."] * self.variadic])
+
+    def verify(self) -> None:
+        _refuse([self.result], "a result", (Function, Label, Metadata))
+        _refuse(self.inputs, "an argument", (Function, Void))
+
+
+class Target(LlvmType, name="llvm.target"):
+    identifier: str
+    types: tuple[Type, ...] = ()
+    numbers: tuple[int, ...] = ()
+
+    syntax = "`<` $identifier (`,` $types^)? (`,` $numbers^)? `>`"
+
+
+_NO_VALUES = (Function, Label, Metadata, Token, Void)
+
+
+def _refuse(types: Iterable[Type], role: str, refused: tuple[type, ...]) -> None:
+    for type in types:
+        if isinstance(type, refused):
+            raise ValueError(f"cannot have {type} as {role}")
 
 
 def address_space(type: Type) -> int | None:
     """None unless `type` is a pointer."""
-    found = _match(_POINTER, type)
-    return int(found[1] or 0) if found else None
+    return type.space if isinstance(type, Pointer) else None
 
 
-def struct(members: Iterable[Type]) -> Type:
-    return OpaqueType(f"{_PREFIX}struct<({', '.join(map(_inner_text, members))})>")
-
-
-@lru_cache(maxsize=256)
 def struct_members(type: Type) -> Sequence[Type] | None:
     """None unless `type` is a struct that is neither named nor packed."""
-    found = _match(_STRUCT, type)
-    return _read_list(found[1]) if found else None
-
-
-def array_parts(type: Type) -> tuple[int, Type] | None:
-    """The length and the element type, if `type` is an array."""
-    found = _match(_ARRAY, type)
-    element = _read_list(found[2]) if found else None
-    return (int(found[1]), element[0]) if found and element and len(element) == 1 else None
+    is_plain = isinstance(type, Struct) and type is Struct(type.members)
+    return type.members if isinstance(type, Struct) and is_plain else None
 
 
 def member_type(type: Type, position: Iterable[int]) -> Type | None:
     """The type at `position` in nested structs and arrays, if there is one."""
     for index in position:
-        members, array = struct_members(type), array_parts(type)
+        members = struct_members(type)
         if members and 0 <= index < len(members):
             type = members[index]
-        elif array and 0 <= index < array[0]:
-            type = array[1]
+        elif isinstance(type, Array) and 0 <= index < type.length:
+            type = type.element
         else:
             return None
     return type
 
 
-def function(inputs: Iterable[Type], results: Sequence[Type]) -> Type:
-    result = _inner_text(results[0]) if results else "void"
-    return OpaqueType(f"{_PREFIX}func<{result} ({', '.join(map(_inner_text, inputs))})>")
+def function(signature: FunctionType) -> Function:
+    return Function(signature.results[0] if signature.results else Void(), signature.inputs)
 
 
-@lru_cache(maxsize=256)
 def signature_of(type: Type) -> FunctionType | None:
     """None unless `type` is a function type with a fixed number of arguments."""
-    found = _match(re.compile(r"func<(.*)\)>"), type)
-    parts = _split(found[1], "(") if found else []
-    if len(parts) != 2:
+    if not isinstance(type, Function) or type.variadic:
         return None
-    returns_nothing = parts[0].strip().removeprefix(_PREFIX) == "void"
-    inputs, results = _read_list(parts[1]), () if returns_nothing else _read_list(parts[0])
-    if inputs is None or results is None or len(results) > 1:
-        return None
-    return FunctionType(inputs, results)
+    return FunctionType(type.inputs, () if type.result is Void() else [type.result])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects.llvm.types import member_type, same_type
+from irtool.dialects.llvm.types import member_type
 from irtool.ir.attributes import ArrayAttr, Attribute, IntegerAttr, TypedAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
@@ -83,7 +83,7 @@ class _MemberAccess(Pure):
 
     def require_member(self, type: Type) -> None:
         member = member_type(self.container.type, self.position)
-        if member is not None and not same_type(member, type):
+        if member is not None and member is not type:
             raise self.error(f"has {type} for a member of type {member}")
 
 

@@ -4,9 +4,10 @@ Triton's syntax and rules differ between releases, so an op here prints only wha
 and is held only to the rules that every release has.
 """
 
+from irtool.dialects.tt import descriptors, layouts
 from irtool.dialects.tt.functions import Call, Func, GetNumPrograms, GetProgramId, Return
 from irtool.dialects.tt.memory import AddPtr, Load, Store
-from irtool.dialects.tt.pointers import is_pointer, loaded_type, pointee_of
+from irtool.dialects.tt.pointers import Pointer, is_pointer, loaded_type, pointee_of
 from irtool.dialects.tt.reductions import Dot, Reduce, ReduceReturn
 from irtool.dialects.tt.tiles import (
     Bitcast,
@@ -32,6 +33,7 @@ __all__ = [
     "GetProgramId",
     "Load",
     "MakeRange",
+    "Pointer",
     "PreciseDivF",
     "PreciseSqrt",
     "Reduce",
@@ -41,7 +43,9 @@ __all__ = [
     "Splat",
     "Store",
     "Trans",
+    "descriptors",
     "is_pointer",
+    "layouts",
     "loaded_type",
     "pointee_of",
 ]

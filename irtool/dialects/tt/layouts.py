@@ -1,32 +1,40 @@
-"""Reads and writes `#ttg.blocked` layouts and slices of them, which stay opaque attributes."""
+"""`#ttg.blocked` layouts and slices of them."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
 from irtool.dialects.ck_tile import Digit, Distribution
-from irtool.ir.attributes import Attribute, OpaqueAttr
-
-_KEYS = ("sizePerThread", "threadsPerWarp", "warpsPerCTA", "order")
-_NUMBERS = r"\[(\d{1,9}(?:, \d{1,9})*)\]"
-_BLOCKED = re.compile(
-    rf"#(ttg|triton_gpu)\.blocked<\{{{', '.join(f'{key}={_NUMBERS}' for key in _KEYS)}\}}>"
-)
-_SLICE = re.compile(r"#(?:ttg|triton_gpu)\.slice<\{dim=(\d), parent=(.*)\}>")
+from irtool.ir.attributes import Attribute, DialectAttr
+from irtool.ir.declared import parameter
 
 
-class Blocked(NamedTuple):
-    """Per dimension: a thread's run of elements, then lanes, then warps; then all that repeats."""
+class Slice(DialectAttr, name="ttg.slice"):
+    """The layout of `parent` without one dimension."""
 
-    runs: tuple[int, ...]
-    lanes: tuple[int, ...]
-    warps: tuple[int, ...]
+    dim: int
+    parent: Attribute
+
+    syntax = "`<` `{` struct(params) `}` `>`"
+    lenient = True
+
+
+class Blocked(DialectAttr, name="ttg.blocked"):
+    """Per dimension: a thread's run of elements, then lanes, then warps; then all that repeats.
+
+    One that spans several blocks of threads has more keys, and so stays opaque.
+    """
+
+    runs: tuple[int, ...] = parameter(key="sizePerThread")
+    lanes: tuple[int, ...] = parameter(key="threadsPerWarp")
+    warps: tuple[int, ...] = parameter(key="warpsPerCTA")
     order: tuple[int, ...]
     """The fastest dimension first."""
-    dialect: str = "ttg"
+
+    syntax = Slice.syntax
+    lenient = True
 
     @classmethod
     def filling(cls, shape: Sequence[int], warp_size: int, warps: int) -> Blocked:
@@ -39,12 +47,20 @@ class Blocked(NamedTuple):
 
     def permuted(self, order: Sequence[int]) -> Blocked:
         """The layout that `tt.trans` gives."""
-        runs, lanes, warps = (tuple([each[dim] for dim in order]) for each in self[:3])
-        return Blocked(runs, lanes, warps, tuple(map(order.index, self.order)), self.dialect)
+        runs, lanes, warps = (tuple([each[dim] for dim in order]) for each in self.counts)
+        return type(self)(runs, lanes, warps, tuple(map(order.index, self.order)))
 
-    def __str__(self) -> str:
-        fields = (f"{key} = {list(each)}" for key, each in zip(_KEYS, self[:4], strict=True))
-        return f"#{self.dialect}.blocked<{{{', '.join(fields)}}}>"
+    @property
+    def counts(self) -> tuple[tuple[int, ...], ...]:
+        return self.runs, self.lanes, self.warps
+
+
+class OldSlice(Slice, name="triton_gpu.slice"):
+    pass
+
+
+class OldBlocked(Blocked, name="triton_gpu.blocked"):
+    pass
 
 
 def share_out(count: int, room: Sequence[int], order: Sequence[int]) -> tuple[int, ...]:
@@ -64,32 +80,27 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, encoding: Attribute | None, rank: int) -> Layout | None:
         """None for any other layout, and for one that spans several blocks of threads."""
-        text, sliced = encoding.text if isinstance(encoding, OpaqueAttr) else "", []
-        while match := _SLICE.fullmatch(text):
-            sliced.append(int(match[1]))
-            text = match[2]
-        if not (match := _BLOCKED.fullmatch(text)):
+        sliced = []
+        while isinstance(encoding, Slice):
+            sliced.append(encoding.dim)
+            encoding = encoding.parent
+        if not isinstance(encoding, Blocked):
             return None
-        runs, lanes, warps, order = (tuple(map(int, n.split(","))) for n in match.groups()[1:])
+        runs, lanes, warps = encoding.counts
         is_sound = (
             len(runs) == len(lanes) == len(warps) == rank + len(sliced)
-            and sorted(order) == list(range(len(runs)))
-            and all(count.bit_count() == 1 for count in runs + lanes + warps)
-            and all(dim <= rank + depth for depth, dim in enumerate(sliced))
+            and sorted(encoding.order) == list(range(len(runs)))
+            and all(0 < n < 1 << 30 and n.bit_count() == 1 for n in runs + lanes + warps)
+            and all(0 <= dim <= rank + depth for depth, dim in enumerate(sliced))
         )
-        return (
-            cls(Blocked(runs, lanes, warps, order, match[1]), tuple(sliced)) if is_sound else None
-        )
-
-    def __str__(self) -> str:
-        text = str(self.parent)
-        for dim in reversed(self.sliced):
-            text = f"#{self.parent.dialect}.slice<{{dim = {dim}, parent = {text}}}>"
-        return text
+        return cls(encoding, tuple(sliced)) if is_sound else None
 
     @property
-    def encoding(self) -> OpaqueAttr:
-        return OpaqueAttr(str(self).replace(" = ", "="))
+    def encoding(self) -> Attribute:
+        encoding: Attribute = self.parent
+        for dim in reversed(self.sliced):
+            encoding = (OldSlice if isinstance(self.parent, OldBlocked) else Slice)(dim, encoding)
+        return encoding
 
     @property
     def dims(self) -> list[int]:
@@ -113,7 +124,7 @@ class Layout(NamedTuple):
         sizes = self.parent_shape(shape)
         for dim in parent.order:
             left = sizes[dim]
-            for level, counts in enumerate((*parent[:3], sizes)):
+            for level, counts in enumerate((*parent.counts, sizes)):
                 used = min(counts[dim], left)
                 left //= used
                 if dim in dims:
@@ -123,4 +134,4 @@ class Layout(NamedTuple):
                     levels[level].append((0, len(copies)))
                     copies.append(counts[dim] // used)
         runs, lanes, warps, repeats = (digits[::-1] for digits in levels)
-        return Distribution(copies or [1], hs, [warps, lanes], repeats + runs)
+        return Distribution.of(copies or [1], hs, [warps, lanes], repeats + runs)

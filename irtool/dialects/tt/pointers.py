@@ -1,34 +1,38 @@
-"""Reads `!tt.ptr<...>`, which stays an opaque type so that it prints as it came."""
+"""`!tt.ptr`, and the comparison of types that Triton's ops share."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+from typing import Self
 
 from irtool.ir.core import Operation
-from irtool.ir.floats import FORMATS
 from irtool.ir.traits import require_types
-from irtool.ir.types import FloatType, IntegerType, OpaqueType, TensorType, Type, element_of
+from irtool.ir.types import DialectType, FloatType, IntegerType, TensorType, Type, element_of
 
-_POINTER = re.compile(r"!tt\.ptr<(?:i(\d{1,3})|(\w+)|(!tt\.ptr<[^<>]*>))(?:, [^<>]*)?>")
+GLOBAL = 1
+
+
+class Pointer(DialectType, name="tt.ptr"):
+    pointee: Type
+    space: int | str = GLOBAL
+    """Older releases number the address spaces, and newer ones name them."""
+
+    syntax = "`<` $pointee (`,` $space^)? `>`"
+
+    def normalized(self) -> Self:
+        return self.replace(space=GLOBAL) if self.space == "global" else self
 
 
 def is_pointer(type: Type) -> bool:
-    return isinstance(type, OpaqueType) and type.text.startswith("!tt.ptr<")
+    return isinstance(type, Pointer)
 
 
 def pointee_of(type: Type) -> Type | None:
     """What a pointer, or each in a tensor of them, points to; None unless that is a scalar."""
-    pointer = element_of(type)
-    match = _POINTER.fullmatch(pointer.text) if isinstance(pointer, OpaqueType) else None
-    if match is None:
-        return None
-    width, name, inner_pointer = match.groups()
-    if width:
-        return IntegerType(int(width))
-    if inner_pointer:
-        return OpaqueType(inner_pointer)
-    return FloatType(name) if name in FORMATS else None
+    match element_of(type):
+        case Pointer(IntegerType(sign="") | FloatType() | Pointer() as pointee):
+            return pointee
+    return None
 
 
 def with_element(type: Type, element: Type) -> Type:
@@ -41,13 +45,13 @@ def loaded_type(pointers: Type) -> Type | None:
     return pointee and with_element(pointers, pointee)
 
 
-def may_be_equal(first: Type, second: Type) -> bool:
-    """Whether Triton could take the two for one type: its own can be spelled in several ways."""
-    if isinstance(first, TensorType) and isinstance(second, TensorType):
-        return first.shape == second.shape and may_be_equal(first.element, second.element)
-    return first is second or (isinstance(first, OpaqueType) and isinstance(second, OpaqueType))
-
-
 def require_alike(op: Operation, what: str, given: Sequence[Type], wanted: Sequence[Type]) -> None:
-    if len(given) != len(wanted) or not all(map(may_be_equal, given, wanted)):
+    """The types must be equal but for their layouts, whose rules differ between releases."""
+    if list(map(_without_layout, given)) != list(map(_without_layout, wanted)):
         require_types(op, what, given, wanted)
+
+
+def _without_layout(type: Type) -> Type:
+    if isinstance(type, Pointer):
+        return type.replace(pointee=_without_layout(type.pointee))
+    return TensorType(type.shape, type.element) if isinstance(type, TensorType) else type

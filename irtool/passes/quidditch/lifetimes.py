@@ -12,7 +12,7 @@ from irtool.dialects.quidditch_snitch import Microkernel, MicrokernelFence
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import own_effects
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import OpaqueType, ShapedType
+from irtool.ir.types import DialectType, OpaqueType, ShapedType
 from irtool.ir.unknown import UNKNOWN_TYPE
 from irtool.rewrite import Declined
 
@@ -86,7 +86,9 @@ def _is_fenced(kernel: Operation, around: set[Operation]) -> bool:
 
 
 def _may_hold(value: Value) -> bool:
-    return isinstance(value.type, ShapedType | OpaqueType) or value.type is UNKNOWN_TYPE
+    return (
+        isinstance(value.type, ShapedType | OpaqueType | DialectType) or value.type is UNKNOWN_TYPE
+    )
 
 
 def _escape_through(

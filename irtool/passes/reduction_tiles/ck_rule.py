@@ -55,7 +55,7 @@ def accumulator(shape: Sequence[int], axis: int, warp_size: int) -> Distribution
     if copies > 1:
         lane.insert(0, (0, 0))
     ys = [(dim + 1, len(digits) - 1) for dim, digits in enumerate(hs)]
-    return Distribution([copies], hs, [warp, lane] if warp else [lane], ys)
+    return Distribution.of([copies], hs, [warp, lane] if warp else [lane], ys)
 
 
 def _fits(warps: int, groups: int, warp_size: int) -> bool:
@@ -74,7 +74,7 @@ def load(splits: int, rows: int, warp_size: int) -> Distribution | None:
     if splits % (warps * lines):
         return None
     hs = [splits // (warps * lines), warps, lines], [rows // vector, vector]
-    return Distribution([1], hs, _LOAD_DIGITS, [(1, 0), (2, 1)])
+    return Distribution.of([1], hs, _LOAD_DIGITS, [(1, 0), (2, 1)])
 
 
 def respread(old: Distribution, axis: int, extent: int) -> Distribution:

@@ -9,7 +9,7 @@ from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.analysis.distributions import spread_of
 from irtool.dialects import arith, tt, ttg
 from irtool.dialects.ck_tile import Distribution
-from irtool.dialects.tt.layouts import Blocked, Layout, share_out
+from irtool.dialects.tt.layouts import Blocked, Layout, OldBlocked, share_out
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, Value
 from irtool.ir.elements import DenseElementsAttr
@@ -60,7 +60,7 @@ def refitted(old: Blocked, shape: list[int], axis: int) -> Blocked:
     room = [size // count for size, count in zip(room, lanes, strict=True)]
     lanes[axis] *= sharing
     warps = share_out(prod(old.warps), room, [*others, axis])
-    return old._replace(runs=tuple(runs), lanes=tuple(lanes), warps=warps)
+    return old.replace(runs=tuple(runs), lanes=tuple(lanes), warps=warps)
 
 
 class Layouts:
@@ -82,7 +82,7 @@ class Layouts:
         self._parents = {
             (parent, axis): refitted(parent, shape, axis)
             for (parent, axis), shape in shapes.items()
-            if parent.dialect == "ttg"
+            if not isinstance(parent, OldBlocked)
         }
         if not all(self._still_fits(step.op, step.axis) for step in plan.steps):
             self._parents = {}

@@ -8,7 +8,6 @@ ones name the item, and the rest the slot.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from irtool.dialects import llvm, tt
@@ -23,13 +22,12 @@ from irtool.ir.types import (
     I32,
     I64,
     INDEX,
-    OpaqueType,
     TensorType,
     Type,
     element_of,
 )
 
-LOCAL_POINTER = llvm.types.pointer(3)
+LOCAL_POINTER = llvm.types.Pointer(3)
 
 _MOST_SLOTS = 1024
 _HELD_AS: dict[Type, Type] = {
@@ -37,7 +35,7 @@ _HELD_AS: dict[Type, Type] = {
     INDEX: I64,
     BF16: I16,  # OpenCL has no such float.
 }
-_SPACE = re.compile(r"!tt\.ptr<(?:\w+|!tt\.ptr<[^<>]*>)(?:, ([0-4]))?>")
+_SPACES = range(5)
 
 
 class Refused(Exception):
@@ -49,10 +47,10 @@ def held_type(type: Type) -> Type:
     element = element_of(type) if isinstance(type, TensorType) else type
     if element in _HELD_AS:
         return _HELD_AS[element]
-    pointer = _SPACE.fullmatch(element.text) if isinstance(element, OpaqueType) else None
-    if pointer is None or tt.pointee_of(element) is None:
+    space = element.space if isinstance(element, tt.Pointer) else None
+    if not isinstance(space, int) or space not in _SPACES or tt.pointee_of(element) is None:
         raise Refused(f"OpenCL has no type for {element}")
-    return llvm.types.pointer(int(pointer[1] or 1))
+    return llvm.types.Pointer(space)
 
 
 def stored_type(held: Type) -> Type:
@@ -64,8 +62,8 @@ def stored_type(held: Type) -> Type:
 
 def struct_of(members: Sequence[Type]) -> Type:
     """Pointers go in as integers: in a struct, LLVM's SPIR-V back end gives them the wrong type."""
-    return llvm.types.struct(
-        member if llvm.types.address_space(member) is None else I64 for member in members
+    return llvm.types.Struct(
+        tuple([I64 if isinstance(member, llvm.types.Pointer) else member for member in members])
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from lark import Token
 
@@ -23,6 +24,7 @@ from irtool.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
 )
+from irtool.ir.declared import DECLARED, Declared
 from irtool.ir.elements import DenseResourceAttr
 from irtool.ir.locations import (
     UNKNOWN_LOC,
@@ -46,13 +48,17 @@ from irtool.ir.types import (
 )
 from irtool.syntax.attrs import opaque
 from irtool.syntax.attrs.affine.reader import read_map, read_set
+from irtool.syntax.attrs.bodies import BodyReader
 from irtool.syntax.attrs.elements.reader import read_array, read_dense, read_sparse
+from irtool.syntax.attrs.formats import format_of
 from irtool.syntax.attrs.leaves import name_of, natural_of
 from irtool.syntax.attrs.numbers import read_bits
-from irtool.syntax.attrs.parser import Node, error_at
+from irtool.syntax.attrs.parser import Node, TextError, error_at
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.attrs.type_reader import TYPE_RULES
 from irtool.syntax.strings import is_bare_name
+
+D = TypeVar("D", bound=Declared)
 
 _LINE_BITS = 32
 
@@ -65,6 +71,9 @@ class Builder:
         self.resources = Resources()
         self.spellings: dict[Type | Attribute, str] = {}
         self.distinct: dict[int, DistinctAttr] = {}
+        self.inner_aliases: list[tuple[str, int]] = []
+        """Each alias that a declared value has used, with the number of those around it."""
+        self._depth = 0
         self._is_small_alias = is_small_alias
 
     def build_type(self, node: Node) -> Type:
@@ -75,6 +84,8 @@ class Builder:
             value = self._alias(token)
             assert isinstance(value, Type)
             return value
+        if isinstance(declared := self._declared(token), Type):
+            return declared
         spelling = opaque.preferred_form(token.value)
         self._refuse_if_complete(token, "type")
         text, references = self._canonical(spelling, token)
@@ -95,7 +106,46 @@ class Builder:
     def _alias(self, token: Token) -> Type | Attribute:
         if token.value not in self.aliases:
             raise error_at(token, f"the alias '{token}' is not defined")
+        if self._depth:
+            self.inner_aliases.append((token.value, self._depth))
         return self.aliases[token.value]
+
+    def _declared(self, token: Token, has_type: bool = False) -> Declared | None:
+        """What a dialect's declaration makes of this text; None if it stays opaque."""
+        name, start, end = opaque.name_and_body(token.value)
+        declaration = DECLARED[token[0]].get(name)
+        if declaration is None or (has_type and declaration.lenient):
+            return None
+        p = BodyReader(token.value[:end], start, self)
+        try:
+            return self.read_declared(declaration, p, is_whole=True)
+        except TextError as error:
+            if declaration.lenient:
+                return None
+            raise TextError(error.message, (token.start_pos or 0) + error.offset) from None
+
+    def read_declared(self, declaration: type[D], p: BodyReader, is_whole: bool = False) -> D:
+        """Reads what follows the name."""
+        element, start, outer_dialect = format_of(declaration), p.position, p.default_dialect
+        fields: dict[str, Any] = {}
+        self._depth += 1
+        p.default_dialect = declaration.default_dialect
+        try:
+            element.read(p, fields)
+            if is_whole and not declaration.syntax and p.accept("<"):
+                p.expect(">")  # As in MLIR, `#a.b<>` is `#a.b`.
+            if is_whole and p.peek():
+                raise p.expected(f"the end of {declaration.sigil}{declaration.name}")
+            value = declaration(**fields)
+            value.verify()
+            return value
+        except ValueError as error:
+            name, message = declaration.sigil + declaration.name, str(error)
+            message = message if message.startswith(name) else f"{name} {message}"
+            raise TextError(message, 0 if is_whole else start) from None
+        finally:
+            self._depth -= 1
+            p.default_dialect = outer_dialect
 
     def _refuse_if_complete(self, token: Token, what: str) -> None:
         name = opaque.dialect_of(token)
@@ -121,9 +171,9 @@ class Builder:
             value = self._alias(token)
             assert isinstance(value, Attribute)
             return value
-        spelling = opaque.preferred_form(token.value)
-        if declared := _declared_attribute(spelling, token):
+        if isinstance(declared := self._declared(token, bool(written)), Attribute):
             return declared
+        spelling = opaque.preferred_form(token.value)
         self._refuse_if_complete(token, "attribute")
         text, references = self._canonical(spelling, token)
         result = OpaqueAttr(text, type or NONE, references)
@@ -219,21 +269,6 @@ class Builder:
         written, *parts = node.children
         metadata = self.build_attribute(written) if written else None
         return fuse(map(self._location, parts), metadata)
-
-
-def _declared_attribute(spelling: str, token: Token) -> Attribute | None:
-    """What a known dialect makes of this text; None if it is foreign."""
-    name, bracket, body = opaque.without_comments(spelling[1:]).partition("<")
-    factory = registry.lookup_attribute(name)
-    if factory is None:
-        return None
-    try:
-        return factory(body[:-1] if bracket else None)
-    except ValueError as error:
-        dialect = registry.dialect_of(name)
-        if dialect and not (dialect.complete or isinstance(error, registry.MalformedAttribute)):
-            return None
-        raise error_at(token, str(error)) from None
 
 
 def _static(node: Node, type: Type | None) -> RankedType:

@@ -8,6 +8,7 @@ from typing import Literal
 from irtool.ir import attributes as attrs
 from irtool.ir import elements, locations, types
 from irtool.ir.attributes import UNIT, Attribute
+from irtool.ir.declared import Declared
 from irtool.ir.locations import UNKNOWN_LOC, Location
 from irtool.ir.types import F64, I1, I64, NONE, Type
 from irtool.syntax.attrs.affine.printer import spell_map, spell_set
@@ -33,6 +34,9 @@ class BuiltinPrinter:
     def opaque_text(self, value: Opaque) -> str:
         raise NotImplementedError
 
+    def declared_text(self, value: Declared) -> str:
+        raise NotImplementedError
+
     def distinct_number(self, value: attrs.DistinctAttr) -> str:
         raise NotImplementedError
 
@@ -43,6 +47,8 @@ class BuiltinPrinter:
         raise NotImplementedError
 
     def spell(self, value: Value, form: Form) -> str:
+        if isinstance(value, Declared):
+            return self.declared_text(value)
         if isinstance(value, Type):
             return self._type(value)
         if isinstance(value, Location):
@@ -153,9 +159,6 @@ class BuiltinPrinter:
             case attrs.StridedLayoutAttr(strides, offset):
                 suffix = "" if offset == 0 else f", offset: {_size(offset)}"
                 return f"strided<[{', '.join(map(_size, strides))}]{suffix}>"
-            case attrs.DialectAttr():
-                body = attr.body()
-                return f"#{attr.name}" if body is None else f"#{attr.name}<{body}>"
             case attrs.DistinctAttr(value):
                 number = self.distinct_number(attr)
                 return f"distinct[{number}]<{'' if value is UNIT else self.refer(value)}>"

@@ -29,6 +29,13 @@ def dialect_of(text: str) -> str:
     return text[1:].partition("<")[0].partition(".")[0]
 
 
+def name_and_body(token: str) -> tuple[str, int, int]:
+    """`a.b` for `#a.b<c>` or `#a<b c>`, and the start and end of what follows the name."""
+    match = re.match(r".([^.<]*)(?:\.|(<)\s*)([\w$.-]*)", token)
+    assert match is not None
+    return f"{match[1]}.{match[3]}", match.end(), len(token) - bool(match[2])
+
+
 def preferred_form(text: str) -> str:
     """`#a.b<c>` where that form can hold the contents, else `#a<...>`; MLIR prints them so."""
     prefix = text[0] + dialect_of(text)

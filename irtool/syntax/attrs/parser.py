@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -17,6 +18,13 @@ from irtool.syntax.grammars import load_grammar
 
 MAX_DEPTH = 256
 TOO_DEEP = f"types and attributes nest more than {MAX_DEPTH} deep here"
+TYPE_START = re.compile(
+    r"[(!]|(?:[su]?i\d+|[bt]?f\d\w*|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
+)
+ATTRIBUTE_START = re.compile(
+    r'[-\d"#@\[{]|(?:true|false|unit|dense|dense_resource|sparse|array|affine_map|affine_set'
+    r"|strided|distinct|loc)(?![\w$.])"
+)
 
 _CONTEXTUAL = ("DIMENSIONS", "SCALAR", "SCALARS", "PAIRS", "ROWS")
 _RUN_OPENER = {"PAIRS": "(", "ROWS": "["}
@@ -59,9 +67,10 @@ def error_at(where: Node | Token, message: str) -> TextError:
 class Parsed:
     """A tree, how deep its brackets go, and each `#name` or `!name` with the depth it is at."""
 
-    __slots__ = ("depth", "names", "tree")
+    __slots__ = ("depth", "end", "names", "tree")
 
-    def __init__(self, tree: Node, depth: int, names: list[tuple[Token, int]]) -> None:
+    def __init__(self, tree: Node, depth: int, names: list[tuple[Token, int]], end: int) -> None:
+        self.end = end
         self.tree = tree
         self.depth = depth
         self.names = names
@@ -91,7 +100,7 @@ class _Parser:
         options = [*(re.escape(mark) for mark in marks if len(mark) > 1), *groups, "."]
         self.match_token = re.compile("|".join(options), re.ASCII | re.DOTALL).match
 
-    def parse(self, text: str, start: str, position: int) -> Parsed:
+    def parse(self, text: str, start: str, position: int, is_prefix: bool = False) -> Parsed:
         parser = self.lark.parse_interactive("", start)
         depth = deepest = 0
         names: list[tuple[Token, int]] = []
@@ -104,7 +113,7 @@ class _Parser:
                     position = blanks.end() if blanks else position
                     if position == len(text):
                         tree: Any = parser.feed_token(Token("$END", "", position))
-                        return Parsed(tree, deepest, names)
+                        return Parsed(tree, deepest, names, position)
                 kind, end = self.scan(text, position, actions[state.position])
                 value = text[position:end]
                 # A Token copies its text, which may be a huge string: only `value` is whole.
@@ -121,6 +130,12 @@ class _Parser:
                             raise TextError(TOO_DEEP, position)
                 position = end
         except UnexpectedToken as error:
+            if is_prefix and not depth:
+                if state.position == state.parse_conf.end_state:
+                    return Parsed(state.value_stack[-1], deepest, names, position)
+                with suppress(UnexpectedToken):
+                    tree = parser.feed_token(Token("$END", "", position))
+                    return Parsed(tree, deepest, names, position)
             found = f"'{error.token[:_SHOWN]}'" if error.token else "nothing more"
             wanted = self.describe(error.expected)
             raise TextError(f"expected {wanted}, but found {found}", position) from None
@@ -202,3 +217,9 @@ _parser = cache(_Parser)
 
 def parse(text: str, start: str, offset: int = 0) -> Parsed:
     return _parser().parse(text, start, offset)
+
+
+def parse_prefix(text: str, start: str, offset: int) -> tuple[Node, int]:
+    """What starts at `offset`, and where the text after it does."""
+    parsed = _parser().parse(text, start, offset, is_prefix=True)
+    return parsed.tree, parsed.end

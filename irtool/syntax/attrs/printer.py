@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from irtool.ir.affine import AffineExpr, AffineMap, IntegerSet
 from irtool.ir.attributes import (
     UNIT,
     Attribute,
     DistinctAttr,
+    EnumAttr,
     OpaqueAttr,
 )
+from irtool.ir.declared import Declared
 from irtool.ir.elements import DenseElementsAttr, DenseStringsAttr, Resource
 from irtool.ir.interning import Interned, install_renderer
 from irtool.ir.locations import Location
@@ -20,13 +21,13 @@ from irtool.ir.types import NONE, OpaqueType, Type
 from irtool.syntax.attrs import opaque
 from irtool.syntax.attrs.affine.printer import spell_expr, spell_map, spell_set
 from irtool.syntax.attrs.aliases import GeneratedAliases, Placeholders, Printed, alias_stem
+from irtool.syntax.attrs.bodies import BodyPrinter
 from irtool.syntax.attrs.builtin_printer import BuiltinPrinter, Form, Opaque, Value
 from irtool.syntax.attrs.elements.printer import spell_dense
+from irtool.syntax.attrs.formats import format_of
+from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.strings import bare_or_quoted
-
-if TYPE_CHECKING:
-    from irtool.syntax.attrs.reader import AttributeReader
 
 # Without the input's spellings, opaque values that name each other have to be written out in full.
 _LONGEST_REFERENCE = 1 << 20
@@ -126,7 +127,8 @@ class _File(BuiltinPrinter):
         self._opaque_names: dict[Value, str] = {
             value: name
             for name, value in reversed(self._input_aliases.items())
-            if isinstance(value, (OpaqueType, OpaqueAttr))
+            if isinstance(value, OpaqueType | OpaqueAttr | Declared)
+            and not isinstance(value, EnumAttr)
         }
         self._printed: dict[tuple[Value, Form], Printed] = {}
         self._parts: list[Printed] = []
@@ -182,6 +184,15 @@ class _File(BuiltinPrinter):
         self._keeps_distinct_numbers |= "distinct" in spelling
         self.keeps_all_resources |= "resource" in spelling
         return opaque.replace_aliases(spelling, self.keep)
+
+    def declared_text(self, value: Declared) -> str:
+        dialect, _, name = value.name.partition(".")
+        return opaque.preferred_form(f"{value.sigil}{dialect}<{name}{self._body(value)}>")
+
+    def _body(self, value: Declared) -> str:
+        self.has_foreign_text |= value.keeps_aliases and not self._local_scope
+        p = BodyPrinter(self.refer, self._body, value.default_dialect)
+        return format_of(type(value)).print(p, value)
 
     def distinct_number(self, value: DistinctAttr) -> str:
         def number() -> str:

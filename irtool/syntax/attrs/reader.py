@@ -13,7 +13,7 @@ from irtool.syntax.attrs.builder import Builder
 from irtool.syntax.attrs.elements.reader import read_plain_hex
 from irtool.syntax.attrs.leaves import is_upper_case
 from irtool.syntax.attrs.opaque import is_alias
-from irtool.syntax.attrs.parser import MAX_DEPTH, TOO_DEEP, Node, TextError, error_at, parse
+from irtool.syntax.attrs.parser import MAX_DEPTH, TOO_DEEP, Node, TextError, parse
 
 __all__ = ["AttributeReader", "TextError"]
 
@@ -119,18 +119,29 @@ class AttributeReader:
 
     def _read(self, text: str, start: str, build: Callable[[Node], T]) -> tuple[T, _Extent]:
         parsed = parse(text, start)
-        depth, expansion = parsed.depth, 0
-        for token, depth_at_token in parsed.names:
-            if extent := self._extents.get(token.value):
-                depth = max(depth, depth_at_token + extent.depth)
-                expansion += extent.length
-                if depth > MAX_DEPTH:
-                    raise error_at(token, TOO_DEEP)
-                if expansion > self._longest_expansion + _EXPANSION_FACTOR * len(text):
-                    raise error_at(token, f"the aliases here expand to over {expansion} characters")
+        extent = _Extent(parsed.depth, len(text))
+        for token, depth in parsed.names:
+            extent = self._with_alias(extent, token.value, depth, text, token.start_pos or 0)
+        inner = self._builder.inner_aliases
+        inner.clear()
         try:
             # Text that a pass reads may be for another module than the one that it works on.
             with indices_of_width(DEFAULT_INDEX_WIDTH):
-                return build(parsed.tree), _Extent(depth, len(text) + expansion)
+                value = build(parsed.tree)
         except RecursionError:
             raise TextError("this is nested too deeply to read") from None
+        for name, depth in inner:
+            extent = self._with_alias(extent, name, parsed.depth + depth, text, 0)
+        return value, extent
+
+    def _with_alias(self, extent: _Extent, name: str, depth: int, text: str, at: int) -> _Extent:
+        """`extent` after one more use of `name` in `text`, under `depth` brackets."""
+        if (used := self._extents.get(name)) is None:
+            return extent
+        extent = _Extent(max(extent.depth, depth + used.depth), extent.length + used.length)
+        expansion = extent.length - len(text)
+        if extent.depth > MAX_DEPTH:
+            raise TextError(TOO_DEEP, at)
+        if expansion > self._longest_expansion + _EXPANSION_FACTOR * len(text):
+            raise TextError(f"the aliases here expand to over {expansion} characters", at)
+        return extent

@@ -23,6 +23,7 @@ from irtool.ir.types import (
     INDEX,
     NONE,
     ComplexType,
+    DialectType,
     FloatType,
     FunctionType,
     IndexType,
@@ -43,8 +44,8 @@ from irtool.syntax.attrs.parser import Node, error_at
 _NAMED: dict[str, Type] = {"index": INDEX, "none": NONE} | {n: FloatType(n) for n in FORMATS}
 _SIGNS: dict[str, Sign] = {"i": "", "si": "s", "ui": "u"}
 _WIDTH_BITS = 24
-# Whether an unknown dialect's type may be an element is up to that dialect.
-_VECTOR_ELEMENTS = (IntegerType, FloatType, IndexType, OpaqueType)
+# Whether a dialect's type may be an element is up to that dialect.
+_VECTOR_ELEMENTS = (IntegerType, FloatType, IndexType, OpaqueType, DialectType)
 _TENSOR_ELEMENTS = (*_VECTOR_ELEMENTS, ComplexType, VectorType)
 _MEMREF_ELEMENTS = (*_TENSOR_ELEMENTS, MemRefType, UnrankedMemRefType)
 MEMORY_SPACES = (IntegerAttr, StringAttr, DictAttr, OpaqueAttr, DialectAttr)
@@ -145,8 +146,10 @@ def _memref(builder: Builder, node: Node) -> Type:
         if space is not None:
             raise error_at(child, "nothing can follow the memory space of a memref")
         attr = builder.build_attribute(child)
-        # An unknown attribute can only be a layout if a memory space follows it.
-        is_foreign_layout = isinstance(attr, OpaqueAttr) and child is not node.children[-1]
+        # A dialect's attribute can only be a layout if a memory space follows it.
+        is_foreign_layout = (
+            isinstance(attr, OpaqueAttr | DialectAttr) and child is not node.children[-1]
+        )
         if isinstance(attr, (AffineMapAttr, StridedLayoutAttr)) or is_foreign_layout:
             _check_layout(attr, shape, child)
             layout = attr

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Tree
+from lark import Token, Tree
 
 from irtool.ir.core import Operation
 from irtool.ir.fields import AttrField, Flag, MixedIndices, RegionField, SuccessorField, ValueField
 from irtool.syntax.formats import elements, groups
 from irtool.syntax.formats.elements import Element
-from irtool.syntax.grammars import load_grammar
+from irtool.syntax.formats.language import Spacing, parse_format
 from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
@@ -45,11 +43,6 @@ def _compile(op_class: type[Operation]) -> OpSyntax | None:
     return None
 
 
-@cache
-def _parser() -> Lark:
-    return load_grammar("format", lexer="basic")
-
-
 class _Compiler:
     """Has a method for each rule of the grammar."""
 
@@ -59,8 +52,8 @@ class _Compiler:
         self._spelled: set[str] = set()
 
     def compile(self, text: str) -> Element:
-        chain = self.clause(*_parser().parse(_join_signs(text)).children)
-        _Spacer().space(chain.elements)
+        chain = self.clause(*parse_format(text))
+        _space(chain.elements, Spacing())
         return chain
 
     def _element(self, tree: Any) -> Element:
@@ -148,36 +141,16 @@ class _Compiler:
         return groups.Chain([self._element(tree) for tree in trees])
 
 
-def _join_signs(syntax: str) -> str:
-    """MLIR's formats spell `=>` as two literals, but it is scanned as one token."""
-    return re.sub(r"`(=|<(?=`[\s`]*=))`\s*(?:``\s*)?`([=>])`", r"`\1\2`", syntax)
-
-
-class _Spacer:
-    """Decides where spaces go, by the rules that MLIR's formats are written against."""
-
-    def __init__(self) -> None:
-        self._may_space = True
-        self._after_punctuation = False
-
-    def space(self, members: Sequence[Element]) -> None:
-        for element in members:
-            if isinstance(element, groups.Choice):
-                for chain in element.chains:
-                    self.space(chain.elements)
-            elif isinstance(element, elements.Literal):
-                self._space_literal(element)
-            elif isinstance(element, elements.Whitespace):
-                self._may_space, self._after_punctuation = False, element.text != " "
-            elif isinstance(element, elements.AttrDict | elements.AngledEnum):
-                self._after_punctuation = False  # These bring their own space.
-            elif not isinstance(element, elements.FlagMark):
-                element.space = " " if self._may_space or not self._after_punctuation else ""
-                self._may_space, self._after_punctuation = True, False
-
-    def _space_literal(self, literal: elements.Literal) -> None:
-        text = literal.text
-        hugging = ">)}]," if self._after_punctuation else "<>(){}[],"
-        literal.space = " " if self._may_space and (len(text) > 1 or text not in hugging) else ""
-        self._may_space = text not in ("<", "(", "{", "[")
-        self._after_punctuation = not (text[0].isalpha() or text[0] == "_")
+def _space(members: Sequence[Element], spacing: Spacing) -> None:
+    for element in members:
+        if isinstance(element, groups.Choice):
+            for chain in element.chains:
+                _space(chain.elements, spacing)
+        elif isinstance(element, elements.Literal):
+            element.space = spacing.literal(element.text)
+        elif isinstance(element, elements.Whitespace):
+            spacing.whitespace(element.text)
+        elif isinstance(element, elements.AttrDict | elements.AngledEnum):
+            spacing.after_punctuation = False  # These bring their own space.
+        elif not isinstance(element, elements.FlagMark):
+            element.space = spacing.value()

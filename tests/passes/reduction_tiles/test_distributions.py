@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from irtool import parse_attribute
 from irtool.dialects.ck_tile import Distribution
 from irtool.dialects.tt.layouts import Blocked, Layout
 from irtool.passes.reduction_tiles import ck_rule
@@ -28,10 +29,14 @@ def each(rows):
     return pytest.mark.parametrize("row", rows, ids="{warp_size}-{kM0}-{kMaxSplits}".format_map)
 
 
+def distribution(body):
+    return parse_attribute(f"#{Distribution.name}<{body}>")
+
+
 def before(row):
     lanes, warps = row["warp_size"], 256 // row["warp_size"]
     hs = [[warps, row["kM0"] // warps], [lanes, row["before_tile_cols"] // lanes]]
-    return Distribution.parse(
+    return distribution(
         f"rs = [1], hs = {hs}, p_major = [[1], [2]], p_minor = [[0], [0]],"
         " y_major = [1, 2], y_minor = [1, 1]"
     )
@@ -63,7 +68,7 @@ def shrink(irtool, row):
     }}"""
     result = irtool(text, "--shrink-reduction-tiles", "--remarks")
     (body,) = set(re.findall(r"#ck_tile.distribution<(.*?)>", result.stdout))
-    return Distribution.parse(body), result.stderr
+    return distribution(body), result.stderr
 
 
 @pytest.mark.parametrize(("side", "make", "count"), [("before", before, 30), ("after", after, 44)])

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from irtool.dialects.tt.descriptors import MemDesc
 from irtool.ir.attributes import UNIT, DictAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
+from irtool.ir.types import OpaqueType, RankedType, Type
 from irtool.ir.unknown import ForeignOp, Hole, UnknownOp, UnregisteredOp
+from irtool.syntax.attrs.parts import parts_of
 from irtool.syntax.scanner import Document
 
 Queue = Literal["dot", "store", "mma"]
@@ -145,7 +149,11 @@ _MEANINGS: dict[str, Meaning] = {
 _DIALECTS = {"triton_gpu": "ttg", "triton_nvidia_gpu": "ttng", "nvws": "ttng"}
 
 _ATTRIBUTE_VALUE = r"(?:\s*=\s*(?P<value>(?:<[^>]*>|[^,}])*)|\s*[,}])"
-_TOKEN_TYPE = re.compile(r"!(?:nvws|ttng|triton_nvidia_gpu)\.(?:token|aref)\b")
+_TOKEN_TYPES = {
+    f"!{dialect}.{name}"
+    for dialect in ("nvws", "ttng", "triton_nvidia_gpu")
+    for name in ("token", "aref")
+}
 _LEADING_DIMENSION = re.compile(r"<\s*(\d{1,9})\s*x")
 
 
@@ -169,10 +177,16 @@ def signals_of(op: Operation) -> Sequence[Value]:
     meaning = meaning_of(op)
     if meaning is None:
         operands = op.operands if isinstance(op, UnknownOp) or op.name.endswith("call") else ()
-        return [value for value in operands if _TOKEN_TYPE.search(str(value.type))]
+        return [value for value in operands if _holds_token(value.type)]
     if meaning.makes_token:
         return op.results[:1]
     return op.operands[:1] if meaning.role in _SIGNALLING else ()
+
+
+@lru_cache(maxsize=256)
+def _holds_token(type: Type) -> bool:
+    texts = (part.text for part in parts_of(type) if isinstance(part, OpaqueType))
+    return any(text.partition("<")[0] in _TOKEN_TYPES for text in texts)
 
 
 def attribute_text(op: Operation, name: str) -> str | None:
@@ -219,10 +233,10 @@ def follows_mma(op: Operation) -> bool:
 def leading_dimensions(op: Operation) -> list[int]:
     """The first size of each shaped type of `op`, operands first."""
     if isinstance(op, ForeignOp):
-        types = _text(op).rpartition("}")[2]
-    else:
-        types = " ".join(map(str, (*op.operand_types, *op.result_types)))
-    return [int(size) for size in _LEADING_DIMENSION.findall(types)]
+        return [int(size) for size in _LEADING_DIMENSION.findall(_text(op).rpartition("}")[2])]
+    parts = (part for type in (*op.operand_types, *op.result_types) for part in parts_of(type))
+    shapes = (part.shape for part in parts if isinstance(part, RankedType | MemDesc))
+    return [shape[0] for shape in shapes if shape and shape[0] is not None]
 
 
 def _text(op: ForeignOp) -> str:

@@ -44,5 +44,10 @@ func.func private @f(tensor<8xf32, #ck_tile.distribution<rs = [1], hs = [[8]], p
 
 // -----
 
-// expected-error @below {{needs the lists rs, hs, p_major, p_minor, y_major, y_minor}}
+// expected-error @below {{expected 'rs = ...'}}
 func.func private @f(tensor<8xf32, #ck_tile.distribution<hs = [[-8]]>>)
+
+// -----
+
+// expected-error @below {{cannot have a negative number}}
+func.func private @f(tensor<8xf32, #ck_tile.distribution<rs = [1], hs = [[-2, -4]], p_major = [[1]], p_minor = [[0]], y_major = [1], y_minor = [1]>>)

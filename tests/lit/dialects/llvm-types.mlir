@@ -1,0 +1,29 @@
+// RUN: irtool %s --split-input-file --verify-diagnostics | FileCheck %s
+
+// CHECK: func.func @spellings(%{{.*}}: !llvm.ptr) -> !llvm.ptr
+func.func @spellings(%p: !llvm.ptr<0>) -> !llvm.ptr {
+  return %p : !llvm.ptr<0>
+}
+
+// CHECK: @nested(!llvm.struct<"list", packed (ptr<3>, array<4 x i8>)>, !llvm.struct<"file", opaque>, !llvm.func<void (vector<2x!llvm.ptr>, ...)>)
+func.func private @nested(!llvm.struct<"list", packed(!llvm.ptr<3>, !llvm.array<4xi8>)>, !llvm.struct<"file",opaque>, !llvm.func<!llvm.void(vector<2x!llvm.ptr<0>>,...)>)
+
+// -----
+
+// expected-error @below {{'banana' is not a type}}
+func.func private @f(!llvm.struct<(banana)>)
+
+// -----
+
+// expected-error @below {{!llvm.array cannot have !llvm.void as an element}}
+func.func private @f(!llvm.array<2 x void>)
+
+// -----
+
+// expected-error @below {{expected one length}}
+func.func private @f(!llvm.array<2 x 2 x i8>)
+
+// -----
+
+// expected-error @below {{!llvm.ptr needs an address space}}
+func.func private @f(!llvm.ptr<-1>)
