@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from support.equivalence import assert_equivalent, checked_passes
 from support.generators.loop_nests import Nest
 from support.generators.scalars import Expressions
 from support.programs import find_program, run_mlir_opt
+from support.random_programs import check_programs, same_results
 
 from irtool.driver.hooks.equivalence import compare
 from irtool.driver.running import run
@@ -177,21 +179,25 @@ def test_a_pass_that_needs_a_module_says_why_it_got_a_function():
 
 
 class NarrowExpressions(Expressions):
-    def constant(self, type, literal=None):
+    def literal(self, type, literal=None):
         if type == "index" and literal is None:
             literal = self.random.choice([0, 1, -1, 3, 31, 2**31, 2**31 - 1, 2**32 - 1, 2**32 + 2])
-        return super().constant(type, literal)
+        return super().literal(type, literal)
 
 
-def expressions(seed, **style):
-    return NarrowExpressions(seed, types=["i1", "i16", "i32", "i64", "index"], **style).text()
+def expressions(seed):
+    return NarrowExpressions(seed, types=["i1", "i16", "i32", "i64", "index"], lanes=seed % 2 * 3)
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_folds_agree_with_the_interpreter(seed):
-    bits = (32, 32, 16)[seed % 3]
-    for text in (expressions(seed, lanes=seed % 2 * 3), Nest(seed).text):
-        checked_passes(narrow(text, bits), "builtin.module(canonicalize)", allow_unchecked=True)
+@pytest.mark.parametrize("generator", [expressions, Nest])
+def test_random_folds_agree_with_the_interpreter(generator):
+    def narrowed(seed):
+        program = generator(seed)
+        program.text = narrow(program.text, (32, 32, 16)[seed % 3])
+        return program
+
+    check = partial(same_results, passes="canonicalize")
+    check_programs(narrowed, check, count=12, changed=0.9, checked=0.8)
 
 
 def test_random_folds_and_runs_agree_with_llvm():

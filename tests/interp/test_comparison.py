@@ -4,6 +4,7 @@ import pytest
 from support.equivalence import assert_equivalent, check_passes
 from support.generators.numerics import NumericProgram
 from support.programs import ROOT
+from support.random_programs import Outcome, check_programs
 
 from irtool.dialects import arith
 from irtool.driver.hooks.equivalence import compare
@@ -157,10 +158,12 @@ def test_mlir_opts_miscompiles_show(mlir_opt, case, flag):
     assert len(compare(text, mlir_opt(text, flag).stdout).different) == 2
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_lowering_to_loops_raises_no_alarm(mlir_opt, seed):
-    text = NumericProgram(seed).text
-    assert_equivalent(text, mlir_opt(text, BUFFERIZE, "--convert-linalg-to-loops", "--cse").stdout)
+def test_lowering_to_loops_raises_no_alarm(mlir_opt):
+    def check(program):
+        after = mlir_opt(program.text, BUFFERIZE, "--convert-linalg-to-loops", "--cse").stdout
+        return Outcome(after, "scf.for" in after, bool(assert_equivalent(program.text, after)))
+
+    check_programs(NumericProgram, check, count=3, changed=1, checked=1)
 
 
 class SwapOperands(Pass):

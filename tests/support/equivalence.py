@@ -15,20 +15,27 @@ TRIALS = 8
 """Enough for one input of each main style; a property test has many programs instead."""
 
 
-def assert_equivalent(before, after, *, trials=TRIALS, seed=0, allow_unchecked=False):
+def assert_equivalent(before, after, *, trials=TRIALS, seed=0):
     """`before` and `after` are modules or their texts. Returns the report."""
     report = compare(before, after, CheckOptions(trials=trials, seed=seed))
-    _require_equal(report, before, after, allow_unchecked)
+    _require_equal(report, before, after)
     return report
 
 
-def checked_passes(text, pipeline, *, trials=TRIALS, seed=0, allow_unchecked=False):
+def checked_passes(text, pipeline, *, trials=TRIALS, seed=0):
     """The module after `pipeline`, as in "builtin.module(cse)"; no pass may change its meaning."""
     module = as_module(text)
+    _require_equal(passes_and_report(module, pipeline, trials, seed), text, module)
+    return module
+
+
+def passes_and_report(module, pipeline, trials=TRIALS, seed=0):
+    """Runs passes in place, and fails on a difference. The caller sees to what was not checked."""
     steps = parse_pipeline(Source("<pipeline>", pipeline))
     report = check_passes(module, steps, CheckOptions(trials=trials, seed=seed))
-    _require_equal(report, text, module, allow_unchecked)
-    return module
+    inputs = "".join(f"{finding.inputs}\n" for finding in report.different)
+    assert not report.different, f"{pipeline}\n{report}\n{inputs}\nafter:\n{print_op(module)}"
+    return report
 
 
 def check_passes(module, pipeline, options):
@@ -39,8 +46,8 @@ def check_passes(module, pipeline, options):
     return check.report
 
 
-def _require_equal(report, before, after, allow_unchecked):
-    if report.different or (report.not_checked and not allow_unchecked):
+def _require_equal(report, before, after):
+    if report.different or report.not_checked:
         old, new = (each if isinstance(each, str) else print_op(each) for each in (before, after))
         inputs = "".join(f"{finding.inputs}\n" for finding in report.different)
         raise AssertionError(f"{report}\n{inputs}\nbefore:\n{old}\nafter:\n{new}")

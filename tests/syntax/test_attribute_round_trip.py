@@ -19,10 +19,10 @@ def read_file(text):
 
 
 # Affine expressions are left out: like MLIR's, they may simplify further on a second reading.
-@pytest.mark.parametrize("kind", ["number", "dense", "attribute"])
+@pytest.mark.parametrize("kind", ["typed_number", "dense", "attribute"])
 def test_print_then_read_is_the_identity(kind):
     samples = Samples(3, beyond_f64=True)
-    samples.affine_expr = lambda *_: samples.pick(["i", "j * 2 - n", "(i + m) mod 4", "-i"])
+    samples.affine_expr = lambda *_: samples.choose(["i", "j * 2 - n", "(i + m) mod 4", "-i"])
     checked = 0
     for _ in range(300):
         reader = AttributeReader()
@@ -42,9 +42,9 @@ def test_damaged_text_is_read_or_refused():
     refused = 0
     for _ in range(1500):
         tokens = re.findall(r"\w+|.", samples.attribute(1))
-        extra = samples.pick([*tokens, *'-?*,:"\\\0#!@%', "// c\n", "[]", "9" * 5000, "é"])
+        extra = samples.choose([*tokens, *'-?*,:"\\\0#!@%', "// c\n", "[]", "9" * 5000, "é"])
         at = samples.random.randrange(len(tokens))
-        tokens[at : at + samples.pick([0, 1, 3])] = [samples.maybe(extra, 0.7)]
+        tokens[at : at + samples.choose([0, 1, 3])] = [samples.maybe(extra, 0.7)]
         text = "".join(tokens)
         try:
             assert str(AttributeReader().attribute(text))

@@ -54,7 +54,7 @@ def test_corner_cases():
     assert_same(Path(__file__).with_name("attribute_corners.txt").read_text().splitlines())
 
 
-@pytest.mark.parametrize("kind", ["number", "dense", "affine_map", "affine_set", "attribute"])
+@pytest.mark.parametrize("kind", ["typed_number", "dense", "affine_map", "affine_set", "attribute"])
 def test_random(kind):
     samples = Samples(1)
     assert_same([getattr(samples, kind)() for _ in range(200)])

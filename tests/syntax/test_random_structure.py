@@ -1,32 +1,35 @@
 """Random nests of regions, blocks and values, some of them not in dominance order."""
 
-import random
 import re
+from functools import partial
+
+from support.generators.writer import Writer
+from support.random_programs import Outcome, check_programs
 
 SEPARATOR = "// -----\n"
 FLAGS = ["--split-input-file", "--allow-unregistered-dialect"]
 
 
-class Program:
+class Program(Writer):
+    """It does not use the writer's scope, which would keep it from breaking dominance."""
+
     def __init__(self, seed, foreign=False):
-        self.rng = random.Random(seed)
+        super().__init__(seed)
         self.foreign = foreign
-        self.count = 0
-        self.text = f"func.func @f(%a: i32, %flag: i1) {self.region(['%a'], 'func.return', 0)}\n"
 
-    def fresh(self):
-        self.count += 1
-        return self.rng.choice(["%", "%v", "%c1_i32_", "%arg"]) + str(self.count)
+    def write(self):
+        body = self.blocks(["%a"], "func.return", 0)
+        self.definitions.append(f"func.func @f(%a: i32, %flag: i1) {body}")
 
-    def region(self, outer, end, depth):
-        rng = self.rng
+    def blocks(self, outer, end, depth):
+        rng = self.random
         labels = [f"^b{index}" for index in range(rng.choice([1, 1, 2, 4]))]
         lines, entry_values, every_value = [], [], []
         for label in labels:
             # A value of an earlier block may or may not dominate this one.
             values = [*outer, *(every_value if rng.random() < 0.3 else entry_values)]
             known = len(values)
-            lines += [f"{label}:", *(self.op(values, depth) for _ in range(rng.randrange(4)))]
+            lines += [f"{label}:", *(self.any_op(values, depth) for _ in range(rng.randrange(4)))]
             every_value += values[known:]
             entry_values = values[known:] if label == labels[0] else entry_values
             if len(labels) > 1 and rng.random() < 0.8:
@@ -35,8 +38,8 @@ class Program:
                 lines.append(end)
         return "{\n" + "\n".join(lines[1:]) + "\n}"
 
-    def op(self, values, depth):
-        rng, name = self.rng, self.fresh()
+    def any_op(self, values, depth):
+        rng, name = self.random, self.one_of("%", "%v", "%c1_i32_", "%arg") + self.fresh()[2:]
         used = rng.choice(values)
         kind = rng.randrange(5 if depth < 3 else 3)
         if kind == 0:
@@ -49,12 +52,12 @@ class Program:
                 return f"{name}:2 = my.pair {used}\n  by [{used}] : i32"
             return f'{name}:2 = "my.pair"({used}) : (i32) -> (i32, i32)'
         elif kind == 3:
-            return "scf.execute_region " + self.region(values, "scf.yield", depth + 1)
+            return "scf.execute_region " + self.blocks(values, "scf.yield", depth + 1)
         elif self.foreign:
-            body = self.region([*values, name], "my.end", depth + 1)
+            body = self.blocks([*values, name], "my.end", depth + 1)
             return f"my.with {name} = {used} {body}"
         else:
-            body = self.region(values, '"my.end"() : () -> ()', depth + 1)
+            body = self.blocks(values, '"my.end"() : () -> ()', depth + 1)
             return f'"my.nest"() ({body}) : () -> ()'
         values.append(name)
         return text
@@ -92,11 +95,10 @@ def shape(text):
 
 
 def test_foreign_ops_keep_their_operands_and_a_second_trip_changes_nothing(irtool):
-    accepted = 0
-    for seed in range(150):
-        text = Program(seed, foreign=True).text
-        if printed := irtool(text, check=False).stdout:
-            accepted += 1
-            assert shape(printed) == shape(f"module {{ {text} }}")
+    def check(program):
+        if printed := irtool(program.text, check=False).stdout:
+            assert shape(printed) == shape(f"module {{ {program.text} }}")
             assert irtool(printed).stdout == printed
-    assert accepted > 75
+        return Outcome(printed, is_changed=True, is_checked=bool(printed))
+
+    check_programs(partial(Program, foreign=True), check, count=150, changed=1, checked=0.85)

@@ -1,18 +1,14 @@
-"""Random programs on tensors keep their results on buffers.
+"""Random programs on tensors keep their results on buffers."""
 
-`IRTOOL_PROGRAMS=10000 pytest tests/passes/bufferize/test_random_programs.py` runs more of them.
-"""
-
-import os
 import random
 
 import pytest
 from support.equivalence import checked_passes
-from support.generators.tensor_updates import tensor_program
+from support.generators.tensor_updates import TensorProgram
+from support.random_programs import check_programs, same_results
 
 from irtool.syntax import print_op
 
-COUNT = int(os.environ.get("IRTOOL_PROGRAMS", 240))
 _LOOPS = "allow-return-allocs-from-loops"
 _ALL = f"bufferize-function-boundaries {_LOOPS}"
 _IDENTITY = "function-boundary-type-conversion=identity-layout-map"
@@ -29,19 +25,23 @@ PIPELINES = {
 
 @pytest.mark.parametrize("name", PIPELINES)
 def test_results_are_kept(name):
-    for seed in range(list(PIPELINES).index(name), COUNT, len(PIPELINES)):
-        pipeline = f"builtin.module({PIPELINES[name]})"
-        text = print_op(checked_passes(tensor_program(seed), pipeline, trials=1))
-        assert "tensor." not in text
+    def check(program):
+        outcome = same_results(program, PIPELINES[name], trials=1)
+        assert "tensor." not in outcome.after
+        return outcome
+
+    first = 40 * list(PIPELINES).index(name)
+    check_programs(TensorProgram, check, count=40, first=first, changed=1, checked=1)
 
 
 def test_any_filter_of_dialects_keeps_results():
-    for seed in range(COUNT // 4):
-        pick = random.Random(seed)
+    def check(program):
+        pick = random.Random(program.seed)
         dialects = pick.sample(["arith", "bufferization", "cf", "linalg", "scf", "tensor"], 3)
         options = f"{pick.choice([_ALL, _LOOPS])} dialect-filter={','.join(dialects)}"
-        pipeline = f"builtin.module(one-shot-bufferize{{{options}}})"
-        checked_passes(tensor_program(seed), pipeline, trials=1)
+        return same_results(program, f"one-shot-bufferize{{{options}}}", trials=1)
+
+    check_programs(TensorProgram, check, count=60, changed=0.9, checked=1)
 
 
 @pytest.mark.parametrize("dialects", ["tensor,bufferization", "scf", "scf,tensor"])

@@ -1,17 +1,15 @@
 """Each clean-up keeps the meaning of random programs."""
 
-import pytest
-from support.equivalence import checked_passes
-from support.generators.scalars import Expressions, Program
+from functools import partial
 
-from irtool.driver.running import as_module
-from irtool.syntax import print_op
+import pytest
+from support.generators.scalars import Expressions, Program
+from support.random_programs import check_programs, same_results
+
+from irtool.driver.hooks.equivalence import compare
+from irtool.interp.options import CheckOptions
 
 CANONICALIZE = "canonicalize{test-convergence}"
-
-
-def run(text, passes, **options):
-    return print_op(checked_passes(text, f"builtin.module({passes})", **options))
 
 
 @pytest.mark.parametrize(
@@ -20,13 +18,12 @@ def run(text, passes, **options):
     ids=["tensors", "tensors with poison", "scalars with divisions"],
 )
 def test_laws_of_arithmetic(style):
-    may_be_undefined = "lanes" not in style
-    before = after = 0
-    for seed in range(15):
-        text = Expressions(seed, **style).text()
-        simpler = run(text, f"{CANONICALIZE},cse", trials=4, allow_unchecked=may_be_undefined)
-        before, after = before + text.count("\n"), after + simpler.count("\n")
-    assert after < 0.8 * before
+    generator = partial(Expressions, **style)
+    check = partial(same_results, passes=f"{CANONICALIZE},cse", trials=4)
+    # A division may leave no input on which a program is defined.
+    outcomes = check_programs(generator, check, count=15, changed=1, checked=0.9)
+    before = sum(generator(seed).text.count("\n") for seed in range(len(outcomes)))
+    assert sum(outcome.after.count("\n") for outcome in outcomes) < 0.8 * before
 
 
 @pytest.mark.parametrize(
@@ -36,12 +33,28 @@ def test_laws_of_arithmetic(style):
         "canonicalize{test-convergence region-simplify=aggressive top-down=false}",
         "canonicalize{test-convergence region-simplify=disabled}",
         "cse",
-        "symbol-dce",
         "inline{default-pipeline=''}",
         "loop-invariant-code-motion",
     ],
 )
 def test_programs_with_control_flow(passes):
-    texts = [Program(seed).text() for seed in range(8)]
-    changed = [run(text, passes, trials=4) != print_op(as_module(text)) for text in texts]
-    assert any(changed)
+    check = partial(same_results, passes=passes, trials=4)
+    check_programs(Program, check, count=8, changed=0.85, checked=0.7 if "inline" in passes else 1)
+
+
+class WithDeadCaller(Program):
+    def write(self):
+        super().write()
+        self.write_function("@dead")
+
+
+def test_removing_dead_functions():
+    def check(program):
+        outcome = same_results(program, "symbol-dce")
+        assert "@dead" not in outcome.after
+        # No function that is left has changed, so the pass's own check ran none.
+        report = compare(program.text, outcome.after, CheckOptions(trials=4), entry="main")
+        assert not report.different, report
+        return outcome._replace(is_checked=bool(report))
+
+    check_programs(WithDeadCaller, check, count=4, changed=1, checked=1)

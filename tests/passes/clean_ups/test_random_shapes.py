@@ -1,26 +1,18 @@
 """`--canonicalize` keeps the meaning of random chains of ops on tensors and on memrefs."""
 
+from functools import partial
+
 import pytest
 from support.command import run_irtool
-from support.equivalence import checked_passes
-from support.generators.shapes import MemRefs, Tensors
-from support.programs import run_mlir_opt
-
-PIPELINE = "builtin.module(canonicalize{test-convergence},cse)"
-PROGRAMS = [(Tensors, 150), (MemRefs, 60)]
+from support.generators.shapes import Tensors
+from support.generators.views import MemRefs
+from support.random_programs import assert_mlir_opt_accepts, check_programs, same_results
 
 
-@pytest.mark.parametrize(("kind", "count"), PROGRAMS)
-def test_meaning_is_kept(kind, count):
-    for seed in range(count):
-        checked_passes(kind(seed).text, PIPELINE, trials=2, seed=seed)
-
-
-@pytest.mark.parametrize(("kind", "count"), PROGRAMS)
-def test_mlir_opt_accepts_the_results(kind, count):
-    text = "\n// -----\n".join(kind(seed).text for seed in range(count, count + 50))
-    after = run_irtool(text, "--split-input-file", "--canonicalize").stdout
-    assert len(run_mlir_opt(after, "--split-input-file").stdout.split("// -----")) == 50
+@pytest.mark.parametrize(("generator", "count"), [(Tensors, 150), (MemRefs, 60)])
+def test_meaning_is_kept_and_mlir_opt_accepts_the_results(generator, count):
+    check = partial(same_results, passes="canonicalize{test-convergence},cse", trials=2)
+    assert_mlir_opt_accepts(check_programs(generator, check, count=count, changed=0.95, checked=1))
 
 
 def test_a_chain_of_unread_buffers_goes_in_one_sweep():

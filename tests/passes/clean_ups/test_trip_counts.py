@@ -3,7 +3,9 @@
 from itertools import product
 
 import pytest
-from support.equivalence import checked_passes
+from support.equivalence import checked_passes, passes_and_report
+
+from irtool.driver.running import as_module
 
 PIPELINE = "builtin.module(canonicalize{test-convergence})"
 
@@ -32,10 +34,12 @@ def test_all_constant_bounds(sign, steps):
 
 @pytest.mark.parametrize("sign", ["", "unsigned"])
 def test_bounds_a_constant_apart(sign):
+    reports = []
     for flag, n in product(("nsw", "nuw"), range(1, 4)):
         bounds = [("%a", f"%{flag}{n}", "%c1"), (f"%{flag}{n}", "%a", "%c1")]
         # With the wrong flag, a sum may be poison for every argument that lets a loop run.
-        checked_passes(loops(sign, bounds), PIPELINE, trials=16, allow_unchecked=True)
+        reports.append(passes_and_report(as_module(loops(sign, bounds)), PIPELINE, trials=16))
+    assert sum(map(bool, reports)) >= (6 if sign else 2)
 
 
 def test_a_position_that_overflows_is_poison():
@@ -46,4 +50,5 @@ def test_a_position_that_overflows_is_poison():
       %parts:2 = affine.delinearize_index %position into (3) : index, index
       return %parts#0 : index
     }"""
-    checked_passes(text, PIPELINE, allow_unchecked=True)
+    (finding,) = passes_and_report(as_module(text), PIPELINE).findings
+    assert "the original gives only poison" in finding.detail

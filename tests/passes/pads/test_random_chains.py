@@ -1,10 +1,11 @@
 """Random runs of pads and slices give NumPy's results, bit for bit, after `--merge-pads`."""
 
 import operator
+from functools import partial
 
 import numpy as np
-import pytest
 from support.generators.pads import Chain, signed_pad
+from support.random_programs import assert_mlir_opt_accepts, check_programs, compared_otherwise
 
 from irtool.ir.source import Source
 from irtool.syntax import parse
@@ -62,30 +63,29 @@ def merge_and_check(irtool, chain):
     merged = irtool(chain.text, "--merge-pads").stdout
     run = Strict(merged, chain.inputs)
     for got, wanted in zip(map(np.asarray, run.results), chain.expected, strict=True):
-        assert (got.shape, got.tobytes()) == (wanted.shape, wanted.tobytes()), chain.text
+        assert (got.shape, got.tobytes()) == (wanted.shape, wanted.tobytes()), merged
     return merged, run
 
 
-@pytest.mark.parametrize("first", range(0, 150, 50))
-def test_a_straight_run_is_one_slice_and_one_pad(irtool, first):
-    for seed in range(first, first + 50):
-        chain = Chain(seed, is_straight=True)
+def test_a_straight_run_is_one_slice_and_one_pad(irtool):
+    def check(chain):
         merged, run = merge_and_check(irtool, chain)
         if "tensor.pad" in chain.text:
             names = [op.name for op in run.ops if op.name in ("tensor.extract_slice", "tensor.pad")]
-            assert names == sorted(set(names)), chain.text
+            assert names == sorted(set(names)), merged
         if chain.text.count("tensor.pad") > 1:
             assert run.least_amount == 0, merged
+        return compared_otherwise(chain, merged)
+
+    check_programs(partial(Chain, is_straight=True), check, count=150, changed=0.85, checked=1)
 
 
-@pytest.mark.parametrize("first", range(1000, 1100, 50))
-def test_forks_and_mixed_fills_keep_their_results_and_settle(irtool, first):
-    for seed in range(first, first + 50):
-        merged, _ = merge_and_check(irtool, Chain(seed))
+def test_forks_and_mixed_fills_keep_their_results_settle_and_suit_mlir_opt(irtool):
+    def check(chain):
+        merged, _ = merge_and_check(irtool, chain)
         assert irtool(merged, "--merge-pads").stdout == merged
+        return compared_otherwise(chain, merged)
 
-
-def test_mlir_opt_accepts_the_merged_programs(irtool, mlir_opt):
-    programs = "// -----\n".join(Chain(seed).text for seed in range(2000, 2080))
-    merged = irtool(programs, "--split-input-file", "--merge-pads").stdout
-    assert mlir_opt(merged, "--split-input-file").stdout.count("func.func") == 80
+    assert_mlir_opt_accepts(
+        check_programs(Chain, check, count=100, first=1000, changed=0.8, checked=1)
+    )

@@ -1,20 +1,23 @@
-"""Random programs of pads, slices, concats and elementwise ops, under each pad pass.
+"""Random programs of pads, slices, concats and elementwise ops, under each pad pass."""
 
-IRTOOL_PAD_PROGRAMS=10000 checks that many with `--check-equivalence`.
-"""
-
-import os
-import random
 import re
+from functools import partial
+from itertools import count
 
 import numpy as np
 import pytest
-from support.generators.pads import Chain, Mixed, signed_pad
+from support import run_irtool
+from support.generators.mixed_pads import Mixed
+from support.generators.pads import Chain, StableHloChain
+from support.random_programs import (
+    assert_mlir_opt_accepts,
+    check_programs,
+    compared_otherwise,
+    same_results,
+)
 
 from irtool.driver.running import run
 
-PROGRAMS = int(os.environ.get("IRTOOL_PAD_PROGRAMS", "150"))
-BATCH = 50
 each_pass = pytest.mark.parametrize("flag", ["--merge-pads", "--propagate-pads"])
 
 
@@ -24,48 +27,30 @@ def assert_same_bits(program, inputs, expected):
         assert (got.array.shape, got.array.tobytes()) == (wanted.shape, wanted.tobytes()), program
 
 
-@each_pass
-@pytest.mark.parametrize("first", range(0, PROGRAMS, BATCH))
-def test_the_equivalence_check_passes(irtool, flag, first):
-    programs = (Mixed(seed, has_fixed_sizes=True).text for seed in range(first, first + BATCH))
-    reports = [irtool(text, flag, "--check-equivalence", "--trials=4").stderr for text in programs]
-    assert all(report.endswith(" 0 different, 0 not checked\n") for report in reports), reports
-    assert sum(" 1 equal" in report for report in reports) > BATCH // 3
+def matches_numpy_and_settles(program, flag):
+    text = run_irtool(program.text, flag).stdout
+    assert_same_bits(text, program.inputs, program.expected)
+    assert run_irtool(text, flag).stdout == text
+    return compared_otherwise(program, text)
 
 
 @each_pass
-def test_results_match_numpy_settle_and_suit_mlir_opt(irtool, mlir_opt, flag):
-    results = []
-    for program in map(Mixed, range(20_000, 20_040)):
-        results.append(text := irtool(program.text, flag).stdout)
-        assert_same_bits(text, program.inputs, program.expected)
-        assert irtool(text, flag).stdout == text
-    mlir_opt("// -----\n".join(results), "--split-input-file")
+def test_the_equivalence_check_passes(flag):
+    check = partial(same_results, passes=flag.removeprefix("--"), trials=4)
+    check_programs(partial(Mixed, has_fixed_sizes=True), check, count=150, changed=0.7, checked=1)
 
 
-def tensor_type(array):
-    return f"tensor<{''.join(f'{size}x' for size in array.shape)}f32>"
+@each_pass
+def test_results_match_numpy_settle_and_suit_mlir_opt(flag):
+    check = partial(matches_numpy_and_settles, flag=flag)
+    assert_mlir_opt_accepts(
+        check_programs(Mixed, check, count=40, first=20_000, changed=0.8, checked=1)
+    )
 
 
-def test_chains_of_stablehlo_pads_match_numpy(irtool):
-    for seed in range(100):
-        pick = random.Random(seed)
-        data = source = np.arange(1, 13, dtype=np.float32).reshape(3, 4)
-        lines, fills = [], pick.choice([[0.0], [0.0, 0.0, -0.0]])
-        for n in range(count := pick.randint(2, 6)):
-            low = [pick.randint(-2, 3) for _ in range(2)]
-            high = [max(pick.randint(-2, 3), -a - b) for a, b in zip(low, data.shape, strict=True)]
-            before, data = data, signed_pad(data, low, high, fill := pick.choice(fills))
-            lines += [
-                f"%f{n} = stablehlo.constant dense<{fill}> : tensor<f32>",
-                f"%v{n + 1} = stablehlo.pad %v{n}, %f{n}, low = {low}, high = {high},"
-                f" interior = [0, 0] : ({tensor_type(before)}, tensor<f32>) -> {tensor_type(data)}",
-            ]
-        head = f"func.func @main(%v0: tensor<3x4xf32>) -> {tensor_type(data)} {{"
-        text = "\n".join([head, *lines, f"return %v{count} : {tensor_type(data)}", "}"])
-        merged = irtool(text, "--merge-pads").stdout
-        assert_same_bits(merged, [source], [data])
-        assert irtool(merged, "--merge-pads").stdout == merged
+def test_chains_of_stablehlo_pads_match_numpy():
+    check = partial(matches_numpy_and_settles, flag="--merge-pads")
+    check_programs(StableHloChain, check, count=100, changed=0.7, checked=1)
 
 
 def test_interior_padding_is_interpreted():
@@ -94,14 +79,22 @@ def test_a_long_run_needs_no_recursion(irtool, flag):
 
 
 @each_pass
-def test_no_negative_amount_becomes_static(irtool, flag):
+@pytest.mark.parametrize("generator", [Mixed, Chain])
+def test_no_negative_amount_becomes_static(irtool, flag, generator):
     """LLVM 22 lowers such a pad wrongly, and LLVM 24 refuses it."""
-    programs = [kind(seed).text for kind in (Mixed, Chain) for seed in range(PROGRAMS // 3)]
-    hidden = [amounts_as_constants(text) for text in programs]
-    assert sum(map(str.__ne__, programs, hidden)) > len(programs) // 4
-    for text in hidden:
-        assert not NEGATIVE_PAD.search(text)
-        assert not NEGATIVE_PAD.search(irtool(text, flag).stdout), text
+
+    def hidden(seed):
+        programs = map(generator, count(seed << 16))
+        program = next(each for each in programs if NEGATIVE_PAD.search(each.text))
+        program.text = amounts_as_constants(program.text)
+        return program
+
+    def check(program):
+        after = irtool(program.text, flag).stdout
+        assert not NEGATIVE_PAD.search(program.text + after), after
+        return compared_otherwise(program, after)
+
+    check_programs(hidden, check, count=35, changed=0.9, checked=1)
 
 
 NEGATIVE_PAD = re.compile(r"(low|high)\[[^\]]*-\d")

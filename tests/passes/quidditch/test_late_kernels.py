@@ -2,7 +2,6 @@
 
 import pytest
 from support.equivalence import checked_passes
-from support.generators.snitch import KernelProgram
 
 from irtool.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
 from irtool.interp.registry import semantics
@@ -72,8 +71,3 @@ def test_a_missing_fence_shows():
     text = program(kernel("%raw", "%u", "%t") + add("%other", "%raw", "%v"))
     with pytest.raises(AssertionError, match="different"):
         checked_passes(text, BUFFERIZE, trials=3)
-
-
-def test_random_programs():
-    for seed in range(100, 104):
-        checked_passes(KernelProgram(seed).text(), BUFFERIZE, trials=2)

@@ -1,18 +1,12 @@
-"""Random programs keep their results under each Quidditch pass, and under all in a row.
-
-`IRTOOL_PROGRAMS=2000 pytest tests/passes/quidditch` runs that many for each test.
-"""
-
-import os
+"""Random programs keep their results under each Quidditch pass, and under all in a row."""
 
 import pytest
-from support.equivalence import checked_passes
 from support.generators.snitch import BufferProgram, KernelProgram, PromotableProgram
+from support.random_programs import check_programs, same_results
 
 from irtool.driver.running import as_module
 from irtool.syntax import print_op
 
-SEEDS = range(int(os.environ.get("IRTOOL_PROGRAMS", 8)))
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"
 FORM = "quidditch-form-microkernels"
 OPERANDS, ALLOCS, PADS = (f"quidditch-promote-{x}-to-l1" for x in ("operands", "allocs", "pads"))
@@ -36,12 +30,14 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_results_are_kept(name):
-    program, passes, mark = CASES[name]
-    fired = 0
-    for seed in SEEDS:
-        pipeline = f"builtin.module({', '.join(passes)})"
-        text = print_op(checked_passes(program(seed).text(), pipeline, trials=2))
+    generator, passes, mark = CASES[name]
+
+    def check(program):
+        outcome = same_results(program, ",".join(passes), trials=2)
+        text = outcome.after
         assert "tensor.microkernel" not in text and "tensor_copy" not in text
         assert print_op(as_module(text)) == text
-        fired += mark in text
-    assert fired >= len(SEEDS) // 5
+        # Bufferization changes every program, so only the mark of the pass under test counts.
+        return outcome._replace(is_changed=mark in text)
+
+    check_programs(generator, check, count=8, changed=0.7, checked=1)

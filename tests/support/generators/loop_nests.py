@@ -1,228 +1,182 @@
 """Random nests of scf and affine ops on indices, as text with a `@main`. Every loop is short."""
 
-import random
-from contextlib import contextmanager
+from support.generators.writer import Values, Writer
 
 NONE, DIMENSION, SYMBOL = range(3)
 CELLS = "memref<8xindex>"
 TENSOR = "tensor<8xindex>"
 
 
-def indices(count):
-    return ", ".join(["index"] * count)
-
-
-def handed_on(values):
-    return f"{', '.join(values)} : {indices(len(values))}" if values else ""
-
-
-class Nest:
+class Nest(Writer):
     """`kinds` are the dialects to draw from."""
 
     def __init__(self, seed, kinds=("scf", "affine"), length=6):
-        self.random = random.Random(seed)
-        self.lines, self.count, self.depth = [], 0, 0
-        self.roles = dict.fromkeys(["%a", "%b", "%c"], SYMBOL)
-        self.flags = ["%p", "%q"]
-        self.simple = [self.effect, self.arithmetic, self.flag]
-        self.nested = []
+        super().__init__(seed)
+        self.length, self.roles = length, {}
+        self.statements = [self.effect, self.arithmetic, self.flag]
         if "scf" in kinds:
-            self.nested += [self.scf_if, self.scf_if, self.scf_for, self.scf_for, self.scf_while]
-            self.nested += [self.switch, self.execute, self.scf_parallel, self.forall]
+            self.nests += [self.branches, self.branches, self.loop, self.loop, self.count_down]
+            self.nests += [self.switch, self.execute, self.scf_parallel, self.forall]
         if "affine" in kinds:
-            self.simple += [self.apply] * 3 + [self.extreme, self.access, self.coordinates]
-            self.nested += [self.affine_for, self.affine_for, self.affine_if, self.affine_parallel]
-        self.statements(length)
-        results = [name for name in self.roles if self.chance(0.5)] or ["%a"]
-        arguments = f"%a: index, %b: index, %c: index, %p: i1, %q: i1, %m: {CELLS}, %t: {TENSOR}"
-        head = f"func.func @main({arguments}) -> ({indices(len(results))}) {{"
-        self.text = "\n".join([head, *self.lines, f"return {handed_on(results)}", "}\n"])
+            self.statements += [self.apply] * 3 + [self.extreme, self.access, self.coordinates]
+            self.nests += [self.affine_for, self.affine_for, self.affine_if, self.affine_parallel]
 
-    def chance(self, probability):
-        return self.random.random() < probability
+    def write(self):
+        first, *_ = map(self.argument, ["index"] * 3 + ["i1"] * 2)
+        self.argument(CELLS, "%m")
+        self.argument(TENSOR, "%t")
+        self.steps(self.length)
+        self.function([value for value in self.visible("index") if self.chance(0.5)] or [first])
 
-    def names(self, count):
-        self.count += count
-        return [f"%v{self.count - back}" for back in range(count)]
+    def role(self, value):
+        """What an affine op may take a value for. All that is outside of regions is a symbol."""
+        return SYMBOL if value in self.outermost else self.roles.get(value, NONE)
 
-    def define(self, names, role=NONE):
-        self.roles |= dict.fromkeys(names, role if self.depth else SYMBOL)
+    def index(self, text, role=NONE):
+        self.roles[value := self.emit("index", text)] = role
+        return value
 
-    def raw(self, text):
-        (name,) = self.names(1)
-        self.lines.append(f"{name} = {text}")
-        return name
-
-    def emit(self, text, role=NONE):
-        self.define([name := self.raw(text)], role)
-        return name
-
-    def constant(self, *choices):
+    def literal(self, *choices):
         number = self.random.choice(choices or (-3, -1, 0, 0, 1, 2, 4))
-        return self.emit(f"arith.constant {number} : index", SYMBOL)
+        return self.index(f"arith.constant {number} : index", SYMBOL)
 
     def value(self, *roles):
-        fitting = [name for name, role in self.roles.items() if role in roles or not roles]
-        if self.chance(0.15):
-            return self.constant()
-        return self.random.choice(fitting[-self.random.choice([1, 2, 4, 99]) :])
+        fitting = [each for each in self.visible("index") if not roles or self.role(each) in roles]
+        return self.literal() if self.chance(0.15) else self.recent(fitting, 1, 2, 4, 99)
 
     def values(self, count):
-        return [self.value() for _ in range(count)]
+        return Values(self.value() for _ in range(count))
 
     def small(self):
         if self.chance(0.7):
-            return self.constant(-1, 0, 0, 1, 2, 3)
-        return self.emit(f"arith.andi {self.value()}, {self.constant(3)} : index")
+            return self.literal(-1, 0, 0, 1, 2, 3)
+        return self.index(f"arith.andi {self.value()}, {self.literal(3)} : index")
 
-    def statements(self, count):
-        for _ in range(count):
+    def steps(self, number):
+        for _ in range(number):
             nests = self.chance(0.5 / (1 + self.depth)) and self.depth < 3
-            self.random.choice(self.nested if nests else self.simple)()
+            self.random.choice(self.nests if nests else self.statements)()
 
     def effect(self):
         """The order of these shows in the result."""
-        cell, value = f"%m[{self.constant(0, 1)}] : {CELLS}", self.value()
-        old = self.raw(f"memref.load {cell}")
-        new = self.raw(f"arith.subi {value}, {old} : index")
-        self.lines.append(f"memref.store {new}, {cell}")
+        cell, value = f"%m[{self.literal(0, 1)}] : {CELLS}", self.value()
+        old = self.op(f"memref.load {cell}")
+        new = self.op(f"arith.subi {value}, {old} : index")
+        self.line(f"memref.store {new}, {cell}")
 
     def arithmetic(self):
-        name = self.random.choice(["addi", "subi", "xori"])
-        self.emit(f"arith.{name} {self.value()}, {self.value()} : index")
+        name = self.one_of("addi", "subi", "xori")
+        self.index(f"arith.{name} {self.value()}, {self.value()} : index")
 
     def flag(self):
-        old = self.random.choice(self.flags)
+        old = self.random.choice(self.visible("i1"))
         options = [
-            lambda: f"arith.constant {self.random.choice(['true', 'false'])}",
-            lambda: f"arith.xori {old}, {self.raw('arith.constant true')} : i1",
+            lambda: f"arith.constant {self.one_of('true', 'false')}",
+            lambda: f"arith.xori {old}, {self.op('arith.constant true')} : i1",
             lambda: f"arith.cmpi slt, {self.value()}, {self.value()} : index",
         ]
-        self.emit(f"arith.select {old}, {self.value()}, {self.value()} : index")
-        self.flags.append(self.raw(self.random.choice(options)()))
+        self.index(f"arith.select {old}, {self.value()}, {self.value()} : index")
+        self.emit("i1", self.random.choice(options)())
 
-    @contextmanager
-    def region(self, head, args=(), counters=(), tail="}"):
-        outer = dict(self.roles), list(self.flags)
-        self.lines.append(head)
-        self.depth += 1
-        self.define(args)
-        self.define(counters, DIMENSION)
-        self.statements(self.random.choice([0, 0, 1, 2, 4]))
-        yield
-        self.lines.append(tail)
-        self.depth -= 1
-        self.roles, self.flags = outer
+    def yielded(self, count):
+        """Writes the ops of a region."""
+        self.steps(self.one_of(0, 0, 1, 2, 4))
+        return self.values(count)
 
-    def body(self, head, end, count, args=(), counters=()):
-        with self.region(head, args, counters):
-            self.lines.append(f"{end} {handed_on(self.values(count))}")
+    def body(self, head, end, count, arguments=()):
+        with self.region(head, arguments):
+            self.line(f"{end} {self.yielded(count).typed}")
 
-    def results(self):
-        """Their names, the text before the op, and their types."""
-        names = self.names(self.random.choice([0, 1, 2, 3]))
-        if not names:
-            return names, "", ""
-        return names, f"{', '.join(names)} = ", f"-> ({indices(len(names))})"
+    def indices(self):
+        return ["index"] * self.one_of(0, 1, 2, 3)
 
     def choice(self, head, end):
-        names, start, types = self.results()
-        self.body(f"{start}{head} {types} {{", end, len(names))
-        if names or self.chance(0.5):
-            self.body("else {", end, len(names))
-        self.define(names)
+        with self.results(self.indices()) as results:
+            self.body(f"{results.assigned}{head} {results.arrow} {{", end, len(results))
+            if results or self.chance(0.5):
+                self.body("else {", end, len(results))
 
-    def scf_if(self):
-        for _ in range(self.random.choice([1, 1, 3])):
-            self.choice(f"scf.if {self.random.choice(self.flags[-3:])}", "scf.yield")
+    def branches(self):
+        for _ in range(self.one_of(1, 1, 3)):
+            self.choice(f"scf.if {self.random.choice(self.visible('i1')[-3:])}", "scf.yield")
 
     def switch(self):
-        names, start, types = self.results()
-        types = types and f"-> {indices(len(names))}"
-        self.lines.append(f"{start}scf.index_switch {self.small()} {types}")
-        for label in ("case 0", "case 2", "default"):
-            self.body(f"{label} {{", "scf.yield", len(names))
-        self.define(names)
+        with self.results(self.indices()) as results:
+            types = f"-> {results.types}" * bool(results)
+            self.line(f"{results.assigned}scf.index_switch {self.small()} {types}")
+            for label in ("case 0", "case 2", "default"):
+                self.body(f"{label} {{", "scf.yield", len(results))
 
     def execute(self):
-        names, start, types = self.results()
-        with self.region(f"{start}scf.execute_region {types} {{"):
-            ends = [f"scf.yield {handed_on(self.values(len(names)))}" for _ in range(2)]
+        with (
+            self.results(self.indices()) as results,
+            self.region(f"{results.assigned}scf.execute_region {results.arrow} {{"),
+        ):
+            first, second = self.yielded(len(results)), self.values(len(results))
             if self.chance(0.5):
-                self.lines += [f"cf.cond_br {self.flags[-1]}, ^yes, ^no", "^yes:", ends[0], "^no:"]
+                self.line(f"cf.cond_br {self.visible('i1')[-1]}, ^yes, ^no")
+                self.line("^yes:", f"scf.yield {first.typed}", "^no:")
                 self.effect()
-            self.lines.append(ends[1])
-        self.define(names)
-
-    def loop(self, head, end, *, is_affine):
-        names, start, types = self.results()
-        counter, *args = self.names(1 + len(names))
-        pairs = ", ".join(f"{arg} = {self.value()}" for arg in args)
-        carried = f"iter_args({pairs}) {types}" if args else ""
-        text = f"{start}{head.replace('COUNTER', counter)} {carried} {{"
-        self.body(text, end, len(args), [counter, *args], [counter] * is_affine)
-        self.define(names)
+            self.line(f"scf.yield {second.typed}")
 
     def range(self):
         lower, upper = self.small(), self.small()
         if self.chance(0.3):
             lower = self.value()
-            upper = self.raw(f"arith.addi {lower}, {self.small()} overflow<nsw> : index")
-        return lower, upper, self.constant(1, 1, 2)
+            upper = self.op(f"arith.addi {lower}, {self.small()} overflow<nsw> : index")
+        return lower, upper, self.literal(1, 1, 2)
 
-    def scf_for(self):
-        self.loop(
-            "scf.for COUNTER = {} to {} step {}".format(*self.range()), "scf.yield", is_affine=False
-        )
+    def loop(self):
+        bounds, inits = self.range(), self.values(len(self.indices()))
+        self.scf_for(bounds, inits, lambda *_: self.yielded(len(inits)))
 
-    def scf_while(self):
-        """The first value of each list counts down."""
-        before, after, names = (self.names(count) for count in (3, 4, 4))
-        inits = zip(before, [self.small(), *self.values(2)], strict=True)
-        head = f"{', '.join(names)} = scf.while ({', '.join(map(' = '.join, inits))})"
-        with self.region(f"{head} : ({indices(3)}) -> ({indices(4)}) {{", before):
-            test = self.raw(f"arith.cmpi sgt, {before[0]}, {self.constant(0)} : index")
-            if self.chance(0.2):
-                test = self.raw("arith.constant false")
-            self.lines.append(f"scf.condition({test}) {handed_on([before[0], *self.values(3)])}")
-        with self.region(f"do {{ ^body({': index, '.join(after)}: index):", after):
-            less = self.raw(f"arith.subi {after[0]}, {self.constant(1)} : index")
-            self.lines.append(f"scf.yield {handed_on([less, *self.values(2)])}")
-        self.define(names)
+    def count_down(self):
+        def before(left, *_):
+            values = self.yielded(3)
+            test = self.op(f"arith.cmpi sgt, {left}, {self.literal(0)} : index")
+            return self.op("arith.constant false") if self.chance(0.2) else test, left, *values
+
+        def after(left, *_):
+            values = self.yielded(2)
+            return self.arith("subi", left, self.literal(1)), *values
+
+        self.scf_while([self.small(), *self.values(2)], ["index"] * 4, before, after)
 
     def grid(self):
-        counters = self.names(self.random.choice([1, 2]))
+        counters = self.fresh_values(["index"] * self.one_of(1, 2))
         columns = zip(*[self.range() for _ in counters], strict=True)
         return counters, "({}) = ({}) to ({}) step ({})".format(
             *map(", ".join, (counters, *columns))
         )
 
     def scf_parallel(self):
-        (counters, grid), (name, x, y, total) = self.grid(), self.names(4)
-        with self.region(
-            f"{name} = scf.parallel {grid} init ({self.value()}) -> index {{", counters
+        (counters, grid), pair = self.grid(), self.fresh_values(["index"] * 2)
+        head = f"scf.parallel {grid} init ({self.value()}) -> index {{"
+        with (
+            self.results(["index"]) as result,
+            self.region(f"{result} = {head}", counters),
+            self.region(f"scf.reduce({self.yielded(1).typed}) {{ ^both({pair.declared}):"),
         ):
-            self.lines += [
-                f"scf.reduce({self.value()} : index) {{ ^both({x}: index, {y}: index):",
-                f"{total} = arith.addi {x}, {y} : index",
-                f"scf.reduce.return {total} : index }}",
-            ]
-        self.define([name])
+            self.line(f"scf.reduce.return {self.arith('addi', *pair)} : index")
 
     def forall(self):
-        (counters, grid), names, shared = self.grid(), self.names(2), self.names(2)
+        (counters, grid), names, shared = (
+            self.grid(),
+            *(self.fresh_values([TENSOR] * 2) for _ in range(2)),
+        )
         outs = f"shared_outs({shared[0]} = %t, {shared[1]} = %t) -> ({TENSOR}, {TENSOR})"
         with self.region(f"{', '.join(names)} = scf.forall {grid} {outs} {{", counters):
-            at = self.emit(f"arith.andi {counters[0]}, {self.constant(7)} : index")
-            self.emit(f"tensor.extract {shared[0]}[{at}] : {TENSOR}")
-            part = self.raw(f"tensor.from_elements {self.value()} : tensor<1xindex>")
-            self.lines.append("scf.forall.in_parallel {")
+            self.yielded(0)
+            at = self.index(f"arith.andi {counters[0]}, {self.literal(7)} : index")
+            self.index(f"tensor.extract {shared[0]}[{at}] : {TENSOR}")
+            part = self.op(f"tensor.from_elements {self.value()} : tensor<1xindex>")
+            self.line("scf.forall.in_parallel {")
             for dest in self.random.choices(shared, k=self.random.randint(0, 2)):
                 update = f"{part} into {dest}[{at}] [1] [1] : tensor<1xindex> into {TENSOR}"
-                self.lines.append(f"tensor.parallel_insert_slice {update}")
-            self.lines.append("}")
+                self.line(f"tensor.parallel_insert_slice {update}")
+            self.line("}")
         for name in self.random.sample(names, self.random.randint(1, 2)):
-            self.emit(f"tensor.extract {name}[{self.constant(0, 1, 2)}] : {TENSOR}")
+            self.index(f"tensor.extract {name}[{self.literal(0, 1, 2)}] : {TENSOR}")
 
     def expression(self, depth=2, leaves=("d0", "d1", "s0", "s1")):
         choose = self.random.choice
@@ -245,7 +199,7 @@ class Nest:
         loose = () if strict else (NONE,)
         dims = [self.value(DIMENSION, SYMBOL, *loose) for _ in range(2)]
         symbols = [self.value(SYMBOL, *loose) for _ in range(2)]
-        role = min(self.roles[name] for name in dims + symbols)
+        role = min(map(self.role, dims + symbols))
         return f"({', '.join(dims)})[{', '.join(symbols)}]", role
 
     def map(self, *results):
@@ -253,49 +207,51 @@ class Nest:
 
     def apply(self):
         inputs, role = self.inputs(strict=self.chance(0.5))
-        self.emit(f"affine.apply {self.map(self.expression())}{inputs}", role)
+        self.index(f"affine.apply {self.map(self.expression())}{inputs}", role)
 
     def extreme(self):
         results = [
             self.expression(self.random.randint(0, 1)) for _ in range(self.random.randint(1, 3))
         ]
-        name, (inputs, role) = self.random.choice(["min", "max"]), self.inputs(strict=False)
-        self.emit(f"affine.{name} {self.map(*results)}{inputs}", role if role == SYMBOL else NONE)
+        name, (inputs, role) = self.one_of("min", "max"), self.inputs(strict=False)
+        self.index(f"affine.{name} {self.map(*results)}{inputs}", role if role == SYMBOL else NONE)
 
     def subscript(self):
         dim, symbol = self.value(DIMENSION, SYMBOL), self.value(SYMBOL)
         # One name cannot be both within a subscript.
-        leaves = (f"symbol({dim})" if self.roles[dim] == SYMBOL else dim, f"symbol({symbol})")
+        leaves = (f"symbol({dim})" if self.role(dim) == SYMBOL else dim, f"symbol({symbol})")
         return self.expression(1, leaves)
 
     def access(self):
         cell = f"%m[{self.subscript()} mod 8] : {CELLS}"
         if self.chance(0.5):
-            self.emit(f"affine.load {cell}")
+            self.index(f"affine.load {cell}")
         else:
-            self.lines.append(f"affine.store {self.value()}, {cell}")
+            self.line(f"affine.store {self.value()}, {cell}")
 
     def coordinates(self):
         """An index is taken apart and put together, with sizes that mostly agree."""
-        sizes = [self.random.choice(["1", "2", "3", self.constant(2)]) for _ in range(3)]
+        sizes = [self.random.choice(["1", "2", "3", self.literal(2)]) for _ in range(3)]
         index = self.value()
         for _ in range(self.random.randint(1, 2)):
-            self.lines.append(
-                f"{', '.join(digits := self.names(3))} = affine.delinearize_index {index}"
-                f" into ({', '.join(sizes[1:])}) : {indices(3)}"
+            digits = self.fresh_values(["index"] * 3)
+            self.line(
+                f"{digits} = affine.delinearize_index {index}"
+                f" into ({', '.join(sizes[1:])}) : {digits.types}"
             )
-            self.define(digits, self.roles[index])
+            self.scope += digits
+            self.roles |= dict.fromkeys(digits, self.role(index))
             if self.chance(0.5):
-                digits[0] = self.emit(f"arith.andi {digits[0]}, {self.constant(0, 1)} : index")
+                digits[0] = self.index(f"arith.andi {digits[0]}, {self.literal(0, 1)} : index")
             elif self.chance(0.3):
-                digits[self.random.randrange(3)] = self.constant(0)
+                digits[self.random.randrange(3)] = self.literal(0)
             fits = self.chance(0.7)
             sizes[1] = sizes[1] if fits else "4"
             word = "disjoint" * self.chance(0.6)
             text = (
                 f"affine.linearize_index {word} [{', '.join(digits)}] by ({', '.join(sizes[1:])})"
             )
-            index = self.emit(f"{text} : index", min(map(self.roles.get, digits)))
+            index = self.index(f"{text} : index", min(map(self.role, digits)))
 
     def bound(self, word, *numbers):
         number = str(self.random.choice(numbers))
@@ -305,8 +261,17 @@ class Nest:
 
     def affine_for(self):
         bounds = f"{self.bound('max', -2, 0, 0, 2)} to {self.bound('min', 0, 1, 3, 5)}"
-        step = self.random.choice([1, 1, 2, 4])
-        self.loop(f"affine.for COUNTER = {bounds} step {step}", "affine.yield", is_affine=True)
+        step = self.one_of(1, 1, 2, 4)
+        with self.results(self.indices()) as results:
+            counter, carried = self.counter(), self.fresh_values(results.kinds)
+            pairs = carried.starting_as(self.values(len(results)))
+            head = f"{results.assigned}affine.for {counter} = {bounds} step {step}"
+            head += f" iter_args({pairs}) {results.arrow}" * bool(results)
+            self.body(f"{head} {{", "affine.yield", len(results), [counter, *carried])
+
+    def counter(self):
+        self.roles[value := self.fresh("index")] = DIMENSION
+        return value
 
     def affine_if(self):
         relations = self.random.choices([">=", ">=", "=="], k=self.random.randint(1, 2))
@@ -315,6 +280,6 @@ class Nest:
         self.choice(f"affine.if {condition}", "affine.yield")
 
     def affine_parallel(self):
-        counters = self.names(1)
+        counter = self.counter()
         bounds = f"(max({self.subscript()}, -1)) to (min({self.subscript()}, 2))"
-        self.body(f"affine.parallel ({counters[0]}) = {bounds} {{", "affine.yield", 0, (), counters)
+        self.body(f"affine.parallel ({counter}) = {bounds} {{", "affine.yield", 0, [counter])

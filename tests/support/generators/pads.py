@@ -1,9 +1,11 @@
 """Random programs of pads and their kin, each with inputs and the results that NumPy gives."""
 
-import random
 from typing import NamedTuple
 
 import numpy as np
+
+from support.generators.writer import Value, Writer
+from support.text import tensor_type
 
 
 def signed_pad(array, low, high, fill):
@@ -27,8 +29,12 @@ class Tensor(NamedTuple):
     def type(self):
         return f"tensor<{''.join(f'{size}x' for size in self.shape).replace('None', '?')}f32>"
 
+    @property
+    def value(self):
+        return Value(self.name, self.type)
 
-class Chain:
+
+class Chain(Writer):
     """Pads, slices and casts of one tensor, which now and then fork."""
 
     FILLS = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.0, 1.0)
@@ -36,52 +42,42 @@ class Chain:
     def __init__(self, seed, *, is_straight=False, has_fixed_sizes=False):
         """With `has_fixed_sizes`, any inputs will do: run-time sizes are constants in disguise."""
         self.has_fixed_sizes = has_fixed_sizes
-        self.random = random.Random(seed)
+        super().__init__(seed)
         self.is_straight = is_straight
-        self.dynamism = self.random.choice([0, 0, 0.3, 0.8])
-        self.lines, self.arguments, self.inputs, self.outputs = [], [], [], []
-        shape = [self.random.choice([0, *[1, 2, 3, 4, 5] * 5]) for _ in range(1 + seed % 4)]
-        self.tensors = [self.argument(shape)]
+        self.dynamism = self.one_of(0, 0, 0.3, 0.8)
+        self.inputs, self.outputs = [], []
+
+    def write(self):
+        shape = [self.random.choice([0, *[1, 2, 3, 4, 5] * 5]) for _ in range(1 + self.seed % 4)]
+        self.tensors = [self.input(shape)]
         self.unused = {}
         for _ in range(self.random.randint(2, 7)):
-            forks = not is_straight and self.chance(0.2)
+            forks = not self.is_straight and self.chance(0.2)
             source = self.random.choice(self.tensors) if forks else self.tensors[-1]
             if source.shape:
                 self.tensors.append(made := self.step(source))
                 self.unused[made.name] = made
         for tensor in self.tensors:
-            if tensor.name in self.unused or (not is_straight and self.chance(0.1)):
-                self.outputs.append((tensor.name, tensor.type, tensor.data))
+            if tensor.name in self.unused or (not self.is_straight and self.chance(0.1)):
+                self.outputs.append((tensor.value, tensor.data))
             elif tensor.shape and self.chance(0.3):
                 dim = self.random.randrange(len(tensor.shape))
-                self.outputs.append((self.dim(tensor, dim), "index", tensor.data.shape[dim]))
-
-    @property
-    def text(self):
-        names, types, _ = (", ".join(map(str, part)) for part in zip(*self.outputs, strict=True))
-        head = f"func.func @main({', '.join(self.arguments)}) -> ({types}) {{"
-        return "\n".join([head, *self.lines, f"return {names} : {types}", "}", ""])
+                self.outputs.append((self.dim(tensor, dim), tensor.data.shape[dim]))
+        self.function(value for value, _ in self.outputs)
 
     @property
     def expected(self):
-        return [np.asarray(data) for _, _, data in self.outputs]
+        return [np.asarray(data) for _, data in self.outputs]
 
     def step(self, source):
         return self.random.choice([self.pad] * 4 + [self.slice] * 2 + [self.cast])(source)
-
-    def chance(self, odds):
-        return self.random.random() < odds
-
-    def emit(self, text):
-        self.lines.append(f"%v{len(self.lines)} = {text}")
-        return f"%v{len(self.lines) - 1}"
 
     def derive(self, text, shape, data, *sources):
         """Emit an op whose text ends where its result's type belongs."""
         for source in sources:
             self.unused.pop(source.name, None)
         made = Tensor("", tuple(shape), data)
-        return made._replace(name=self.emit(text + made.type))
+        return made._replace(name=self.op(text + made.type))
 
     def given(self, type, value):
         if not self.has_fixed_sizes:
@@ -90,15 +86,14 @@ class Chain:
             name = self.constant(value)
         else:
             static = Tensor("", value.shape, value).type
-            name = self.emit(f"tensor.cast {self.parameter(static, value)} : {static} to {type}")
-        return self.emit(f"scf.execute_region -> {type} {{ scf.yield {name} : {type} }}")
+            name = self.op(f"tensor.cast {self.parameter(static, value)} : {static} to {type}")
+        return self.op(f"scf.execute_region -> {type} {{ scf.yield {name} : {type} }}")
 
     def parameter(self, type, value):
-        self.arguments.append(f"%a{len(self.inputs)}: {type}")
         self.inputs.append(value)
-        return f"%a{len(self.inputs) - 1}"
+        return self.argument(type)
 
-    def argument(self, shape):
+    def input(self, shape):
         count = int(np.prod(shape))
         data = np.float32([self.random.randint(2, 99) for _ in range(count)]).reshape(shape)
         tensor = Tensor("", self.blurred(shape), data)
@@ -107,11 +102,8 @@ class Chain:
     def blurred(self, shape):
         return tuple(None if self.chance(self.dynamism) else size for size in shape)
 
-    def constant(self, value):
-        return self.emit(f"arith.constant {value} : index")
-
     def dim(self, tensor, dim):
-        return self.emit(f"tensor.dim {tensor.name}, {self.constant(dim)} : {tensor.type}")
+        return self.op(f"tensor.dim {tensor.name}, {self.constant(dim)} : {tensor.type}", "index")
 
     def amount(self, value, tensor, dim):
         """`value`, as a literal or in one of the ways that hide more or less about it."""
@@ -120,11 +112,11 @@ class Chain:
         way = self.random.randrange(4)
         if way == 0:
             rest = self.constant(value - tensor.data.shape[dim])
-            return self.emit(f"arith.addi {self.dim(tensor, dim)}, {rest} : index")
+            return self.op(f"arith.addi {self.dim(tensor, dim)}, {rest} : index")
         hidden = self.given("index", value)
         if way == 1:
             clamp = "maxsi" if value >= 0 else "minsi"
-            return self.emit(f"arith.{clamp} {hidden}, {self.constant(0)} : index")
+            return self.op(f"arith.{clamp} {hidden}, {self.constant(0)} : index")
         return hidden
 
     def pad(self, source, amounts=None):
@@ -140,9 +132,7 @@ class Chain:
             )
         ]
         constant = f"arith.constant {fill} : f32"
-        inside, name = (
-            (f"%in = {constant}", "%in") if self.chance(0.3) else ("", self.emit(constant))
-        )
+        inside, name = (f"%in = {constant}", "%in") if self.chance(0.3) else ("", self.op(constant))
         position = ", ".join(f"%i{dim}: index" for dim in range(data.ndim))
         text = (
             f"tensor.pad {source.name} low{_listed(lows)} high{_listed(highs)} {{\n"
@@ -178,139 +168,31 @@ class Chain:
         return self.derive(text, shape, np.asarray(source.data[tuple(picks)]), source)
 
     def cast(self, source):
-        shape = [self.random.choice([size, None]) for size in source.data.shape]
+        shape = [self.one_of(size, None) for size in source.data.shape]
         text = f"tensor.cast {source.name} : {source.type} to "
         return self.derive(text, shape, source.data, source)
 
 
-class Mixed(Chain):
-    """A chain that also holds concats, filled tensors and elementwise ops."""
-
-    # Each is exact, and gives no NaN on these inputs.
-    BODIES = (
-        ("%r = arith.negf %x : f32", np.negative),
-        ("%r = math.absf %x : f32", np.abs),
-        ("%r = arith.mulf %x, %x : f32", np.square),
-        ("%k = arith.constant 1.0 : f32\n%r = arith.addf %x, %k : f32", lambda x: x + 1),
-        (
-            "%k = arith.constant 0.0 : f32\n%b = arith.cmpf ugt, %x, %k : f32\n"
-            "%r = arith.select %b, %x, %k : f32",
-            lambda x: np.where(x > 0, x, 0),
-        ),
-        (
-            "%i = linalg.index 0 : index\n%j = arith.index_cast %i : index to i32\n"
-            "%k = arith.sitofp %j : i32 to f32\n%r = arith.addf %x, %k : f32",
-            lambda x: x + np.indices(x.shape)[0],
-        ),
-    )
-
-    def step(self, source):
-        own = [self.concat] * 3 + [self.unary] * 3 + [self.binary] * 2 + [self.transpose]
-        return self.random.choice([*own, *[super().step] * 11])(source)
-
-    def empty(self, shape):
-        stated = self.blurred(shape)
-        pairs = zip(shape, stated, strict=True)
-        sizes = [self.given("index", size) for size, known in pairs if known is None]
-        return self.derive(f"tensor.empty({', '.join(sizes)}) : ", stated, np.empty(shape))
-
-    def filled(self, shape):
-        fill = self.random.choice(self.FILLS)
-        data = np.full(shape, fill, np.float32)
-        if self.chance(0.4):
-            return self.derive(f"arith.constant dense<{fill}> : ", shape, data)
-        empty = self.empty(shape)
-        value = self.emit(f"arith.constant {fill} : f32")
-        text = f"linalg.fill ins({value} : f32) outs({empty.name} : {empty.type}) -> "
-        return self.derive(text, empty.shape, data)
-
-    def partner(self, shape):
-        shape = tuple(shape)
-        fitting = [tensor for tensor in self.tensors if tensor.data.shape == shape]
-        if fitting and self.chance(0.5):
-            return self.random.choice(fitting)
-        made = self.filled(shape) if self.chance(0.35) else self.argument(shape)
-        return self.unary(made) if self.chance(0.3) else made
-
-    def concat(self, source):
-        dim, parts = self.random.randrange(source.data.ndim), [source]
-        for _ in range(self.random.choice([0, 1, 1, 1, 2, 2, 3])):
-            shape = list(source.data.shape)
-            shape[dim] = self.random.choice([shape[dim], self.random.randint(0, 3)])
-            parts.insert(self.random.randint(0, len(parts)), self.partner(shape))
-        if self.chance(0.15):
-            amounts = [(self.random.randint(0, 1), 1) for _ in source.shape]
-            parts = [self.pad(part, amounts) for part in parts]
-        data = np.concatenate([part.data for part in parts], dim)
-        names, types = (", ".join(getattr(p, key) for p in parts) for key in ("name", "type"))
-        text = f"tensor.concat dim({dim}) {names} : ({types}) -> "
-        return self.derive(text, self.blurred(data.shape), data, *parts)
-
-    def generic(self, inputs, body, data):
-        """`inputs` has each operand with the loops that it reads."""
-        init = self.empty(data.shape)
-        loops = ", ".join(f"d{loop}" for loop in range(data.ndim))
-        maps = [
-            f"affine_map<({loops}) -> ({read})>"
-            for read in (*(r or loops for _, r in inputs), loops)
-        ]
-        names, types = (", ".join(getattr(t, key) for t, _ in inputs) for key in ("name", "type"))
-        args = "".join(f"%{name}: f32, " for name in "xy"[: len(inputs)])
-        kinds = _listed(['"parallel"'] * data.ndim)
-        text = (
-            f"linalg.generic {{indexing_maps = {_listed(maps)}, iterator_types = {kinds}}} "
-            f"ins({names} : {types}) outs({init.name} : {init.type}) {{\n"
-            f"^bb0({args}%o: f32):\n{body}\nlinalg.yield %r : f32\n}} -> "
-        )
-        return self.derive(text, init.shape, np.float32(data), *(tensor for tensor, _ in inputs))
-
-    def unary(self, source):
-        if self.chance(0.25):
-            return self.derive(f"arith.negf {source.name} : ", source.shape, -source.data, source)
-        body, function = self.random.choice(self.BODIES)
-        return self.generic([(source, None)], body, function(source.data))
-
-    def binary(self, source):
-        name, function = self.random.choice(
-            [("add", np.add), ("sub", np.subtract), ("mul", np.multiply)]
-        )
-        body, shape = f"%r = arith.{name}f %x, %y : f32", source.data.shape
-        if self.chance(0.25):
-            keeps = [self.chance(0.5) for _ in shape]
-            other = self.partner(
-                [size if kept else 1 for size, kept in zip(shape, keeps, strict=True)]
+class StableHloChain(Writer):
+    def write(self):
+        data = np.arange(1, 13, dtype=np.float32).reshape(3, 4)
+        self.inputs, fills = [data], self.one_of([0.0], [0.0, 0.0, -0.0])
+        value = self.argument(tensor_type(data.shape, "f32"))
+        for _ in range(self.random.randint(2, 6)):
+            low = [self.random.randint(-2, 3) for _ in range(2)]
+            high = [
+                max(self.random.randint(-2, 3), -a - b)
+                for a, b in zip(low, data.shape, strict=True)
+            ]
+            data = signed_pad(data, low, high, fill := self.random.choice(fills))
+            fill, type = (
+                self.op(f"stablehlo.constant dense<{fill}> : tensor<f32>"),
+                tensor_type(data.shape, "f32"),
             )
-            read = ", ".join(f"d{loop}" if kept else "0" for loop, kept in enumerate(keeps))
-            return self.generic(
-                [(source, None), (other, read)], body, function(source.data, other.data)
-            )
-        other = self.partner(shape)
-        if self.chance(0.5):
-            amounts = [self.margins(size) for size in shape]
-            source, other = self.pad(source, amounts), self.pad(other, amounts)
-            other = self.unary(other) if self.chance(0.3) else other
-        data = function(source.data, other.data)
-        if self.chance(0.4):
-            return self.generic([(source, None), (other, None)], body, data)
-        if source.shape == other.shape:
-            return self.derive(
-                f"arith.{name}f {source.name}, {other.name} : ", source.shape, data, source, other
-            )
-        init = self.empty(data.shape)
-        text = (
-            f"linalg.{name} ins({source.name}, {other.name} : {source.type}, {other.type}) "
-            f"outs({init.name} : {init.type}) -> "
-        )
-        return self.derive(text, init.shape, data, source, other)
-
-    def transpose(self, source):
-        order = self.random.sample(range(source.data.ndim), source.data.ndim)
-        sizes = [self.dim(source, dim) for dim in order if source.shape[dim] is None]
-        shape, data = [source.shape[dim] for dim in order], source.data.transpose(order)
-        init = self.derive(f"tensor.empty({', '.join(sizes)}) : ", shape, data)
-        self.unused.pop(source.name, None)
-        text = f"ins({source.name} : {source.type}) outs({init.name} : {init.type})"
-        return init._replace(name=self.emit(f"linalg.transpose {text} permutation = {order}"))
+            pad = f"stablehlo.pad {value}, {fill}, low = {low}, high = {high}, interior = [0, 0]"
+            value = self.op(f"{pad} : ({value.type}, tensor<f32>) -> {type}", type)
+        self.expected = [data]
+        self.function([value])
 
 
 def _listed(entries):

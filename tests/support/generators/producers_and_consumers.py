@@ -4,6 +4,8 @@ import itertools
 import re
 from typing import NamedTuple
 
+from support.generators.writer import Writer
+
 
 class Item(NamedTuple):
     """One statement of the consumer's loop."""
@@ -50,7 +52,7 @@ def random_pipeline(random):
     while strands := [strand for strand in strands if strand]:
         body.append(random.choice(strands).pop(0))
     for buffer in range(buffers):
-        place = max(random.randint(0, len(body) + 3) for _ in range(2))
+        place = random.randint(1, len(body) + 1)
         lag = random.choice([0, 0, random.randrange(depth), min(depth - (place > 1), 2)])
         body.insert(place, ("release", buffer, lag))
     return Pipeline(
@@ -124,20 +126,47 @@ _BARRIER = "!ttg.memdesc<1xi64, #shared, #smem, mutable>"
 _DATA = "tensor<64x64xf16>"
 
 
-class _Writer:
-    def __init__(self, pipeline):
-        self.pipeline = pipeline
-        self.lines = []
-        self.names = (f"%v{number}" for number in itertools.count())
+class ProducersAndConsumer(Writer):
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.pipeline = pipeline = random_pipeline(self.random)
         depth = pipeline.depth
         self.tiles = _TILE.replace("<", f"<{depth}x")
         self.barriers = _BARRIER.replace("<", f"<{depth}x")
         self.token = f"tensor<{depth}x!nvws.token>"
 
-    def value(self, text):
-        name = next(self.names)
-        self.lines.append(f"{name} = {text}")
-        return name
+    def write(self):
+        pipeline, buffers = self.pipeline, range(self.pipeline.buffers)
+        self.definitions += [
+            "#shared = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>",
+            "#smem = #ttg.shared_memory",
+        ]
+        for name, type in {
+            "n": "i32",
+            "m": "i32",
+            "flag": "i1",
+            "pick": "i1",
+            "data": _DATA,
+        }.items():
+            self.argument(type, f"%{name}")
+        self.line(
+            *(f"%c{number} = arith.constant {number} : i32" for number in range(4)),
+            f"%depth = arith.constant {pipeline.depth} : i32",
+            f"%scratch = ttg.local_alloc : () -> {_TILE}",
+            "%task = ttng.get_async_task_id : i32",
+        )
+        for buffer in buffers:
+            self.line(f"%buffer{buffer} = ttg.local_alloc : () -> {self.tiles}")
+            if pipeline.uses_tokens:
+                self.line(f"%token{buffer} = nvws.create_token : {self.token}")
+            else:
+                for name in ("full", "empty"):
+                    self.line(f"%{name}{buffer} = ttg.local_alloc : () -> {self.barriers}")
+        groups = [[b] for b in buffers] if pipeline.producers == "separate" else [buffers]
+        for number, group in enumerate([None, *groups]):
+            with self.region(f"scf.if {self.op(f'arith.cmpi eq, %task, %c{number} : i32')} {{"):
+                self.consumer() if group is None else self.producer(group)
+        self.function([], "@kernel", "tt")
 
     def sync(self, token_op, barriers, buffer, slot, tag=""):
         is_wait = token_op in ("producer_acquire", "consumer_wait")
@@ -148,33 +177,33 @@ class _Writer:
             view = self.slot_of(f"%{barriers}{buffer}", slot, self.barriers, _BARRIER)
             op = f"wait_barrier {view}, %c1" if is_wait else f"arrive_barrier {view}, 1"
             text = f"ttng.{op} {tag} : {_BARRIER}"
-        self.lines.append(text)
+        self.line(text)
 
     def slot_of(self, array, slot, array_type, type):
-        return self.value(f"ttg.memdesc_index {array}[{slot}] : {array_type} -> {type}")
+        return self.op(f"ttg.memdesc_index {array}[{slot}] : {array_type} -> {type}")
 
     def fill(self, buffer, slot):
         self.sync("producer_acquire", "empty", buffer, slot)
         tile = self.slot_of(f"%buffer{buffer}", slot, self.tiles, _TILE)
-        self.lines.append(f"ttg.local_store %data, {tile} : {_DATA} -> {_TILE}")
+        self.line(f"ttg.local_store %data, {tile} : {_DATA} -> {_TILE}")
         self.sync("producer_commit", "full", buffer, slot)
 
     def remainder(self, count):
         if self.pipeline.counter == "remainder":
-            return self.value(f"arith.remsi {count}, %depth : i32")
-        quotient = self.value(f"arith.divui {count}, %depth : i32")
-        multiple = self.value(f"arith.muli {quotient}, %depth : i32")
-        return self.value(f"arith.subi {count}, {multiple} : i32")
+            return self.op(f"arith.remsi {count}, %depth : i32")
+        quotient = self.op(f"arith.divui {count}, %depth : i32")
+        multiple = self.op(f"arith.muli {quotient}, %depth : i32")
+        return self.op(f"arith.subi {count}, {multiple} : i32")
 
     def producer(self, buffers):
         is_skewed = self.pipeline.producers == "skewed"
         if is_skewed:
             self.fill(0, "%c0")
-        self.lines.append("scf.for %turn = %c0 to %n step %c1 : i32 {")
+        self.line("scf.for %turn = %c0 to %n step %c1 : i32 {")
         for buffer in buffers:
             ahead = "%c1" if is_skewed and buffer == 0 else "%c0"
-            self.fill(buffer, self.remainder(self.value(f"arith.addi %turn, {ahead} : i32")))
-        self.lines.append("}")
+            self.fill(buffer, self.remainder(self.op(f"arith.addi %turn, {ahead} : i32")))
+        self.line("}")
 
     def view(self, item, source, tag):
         types = f"{_TILE} -> {_TILE}"
@@ -190,38 +219,36 @@ class _Writer:
             f'%go = "my.decide"() : () -> i1\nscf.condition(%go) %x : {_TILE}\n'
             f"}} do {{\n^bb0(%y: {_TILE}):\nscf.yield %y : {_TILE}\n}} attributes {tag}",
         }
-        return self.value(
-            text.get(item.style, f"ttg.memdesc_{item.style} {source} {tag} : {types}")
-        )
+        return self.op(text.get(item.style, f"ttg.memdesc_{item.style} {source} {tag} : {types}"))
 
     def read(self, item, source, tag):
         if item.style:
             head = {"if": "scf.if %flag {", "for": "scf.for %i = %c0 to %m step %c1 : i32 {"}
-            self.lines.append(head[item.style])
+            self.line(head[item.style])
         if item.kind == "load":
-            result = self.value(f"ttg.local_load {source} {tag} : {_TILE} -> {_DATA}")
+            result = self.op(f"ttg.local_load {source} {tag} : {_TILE} -> {_DATA}")
         else:
             tag = tag.replace("{", "{isAsync = true, ") if item.kind == "async" else tag
             types = f"{_DATA} * {_TILE} -> {_DATA}"
-            result = self.value(f"ttng.warp_group_dot %data, {source}, %data {tag} : {types}")
+            result = self.op(f"ttng.warp_group_dot %data, {source}, %data {tag} : {types}")
         self.lines += ["}"] if item.style else []
         return result
 
     def release(self, item, slots, tag):
         if item.number:
-            is_due = self.value(f"arith.cmpi sge, %turn, %c{item.number} : i32")
-            self.lines.append(f"scf.if {is_due} {{")
+            is_due = self.op(f"arith.cmpi sge, %turn, %c{item.number} : i32")
+            self.line(f"scf.if {is_due} {{")
         self.sync("consumer_release", "empty", item.buffer, slots[item.number], tag)
         self.lines += ["}"] if item.number else []
 
     def consumer(self):
-        self.lines.append(
+        self.line(
             "%last:3 = scf.for %turn = %c0 to %n step %c1"
             " iter_args(%s0 = %c0, %s1 = %c0, %s2 = %c0) -> (i32, i32, i32) : i32 {"
         )
         slots = ["%s0", "%s1", "%s2"]
         if self.pipeline.counter != "wrapping":
-            turns = [self.value(f"arith.subi %turn, %c{lag} : i32") for lag in range(3)]
+            turns = [self.op(f"arith.subi %turn, %c{lag} : i32") for lag in range(3)]
             slots = [self.remainder(turn) for turn in turns]
         buffers = range(self.pipeline.buffers)
         tiles = [self.slot_of(f"%buffer{b}", slots[0], self.tiles, _TILE) for b in buffers]
@@ -235,44 +262,16 @@ class _Writer:
             elif item.kind == "release":
                 self.release(item, slots, tag)
             elif item.kind == "retire":
-                name = next(self.names)
-                self.lines.append(
+                name = self.fresh()
+                self.line(
                     f"{name}:2 = ttng.warp_group_dot_wait {results[item.buffer]}, {tile}"
                     f" {{pendings = {item.number} : i32, tag = {item.tag}}} : {_DATA}, {_TILE}"
                 )
                 tiles[item.buffer] = f"{name}#1"
             else:
                 results[item.buffer] = self.read(item, tile, tag)
-        following = self.value("arith.addi %s0, %c1 : i32")
-        wraps = self.value(f"arith.cmpi eq, {following}, %depth : i32")
-        slot = self.value(f"arith.select {wraps}, %c0, {following} : i32")
+        following = self.op("arith.addi %s0, %c1 : i32")
+        wraps = self.op(f"arith.cmpi eq, {following}, %depth : i32")
+        slot = self.op(f"arith.select {wraps}, %c0, {following} : i32")
         self.lines += [f"scf.yield {slot}, %s0, %s1 : i32, i32, i32", "}"]
-        self.value(f"ttng.warp_group_dot_wait %data {{pendings = 0 : i32}} : {_DATA}")
-
-
-def as_ttgir(pipeline):
-    writer = _Writer(pipeline)
-    lines, buffers = writer.lines, range(pipeline.buffers)
-    lines += [
-        "#shared = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>",
-        "#smem = #ttg.shared_memory",
-        f"tt.func @kernel(%n: i32, %m: i32, %flag: i1, %pick: i1, %data: {_DATA}) {{",
-        *(f"%c{number} = arith.constant {number} : i32" for number in range(4)),
-        f"%depth = arith.constant {pipeline.depth} : i32",
-        f"%scratch = ttg.local_alloc : () -> {_TILE}",
-        "%task = ttng.get_async_task_id : i32",
-    ]
-    for buffer in buffers:
-        lines.append(f"%buffer{buffer} = ttg.local_alloc : () -> {writer.tiles}")
-        if pipeline.uses_tokens:
-            lines.append(f"%token{buffer} = nvws.create_token : {writer.token}")
-        else:
-            for name in ("full", "empty"):
-                lines.append(f"%{name}{buffer} = ttg.local_alloc : () -> {writer.barriers}")
-    groups = [[b] for b in buffers] if pipeline.producers == "separate" else [buffers]
-    for number, group in enumerate([None, *groups]):
-        is_mine = writer.value(f"arith.cmpi eq, %task, %c{number} : i32")
-        lines.append(f"scf.if {is_mine} {{")
-        writer.consumer() if group is None else writer.producer(group)
-        lines.append("}")
-    return "\n".join([*lines, "tt.return", "}", ""])
+        self.op(f"ttng.warp_group_dot_wait %data {{pendings = 0 : i32}} : {_DATA}")

@@ -3,7 +3,7 @@
 Operands and whole ops repeat often and constants are edge values, so that rewrites apply.
 """
 
-import random
+from support.generators.writer import Writer
 
 EXTREMES = ("maxsi", "maxui", "minsi", "minui")
 INT_OPS = ("addi", "addi", "subi", "subi", "muli", "andi", "ori", "xori", *EXTREMES)
@@ -31,73 +31,64 @@ def width(type):
     return 64 if type == "index" else int(type.lstrip("ibf"))
 
 
-class Expressions:
+class Expressions(Writer):
     """Straight-line arithmetic, on tensors of `lanes` elements if that is given.
 
     Only a `risky` program may give poison or be undefined.
     """
 
     def __init__(self, seed, *, lanes=None, risky=False, types=None):
-        self.random = random.Random(seed)
+        super().__init__(seed)
         self.lanes, self.risky = lanes, risky
         self.types = types or [
             "i1",
             *self.random.sample(INTEGER_TYPES, self.random.randint(1, 3)),
             *self.random.sample(sorted(SPECIAL_FLOATS), self.random.randint(0, 2)),
         ]
-        self.lines, self.count, self.constants, self.last_choices = [], 0, set(), {}
-        self.scope = []
-        """Each visible value: its name, its type, and the text and operands that define it."""
+        self.constants, self.last_choices = set(), {}
+        self.definition_of = {}
+        """The text and the operands of the op that gave a value."""
 
     def spell(self, type):
         return f"tensor<{self.lanes}x{type}>" if self.lanes else type
 
-    def fresh(self, type, text=None, operands=()):
-        self.count += 1
-        self.scope.append((f"%v{self.count}", type, text, operands))
-        return f"%v{self.count}"
+    def compute(self, type, text, *operands):
+        self.definition_of[value := self.emit(type, text)] = text, operands
+        return value
 
-    def declare(self, types):
-        return ", ".join(f"{self.fresh(type)}: {self.spell(type)}" for type in types)
-
-    def emit(self, type, text, *operands):
-        name = self.fresh(type, text, operands)
-        self.lines.append(f"{name} = {text}")
-        return name
-
-    def constant(self, type, literal=None):
+    def literal(self, type, literal=None):
         if literal is None and is_float(type):
             plain = ("0.0", "-0.0", "1.0", "-1.0", "2.5", "3.0", "127.0", "4096.0")
             literal = self.random.choice([*plain, *SPECIAL_FLOATS[type]])
         elif literal is None:
             half = 1 << width(type) - 1
-            number = self.random.choice([0, 0, 1, 1, -1, -1, 2, 3, 8, half, half - 1, half // 2])
+            number = self.one_of(0, 0, 1, 1, -1, -1, 2, 3, 8, half, half - 1, half // 2)
             literal = (number + half) % (2 * half) - half
         value = f"dense<{literal}>" if self.lanes else literal
-        name = self.emit(type, f"arith.constant {value} : {self.spell(type)}")
+        name = self.compute(type, f"arith.constant {value} : {self.spell(type)}")
         self.constants.add(name)
         return name
 
     def sticky(self, what, choices):
         """Often the same choice as last time."""
-        if self.last_choices.get(what) not in choices or self.random.random() < 0.6:
+        if self.last_choices.get(what) not in choices or self.chance(0.6):
             self.last_choices[what] = self.random.choice(choices)
         return self.last_choices[what]
 
     def value(self, type, near=None):
         """Often a recent value, or one that the value `near` was computed from."""
-        fitting = [name for name, own, _, _ in self.scope if own == type]
+        fitting = self.visible(type)
         varying = [name for name in fitting if name not in self.constants]
-        related = [each for name, _, _, used in self.scope if name == near for each in used]
+        related = self.definition_of.get(near, ("", ()))[1]
         related = [name for name in (*related, near) if name in fitting]
         roll = self.random.random()
         if roll < 0.3 and related:
             return self.random.choice(related)
         if roll > (0.6 if near else 0.97) or not varying:
             if self.risky and roll > 0.99:
-                return self.emit(type, f"ub.poison : {self.spell(type)}")
-            return self.constant(type)
-        return self.random.choice(varying[-self.random.choice([1, 1, 2, 99]) :])
+                return self.compute(type, f"ub.poison : {self.spell(type)}")
+            return self.literal(type)
+        return self.recent(varying, 1, 1, 2, 99)
 
     def pair(self, type):
         first = self.value(type)
@@ -111,33 +102,38 @@ class Expressions:
         a, b = self.pair(type)
         spelled, flags = self.spell(type), ""
         if is_float(type):
-            if self.risky and self.random.random() < 0.3:
-                flags = f" fastmath<{self.random.choice(['nsz', 'nnan', 'nnan,nsz'])}>"
-            if self.random.random() < 0.35:
-                self.emit(type, f"{self.sticky('unary', FLOAT_UNARY)} {a}{flags} : {spelled}", a)
+            if self.risky and self.chance(0.3):
+                flags = f" fastmath<{self.one_of('nsz', 'nnan', 'nnan,nsz')}>"
+            if self.chance(0.35):
+                self.compute(type, f"{self.sticky('unary', FLOAT_UNARY)} {a}{flags} : {spelled}", a)
                 return
             name = self.random.choice(FLOAT_OPS)
-        elif self.random.random() < 0.1:
+        elif self.chance(0.1):
             self.extended(type, a, b)
             return
         else:
-            risks = [*SHIFTS, *(() if self.lanes else DIVISIONS)] if self.risky else []
+            risks = (
+                [*SHIFTS, *(() if self.lanes or type == "i1" else DIVISIONS)] if self.risky else []
+            )
             name = self.sticky("integer", [*INT_OPS, *INT_OPS, *risks])
-            if self.risky and name in ("addi", "subi", "muli") and self.random.random() < 0.4:
-                flags = f" overflow<{self.random.choice(['nsw', 'nuw', 'nsw, nuw'])}>"
-        self.emit(type, f"arith.{name} {a}, {b}{flags} : {spelled}", a, b)
+            if name in DIVISIONS and self.chance(0.9):
+                # Most other divisors are 0 or poison on every input, and then nothing is checked.
+                b = self.literal(type, self.one_of(1, 1, 2, 3, -2))
+            if self.risky and name in ("addi", "subi", "muli") and self.chance(0.4):
+                flags = f" overflow<{self.one_of('nsw', 'nuw', 'nsw, nuw')}>"
+        self.compute(type, f"arith.{name} {a}, {b}{flags} : {spelled}", a, b)
 
     def extended(self, type, a, b):
-        name = self.random.choice(["addui", "mulsi", "mului"])
+        name = self.one_of("addui", "mulsi", "mului")
         types = [type, "i1" if name == "addui" else type]
         spelled = ", ".join(map(self.spell, types if name == "addui" else [type]))
-        results = ", ".join(self.fresh(each) for each in types)
-        self.lines.append(f"{results} = arith.{name}_extended {a}, {b} : {spelled}")
+        with self.results(types) as results:
+            self.line(f"{results} = arith.{name}_extended {a}, {b} : {spelled}")
 
     def cast(self, target):
         source = self.random.choice(self.types)
-        if self.scope[-1][1] in self.types and self.random.random() < 0.5:
-            source = self.scope[-1][1]
+        if self.scope[-1].kind in self.types and self.chance(0.5):
+            source = self.scope[-1].kind
         growth, pair = width(target) - width(source), (source, target)
         if "index" in pair:
             is_possible = source != target and not any(map(is_float, pair))
@@ -153,7 +149,7 @@ class Expressions:
             names = ["extsi", "extui"] if growth > 0 else ["trunci"]
         if names:
             a, types = self.value(source), " to ".join(map(self.spell, pair))
-            self.emit(target, f"arith.{self.random.choice(names)} {a} : {types}", a)
+            self.compute(target, f"arith.{self.random.choice(names)} {a} : {types}", a)
 
     def compare(self, type):
         a, b = self.pair(type)
@@ -161,30 +157,27 @@ class Expressions:
             ("cmpf", FLOAT_PREDICATES) if is_float(type) else ("cmpi", INT_PREDICATES)
         )
         predicate = self.random.choice(predicates)
-        self.emit("i1", f"arith.{name} {predicate}, {a}, {b} : {self.spell(type)}", a, b)
+        self.compute("i1", f"arith.{name} {predicate}, {a}, {b} : {self.spell(type)}", a, b)
 
     def select(self, type):
         condition = self.value("i1")
         a, b = self.value(type, near=condition), self.value(type, near=condition)
         types = f"{self.spell('i1')}, {self.spell(type)}"
-        self.emit(type, f"arith.select {condition}, {a}, {b} : {types}", condition, a, b)
+        self.compute(type, f"arith.select {condition}, {a}, {b} : {types}", condition, a, b)
 
     def repeat(self, type):
-        if earlier := [entry for entry in self.scope if entry[1] == type and entry[2]]:
-            _, _, text, operands = self.random.choice(earlier)
-            name = self.emit(type, text, *operands)
+        if earlier := [each for each in self.visible(type) if each in self.definition_of]:
+            text, operands = self.definition_of[self.random.choice(earlier)]
+            name = self.compute(type, text, *operands)
             if text.startswith("arith.constant"):
                 self.constants.add(name)
 
-    def text(self, length=40):
-        arguments = self.declare(self.types * 2)
-        for _ in range(length):
+    def write(self):
+        for type in self.types * 2:
+            self.argument(type)
+        for _ in range(40):
             self.expression()
-        results = [entry for entry in self.scope if self.random.random() < 0.7] or self.scope
-        names = ", ".join(name for name, *_ in results)
-        types = ", ".join(self.spell(type) for _, type, *_ in results)
-        body = "\n".join([*self.lines, f"return {names} : {types}"])
-        return f"func.func @main({arguments}) -> ({types}) {{\n{body}\n}}\n"
+        self.function([value for value in self.scope if self.chance(0.7)] or self.scope)
 
 
 class Program(Expressions):
@@ -194,86 +187,58 @@ class Program(Expressions):
     """
 
     BUFFER = "memref<2xi8>"
-    SIGNATURE = f"({BUFFER}, {BUFFER}, i1, i8, i8) -> i8"
 
     def __init__(self, seed):
         super().__init__(seed, types=["i1", "i8", "i8"])
         self.callees = []
 
-    def statements(self, count, depth):
+    def some_ops(self, count, depth):
         kinds = [self.expression] * 5 + [self.load, self.load, self.store, self.guarded_division]
         nested = [self.choice, self.loop] * (depth > 0)
         for _ in range(count):
-            kind = self.random.choice([*kinds, *nested, self.call, self.allocate])
+            kind = self.one_of(*kinds, *nested, self.any_call, self.allocate)
             kind(depth - 1) if kind in nested else kind()
 
     def element(self):
-        index = self.constant("index", self.random.choice([0, 0, 1]))
+        index = self.literal("index", self.one_of(0, 0, 1))
         return f"{self.buffer()}[{index}] : {self.BUFFER}"
 
     def buffer(self):
-        return self.random.choice([name for name, type, *_ in self.scope if type == self.BUFFER])
+        return self.random.choice(self.visible(self.BUFFER))
 
     def load(self):
-        self.emit("i8", f"memref.load {self.element()}")
+        self.compute("i8", f"memref.load {self.element()}")
 
     def store(self):
-        self.lines.append(f"memref.store {self.value('i8')}, {self.element()}")
+        self.line(f"memref.store {self.value('i8')}, {self.element()}")
 
     def allocate(self):
         source = self.buffer()
-        name = self.fresh(self.BUFFER)
-        self.lines.append(f"{name} = memref.alloca() : {self.BUFFER}")
-        self.lines.append(f"memref.copy {source}, {name} : {self.BUFFER} to {self.BUFFER}")
+        name = self.emit(self.BUFFER, f"memref.alloca() : {self.BUFFER}")
+        self.line(f"memref.copy {source}, {name} : {self.BUFFER} to {self.BUFFER}")
 
-    def call(self):
+    def any_call(self):
         if self.callees:
             arguments = [self.buffer(), self.buffer(), *map(self.value, ("i1", "i8", "i8"))]
-            callee = self.random.choice(self.callees)
-            self.emit("i8", f"func.call @{callee}({', '.join(arguments)}) : {self.SIGNATURE}")
+            self.call(self.random.choice(self.callees), arguments, ["i8"])
 
-    def body(self, depth):
-        outer = list(self.scope)
-        self.statements(self.random.randint(1, 5), depth)
-        self.lines += [f"scf.yield {self.value('i8')} : i8", "}"]
-        self.scope = outer
-
-    def region_op(self, head, fill):
-        name = self.fresh("i8")
-        result = self.scope.pop()
-        outer = list(self.scope)
-        self.lines.append(f"{name} = {head()} {{")
-        fill()
-        self.scope = [*outer, result]
+    def body(self, depth, first=None):
+        if first:
+            self.compute("i8", first)
+        self.some_ops(self.random.randint(1, 5), depth)
+        return [self.value("i8")]
 
     def choice(self, depth):
-        def fill():
-            self.body(depth)
-            self.lines.append("else {")
-            self.body(depth)
-
-        condition = self.value("i1")
-        self.region_op(lambda: f"scf.if {condition} -> i8", fill)
+        self.scf_if(self.value("i1"), ["i8"], lambda: self.body(depth))
 
     def loop(self, depth, bound=None, first=None):
         """Up to three iterations. `first` is the text of an op that starts each."""
-
-        def head():
-            counter, carried = self.fresh("i8"), self.fresh("i8")
-            steps = f"{counter} = {zero} to {bound} step {one}"
-            return f"scf.for {steps} iter_args({carried} = {start}) -> i8 : i8"
-
-        def fill():
-            if first:
-                self.emit("i8", first)
-            self.body(depth)
-
-        zero, one, start = self.constant("i8", 0), self.constant("i8", 1), self.value("i8")
-        bound = bound or self.small_number()
-        self.region_op(head, fill)
+        zero, one, start = self.literal("i8", 0), self.literal("i8", 1), self.value("i8")
+        bounds = zero, bound or self.small_number(), one
+        self.scf_for(bounds, [start], lambda *_: self.body(depth, first), "i8")
 
     def small_number(self):
-        return self.emit("i8", f"arith.andi {self.value('i8')}, {self.constant('i8', 3)} : i8")
+        return self.compute("i8", f"arith.andi {self.value('i8')}, {self.literal('i8', 3)} : i8")
 
     def guarded_division(self):
         """Defined only because the loop does not run when the divisor is 0."""
@@ -286,7 +251,7 @@ class Program(Expressions):
 
     def terminator(self, block, blocks, fuel):
         roll = self.random.random()
-        if block == blocks - 1 or (block and roll < 0.15):
+        if block and roll < 0.15:
             return f"return {self.value('i8')} : i8"
         edges = [self.edge(block, blocks) for _ in range(3)]
         if roll < 0.4:
@@ -295,35 +260,32 @@ class Program(Expressions):
             cases = f"default: {edges[0]}, 0: {edges[1]}, 1: {edges[2]}"
             return f"cf.switch {self.value('i8')} : i8, [{cases}]"
         if roll < 0.7 and block:
-            left = self.emit("i8", f"memref.load {fuel}[] : memref<i8>")
-            less = self.emit("i8", f"arith.shrui {left}, {self.constant('i8', 1)} : i8")
-            self.lines.append(f"memref.store {less}, {fuel}[] : memref<i8>")
-            again = self.emit("i1", f"arith.trunci {left} : i8 to i1")
+            left = self.compute("i8", f"memref.load {fuel}[] : memref<i8>")
+            less = self.compute("i8", f"arith.shrui {left}, {self.literal('i8', 1)} : i8")
+            self.line(f"memref.store {less}, {fuel}[] : memref<i8>")
+            again = self.compute("i1", f"arith.trunci {left} : i8 to i1")
             back = self.edge(self.random.randrange(block), block + 1)
             return f"cf.cond_br {again}, {back}, {edges[0]}"
         return f"cf.cond_br {self.value('i1')}, {edges[0]}, {edges[1]}"
 
-    def function(self, name, visibility):
-        self.scope = []
-        arguments = self.declare([self.BUFFER, self.BUFFER, "i1", "i8", "i8"])
-        self.lines.append(f"func.func {visibility} @{name}({arguments}) -> i8 {{")
-        blocks = self.random.choice([1, 1, 3, 5, 8])
+    def write_function(self, name):
+        for type in (self.BUFFER, self.BUFFER, "i1", "i8", "i8"):
+            self.argument(type)
+        blocks = self.one_of(1, 1, 3, 5, 8)
         if blocks > 1:
-            self.lines.append("%fuel = memref.alloca() : memref<i8>")
-            self.lines.append(f"memref.store {self.constant('i8', 7)}, %fuel[] : memref<i8>")
-        self.statements(self.random.randint(2, 8), 2)
+            fuel = self.op("memref.alloca() : memref<i8>")
+            self.line(f"memref.store {self.literal('i8', 7)}, {fuel}[] : memref<i8>")
+        self.some_ops(self.random.randint(2, 8), 2)
         entry = list(self.scope)
-        for block in range(blocks):
-            if block:
-                self.scope = list(entry)
-                self.lines.append(f"^b{block}({self.declare(['i8', 'i8'])}):")
-                self.statements(self.random.choice([0, 0, 1, 4]), 1)
-            self.lines.append(self.terminator(block, blocks, "%fuel"))
-        self.lines.append("}")
+        for block in range(1, blocks):
+            self.line(self.terminator(block - 1, blocks, fuel))
+            arguments = self.fresh_values(["i8", "i8"])
+            self.scope[:] = entry + arguments
+            self.line(f"^b{block}({arguments.declared}):")
+            self.some_ops(self.one_of(0, 0, 1, 4), 1)
+        self.function([self.value("i8")], "private " * (name != "@main") + name)
         self.callees.append(name)
 
-    def text(self, length=2):
-        for number in range(length):
-            self.function(f"helper{number}", "private")
-        self.function("main", "")
-        return "\n".join(self.lines) + "\n"
+    def write(self):
+        for name in ("@helper0", "@helper1", "@main"):
+            self.write_function(name)

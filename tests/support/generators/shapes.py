@@ -1,12 +1,12 @@
-"""Random programs of ops that rearrange tensors or view memrefs. Each is defined for all inputs.
+"""Random programs of ops that rearrange tensors. Each is defined for all inputs.
 
 The generator knows every size. Types and index lists hide some, behind constants or behind calls.
 """
 
-import random
 from math import prod
 from typing import NamedTuple
 
+from support.generators.writer import Value, Writer
 from support.text import listed
 
 FILLS = ("%zero", "%minus_zero", "%scalar")
@@ -33,51 +33,40 @@ def times(*factors):
     return 0 if 0 in factors else None if None in factors else prod(factors)
 
 
-class Program:
-    """`text` is the module. `steps` are the names of the methods that extend it."""
+class Program(Writer):
+    """`moves` are the names of the methods that take the latest value to the next."""
 
-    steps = ()
+    moves = ()
 
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-        self.lines, self.helpers, self.returned = [], {}, []
-        shape = tuple(self.rng.choice([1, 2, 3, 4, 6]) for _ in range(self.rng.randint(1, 3)))
+    def write(self):
+        self.helpers, self.returned = {}, []
+        self.line("%zero = arith.constant 0.0 : f32", "%minus_zero = arith.constant -0.0 : f32")
+        shape = tuple(self.one_of(1, 2, 3, 4, 6) for _ in range(self.random.randint(1, 3)))
         argument = Shaped("%in", shape, shape)
+        self.argument(Tensors.type(argument), "%in")
+        self.argument("f32", "%scalar")
         self.values = [value := self.start(argument)]
-        for _ in range(self.rng.randint(2, 7)):
-            step = self.rng.choice(self.steps)
-            for _ in range(self.rng.choice([1, 1, 2])):
+        for _ in range(self.random.randint(2, 7)):
+            step = self.random.choice(self.moves)
+            for _ in range(self.one_of(1, 1, 2)):
                 value = getattr(self, step)(value) or value
                 self.values.append(value)
-        for each in (value, self.rng.choice(self.values))[: self.rng.randint(1, 2)]:
+        for each in (value, self.random.choice(self.values))[: self.random.randint(1, 2)]:
             self.observe(each)
-        names, types = map(listed, zip(*self.returned, strict=True))
-        header = f"func.func @main(%in: {Tensors.type(argument)}, %scalar: f32) -> ({types}) {{"
-        zeros = ["%zero = arith.constant 0.0 : f32", "%minus_zero = arith.constant -0.0 : f32"]
-        body = [header, *zeros, *self.lines, f"return {names} : {types}", "}"]
-        self.text = "\n".join([*body, *self.helpers.values()])
-
-    def chance(self, probability):
-        return self.rng.random() < probability
-
-    def emit(self, text):
-        self.lines.append(f"%{len(self.lines)} = {text}")
-        return f"%{len(self.lines) - 1}"
+        self.function(Value(*each) for each in self.returned)
 
     def opaque(self, name, type):
-        callee = f"@same{list({**self.helpers, type: None}).index(type)}"
-        signature = f"{callee}(%x: {type}) -> {type}"
-        self.helpers[type] = f"func.func private {signature} {{ return %x : {type} }}"
-        return self.emit(f"func.call {callee}({name}) : ({type}) -> {type}")
-
-    def constant(self, number):
-        return self.emit(f"arith.constant {number} : index")
+        if type not in self.helpers:
+            self.helpers[type] = f"@same{len(self.helpers)}"
+            with self.aside():
+                self.function([self.argument(type)], f"private {self.helpers[type]}")
+        return self.call(self.helpers[type], [Value(name, type)], [type])[0]
 
     def index(self, number):
         if self.chance(0.3):
             sources = [(v, d) for v in self.values for d, n in enumerate(v.shape) if n == number]
             if sources:
-                return self.dim(*self.rng.choice(sources))
+                return self.dim(*self.random.choice(sources))
         name = self.constant(number)
         return self.opaque(name, "index") if self.chance(0.3) else name
 
@@ -86,13 +75,11 @@ class Program:
 
     def dim(self, value, dim):
         index = self.constant(dim)
-        return self.emit(f"{self.dialect}.dim {value.name}, {index} : {self.type(value)}")
+        return self.op(f"{self.dialect}.dim {value.name}, {index} : {self.type(value)}")
 
     def convert(self, op, source, middle, result, word="to"):
         types = f"{self.type(source)} {word} {self.type(result)}"
-        return result._replace(
-            name=self.emit(f"{self.dialect}.{op} {source.name}{middle} : {types}")
-        )
+        return result._replace(name=self.op(f"{self.dialect}.{op} {source.name}{middle} : {types}"))
 
     def hide(self, shape):
         return tuple(None if self.chance(0.5) else size for size in shape)
@@ -107,9 +94,9 @@ class Program:
         """The index lists of a slice, and for each dimension that it keeps, its place and size."""
         rows = []
         for extent in shape:
-            stride = self.rng.choice([1, 1, 1, 2])
-            size = self.rng.randint(1, (extent - 1) // stride + 1)
-            offset = self.rng.randint(0, extent - 1 - (size - 1) * stride)
+            stride = self.one_of(1, 1, 1, 2)
+            size = self.random.randint(1, (extent - 1) // stride + 1)
+            offset = self.random.randint(0, extent - 1 - (size - 1) * stride)
             rows.append((0, extent, 1) if self.chance(0.4) else (offset, size, stride))
         lists = [self.entries(row[column] for row in rows) for column in range(3)]
         kept = {d: row[1] for d, row in enumerate(rows) if lists[1][d] != 1 or self.chance(0.6)}
@@ -136,11 +123,11 @@ class Program:
     def expand(self, value):
         groups, shape, sizes = [], [], []
         for size, shown in zip(value.shape, value.shown, strict=True):
-            factor = self.rng.choice([each for each in range(1, size + 1) if size % each == 0])
+            factor = self.random.choice([each for each in range(1, size + 1) if size % each == 0])
             parts = [factor, size // factor] if len(shape) < 4 and self.chance(0.6) else [size]
             groups.append(list(range(len(shape), len(shape) + len(parts))))
             shape += parts
-            for dim in [] if shown else {self.rng.randrange(len(parts)) for _ in parts}:
+            for dim in [] if shown else {self.random.randrange(len(parts)) for _ in parts}:
                 parts[dim] = self.index(parts[dim])
             sizes += parts
         middle = f" {groups} output_shape [{listed(sizes)}]"
@@ -148,15 +135,17 @@ class Program:
         return self.convert("expand_shape", value, middle, result, "into")
 
     def regroup(self, value):
-        first, second = self.rng.sample([self.collapse, self.expand], 2)
+        first, second = self.random.sample([self.collapse, self.expand], 2)
         return first(value) if self.chance(0.3) else second(first(value))
 
     def query(self, value):
         if value.shape:
-            self.returned.append((self.dim(value, self.rng.randrange(len(value.shape))), "index"))
+            self.returned.append(
+                (self.dim(value, self.random.randrange(len(value.shape))), "index")
+            )
 
     def place(self, value):
-        return listed(self.index(self.rng.randrange(size)) for size in value.shape)
+        return listed(self.index(self.random.randrange(size)) for size in value.shape)
 
 
 def brackets(lists):
@@ -165,7 +154,7 @@ def brackets(lists):
 
 class Tensors(Program):
     dialect = "tensor"
-    steps = (
+    moves = (
         *("cast", "cast", "slice", "insert_slice", "regroup", "regroup", "reshape", "pad"),
         *("concat", "query", "element", "known", "transpose", "broadcast", "repack"),
     )
@@ -181,7 +170,7 @@ class Tensors(Program):
         self.returned.append((value.name, self.type(value)))
 
     def made(self, op, value):
-        return value._replace(name=self.emit(f"{op} {self.type(value)}"))
+        return value._replace(name=self.op(f"{op} {self.type(value)}"))
 
     def sizes(self, value):
         pairs = zip(value.shape, value.shown, strict=True)
@@ -194,7 +183,7 @@ class Tensors(Program):
         return f"{value.name} : {self.type(value)}"
 
     def known(self, value):
-        fill, kind = self.rng.choice(FILLS), self.rng.randrange(4)
+        fill, kind = self.random.choice(FILLS), self.random.randrange(4)
         if kind == 0:
             init = self.typed(self.empty(value) if not value.name or self.chance(0.5) else value)
             return self.made(f"linalg.fill ins({fill} : f32) outs({init}) ->", value)
@@ -203,10 +192,10 @@ class Tensors(Program):
             return self.made(f"tensor.splat {fill}{sizes and f'[{sizes}]'} :", value)
         exact = value._replace(shown=value.shape)
         if kind == 2:
-            made = self.made(f"arith.constant dense<{self.rng.choice(['0.0', '-0.0'])}> :", exact)
+            made = self.made(f"arith.constant dense<{self.one_of('0.0', '-0.0')}> :", exact)
         else:
-            choices = FILLS[: self.rng.randint(2, 3)]
-            elements = listed(self.rng.choices(choices, k=prod(value.shape)))
+            choices = FILLS[: self.random.randint(2, 3)]
+            elements = listed(self.random.choices(choices, k=prod(value.shape)))
             made = self.made(f"tensor.from_elements {elements} :", exact)
         return self.convert("cast", made, "", value)
 
@@ -217,10 +206,10 @@ class Tensors(Program):
     def insert_slice(self, value):
         lists, _, part = self.box(value.shape)
         box = brackets(lists)
-        for _ in range(self.rng.randint(1, 2)):
+        for _ in range(self.random.randint(1, 2)):
             if self.chance(0.4):
                 like = [each for each in self.values if each.shape == value.shape]
-                source = self.convert("extract_slice", self.rng.choice([value, *like]), box, part)
+                source = self.convert("extract_slice", self.one_of(value, *like), box, part)
             else:
                 source = self.known(part)
             text = f"{source.name} into {value.name}{box} : {self.type(source)} into"
@@ -230,60 +219,60 @@ class Tensors(Program):
     def reshape(self, value):
         if not value.shape:
             return None
-        shape = tuple(self.rng.sample(value.shape, len(value.shape)))
+        shape = tuple(self.random.sample(value.shape, len(value.shape)))
         type = f"tensor<{len(shape)}xindex>"
-        sizes = self.emit(f"tensor.from_elements {listed(map(self.index, shape))} : {type}")
+        sizes = self.op(f"tensor.from_elements {listed(map(self.index, shape))} : {type}")
         text = f"tensor.reshape {value.name}({sizes}) : ({self.type(value)}, {type}) ->"
         return self.made(text, Shaped("", shape, self.hide(shape)))
 
     def pad(self, value):
         if not value.shape or prod(value.shape) > 100:
             return None
-        pairs = [self.rng.choices([-1, 0, 0, 0, 1, 2], k=2) for _ in value.shape]
+        pairs = [self.random.choices([-1, 0, 0, 0, 1, 2], k=2) for _ in value.shape]
         pairs = [p if sum(p) + n > 0 else [0, 0] for p, n in zip(pairs, value.shape, strict=True)]
         low, high = (self.entries(pair[side] for pair in pairs) for side in (0, 1))
         shape = tuple(size + sum(pair) for size, pair in zip(value.shape, pairs, strict=True))
         terms = zip(shape, value.shown, shown_by(low), shown_by(high), strict=True)
         shown = tuple(None if None in row and self.chance(0.6) else row[0] for row in terms)
         args = listed(f"%i{dim}: index" for dim in range(len(shape)))
-        body = f"{{ ^bb0({args}): tensor.yield {self.rng.choice(FILLS)} : f32 }}"
+        body = f"{{ ^bb0({args}): tensor.yield {self.random.choice(FILLS)} : f32 }}"
         middle = f" low[{listed(low)}] high[{listed(high)}] {body}"
         return self.convert("pad", value, middle, Shaped("", shape, shown))
 
     def concat(self, value):
         if not value.shape or prod(value.shape) > 100:
             return None
-        makers = self.rng.choices([self.cast, self.known], k=self.rng.randint(1, 3))
+        makers = self.random.choices([self.cast, self.known], k=self.random.randint(1, 3))
         pieces = [make(value) for make in makers]
-        dim = self.rng.randrange(len(value.shape))
+        dim = self.random.randrange(len(value.shape))
         shape = tuple(n * len(pieces) if d == dim else n for d, n in enumerate(value.shape))
         names, types = listed(each.name for each in pieces), listed(map(self.type, pieces))
         text = f"tensor.concat dim({dim}) {names} : ({types}) ->"
         return self.made(text, Shaped("", shape, self.hide(shape)))
 
     def element(self, value):
-        place, element = self.place(value), self.rng.choice(FILLS)
+        place, element = self.place(value), self.random.choice(FILLS)
         if self.chance(0.5):
             value = self.made(f"tensor.insert {element} into {value.name}[{place}] :", value)
         place = place if self.chance(0.5) else self.place(value)
-        read = self.emit(f"tensor.extract {value.name}[{place}] : {self.type(value)}")
+        read = self.op(f"tensor.extract {value.name}[{place}] : {self.type(value)}")
         self.returned.append((read, "f32"))
         return value
 
     def move(self, op, value, result, attribute):
         init = self.known(result) if self.chance(0.3) else self.empty(result)
         text = f"linalg.{op} ins({self.typed(value)}) outs({self.typed(init)}) {attribute}"
-        return result._replace(name=self.emit(text))
+        return result._replace(name=self.op(text))
 
     def transpose(self, value):
-        order = self.rng.sample(range(len(value.shape)), len(value.shape))
+        order = self.random.sample(range(len(value.shape)), len(value.shape))
         shape, shown = (tuple(sizes[dim] for dim in order) for sizes in (value.shape, value.shown))
         return self.move("transpose", value, Shaped("", shape, shown), f"permutation = {order}")
 
     def broadcast(self, value):
         if len(value.shape) > 3:
             return None
-        at = self.rng.randint(0, len(value.shape))
+        at = self.random.randint(0, len(value.shape))
         shape, shown = ((*sizes[:at], 2, *sizes[at:]) for sizes in (value.shape, value.shown))
         return self.move("broadcast", value, Shaped("", shape, shown), f"dimensions = [{at}]")
 
@@ -291,7 +280,7 @@ class Tensors(Program):
         """Packs the last dimension, and unpacks all of it or a little less."""
         if not value.shape:
             return None
-        size, tile = value.shape[-1], self.rng.randint(1, 3)
+        size, tile = value.shape[-1], self.random.randint(1, 3)
         count = -(-size // tile)
         shape = (*value.shape[:-1], count, tile)
         packed = Shaped("", shape, (*self.hide(shape[:-1]), tile))
@@ -303,71 +292,10 @@ class Tensors(Program):
             return self.made(f"linalg.{op} {text}", result)
 
         needs_padding = size % tile or self.chance(0.5)
-        padding = f"padding_value({self.rng.choice(FILLS)} : f32)" if needs_padding else ""
-        shape = (*value.shape[:-1], self.rng.choice([size, (count - 1) * tile + 1]))
+        padding = f"padding_value({self.random.choice(FILLS)} : f32)" if needs_padding else ""
+        shape = (*value.shape[:-1], self.random.choice([size, (count - 1) * tile + 1]))
         plain = Shaped("", shape, self.hide(shape))
         plain = relayout("unpack", relayout("pack", value, packed, padding), plain)
         if self.chance(0.5):
             return plain
-        return relayout("pack", plain, packed, f"padding_value({self.rng.choice(FILLS)} : f32)")
-
-
-class MemRefs(Program):
-    """A value without strides has the identity layout."""
-
-    dialect = "memref"
-    steps = ("cast", "cast", "subview", "subview", "regroup", "transpose", "store", "query")
-
-    @staticmethod
-    def type(value):
-        shape = "x".join([*spelled(value.shown), "f32"])
-        if not value.strides and value.offset == 0:
-            return f"memref<{shape}>"
-        (offset,) = spelled([value.offset])
-        return f"memref<{shape}, strided<[{listed(spelled(value.strides))}], offset: {offset}>>"
-
-    def start(self, argument):
-        type = self.type(argument)
-        memory = self.emit(f"memref.alloc() : {type}")
-        self.lines.append(
-            f"bufferization.materialize_in_destination %in in writable {memory}"
-            f" : ({Tensors.type(argument)}, {type}) -> ()"
-        )
-        return argument._replace(name=memory)
-
-    def observe(self, value):
-        for each in (value, self.values[0]):
-            type = Tensors.type(each)
-            text = f"bufferization.to_tensor {each.name} : {self.type(each)} to {type}"
-            self.returned.append((self.emit(text), type))
-
-    @staticmethod
-    def steps_of(value):
-        return value.strides or [times(*value.shown[d + 1 :]) for d in range(len(value.shape))]
-
-    def regroup(self, value):
-        return None if value.strides or value.offset != 0 else super().regroup(value)
-
-    def subview(self, value):
-        lists, kept, part = self.box(value.shape)
-        if not kept:
-            return None
-        steps = self.steps_of(value)
-        offsets, strides = (list(map(times, shown_by(lists[k]), steps)) for k in (0, 2))
-        terms = [value.offset, *offsets]
-        offset = None if None in terms else sum(terms)
-        part = part._replace(strides=tuple(strides[dim] for dim in kept), offset=offset)
-        return self.convert("subview", value, brackets(lists), part)
-
-    def transpose(self, value):
-        order = self.rng.sample(range(len(value.shape)), len(value.shape))
-        columns = (value.shape, value.shown, self.steps_of(value))
-        result = Shaped("", *(tuple(each[d] for d in order) for each in columns), value.offset)
-        before, after = (listed(f"d{dim}" for dim in dims) for dims in (sorted(order), order))
-        return self.convert("transpose", value, f" ({before}) -> ({after})", result)
-
-    def store(self, value):
-        place, type = self.place(value), self.type(value)
-        self.lines.append(f"memref.store {self.rng.choice(FILLS)}, {value.name}[{place}] : {type}")
-        read = self.emit(f"memref.load {value.name}[{self.place(value)}] : {type}")
-        self.returned.append((read, "f32"))
+        return relayout("pack", plain, packed, f"padding_value({self.random.choice(FILLS)} : f32)")

@@ -1,87 +1,83 @@
 """Random integer programs in which padded axes cross, repeat and escape. Many must be declined."""
 
-import itertools
-
-from support.text import tensor_type
+from support.generators.triton_writer import I32, Tile, TritonWriter, pointer
+from support.generators.writer import Value, Writer
+from support.text import listed, tensor_type
 
 WIDE = 8
 _COMBINERS = ["addi", "addi", "muli", "xori", "andi", "ori", "maxsi", "minsi", "maxui", "minui"]
 
 
-def _type(shape, element="i16"):
-    return tensor_type(shape, element)
+def _type(shape):
+    return tensor_type(shape, "i16")
 
 
-def _list(numbers):
-    return ", ".join(map(str, numbers))
-
-
-class _Writer:
-    def __init__(self, random):
-        self.random, self.lines, self.shapes = random, [], {}
-        self._names = (f"%v{number}" for number in itertools.count())
-
-    def value(self, text, shape=None):
-        name = next(self._names)
-        self.lines.append(f"{name} = {text}")
-        if shape is not None:
-            self.shapes[name] = tuple(shape)
-        return name
-
+class _Tangle(Writer):
     def combiner(self):
-        return "subi" if self.random.random() < 0.04 else self.random.choice(_COMBINERS)
+        return "subi" if self.chance(0.04) else self.random.choice(_COMBINERS)
 
-    def number(self):
-        return self.random.choice([0, 1, -1, 3, 32767, -32768])
+    def literal(self):
+        return self.one_of(0, 1, -1, 3, 32767, -32768)
 
 
-class _Linalg(_Writer):
-    def __init__(self, random):
-        super().__init__(random)
-        self.arguments = ["%scalar: i16"]
+class TangledLinalg(_Tangle):
+    """The kind of a tensor is its shape. Only what comes of pads is in scope."""
 
-    def argument(self, shape):
-        self.arguments.append(f"%in{len(self.arguments)}: {_type(shape)}")
-        return f"%in{len(self.arguments) - 1}"
+    def write(self):
+        self.arguments.append(Value("%scalar", "i16"))
+        for _ in range(self.random.randint(1, 2)):
+            self.source()
+        for _ in range(self.random.randint(0, 4)):
+            self.step()
+        self.function(
+            [
+                self.nest([tile], reduces_all=True) if self.chance(0.7) else self.slice(tile, 0.03)
+                for tile in self.scope[-2:]
+            ]
+        )
+
+    def spell(self, kind):
+        return _type(kind) if isinstance(kind, list | tuple) else kind
+
+    def given(self, shape):
+        self.arguments.append(self.fresh(shape))
+        return self.arguments[-1]
 
     def scalar(self):
-        is_constant = self.random.random() < 0.7
-        return self.value(f"arith.constant {self.number()} : i16") if is_constant else "%scalar"
+        return self.constant(self.literal(), "i16") if self.chance(0.7) else "%scalar"
 
     def other(self, shape):
         """A tensor that no pad made."""
-        chance, type = self.random.random(), _type(shape)
+        chance = self.random.random()
         if chance < 0.1 or (WIDE not in shape and chance < 0.7):
-            return self.argument(shape)
+            return self.given(shape)
         if chance < 0.2 and len(shape) == 1:
-            return self.value(f"arith.constant dense<{list(range(shape[0]))}> : {type}")
-        return self.value(f"tensor.splat {self.scalar()} : {type}")
+            return self.constant(list(range(shape[0])), shape)
+        return self.op(f"tensor.splat {self.scalar()} : {_type(shape)}", shape)
 
     def pad(self, source, shape, result):
-        low = [
-            self.random.choice([0, 0, 1, -1]) * (a != b) for a, b in zip(shape, result, strict=True)
-        ]
+        low = [self.one_of(0, 0, 1, -1) * (a != b) for a, b in zip(shape, result, strict=True)]
         high = [b - a - before for a, b, before in zip(shape, result, low, strict=True)]
-        block = f"^bb0({_list(f'%i{n}: index' for n in range(len(shape)))}):"
-        return self.value(
+        block = f"^bb0({listed(f'%i{n}: index' for n in range(len(shape)))}):"
+        return self.emit(
+            result,
             f"tensor.pad {source} low{low} high{high} {{\n{block}\n"
             f"tensor.yield {self.scalar()} : i16\n}} : {_type(shape)} to {_type(result)}",
-            result,
         )
 
     def source(self):
         result = self.random.choice([(WIDE,), (2, WIDE), (WIDE, 2), (WIDE, WIDE)])
-        shape = [self.random.choice([1, 2, 3, 5]) if size == WIDE else size for size in result]
-        return self.pad(self.argument(shape), shape, result)
+        shape = [self.one_of(1, 2, 3, 5) if size == WIDE else size for size in result]
+        return self.pad(self.given(shape), shape, result)
 
     def nest(self, tiles, reduces_all=False):
         random, sizes, maps = self.random, [], []
         for tile in tiles:
             maps.append([])
-            for size in self.shapes[tile]:
+            for size in tile.kind:
                 shared = [n for n, each in enumerate(sizes) if each == size]
-                shared = [n for n in shared if n not in maps[-1] or random.random() < 0.1]
-                if not shared or (len(sizes) < 3 and random.random() < 0.15):
+                shared = [n for n in shared if n not in maps[-1] or self.chance(0.1)]
+                if not shared or (len(sizes) < 3 and self.chance(0.15)):
                     shared = [len(sizes)]
                     sizes.append(size)
                 maps[-1].append(random.choice(shared))
@@ -92,200 +88,131 @@ class _Linalg(_Writer):
             if random.random() < (0.7 if sizes[n] != WIDE else 0.7 * (not reduces_all))
         ]
         random.shuffle(kept)
-        kinds = _list('"parallel"' if n in kept else '"reduction"' for n in loops)
-        folds = len(kept) < len(sizes) or random.random() < 0.2
-        kept = kept[:1] * (random.random() < 0.1) + kept
+        kinds = ["parallel" if n in kept else "reduction" for n in loops]
+        folds = len(kept) < len(sizes) or self.chance(0.2)
+        kept = kept[:1] * (self.chance(0.1)) + kept
         shape = [sizes[n] for n in kept]
-        body, term = [], "%x0"
-        if sizes and random.random() < 0.15:
-            body += [
-                f"%at = linalg.index {random.choice(loops)} : index",
-                "%place = arith.index_cast %at : index to i16",
-                "%placed = arith.addi %x0, %place : i16",
-            ]
-            term = "%placed"
-        body.append(f"%term = arith.{self.combiner()} {term}, %x{len(tiles) - 1} : i16")
-        body += [f"%next = arith.{self.combiner()} %total, %term : i16"] * folds
-        dims = _list(f"d{n}" for n in loops)
-        maps = _list(
-            f"affine_map<({dims}) -> ({_list(f'd{n}' for n in m)})>" for m in [*maps, kept]
+        index = random.choice(loops) if sizes and self.chance(0.15) else None
+        names = [self.combiner(), self.combiner()]
+
+        def body(*scalars):
+            term, *_, total = scalars
+            if index is not None:
+                at = self.op(f"linalg.index {index} : index")
+                term = self.arith(
+                    "addi", term, self.op(f"arith.index_cast {at} : index to i16", "i16")
+                )
+            term = self.arith(names[0], term, scalars[-2])
+            return [self.arith(names[1], total, term) if folds else term]
+
+        maps, elements = (
+            [listed(f"d{n}" for n in each) for each in [*maps, kept]],
+            ["i16"] * (len(tiles) + 1),
         )
-        return self.value(
-            f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
-            f" ins({_list(tiles)} : {_list(_type(self.shapes[tile]) for tile in tiles)})"
-            f" outs({self.other(shape)} : {_type(shape)}) {{\n"
-            f"^bb0({_list(f'%x{n}: i16' for n in range(len(tiles)))}, %total: i16):\n"
-            + "\n".join(body)
-            + f"\nlinalg.yield {'%next' if folds else '%term'} : i16\n}} -> {_type(shape)}",
-            shape,
+        return self.keep(
+            *self.linalg_generic(tiles, [self.other(shape)], maps, kinds, elements, body)
         )
 
     def slice(self, tile, whole):
-        shape, windows = self.shapes[tile], []
+        shape, windows = tile.kind, []
         for size in shape:
-            is_whole = size < WIDE or self.random.random() < whole
+            is_whole = size < WIDE or self.chance(whole)
             cut = self.random.choice([(0, 1, 1), (0, 3, 1), (1, 2, 3), (5, 2, -2), (4, 3, 1)])
             windows.append((0, size, 1) if is_whole else cut)
         offsets, sizes, strides = ([window[n] for window in windows] for n in range(3))
-        result = [size for size in sizes if size != 1 or self.random.random() < 0.5]
+        result = [size for size in sizes if size != 1 or self.chance(0.5)]
         window = f"{offsets} {sizes} {strides}"
-        return self.value(
-            f"tensor.extract_slice {tile}{window} : {_type(shape)} to {_type(result)}", result
+        return self.emit(
+            result, f"tensor.extract_slice {tile}{window} : {_type(shape)} to {_type(result)}"
         )
 
     def step(self):
         random = self.random
-        tile = random.choice(list(self.shapes)[-3:])
+        tile = random.choice(self.scope[-3:])
         shape, kind = (
-            self.shapes[tile],
+            tile.kind,
             random.choice(["nest"] * 4 + ["slice", "pad", "arith", "unit"]),
         )
         if kind == "nest" or not 0 < len(shape) < 3:
-            self.nest([tile, random.choice(list(self.shapes))][: random.randint(1, 2)])
+            self.nest([tile, random.choice(self.scope)][: random.randint(1, 2)])
         elif kind == "slice":
             self.slice(tile, 0.6)
         elif kind == "pad":
             self.pad(tile, shape, [random.choice([size, max(size, WIDE)]) for size in shape])
         elif kind == "arith":
-            self.value(
-                f"arith.{self.combiner()} {tile}, {self.other(shape)} : {_type(shape)}", shape
+            self.emit(
+                shape, f"arith.{self.combiner()} {tile}, {self.other(shape)} : {_type(shape)}"
             )
         else:
             result, groups = [1, *shape], [[0, 1], [2]][: len(shape)]
             types = f"{_type(shape)} into {_type(result)}"
-            self.value(
-                f"tensor.expand_shape {tile} {groups} output_shape {result} : {types}", result
+            self.emit(
+                result, f"tensor.expand_shape {tile} {groups} output_shape {result} : {types}"
             )
 
 
-def tangled_linalg(random):
-    writer = _Linalg(random)
-    for _ in range(random.randint(1, 2)):
-        writer.source()
-    for _ in range(random.randint(0, 4)):
-        writer.step()
-    results = [
-        writer.nest([tile], reduces_all=True) if random.random() < 0.7 else writer.slice(tile, 0.03)
-        for tile in list(writer.shapes)[-2:]
-    ]
-    types = _list(_type(writer.shapes[result]) for result in results)
-    head = f"func.func @main({_list(writer.arguments)}) -> ({types}) {{"
-    return "\n".join([head, *writer.lines, f"return {_list(results)} : {types}", "}", ""])
+_TILE = Tile((WIDE, WIDE), "i32")
 
 
-_SQUARE, _POINTER = (WIDE, WIDE), "!tt.ptr<i32>"
-_TILE, _MASK, _POINTERS = (_type(_SQUARE, element) for element in ("i32", "i1", _POINTER))
-_LINE = _type([WIDE], "i32")
-
-
-class _Triton(_Writer):
+class TangledTriton(_Tangle, TritonWriter):
     """All tiles are square, so either axis of one can meet either axis of another."""
 
-    def __init__(self, random):
-        super().__init__(random)
-        self.value("arith.constant 3 : i32")
-        self.limits = [self.value(f"arith.{op} %n, %v0 : i32") for op in ("minsi", "andi", "remsi")]
-        self.ranges = {
-            start: self.value(
-                f"tt.make_range {{start = {start} : i32, end = {start + WIDE} : i32}} : {_LINE}"
-            )
-            for start in (0, 2, -2)
-        }
-        self.masks = []
-        rows = self.value(
-            f"arith.muli {self.spread(self.ranges[0], 1)}, {self.constant(WIDE)} : {_TILE}"
-        )
-        self.offsets = self.value(f"arith.addi {rows}, {self.spread(self.ranges[0], 0)} : {_TILE}")
-
-    def constant(self, number):
-        return self.value(f"arith.constant dense<{number}> : {_TILE}")
+    def write(self):
+        self.memory, *outputs = (self.argument(pointer("i32")) for _ in range(3))
+        n, three = self.argument(I32), self.integer(3)
+        self.limits = [*(self.arith(name, n, three) for name in ("minsi", "andi", "remsi")), n]
+        self.ranges = {start: self.make_range(_TILE.without(0), start) for start in (0, 2, -2)}
+        rows = self.arith("muli", self.spread(self.ranges[0], 1), self.constant(WIDE, _TILE))
+        self.offsets = self.arith("addi", rows, self.spread(self.ranges[0], 0))
+        self.load()
+        for _ in range(self.random.randint(0, 5)):
+            self.step()
+        for output, tile in zip(outputs, self.visible(_TILE)[-2:], strict=False):
+            rows = self.spread(self.fold(tile, int(self.chance(0.9)), self.combiner()), 1)
+            self.tt_store(self.addptr(output, self.offsets), rows)
+        self.function([], "public @kernel", "tt")
 
     def spread(self, line, axis):
-        thin = _type([WIDE, 1] if axis else [1, WIDE], "i32")
-        wider = self.value(f"tt.expand_dims {line} {{axis = {axis} : i32}} : {_LINE} -> {thin}")
-        return self.value(f"tt.broadcast {wider} : {thin} -> {_TILE}")
+        return self.broadcast(line, axis, _TILE)
 
     def mask(self, depth=0):
-        random = self.random
-        if self.masks and random.random() < 0.4:
-            return random.choice(self.masks)
-        if depth < 2 and random.random() < 0.3:
-            op = random.choice(["andi", "andi", "ori", "xori"])
-            return self.value(
-                f"arith.{op} {self.mask(depth + 1)}, {self.mask(depth + 1)} : {_MASK}"
-            )
-        counter = self.spread(
-            self.ranges[random.choice([0, 0, 0, 2, -2])], int(random.random() < 0.25)
-        )
-        limit = (
-            self.constant(random.randint(-1, 4))
-            if random.random() < 0.6
-            else self.value(f"tt.splat {random.choice([*self.limits, '%n'])} : i32 -> {_TILE}")
-        )
-        is_mirrored = random.random() < 0.3
-        relation = "lg"[is_mirrored != (random.random() < 0.15)] + random.choice("te")
-        operands = _list([limit, counter] if is_mirrored else [counter, limit])
-        self.masks.append(
-            self.value(f"arith.cmpi {random.choice('ssu')}{relation}, {operands} : {_TILE}")
-        )
-        return self.masks[-1]
-
-    def pointers(self, base):
-        start = self.value(f"tt.splat {base} : {_POINTER} -> {_POINTERS}")
-        return self.value(f"tt.addptr {start}, {self.offsets} : {_POINTERS}, {_TILE}")
+        if (masks := self.visible(_TILE.of("i1"))) and self.chance(0.4):
+            return self.random.choice(masks)
+        if depth < 2 and self.chance(0.3):
+            name = self.one_of("andi", "andi", "ori", "xori")
+            return self.arith(name, self.mask(depth + 1), self.mask(depth + 1))
+        counter = self.spread(self.ranges[self.one_of(0, 0, 0, 2, -2)], int(self.chance(0.25)))
+        if self.chance(0.6):
+            limit = self.constant(self.random.randint(-1, 4), _TILE)
+        else:
+            limit = self.splat(self.random.choice(self.limits), _TILE)
+        is_mirrored = self.chance(0.3)
+        relation = "lg"[is_mirrored != self.chance(0.15)] + self.one_of(*"te")
+        operands = (limit, counter) if is_mirrored else (counter, limit)
+        return self.keep(self.compare(self.one_of(*"ssu") + relation, *operands))
 
     def load(self):
-        is_constant = not self.shapes or self.random.random() < 0.7
-        other = self.constant(self.number()) if is_constant else self.tile()
-        self.value(
-            f"tt.load {self.pointers('%memory')}, {self.mask()}, {other} : {_POINTERS}", _SQUARE
-        )
+        is_constant = not self.visible(_TILE) or self.chance(0.7)
+        other = self.constant(self.literal(), _TILE) if is_constant else self.tile()
+        self.keep(self.tt_load(self.addptr(self.memory, self.offsets), self.mask(), other))
 
     def tile(self):
-        return self.random.choice(list(self.shapes)[-3:])
-
-    def reduce(self, tile, axis):
-        return self.value(
-            f'"tt.reduce"({tile}) <{{axis = {axis} : i32}}> ({{\n^bb0(%a: i32, %b: i32):\n'
-            f"%c = arith.{self.combiner()} %a, %b : i32\ntt.reduce.return %c : i32\n"
-            f"}}) : ({_TILE}) -> {_LINE}"
-        )
+        return self.random.choice(self.visible(_TILE)[-3:])
 
     def step(self):
-        random, tile = self.random, self.tile()
-        kind = random.choice(
-            ["load", "arith", "arith", "select", "trans", "reduce", "reduce", "store"]
-        )
+        tile = self.tile()
+        kind = self.one_of("load", "arith", "arith", "select", "trans", "reduce", "reduce", "store")
         if kind == "load":
             self.load()
         elif kind == "arith":
-            self.value(f"arith.{self.combiner()} {tile}, {self.tile()} : {_TILE}", _SQUARE)
+            self.keep(self.arith(self.combiner(), tile, self.tile()))
         elif kind == "select":
-            other = random.choice([self.tile(), self.offsets, self.constant(self.number())])
-            self.value(f"arith.select {self.mask()}, {other}, {tile} : {_MASK}, {_TILE}", _SQUARE)
+            other = self.one_of(self.tile(), self.offsets, self.constant(self.literal(), _TILE))
+            self.keep(self.select(self.mask(), other, tile))
         elif kind == "trans":
-            self.value(
-                f"tt.trans {tile} {{order = array<i32: 1, 0>}} : {_TILE} -> {_TILE}", _SQUARE
-            )
+            self.keep(self.trans(tile))
         elif kind == "reduce":
-            axis = int(random.random() < 0.7)
-            line = self.reduce(tile, axis)
-            self.shapes[self.spread(line, axis ^ (random.random() < 0.2))] = _SQUARE
+            line = self.fold(tile, axis := int(self.chance(0.7)), self.combiner())
+            self.keep(self.spread(line, axis ^ self.chance(0.2)))
         else:
-            self.lines.append(
-                f"tt.store {self.pointers('%memory')}, {tile}, {self.mask()} : {_POINTERS}"
-            )
-
-
-def tangled_triton(random):
-    writer = _Triton(random)
-    writer.load()
-    for _ in range(random.randint(0, 5)):
-        writer.step()
-    for number, tile in enumerate(list(writer.shapes)[-2:]):
-        rows = writer.spread(writer.reduce(tile, int(random.random() < 0.9)), 1)
-        writer.lines.append(f"tt.store {writer.pointers(f'%out{number}')}, {rows} : {_POINTERS}")
-    pointers = _list(f"%{name}: {_POINTER}" for name in ("memory", "out0", "out1"))
-    return "\n".join(
-        [f"tt.func public @kernel({pointers}, %n: i32) {{", *writer.lines, "tt.return", "}", ""]
-    )
+            self.tt_store(self.addptr(self.memory, self.offsets), tile, self.mask())

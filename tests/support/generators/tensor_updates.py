@@ -5,7 +5,8 @@ Every element of a result is defined.
 """
 
 from support.generators.tensor_statements import Statements
-from support.generators.tensor_writer import tensor, tensors
+from support.generators.tensor_writer import tensor
+from support.generators.writer import Value
 
 
 class TensorProgram(Statements):
@@ -16,7 +17,7 @@ class TensorProgram(Statements):
             *[self.insert, self.extract, self.fill, self.generic, self.tile] * 3,
             *[self.extract_slice, self.insert_slice] * 2,
             *(self.select, self.two_results, self.reshape, self.cast, self.pad, self.concat),
-            *(self.call, self.call, self.look_at_buffer, self.from_memory, self.copy),
+            *(self.any_call, self.any_call, self.look_at_buffer, self.from_memory, self.copy),
             *(self.matrix, self.matrix, self.repeating, self.dynamic_tile, self.other_space),
         ]
         self.nests = [
@@ -25,192 +26,153 @@ class TensorProgram(Statements):
             *(self.jumps, self.switch),
         ]
 
-    def text(self):
-        for size in (2, 4, 8):
-            self.lines.append(f'memref.global "private" @g{size} : memref<{size}xi32>')
-        for number in range(self.random.choice((0, 0, 0, 1, 1, 2))):
-            self.function(f"f{number}", self.random.randint(1, 2))
-        self.function("main", self.random.randint(3, 5))
-        return "\n".join(self.lines) + "\n"
+    def write(self):
+        self.definitions += [f'memref.global "private" @g{n} : memref<{n}xi32>' for n in (2, 4, 8)]
+        for number in range(self.one_of(0, 0, 0, 1, 1, 2)):
+            self.write_function(f"@f{number}", self.random.randint(1, 2))
+        self.write_function("@main", self.random.randint(3, 5))
 
-    def function(self, name, length):
+    def write_function(self, name, length):
         inputs, outputs = self.sizes(3), self.sizes(3)
-        self.scope = []
-        arguments = [f"{self.name(size)}: {tensor(size)}" for size in inputs]
-        if self.random.random() < 0.2:
-            arguments[0] += " {bufferization.writable = false}"
-        seed = self.name("index")
-        head = f"{', '.join(arguments)}, {seed}: index) -> ({tensors(outputs)}, i32)"
-        self.lines.append(f"func.func {'' if name == 'main' else 'private '}@{name}({head} {{")
-        self.numbers, start = set(), len(self.lines)
+        first, *_, seed = map(self.argument, [*inputs, "index"])
+        if self.chance(0.2):
+            self.arguments[0] = Value(first, f"{first.type} {{bufferization.writable = false}}")
         self.emit("i32", f"arith.index_cast {seed} : index to i32")
         self.body(length)
-        if name != "main" and self.random.random() < 0.3:
+        if name != "@main" and self.chance(0.3):
             self.recur((name, inputs, outputs), seed)
         self.body(length)
-        values = f"{self.picks(outputs)}, {self.checksum()}"
-        self.lines += [f"func.return {values} : {tensors(outputs)}, i32", "}"]
-        self.lines[start:start] = [f"%c{n} = arith.constant {n} : index" for n in self.numbers]
+        self.function(
+            [*self.picks(outputs), self.checksum()], "private " * (name != "@main") + name
+        )
         self.functions.append((name, inputs, outputs))
 
     def checksum(self):
-        total, factor = self.pick("i32"), self.emit(None, "arith.constant 31 : i32")
-        for name in [name for name, kind in self.scope if kind == "i32"]:
-            scaled = self.emit(None, f"arith.muli {total}, {factor} : i32")
-            total = self.emit(None, f"arith.addi {scaled}, {name} : i32")
+        total, factor = self.pick("i32"), self.constant(31, "i32")
+        for value in self.visible("i32"):
+            total = self.arith("addi", self.arith("muli", total, factor), value)
         return total
 
-    def call(self, callee=None, seed=None):
-        if not (callee or self.functions):
-            return
-        name, inputs, outputs = callee or self.random.choice(self.functions)
-        operands = f"{self.picks(inputs)}, {seed or self.pick('index')}"
-        with self.results([*outputs, "i32"]) as names:
-            types = f"({tensors(inputs)}, index) -> ({tensors(outputs)}, i32)"
-            self.lines.append(f"{names} = func.call @{name}({operands}) : {types}")
+    def any_call(self, callee=None, seed=None):
+        if callee or self.functions:
+            name, inputs, outputs = callee or self.random.choice(self.functions)
+            self.call(name, [*self.picks(inputs), seed or self.pick("index")], [*outputs, "i32"])
+
+    def yielded(self, sizes, most=3):
+        self.body(most)
+        return self.picks(sizes)
 
     def recur(self, callee, seed):
-        left = self.emit(None, f"arith.remui {seed}, {self.number(3)} : index")
-        again = self.emit(None, f"arith.cmpi ne, {left}, {self.number(0)} : index")
-        fewer = self.emit(None, f"arith.subi {left}, {self.number(1)} : index")
-        self.branch(again, lambda: self.call(callee, fewer))
+        def call():
+            self.any_call(callee, fewer)
+            return self.yielded(sizes)
 
-    def branch(self, condition=None, first=None):
-        sizes, condition = self.sizes(), condition or self.pick("i1")
-        with self.results(sizes) as names:
-            for opener in (f"{names} = scf.if {condition} -> ({tensors(sizes)}) {{", "} else {"):
-                self.lines.append(opener)
-                with self.nested():
-                    if first and "else" not in opener:
-                        first()
-                    self.body()
-                    self.lines.append(f"scf.yield {self.picks(sizes)} : {tensors(sizes)}")
-            self.lines.append("}")
+        left = self.arith("remui", seed, self.number(3))
+        again = self.op(f"arith.cmpi ne, {left}, {self.number(0)} : index")
+        fewer, sizes = self.arith("subi", left, self.number(1)), self.sizes()
+        self.scf_if(again, sizes, call, lambda: self.yielded(sizes))
+
+    def branch(self):
+        sizes = self.sizes()
+        self.scf_if(self.pick("i1"), sizes, lambda: self.yielded(sizes))
 
     def switch(self):
         sizes, choice = self.sizes(), self.below(3)
-        with self.results(sizes) as names:
-            self.lines.append(f"{names} = scf.index_switch {choice} -> {tensors(sizes)}")
+        with self.results(sizes) as results:
+            self.line(f"{results} = scf.index_switch {choice} -> {results.types}")
             for case in ("case 0", "case 1", "default"):
-                self.lines.append(f"{case} {{")
-                with self.nested():
-                    self.body(2)
-                    self.lines += [f"scf.yield {self.picks(sizes)} : {tensors(sizes)}", "}"]
+                with self.region(f"{case} {{"):
+                    self.line(f"scf.yield {self.yielded(sizes, 2).typed}")
 
     def starts(self, sizes):
-        """What a loop starts with, and the sizes of the leading ones that are undefined."""
-        empty = sizes[: self.random.random() < 0.3]
-        kinds = [*(("empty", size) for size in empty), *sizes[len(empty) :]]
-        return self.picks(kinds), empty
+        """What a loop starts with, and whether the first of these is undefined."""
+        is_empty = self.chance(0.3)
+        return self.picks([("empty", sizes[0]), *sizes[1:]] if is_empty else sizes), is_empty
 
-    def define_at_first(self, counter, sizes, empty):
-        """The latest tensors in scope are carried. Those in `empty` are undefined at first."""
-        for size in empty:
-            position = max(n for n, (_, kind) in enumerate(self.scope) if kind in sizes)
-            value, _ = self.scope.pop(position + 1 - len(sizes))
-            self.scope.append((value, ("empty", size)))
-            self.fill(size, value)
-            is_first = self.emit(None, f"arith.cmpi eq, {counter}, {self.number(0)} : index")
-            choices = f"{self.make(size)}, {value}"
-            self.emit(size, f"arith.select {is_first}, {choices} : {tensor(size)}")
-
-    def carried(self, sizes, inits):
-        pairs = zip(sizes, inits.split(", "), strict=True)
-        return ", ".join(f"{self.name(size)} = {init}" for size, init in pairs)
+    def define_at_first(self, counter, value):
+        """`value` is carried, and is undefined in the first iteration."""
+        size = value.kind
+        self.scope.remove(value)
+        self.fill(size, self.keep(self.as_kind(value, ("empty", size))))
+        is_first = self.op(f"arith.cmpi eq, {counter}, {self.number(0)} : index")
+        self.keep(self.arith("select", is_first, self.make(size), value))
 
     def for_loop(self):
-        sizes = self.sizes(3)
-        inits, empty = self.starts(sizes)
-        bounds = f"{self.number(0)} to {self.number(2) if empty else self.below(4)}"
-        bounds += f" step {self.number(1)}"
-        with self.results(sizes) as names, self.nested():
-            carried = f"iter_args({self.carried(sizes, inits)}) -> ({tensors(sizes)})"
-            counter = self.name("index")
-            self.lines.append(f"{names} = scf.for {counter} = {bounds} {carried} {{")
-            self.define_at_first(counter, sizes, empty)
-            self.body()
-            self.lines += [f"scf.yield {self.picks(sizes)} : {tensors(sizes)}", "}"]
+        def body(counter, first, *_):
+            if is_empty:
+                self.define_at_first(counter, first)
+            return self.yielded(sizes)
+
+        inits, is_empty = self.starts(sizes := self.sizes(3))
+        bounds = self.number(0), self.number(2) if is_empty else self.below(4), self.number(1)
+        self.scf_for(bounds, inits, body, kinds=sizes)
 
     def counted(self, counter, limit):
         """Whether to go on, and the next count."""
-        return (
-            self.emit(None, f"arith.cmpi ult, {counter}, {limit} : index"),
-            self.emit(None, f"arith.addi {counter}, {self.number(1)} : index"),
-        )
-
-    def declared(self, sizes):
-        counter = self.name("index")
-        return counter, ", ".join(
-            [*(f"{self.name(n)}: {tensor(n)}" for n in sizes), f"{counter}: index"]
-        )
+        again = self.op(f"arith.cmpi ult, {counter}, {limit} : index")
+        return again, self.arith("addi", counter, self.number(1))
 
     def while_loop(self):
+        def before(*carried):
+            self.body(2)
+            again, count = self.counted(carried[-1], limit)
+            return again, *self.picks(outputs), count
+
         sizes, outputs = self.sizes(), self.sizes()
-        inits, zero, limit = self.picks(sizes), self.number(0), self.below(3)
-        before, after = (f"{tensors(each)}, index" for each in (sizes, outputs))
-        with self.results([*outputs, "index"]) as names:
-            with self.nested():
-                counter = self.name("index")
-                carried = f"{self.carried(sizes, inits)}, {counter} = {zero}"
-                self.lines.append(f"{names} = scf.while ({carried}) : ({before}) -> ({after}) {{")
-                self.body(2)
-                again, count = self.counted(counter, limit)
-                self.lines.append(
-                    f"scf.condition({again}) {self.picks(outputs)}, {count} : {after}"
-                )
-            with self.nested():
-                counter, arguments = self.declared(outputs)
-                self.lines += ["} do {", f"^bb0({arguments}):"]
-                self.body(2)
-                self.lines += [f"scf.yield {self.picks(sizes)}, {counter} : {before}", "}"]
+        inits, limit = [*self.picks(sizes), self.number(0)], self.below(3)
+        self.scf_while(
+            inits,
+            [*outputs, "index"],
+            before,
+            lambda *carried: [*self.yielded(sizes, 2), carried[-1]],
+        )
 
     def forall(self):
-        whole = self.random.choice((4, 8))
+        whole = self.one_of(4, 8)
         sizes, threads = [whole] * self.random.randint(1, 2), self.random.randint(1, whole // 2)
-        inits = self.picks(sizes).split(", ")
-        with self.results(sizes) as names, self.nested():
-            thread = self.name("index")
-            shared = [self.name(self.random.choice((whole, None))) for _ in sizes]
-            outs = ", ".join(map(" = ".join, zip(shared, inits, strict=True)))
-            head = f"({thread}) in ({threads}) shared_outs({outs}) -> ({tensors(sizes)})"
-            self.lines.append(f"{names} = scf.forall {head} {{")
-            offset = self.emit(None, f"affine.apply affine_map<(i) -> (2 * i)>({thread})")
+        inits, thread, shared = self.picks(sizes), self.fresh("index"), self.fresh_values(sizes)
+        head = f"scf.forall ({thread}) in ({threads}) shared_outs({shared.starting_as(inits)})"
+        visible = [thread, *(each for each in shared if self.one_of(True, False))]
+        with (
+            self.results(sizes) as results,
+            self.region(f"{results} = {head} {results.arrow} {{", visible),
+        ):
+            offset = self.op(f"affine.apply affine_map<(i) -> (2 * i)>({thread})")
             where, updates = f"[{offset}] [2] [1]", []
             for dest in shared:
                 value = self.updated(2, self.extract_slice((2, whole, where), dest))
                 update = f"{value} into {dest}{where} : {tensor(2)} into {tensor(whole)}"
                 updates.append(f"tensor.parallel_insert_slice {update}")
-            self.lines += ["scf.forall.in_parallel {", *updates, "}}"]
+            self.line("scf.forall.in_parallel {", *updates, "}")
+
+    def block(self, label, sizes):
+        with self.results([*sizes, "index"]) as arguments:
+            self.line(f"{label}({arguments.declared}):")
+        return arguments
 
     def jumps(self):
         """A loop of blocks, with a diamond in it."""
+
+        def edge(label, values, count):
+            return f"{label}({values}, {count} : {values.types}, index)"
+
         sizes, outputs, limit = self.sizes(), self.sizes(), self.below(3)
-        types = f"{tensors(sizes)}, index"
-        with self.results(outputs) as names, self.nested():
-            self.lines.append(f"{names} = scf.execute_region -> ({tensors(outputs)}) {{")
+        with (
+            self.results(outputs) as results,
+            self.region(f"{results} = scf.execute_region {results.arrow} {{"),
+        ):
             self.body(1)
-            inits, empty = self.starts(sizes)
-            self.lines.append(f"cf.br ^head({inits}, {self.number(0)} : {types})")
-            counter, arguments = self.declared(sizes)
-            self.lines.append(f"^head({arguments}):")
-            self.define_at_first(counter, sizes, empty)
+            inits, is_empty = self.starts(sizes)
+            self.line(f"cf.br {edge('^head', inits, self.number(0))}")
+            first, *_, counter = self.block("^head", sizes)
+            if is_empty:
+                self.define_at_first(counter, first)
             again, count = self.counted(counter, limit)
-            self.lines.append(f"cf.cond_br {self.pick('i1')}, ^left, ^right")
-            for label in ("^left", "^right"):
-                self.lines.append(f"{label}:")
-                with self.nested():
-                    self.body(2)
-                    self.lines.append(f"cf.br ^join({self.picks(sizes)}, {count} : {types})")
-            count, arguments = self.declared(sizes)
-            self.lines.append(f"^join({arguments}):")
-            self.body(1)
-            self.lines.append(
-                f"cf.cond_br {again}, ^head({self.picks(sizes)}, {count} : {types}), ^exit"
-            )
-            self.lines.append("^exit:")
-            self.body(1)
-            self.lines += [f"scf.yield {self.picks(outputs)} : {tensors(outputs)}", "}"]
-
-
-def tensor_program(seed):
-    return TensorProgram(seed).text()
+            self.line(f"cf.cond_br {self.pick('i1')}, ^left, ^right")
+            for label in ("^left:", "^right:"):
+                with self.region(label, tail=""):
+                    self.line(f"cf.br {edge('^join', self.yielded(sizes, 2), count)}")
+            count = self.block("^join", sizes)[-1]
+            back = edge("^head", self.yielded(sizes, 1), count)
+            self.line(f"cf.cond_br {again}, {back}, ^exit", "^exit:")
+            self.line(f"scf.yield {self.yielded(outputs, 1).typed}")
