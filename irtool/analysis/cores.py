@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from irtool.analysis.call_paths import CallPaths
-from irtool.dialects import affine, memref, scf
 from irtool.dialects.hal import ExecutableTarget
-from irtool.dialects.quidditch_snitch import ComputeCoreIndex, L1MemoryView, Microkernel, Pipeline
-from irtool.dialects.scf.branching import RunsOneRegion
+from irtool.dialects.quidditch_snitch import ComputeCoreIndex, L1MemoryView
 from irtool.ir.attributes import (
     ArrayAttr,
     Attribute,
@@ -31,11 +29,6 @@ from irtool.syntax.scanner import aliases_at
 DEFAULT_CORES = 8
 MAX_CORES = 1024
 _COUNT = "compute_cores"
-
-RunsOnce = RunsOneRegion | affine.If | memref.AllocaScope | Microkernel
-RunsInTurn = RunsOnce | scf.For | scf.While | affine.For
-Control = RunsInTurn | Pipeline | FunctionLike
-"""The ops that hand values through their regions without looking at them."""
 
 
 def cores_of_target(op: Operation) -> int | None:

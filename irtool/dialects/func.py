@@ -7,7 +7,7 @@ from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, instance_of
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, Result, Results
-from irtool.ir.interfaces import CallLike
+from irtool.ir.interfaces import CallLike, InlinableFunction, ReturnLike
 from irtool.ir.kinds import SYMBOL_REF
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import ConstantLike, Pure, Terminator, require_types
@@ -17,15 +17,23 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-class Func(Function, name="func.func"):
+class Func(Function, InlinableFunction, name="func.func"):
     """A function, or the declaration of one."""
 
     no_inline = Flag()
 
     default_dialect = "func"
 
+    @property
+    def inlining_obstacle(self) -> str | None:
+        if self.no_inline:
+            return "is marked no_inline"
+        if any("llvm.byval" in attrs.entries for attrs in self.arg_attrs or ()):
+            return "takes a copy of what an argument points to"
+        return None
 
-class Return(Terminator, Pure, name="func.return"):
+
+class Return(Terminator, ReturnLike, Pure, name="func.return"):
     """Ends the function, with `values` as its results."""
 
     values = Operands(ANY_TYPE)
@@ -57,6 +65,14 @@ class Call(CallLike, SymbolUser, name="func.call"):
     returned = Results(ANY_TYPE)
 
     syntax = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
+
+    @property
+    def callee_name(self) -> str:
+        return self.callee
+
+    @property
+    def inlining_obstacle(self) -> str | None:
+        return "is marked no_inline" if self.no_inline else None
 
     def verify_symbols(self, symbols: Symbols) -> None:
         signature = _signature_of(self, self.callee, symbols)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from irtool.dialects.shaped.rules import holding, of_rank, static
 from irtool.ir.attributes import OpaqueAttr
 from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR, exactly
-from irtool.ir.core import Block, Operation, Value
+from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.fields import Bodies, Body, Operand, Operands, OptionalAttr, Result, Results
+from irtool.ir.interfaces import RegionBranch, ReturnLike
 from irtool.ir.kinds import integer
 from irtool.ir.traits import (
     AffineScope,
@@ -27,8 +28,13 @@ L1 = OpaqueAttr("#quidditch_snitch.l1_encoding")
 """The memory space that the cores of a cluster share."""
 
 
-class Microkernel(Operation):
+class Microkernel(RegionBranch):
     """Runs `body` once. What that does is certain to be done only after a fence."""
+
+    runs = "once"
+
+    def entry_operands(self, region: Region) -> Sequence[Value]:
+        return self.operands
 
 
 class TensorMicrokernel(Microkernel, RecursiveEffects, name="quidditch_snitch.tensor.microkernel"):
@@ -51,7 +57,7 @@ class TensorMicrokernel(Microkernel, RecursiveEffects, name="quidditch_snitch.te
         require_types(self, "the values that it yields", yielded, self.result_types)
 
 
-class MicrokernelYield(Terminator, Pure, name="quidditch_snitch.microkernel_yield"):
+class MicrokernelYield(Terminator, ReturnLike, Pure, name="quidditch_snitch.microkernel_yield"):
     """Ends a `tensor.microkernel`, with `values` as its results."""
 
     values = Operands(RANKED_TENSOR)
@@ -124,7 +130,7 @@ class L1MemoryView(Pure, name="quidditch_snitch.l1_memory_view"):
     syntax = "`->` type($result) attr-dict"
 
 
-class Pipeline(RecursiveEffects, name="quidditch_snitch.pipeline"):
+class Pipeline(RegionBranch, RecursiveEffects, name="quidditch_snitch.pipeline"):
     """A loop whose iterations may overlap: each goes through `stages` in order.
 
     A stage takes the counter, and what the stage before it yields. The first takes `inits`, and
@@ -152,6 +158,13 @@ class Pipeline(RecursiveEffects, name="quidditch_snitch.pipeline"):
         """The end of each stage but the last, and the stage that follows."""
         return [(one.entry.terminator, other.entry) for one, other in pairwise(self.stages)]
 
+    def flows(self) -> Iterator[tuple[Value, Value]]:
+        for given in (self.inits, self.stages[-1].entry.terminator.operands):
+            yield from zip(given, self.iter_args, strict=False)
+        for end, stage in self.handovers:
+            yield from zip(end.operands, stage.args[1:], strict=False)
+        yield from zip(self.iter_args, self.results, strict=True)
+
     def verify(self) -> None:
         if not self.stages:
             raise self.error("needs at least one stage")
@@ -163,7 +176,7 @@ class Pipeline(RecursiveEffects, name="quidditch_snitch.pipeline"):
         require_types(self, "the values that its last stage yields", given, self.result_types)
 
 
-class PipelineYield(Terminator, Pure, name="quidditch_snitch.pipeline_yield"):
+class PipelineYield(Terminator, ReturnLike, Pure, name="quidditch_snitch.pipeline_yield"):
     """Ends a stage, and hands `values` to the next."""
 
     values = Operands(ANY_TYPE)

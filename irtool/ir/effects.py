@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from irtool.ir.core import Operation, Value
@@ -79,12 +79,17 @@ def is_opaque(op: Operation) -> bool:
     return isinstance(op, UnknownOp) or (not is_built_in and own_effects(op) is None)
 
 
-def leaves_stack_memory(scope: Operation) -> bool:
-    """Whether the ops in `scope` may allocate stack memory that no scope further in frees."""
+def leaves_stack_memory(
+    scope: Operation, is_suspect: Callable[[Operation], bool] = is_opaque
+) -> bool:
+    """Whether the ops in `scope` may allocate stack memory that no scope further in frees.
+
+    `is_suspect` picks the ops that may do so without declaring it.
+    """
     return any(
-        is_opaque(op)
+        is_suspect(op)
         or any(kind == "allocate stack" for kind, _ in own_effects(op) or ())
-        or (not frees_stack(op) and leaves_stack_memory(op))
+        or (not frees_stack(op) and leaves_stack_memory(op, is_suspect))
         for region in scope.regions
         for block in region.blocks
         for op in block

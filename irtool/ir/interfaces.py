@@ -7,13 +7,38 @@ from typing import ClassVar, Literal, NamedTuple
 
 from irtool.ir.affine import AffineMap
 from irtool.ir.core import Operation, Region, Value
+from irtool.ir.symbols import FunctionLike
 
 
 class CallLike(Operation):
-    """Runs a function."""
+    """Runs a function, and has what that returns as its results."""
+
+    @property
+    def callee_name(self) -> str | None:
+        """The symbol that it calls. With None, the call is neither followed nor inlined."""
+        return None
+
+    @property
+    def call_arguments(self) -> Sequence[Value]:
+        return self.operands
+
+    @property
+    def inlining_obstacle(self) -> str | None:
+        """Why the call must stay, as words that follow "the call"."""
+        return None
+
+
+class InlinableFunction(FunctionLike):
+    """A copy of its body can stand for a call. It ends in `ReturnLike` ops, and may hold `cf`."""
+
+    @property
+    def inlining_obstacle(self) -> str | None:
+        """Why its calls must stay, as words that follow its name."""
+        return None
 
 
 Runs = Literal["once", "one of", "repeatedly", "concurrently"]
+AT_MOST_ONCE = ("once", "one of")
 
 
 class ReturnLike(Operation):
@@ -35,6 +60,11 @@ class RegionBranch(Operation):
     "repeatedly": they run any number of times, and each run ends before the next one starts.
     "concurrently": runs may also overlap, or come in any order. This promises the least.
     """
+
+    @property
+    def is_transparent(self) -> bool:
+        """Whether it runs "once" and means nothing more, so that its blocks may replace it."""
+        return False
 
     def entry_operands(self, region: Region) -> Sequence[Value]:
         """The operands that become the arguments of `region`."""
@@ -65,7 +95,7 @@ def runs_of(op: Operation | None) -> Runs:
 
 def runs_at_most_once(op: Operation | None) -> bool:
     """Whether each run of `op` enters at most one of its regions, once."""
-    return runs_of(op) in ("once", "one of")
+    return runs_of(op) in AT_MOST_ONCE
 
 
 class AffineBound(NamedTuple):

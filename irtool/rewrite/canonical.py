@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from irtool.ir.core import Operation
+from irtool.ir.interfaces import CountingLoop
 from irtool.ir.op_table import OpTable, is_built_in
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.patterns import Op_contra, Outcome, Pattern
@@ -39,6 +40,8 @@ def benefit(amount: int) -> Callable[[Pattern[Op_contra]], Pattern[Op_contra]]:
 
 def canonical_patterns(kind: type[Operation]) -> list[Pattern[Any]]:
     """Those that fit `kind`: the plugins' first, then by benefit, then by name."""
+    if issubclass(kind, CountingLoop):
+        _PATTERNS.load("control_flow")
     return sorted(dict.fromkeys(_PATTERNS.all(kind)), key=_rank)
 
 

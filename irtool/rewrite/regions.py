@@ -53,6 +53,15 @@ def numbering_at_risk(op: Operation, count: int, part: str = "result") -> Declin
     return None
 
 
+def takes_blocks(op: Operation) -> bool:
+    """Whether the region that holds `op` may have several blocks."""
+    parent, region = op.parent_op, op.parent and op.parent.parent
+    if parent is None or isinstance(parent, UnknownOp):
+        return False
+    fields = parent.definition.regions.fields
+    return any(field.blocks == "many" and region in field.regions(parent) for field in fields)
+
+
 def run_in_place(build: Builder, block: Block, args: Sequence[Value] = ()) -> Sequence[Value]:
     """Bring the ops of `block` to the insertion point. Returns what its terminator was given."""
     end = block.terminator

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import ClassVar
 
 from irtool.dialects.scf.yielding import require_arguments, require_yields
 from irtool.ir.attributes import UNIT
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block
 from irtool.ir.fields import Attr, Bodies, Body, Flag, Operand, Results
-from irtool.ir.interfaces import RegionBranch
+from irtool.ir.interfaces import RegionBranch, Runs
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import RecursiveEffects
 from irtool.ir.types import I1, INDEX
@@ -24,7 +25,7 @@ class RunsOneRegion(RegionBranch, RecursiveEffects):
 
     outputs = Results(ANY_TYPE)
 
-    runs = "one of"
+    runs: ClassVar[Runs] = "one of"
 
     def verify(self) -> None:
         for region in self.regions:
@@ -101,6 +102,10 @@ class ExecuteRegion(RunsOneRegion, CustomSyntax, name="scf.execute_region"):
     body = Body()
 
     runs = "once"
+
+    @property
+    def is_transparent(self) -> bool:
+        return not self.no_inline
 
     @property
     def may_not_end(self) -> bool:

@@ -12,7 +12,7 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Bodies, Body, MixedIndices, Operand, Operands, OptionalAttr, Results
-from irtool.ir.interfaces import CounterBounds, LoopLike, ParallelUpdate
+from irtool.ir.interfaces import CounterBounds, LoopLike, ParallelUpdate, RegionBranch
 from irtool.ir.kinds import array_of, attribute_of
 from irtool.ir.traits import (
     AllocationScope,
@@ -221,7 +221,12 @@ class Forall(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="sc
 
 
 class InParallel(
-    Terminator, GraphRegions, NoTerminator, ComputesEffects, name="scf.forall.in_parallel"
+    Terminator,
+    RegionBranch,
+    GraphRegions,
+    NoTerminator,
+    ComputesEffects,
+    name="scf.forall.in_parallel",
 ):
     """Ends a thread, and holds its updates of the shared tensors."""
 
@@ -229,6 +234,7 @@ class InParallel(
 
     syntax = "$body attr-dict"
     parents = ("scf.forall",)
+    runs = "once"
 
     @classmethod
     def build(cls, **fields: Any) -> Self:

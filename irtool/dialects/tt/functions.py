@@ -6,6 +6,7 @@ from irtool.dialects.function_syntax import DICT_ARRAY, Function
 from irtool.dialects.tt.pointers import require_alike
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.fields import Attr, Operands, OptionalAttr, Result, Results
+from irtool.ir.interfaces import CallLike
 from irtool.ir.kinds import SYMBOL_REF, numbered
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import Pure, Terminator
@@ -37,7 +38,7 @@ class Return(Terminator, Pure, name="tt.return"):
             require_alike(self, "its operands", self.operand_types, function.signature.results)
 
 
-class Call(SymbolUser, name="tt.call"):
+class Call(CallLike, SymbolUser, name="tt.call"):
     """Calls the function named `callee`."""
 
     callee = Attr(SYMBOL_REF)

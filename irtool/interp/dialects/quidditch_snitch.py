@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from irtool.analysis.cores import MAX_CORES, Control, core_count
+from irtool.analysis.cores import MAX_CORES, core_count
 from irtool.dialects import quidditch_snitch as snitch
 from irtool.interp.control import counted_range, points
 from irtool.interp.faults import Divergent, Unsupported
@@ -13,6 +13,8 @@ from irtool.interp.registry import SEMANTICS, Run, semantics
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer
 from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import LoopLike, RegionBranch
+from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import I8
 
 
@@ -94,10 +96,17 @@ def _inputs(op: Operation) -> list[Value]:
     return [*op.operands, *(value for region in op.regions for value in region.captures())]
 
 
+def _is_control(op: Operation | None) -> bool:
+    """Whether it hands values through its regions, where a parallel loop would combine them."""
+    if isinstance(op, LoopLike):
+        return op.runs == "repeatedly"
+    return isinstance(op, RegionBranch | FunctionLike) and not op.is_terminator
+
+
 def _deciding_inputs(op: Operation) -> list[Value]:
-    if op.is_terminator and isinstance(op.parent_op, Control) and SEMANTICS.get(op) is None:
+    if op.is_terminator and _is_control(op.parent_op) and SEMANTICS.get(op) is None:
         return []
-    return list(op.operands) if isinstance(op, Control) else _inputs(op)
+    return list(op.operands) if _is_control(op) else _inputs(op)
 
 
 @semantics(snitch.ComputeCoreIndex)

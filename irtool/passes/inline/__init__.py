@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from irtool.analysis.symbol_uses import discardable_symbols, unused_symbols
-from irtool.dialects.func import Func
 from irtool.ir.core import Operation
+from irtool.ir.interfaces import InlinableFunction
 from irtool.ir.source import Source
 from irtool.ir.symbols import SymbolTable
 from irtool.passes.inline.inliner import Inliner
 from irtool.rewrite import Pass, Remarks, option
 from irtool.rewrite.index_widths import run_by_index_width
-from irtool.rewrite.manager import Pipeline
+from irtool.rewrite.manager import ANY_OP, Pipeline
 from irtool.rewrite.pipeline_text import parse_pipeline
 
 # Calls can double the size of a program at each level.
@@ -33,7 +33,7 @@ class Inline(Pass, name="inline"):
     def run(self, root: Operation, remarks: Remarks) -> None:
         if not isinstance(root, SymbolTable):
             raise root.error(f"is not a symbol table, which '{self.name}' needs")
-        pipeline = self._pipeline()
+        pipelines = self._pipelines()
         budget = _GROWTH * len(root.walk()) + _SPARE_OPS
         for iteration in range(max(self.max_iterations, 1)):
             inliner = Inliner(root, remarks, budget, self.inlining_threshold)
@@ -46,17 +46,17 @@ class Inline(Pass, name="inline"):
                 break
             budget = inliner.budget
             for function in filter(_has_body, root.walk()):
-                for step in pipeline.passes():
+                for step in pipelines.get(function.name, pipelines[ANY_OP]).passes():
                     run_by_index_width(step, function, remarks)
         for op in root.walk() if remarks.enabled else ():
             if miss := inliner.misses.get(op):
                 remarks.declined(op, miss)
 
-    def _pipeline(self) -> Pipeline:
-        texts = [f"{Func.name}({self.default_pipeline})", *self.op_pipelines]
+    def _pipelines(self) -> dict[str, Pipeline]:
+        texts = [f"{ANY_OP}({self.default_pipeline})", *self.op_pipelines]
         pipelines = [parse_pipeline(Source(f"<options of {self.name}>", text)) for text in texts]
-        return [pipeline for pipeline in pipelines if pipeline.anchor == Func.name][-1]
+        return {pipeline.anchor: pipeline for pipeline in pipelines}
 
 
 def _has_body(op: Operation) -> bool:
-    return isinstance(op, Func) and bool(op.body.blocks)
+    return isinstance(op, InlinableFunction) and bool(op.body.blocks)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections import defaultdict
 
 from irtool.dialects import cf
-from irtool.dialects.func import Call, Func, Return
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Block, Operation, Region
 from irtool.ir.diagnostics import IRError
 from irtool.ir.effects import frees_stack
-from irtool.ir.symbols import Symbols, SymbolTable
+from irtool.ir.interfaces import CallLike, InlinableFunction, ReturnLike, runs_at_most_once, runs_of
+from irtool.ir.symbols import FunctionLike, Symbols, SymbolTable
 from irtool.ir.traits import AffineScope, GraphRegions
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.inline.callees import Callee
-from irtool.passes.inline.recursion import Recursion
+from irtool.passes.inline.recursion import Recursion, callee_of
 from irtool.rewrite import Builder, Declined, Remarks
+from irtool.rewrite.regions import takes_blocks
 from irtool.syntax.cursor import MAX_NESTING
 from irtool.syntax.data_layout import index_width
 
 # The printed form nests a little deeper than its regions do.
 _MAX_DEPTH = MAX_NESTING - 16
-_CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if")
 
 
 class Inliner:
@@ -45,11 +45,11 @@ class Inliner:
             return
         ops = caller.walk()
         # The last call first: splitting its block then moves only the ops up to the next call.
-        calls = [op for op in ops if isinstance(op, Call)]
+        calls = [op for op in ops if isinstance(op, CallLike)]
         while calls:
             call = calls.pop()
-            function = self._symbols.lookup(call, call.callee)
-            if not isinstance(function, Func):
+            function = callee_of(call, self._symbols)
+            if not isinstance(function, InlinableFunction):
                 continue
             if function not in self._callees:
                 self._callees[function] = Callee(function)
@@ -64,12 +64,12 @@ class Inliner:
         self._place_new_blocks()
         self._callees.pop(caller, None)
 
-    def _obstacle(self, call: Call, callee: Callee, caller_size: int) -> Declined | None:
+    def _obstacle(self, call: CallLike, callee: Callee, caller_size: int) -> Declined | None:
         function, parent = callee.function, call.parent_op
         name = f"@{function.sym_name}"
         assert parent is not None
-        if call.no_inline:
-            return Declined("the call is marked no_inline")
+        if call.inlining_obstacle:
+            return Declined(f"the call {call.inlining_obstacle}")
         if callee.obstacle:
             return callee.obstacle
         if (width := index_width(call)) is None or width != index_width(function):
@@ -85,32 +85,33 @@ class Inliner:
         if isinstance(parent, UnknownOp | GraphRegions) and not callee.is_effect_free:
             return Declined(f"{name} has effects, and '{parent.name}' may not keep their order")
         # A scope is no help here: LLVM may make room for its memory in the caller's frame.
-        if callee.uses_stack and call.enclosing(Func) in self._recursion.possible:
+        if callee.uses_stack and call.enclosing(FunctionLike) in self._recursion.possible:
             return Declined(f"the stack memory of {name} could pile up in a recursion", function)
         if callee.uses_stack and not callee.fits_scope and _may_repeat(call):
             return Declined(f"the stack memory of {name} could pile up in a loop", function)
-        if callee.depth > 1 and parent.name == "memref.alloca_scope":
+        if callee.depth > 1 and frees_stack(parent) and runs_of(parent) == "once":
             return Declined(f"{name} has regions, which MLIR cannot lower in '{parent.name}'")
         if callee.is_straight:
             return None
-        if not _takes_blocks(call):
+        if not takes_blocks(call):
             return Declined(f"{name} branches, and '{parent.name}' may hold only one block")
         if callee.needs_affine_scope and not isinstance(parent, AffineScope):
             return Declined(f"the affine ops of {name} need the top level of a function", function)
         return None
 
-    def _inline(self, call: Call, callee: Callee) -> list[Call] | Declined:
+    def _inline(self, call: CallLike, callee: Callee) -> list[CallLike] | Declined:
         """Returns the calls in the copy."""
         body = Cloner().region(callee.function.body)
-        for arg, value in zip(body.entry.args, call.arguments, strict=True):
+        for arg, value in zip(body.entry.args, call.call_arguments, strict=True):
             arg.replace_uses(value)
         body.entry.args.clear()
         copies = body.walk()
         if not callee.is_straight:
             self._insert_blocks(call, body)
-            return [op for op in copies if isinstance(op, Call)]
+            return [op for op in copies if isinstance(op, CallLike)]
         end = body.entry.terminator
-        results, added = end.operands, list(body.entry)[:-1]
+        assert isinstance(end, ReturnLike)
+        results, added = end.handed_on, list(body.entry)[:-1]
         end.erase()
         if callee.uses_stack and _may_repeat(call):
             from irtool.dialects.memref import AllocaScope, AllocaScopeReturn
@@ -126,17 +127,17 @@ class Inliner:
                 op.erase()
             return Declined("an affine op would lose a valid dimension or symbol", misfit)
         Builder(call).replace(call, results)
-        return [op for op in copies if isinstance(op, Call)]
+        return [op for op in copies if isinstance(op, CallLike)]
 
-    def _insert_blocks(self, call: Call, body: Region) -> None:
+    def _insert_blocks(self, call: CallLike, body: Region) -> None:
         head = call.parent
         assert head is not None
         tail = Block(call.result_types)
         while call.next is not None:
             tail.insert(call.next.detach())
         for block in body.blocks:
-            if isinstance(end := block.last, Return):
-                block.insert(cf.Br(end.operands, successors=[tail]).copy_location(end))
+            if isinstance(end := block.last, ReturnLike):
+                block.insert(cf.Br(end.handed_on, successors=[tail]).copy_location(end))
                 end.erase()
         for op in body.entry:
             head.insert(op.detach())
@@ -153,18 +154,10 @@ class Inliner:
                 pending += self._new_blocks.pop(block, ())
 
 
-def _takes_blocks(call: Call) -> bool:
-    parent, region = call.parent_op, call.parent and call.parent.parent
-    if parent is None or isinstance(parent, UnknownOp):
-        return False
-    fields = parent.definition.regions.fields
-    return any(field.blocks == "many" and region in field.regions(parent) for field in fields)
-
-
-def _runs_once(call: Call) -> bool:
+def _runs_once(call: CallLike) -> bool:
     """Whether each run of the calling function reaches `call` at most once."""
     parent = call.parent_op
-    return isinstance(parent, Func) and call.parent is parent.body.entry
+    return isinstance(parent, FunctionLike) and call.parent is parent.body.entry
 
 
 def _may_repeat(op: Operation) -> bool:
@@ -172,7 +165,7 @@ def _may_repeat(op: Operation) -> bool:
     for parent in op.ancestors():
         if not any(op.parent is region.entry for region in parent.regions if region.blocks):
             return True
-        if parent.name not in _CHOICES:
+        if frees_stack(parent) or not runs_at_most_once(parent):
             return not frees_stack(parent)
         op = parent
     return True

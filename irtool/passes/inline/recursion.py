@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from irtool.dialects.func import Call, Func
 from irtool.ir.core import Operation
-from irtool.ir.effects import may_call
-from irtool.ir.symbols import Symbols
+from irtool.ir.interfaces import CallLike
+from irtool.ir.symbols import FunctionLike, Symbols
+from irtool.passes.inline.opaque import may_reach_memory
+
+
+def callee_of(op: Operation, symbols: Symbols) -> Operation | None:
+    name = op.callee_name if isinstance(op, CallLike) else None
+    return None if name is None else symbols.lookup(op, name)
 
 
 class Recursion:
@@ -15,11 +20,13 @@ class Recursion:
         callees: dict[Operation, list[Operation]] = {}
         callers: dict[Operation, list[Operation]] = {}
         calling_out: list[Operation] = []
-        for call in filter(may_call, root.walk()):
-            if (caller := call.enclosing(Func)) is None:
+        for call in root.walk():
+            if not (isinstance(call, CallLike) or may_reach_memory(call)):
                 continue
-            callee = symbols.lookup(call, call.callee) if isinstance(call, Call) else None
-            if isinstance(callee, Func) and callee.body.blocks:
+            if (caller := call.enclosing(FunctionLike)) is None:
+                continue
+            callee = callee_of(call, symbols)
+            if isinstance(callee, FunctionLike) and callee.body.blocks:
                 callees.setdefault(caller, []).append(callee)
                 callers.setdefault(callee, []).append(caller)
             else:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from irtool.analysis.aliases import uses_through_views
-from irtool.analysis.cores import RunsInTurn, RunsOnce
 from irtool.analysis.search import Search
 from irtool.dialects import bufferization, dma, memref
 from irtool.dialects.quidditch_snitch import Microkernel, MicrokernelFence
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.effects import own_effects
+from irtool.ir.interfaces import runs_at_most_once, runs_of
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import DialectType, OpaqueType, ShapedType
 from irtool.ir.unknown import UNKNOWN_TYPE
@@ -22,7 +22,7 @@ def overlapping_runs(op: Operation) -> Operation | None:
     for outer in op.ancestors():
         if isinstance(outer, FunctionLike):
             break
-        if not isinstance(outer, RunsInTurn):
+        if runs_of(outer) == "concurrently":
             return outer
     return None
 
@@ -67,7 +67,7 @@ def _runs_once(op: Operation) -> bool:
         outer = inner.parent_op
         if outer is None or any(len(region.blocks) > 1 for region in outer.regions):
             return False
-        if not isinstance(outer, RunsOnce):
+        if not runs_at_most_once(outer):
             break
     return isinstance(outer, FunctionLike)
 
@@ -100,7 +100,7 @@ def _escape_through(
             return "a branch hands it on, so it may outlive its iteration"
         if isinstance(owner, FunctionLike):
             return "it outlives the function" if is_heap else None
-        return None if isinstance(owner, RunsOnce) else "it outlives its iteration"
+        return None if runs_at_most_once(owner) else "it outlives its iteration"
     if isinstance(user, memref.Store) and user.operands[0] is value:
         return "it is stored in memory"
     if isinstance(user, Microkernel) and not (_runs_once(op) or _is_fenced(user, around)):
@@ -127,6 +127,6 @@ def _onward(user: Operation, value: Value) -> list[Value]:
     op = user.parent_op if user.is_terminator else user
     if op is None or isinstance(op, FunctionLike):
         return []
-    is_once = user.is_terminator and isinstance(op, RunsOnce)
+    is_once = user.is_terminator and runs_at_most_once(op)
     blocks = [] if is_once else [region.entry for region in op.regions if region.blocks]
     return [*op.results, *(arg for block in blocks for arg in block.args)]

@@ -98,6 +98,12 @@ def test_the_inlined_program_runs_under_llvm(repeat):
         ("func.call @middle() : () -> ()", 1),
         ("llvm.call @outside() : () -> ()", 1),
         ('"my.op"() : () -> ()', 1),
+        ('%t = "my.op"(%x) : (i32) -> tensor<4xf32>', 0),
+        ("%t = my.iota : tensor<4xf32>\n %u = my.add %t, %t : tensor<4xf32>\n", 0),
+        ('%t = "my.op"(%x) : (i32) -> memref<4xf32>', 1),
+        ('%t = "my.op"(%x) {callee = @f} : (i32) -> i32', 1),
+        ("%t = my.call @f(%x) : (i32) -> i32\n", 1),
+        ("%t = my.address %x : !llvm.ptr\n", 1),
     ],
 )
 def test_a_call_that_cannot_be_followed_may_call_back(other, calls):

@@ -16,7 +16,6 @@ from irtool.ir.types import AnyTensor, Type
 from irtool.passes.bufferize.analysis.places import Box
 
 RewriterT = TypeVar("RewriterT")
-Runs = Literal["once", "repeatedly", "concurrently"]
 Space = Attribute | None
 
 
@@ -25,10 +24,11 @@ def is_tensor(value: Value) -> bool:
 
 
 class Bufferizable(Generic[OpT, RewriterT]):
-    """How ops of some class are bufferized. One instance serves them all."""
+    """How ops of some class are bufferized. One instance serves them all.
 
-    runs: Runs = "concurrently"
-    """How the regions run. "once" means that at most one of them runs, at most once."""
+    An op with regions says how they run by being a `RegionBranch`.
+    """
+
     is_always_rewritten = False
     """The op changes even where only the ops inside it have tensors."""
 

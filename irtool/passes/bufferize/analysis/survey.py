@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from irtool.ir.core import Operation, Value
+from irtool.ir.interfaces import runs_of
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import AnyTensor
 from irtool.passes.bufferize.analysis.interface import Bufferizable, Flow, Use, is_tensor
@@ -71,7 +72,7 @@ class Survey:
         elif model and (model.is_always_rewritten or any(map(is_tensor, _entry_arguments(op)))):
             self._describe(op, model, indices, False)
         if has_body:
-            self.timeline.runs[op] = model.runs if model else "concurrently"
+            self.timeline.runs[op] = runs_of(op) if model else "concurrently"
             known = len(self.ops) + len(self.places)
             self._visit_regions(op)
             if len(self.ops) + len(self.places) == known:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import reverse_postorder
+from irtool.ir.interfaces import AT_MOST_ONCE, Runs
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.bufferize.analysis.interface import Runs
 
 Range = tuple[int, int]
 """Both ends are included."""
@@ -65,7 +65,7 @@ class Timeline:
             region = inner.parent.parent if inner.parent else None
             if region is None or region.parent not in self.runs:
                 break
-            if len(region.blocks) > 1 or self.runs[region.parent] != "once":
+            if len(region.blocks) > 1 or self.runs[region.parent] not in AT_MOST_ONCE:
                 return True
         return False
 
@@ -92,7 +92,7 @@ class Timeline:
         while block is not home:
             assert home and block and block.parent and block.parent.parent
             region, owner = block.parent, block.parent.parent
-            if region is not home.parent and self.runs[owner] != "once":
+            if region is not home.parent and self.runs[owner] not in AT_MOST_ONCE:
                 block, last, is_direct = owner.parent, self.end[owner], False
                 continue
             if len(region.blocks) > 1:

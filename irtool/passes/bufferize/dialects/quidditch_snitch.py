@@ -17,7 +17,6 @@ from irtool.passes.bufferize.rewriter import Rewriter
 
 
 class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel]):
-    runs = "once"
     is_always_rewritten = True
 
     def describe(self, op: snitch.TensorMicrokernel, flow: Flow) -> None:
@@ -47,8 +46,6 @@ class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel
 
 
 class IsolatedMicrokernel(Model[snitch.MemRefMicrokernel], ops=[snitch.MemRefMicrokernel]):
-    runs = "once"
-
     def describe(self, op: snitch.MemRefMicrokernel, flow: Flow) -> None:
         for index, arg in enumerate(op.body.entry.args):
             if is_tensor(arg):
@@ -87,8 +84,6 @@ def _is_late(op: snitch.SyncTensor, kernel: snitch.TensorMicrokernel, flow: Flow
 
 class Pipeline(Model[snitch.Pipeline], ops=[snitch.Pipeline]):
     """Iterations overlap, so they write to no outer buffer but those of the inits."""
-
-    runs = "concurrently"
 
     def describe(self, op: snitch.Pipeline, flow: Flow) -> None:
         last = op.stages[-1].entry.terminator

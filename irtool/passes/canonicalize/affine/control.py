@@ -54,10 +54,6 @@ def use_trip_count(op: affine.For, build: Builder) -> Outcome:
     return trips != "unknown" and loops.forward_last_yielded(op, build)
 
 
-canonical(loops.forward_carried, affine.For)
-canonical(loops.drop_unused_carried, affine.For)
-
-
 def _constraints(op: affine.If) -> Applied:
     condition = op.condition
     return Applied(AffineMap(condition.dims, condition.symbols, condition.constraints), op.operands)

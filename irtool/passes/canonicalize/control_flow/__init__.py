@@ -1,1 +1,5 @@
-"""The laws that the loops and conditions of scf and affine share. Each dialect registers them."""
+"""The patterns that loops and conditions share. Those of `CountingLoop` fit every dialect."""
+
+from irtool.passes.canonicalize.control_flow import loops
+
+__all__ = ["loops"]

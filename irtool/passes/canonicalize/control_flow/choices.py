@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irtool.ir.core import Operation, Region, Value
+from irtool.ir.interfaces import RegionBranch, ReturnLike
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.regions import (
@@ -15,8 +16,6 @@ from irtool.rewrite.regions import (
     take_over,
 )
 
-_YIELDS = ("scf.yield", "affine.yield")
-
 
 def take_region(op: Operation, region: Region, build: Builder) -> Outcome:
     """For when `region`, of at most one block, is the one that runs."""
@@ -25,15 +24,13 @@ def take_region(op: Operation, region: Region, build: Builder) -> Outcome:
     return order_at_risk(op, region.entry) or run_in_place(build, region.entry)
 
 
-def _yields(op: Operation) -> list[Operation] | None:
+def _yields(op: RegionBranch) -> list[ReturnLike] | None:
     """None if an unknown terminator may be one."""
     ends = [block.terminator for region in op.regions for block in region.blocks]
-    if any(isinstance(end, UnknownOp) for end in ends):
-        return None
-    return [end for end in ends if end.name in _YIELDS]
+    return None if any(isinstance(end, UnknownOp) for end in ends) else op.exits
 
 
-def forward_yielded(op: Operation, build: Builder) -> Outcome:
+def forward_yielded(op: RegionBranch, build: Builder) -> Outcome:
     """A result is the outer value that each region yields for it, or equals an earlier result."""
     if not op.results or not (ends := _yields(op)):
         return None
@@ -46,7 +43,7 @@ def forward_yielded(op: Operation, build: Builder) -> Outcome:
     return forward(build, pairs)
 
 
-def drop_unused_results(op: Operation, build: Builder) -> Outcome:
+def drop_unused_results(op: RegionBranch, build: Builder) -> Outcome:
     kept = [result.index for result in op.results if result.users]
     if len(kept) == len(op.results) or (ends := _yields(op)) is None:
         return None

@@ -5,16 +5,23 @@ from __future__ import annotations
 from typing import Literal
 
 from irtool.analysis.integers.linear import Interval
+from irtool.dialects import arith
+from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
-from irtool.ir.interfaces import LoopLike
+from irtool.ir.effects import own_effects
+from irtool.ir.interfaces import AffineBound, CounterBounds, CountingLoop, LoopLike
+from irtool.ir.traits import constant_int, constant_of
 from irtool.rewrite import Builder, Outcome
+from irtool.rewrite.canonical import canonical
 from irtool.rewrite.regions import (
     Needs,
     forward,
     is_outer,
     keep_args,
     numbering_at_risk,
+    order_at_risk,
     picked,
+    run_in_place,
     take_over,
 )
 from irtool.transforms.editing import variant
@@ -32,13 +39,61 @@ def trips_over(span: Interval, step: int | None) -> Trips:
     return "one" if span.high <= (step or 1) else "some"
 
 
+def trips_of(bounds: CounterBounds) -> Trips:
+    """The affine dialect's own patterns decide on bounds that are maps."""
+    lower, upper, step, unsigned = bounds
+    if isinstance(lower, AffineBound) or isinstance(upper, AffineBound):
+        return "unknown"
+    for base, start in _offsets(lower, unsigned).items():
+        if (stop := _offsets(upper, unsigned).get(base)) is not None:
+            return trips_over(Interval.around(stop - start), _number(step, unsigned))
+    return "unknown"
+
+
+def _number(entry: int | Value, unsigned: bool) -> int | None:
+    if unsigned and isinstance(entry, Value) and isinstance(c := constant_of(entry), IntegerAttr):
+        return c.unsigned
+    return constant_int(entry)
+
+
+def _offsets(bound: int | Value, unsigned: bool) -> dict[Value | None, int]:
+    """How far `bound` is above each of some values, with None for zero. No sum may wrap."""
+    if isinstance(bound, int):
+        return {None: bound}
+    if (number := _number(bound, unsigned)) is not None:
+        return {None: number}
+    op, flag = bound.producer, "nuw" if unsigned else "nsw"
+    is_exact = isinstance(op, arith.AddI) and flag in op.overflow_flags.cases
+    if op and is_exact and (offset := _number(op.operands[1], unsigned)) is not None:
+        return {bound: 0, op.operands[0]: offset}
+    return {bound: 0}
+
+
+@canonical
+def use_trip_count(op: CountingLoop, build: Builder) -> Outcome:
+    if not op.bounds or (trips := trips_of(op.bounds[0])) == "unknown":
+        return None
+    if trips == "some" or own_effects(op) != ():
+        return trips != "none" and forward_last_yielded(op, build)
+    if trips == "none":
+        return op.initial_values
+    body, start = op.regions[0].entry, op.bounds[0].lower
+    if obstacle := order_at_risk(op, body):
+        return obstacle
+    if isinstance(start, int):
+        start = build.insert(arith.Constant.number(start, body.args[0].type)).result
+    assert isinstance(start, Value)
+    return run_in_place(build, body, [start, *op.initial_values])
+
+
 def forward_last_yielded(op: LoopLike, build: Builder) -> bool:
     """For a loop that is sure to run: where it yields an outer value, that is its result."""
     pairs = zip(op.results, op.yielded_values, strict=True)
     return forward(build, [pair for pair in pairs if is_outer(pair[1], op)])
 
 
-def forward_carried(op: LoopLike, build: Builder) -> Outcome:
+@canonical
+def forward_carried(op: CountingLoop, build: Builder) -> Outcome:
     """A carried value never changes, or starts and goes on as an earlier one does."""
     earliest: dict[tuple[Value, Value], tuple[Value, Value]] = {}
     pairs: list[tuple[Value, Value]] = []
@@ -68,7 +123,8 @@ def _varying(op: LoopLike) -> set[Value]:
     return set(varying)
 
 
-def drop_unused_carried(op: LoopLike, build: Builder) -> Outcome:
+@canonical
+def drop_unused_carried(op: CountingLoop, build: Builder) -> Outcome:
     """Also one that feeds only itself, or others that are unused."""
     if all(result.users for result in op.results):
         return None
@@ -76,11 +132,22 @@ def drop_unused_carried(op: LoopLike, build: Builder) -> Outcome:
     wanted = [args[result.index] for result in op.results if result.users]
     needs = Needs(op, wanted, dict(zip(args, yielded, strict=True)))
     kept = [at for at, arg in enumerate(args) if arg in needs]
-    if len(kept) == len(args):
+    if len(kept) == len(args) or (fields := _carried_fields(op, kept)) is None:
         return None
     if obstacle := numbering_at_risk(op, len(op.results)):
         return obstacle
     build.set_operands(body.terminator, picked(yielded, kept))
     needs.erase_others(build)
     keep_args(body, kept, start=1)
-    return take_over(build, op, variant(op, inits=picked(op.initial_values, kept)), kept)
+    return take_over(build, op, variant(op, **fields), kept)
+
+
+def _carried_fields(op: CountingLoop, kept: list[int]) -> dict[str, object] | None:
+    """What changes if only these values are carried; None unless they have fields of their own."""
+    inits, results = op.definition.operands.fields[-1], op.definition.results.fields[-1]
+    if not (inits.arity == results.arity == "many") or len(results.values(op)) != len(op.results):
+        return None
+    if tuple(inits.values(op)) != tuple(op.initial_values):
+        return None
+    types = {} if results.like else {results.name: picked(op.result_types, kept)}
+    return {inits.name: picked(op.initial_values, kept), **types}

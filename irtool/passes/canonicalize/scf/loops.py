@@ -1,13 +1,10 @@
-"""`scf.for` and `scf.while`."""
+"""`scf.while`."""
 
 from __future__ import annotations
 
-from irtool.analysis.integers.linear import Interval
-from irtool.dialects import arith, scf
-from irtool.ir.attributes import IntegerAttr
+from irtool.dialects import scf
 from irtool.ir.core import Value
-from irtool.ir.traits import constant_int, constant_of
-from irtool.passes.canonicalize.control_flow import loops
+from irtool.ir.traits import constant_int
 from irtool.passes.canonicalize.scf.branching import truth
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -23,48 +20,6 @@ from irtool.rewrite.regions import (
     take_over,
 )
 from irtool.transforms.editing import variant
-
-
-def trips_of(
-    lower: int | Value, upper: int | Value, step: int | Value, *, unsigned: bool = False
-) -> loops.Trips:
-    for base, start in _offsets(lower, unsigned).items():
-        if (stop := _offsets(upper, unsigned).get(base)) is not None:
-            return loops.trips_over(Interval.around(stop - start), _number(step, unsigned))
-    return "unknown"
-
-
-def _number(entry: int | Value, unsigned: bool) -> int | None:
-    if unsigned and isinstance(entry, Value) and isinstance(c := constant_of(entry), IntegerAttr):
-        return c.unsigned
-    return constant_int(entry)
-
-
-def _offsets(bound: int | Value, unsigned: bool) -> dict[Value | None, int]:
-    """How far `bound` is above each of some values, with None for zero. No sum may wrap."""
-    if isinstance(bound, int):
-        return {None: bound}
-    if (number := _number(bound, unsigned)) is not None:
-        return {None: number}
-    op, flag = bound.producer, "nuw" if unsigned else "nsw"
-    is_exact = isinstance(op, arith.AddI) and flag in op.overflow_flags.cases
-    if op and is_exact and (offset := _number(op.operands[1], unsigned)) is not None:
-        return {bound: 0, op.operands[0]: offset}
-    return {bound: 0}
-
-
-@canonical
-def use_trip_count(op: scf.For, build: Builder) -> Outcome:
-    trips, body = trips_of(*op.operands[:3], unsigned=op.unsigned), op.body.entry
-    if trips == "none":
-        return op.inits
-    if trips == "one":
-        return order_at_risk(op, body) or run_in_place(build, body, [op.lower_bound, *op.inits])
-    return trips == "some" and loops.forward_last_yielded(op, build)
-
-
-canonical(loops.forward_carried, scf.For)
-canonical(loops.drop_unused_carried, scf.For)
 
 
 @canonical

@@ -8,7 +8,7 @@ from irtool.dialects import arith, scf, tensor
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Value
 from irtool.ir.interfaces import ParallelUpdate
-from irtool.passes.canonicalize.scf.loops import trips_of
+from irtool.passes.canonicalize.control_flow.loops import trips_of
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 from irtool.rewrite.regions import (
@@ -33,7 +33,7 @@ def _is_known(op: scf.Forall) -> bool:
 @canonical
 def drop_short_dimensions(op: scf.Parallel | scf.Forall, build: Builder) -> Outcome:
     """A dimension has no point, or one. A mapping to a device keeps its dimensions."""
-    trips = list(map(trips_of, op.lower_bounds, op.upper_bounds, op.steps))
+    trips = list(map(trips_of, op.bounds))
     if "none" in trips:
         return op.inits if isinstance(op, scf.Parallel) else op.shared_outs
     fixed = [dim for dim, count in enumerate(trips) if count == "one"]

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 
-from irtool.dialects import arith, scf
+from irtool.dialects import arith
 from irtool.ir.core import Block, Operation, Value
+from irtool.ir.interfaces import RegionBranch, ReturnLike, runs_of
 from irtool.ir.types import AnyMemRef, FloatType, Type, element_of
 from irtool.passes.consumer_release.analysis.ops import (
     Role,
@@ -19,15 +20,14 @@ from irtool.passes.consumer_release.analysis.ops import (
 _MOST_SLOTS = 32
 """A longer first dimension counts the rows of one tile, not slots."""
 
-STRUCTURED = (scf.For, scf.While, scf.If, scf.IndexSwitch, scf.ExecuteRegion)
-_SILENT = (*STRUCTURED, scf.Yield, scf.Condition, arith.Select)
-
 Edge = tuple[Value, Value]
 
 
 def is_opaque(op: Operation) -> bool:
     """Whether nothing is known of what `op` does with a memdesc."""
-    return meaning_of(op) is None and not isinstance(op, _SILENT)
+    if isinstance(op, arith.Select) or meaning_of(op) is not None:
+        return False
+    return runs_of(op.parent_op if isinstance(op, ReturnLike) else op) == "concurrently"
 
 
 def handed_in(op: Operation) -> Sequence[Value]:
@@ -167,18 +167,8 @@ def _is_data(type: Type) -> bool:
 
 def _edges(op: Operation) -> Iterator[Edge]:
     """Pairs of a value and a copy or view of it that `op` makes."""
-    if isinstance(op, scf.For):
-        for given in (op.initial_values, op.yielded_values):
-            yield from zip(given, op.iter_args, strict=True)
-        yield from zip(op.iter_args, op.results, strict=True)
-    elif isinstance(op, scf.While):
-        for given in (op.initial_values, op.yielded_values):
-            yield from zip(given, op.iter_args, strict=True)
-        for taken in (op.results, op.after.entry.args):
-            yield from zip(op.condition_op.values, taken, strict=True)
-    elif isinstance(op, scf.Yield):
-        if isinstance(parent := op.parent_op, scf.If | scf.IndexSwitch | scf.ExecuteRegion):
-            yield from zip(op.operands, parent.results, strict=True)
+    if isinstance(op, RegionBranch):
+        yield from op.flows()
     elif isinstance(op, arith.Select):
         yield from ((choice, op.result) for choice in op.operands[1:])
     elif role_of(op) is Role.TASKS:
