@@ -5,6 +5,8 @@ import sys
 from inspect import cleandoc
 from pathlib import Path
 
+from abilities import ABILITIES
+
 import irtool.dialects
 import irtool.passes  # noqa: F401
 from irtool.cli.help import option_row
@@ -19,6 +21,12 @@ irtool declares the ops below: it verifies them, prints them as `mlir-opt` does,
 work on them. In a *complete* dialect, any other op is an error. In a *partial* one, and in every
 dialect not listed here, any other op is [carried through](reading-mlir.md). A
 [plugin](plugins.md) can declare more.
+
+The table counts the ops of each dialect that irtool can treat in each of these ways, for at least
+some types:"""
+FIELDS = """\
+Functions and most terminators are missing from these counts, because the op around them or the pass
+itself handles them.
 
 An op's fields are its operands, attributes and regions, and after the arrow its results. `?` marks
 an optional one and `...` a list."""
@@ -79,27 +87,40 @@ def signature(op):
     return given + (" → " + ", ".join(map(spelled, results)) if results else "")
 
 
+def abilities_of(op):
+    return ", ".join(can.__name__ for can in ABILITIES if can(op))
+
+
 def dialects_page():
     dialects = {name: registry.ops_of(name) for name in sorted(registry.dialects)}
     yield "# Dialects"
     yield NOTICE
     yield DIALECTS
+    yield "\n".join(f"- It *{can.__name__}* if {can.__doc__}." for can in ABILITIES)
+    # One dialect's module may add entries for another's ops, so all load before any is counted.
+    for op in registry.loaded_ops():
+        abilities_of(op)
     yield table(
-        ["Dialect", "Extent", "Ops"],
+        ["Dialect", "Extent", "Ops", *(can.__name__.title() for can in ABILITIES)],
         [
             (
                 f"[`{name}`](#{name})" if ops else f"`{name}`",
                 "complete" if registry.dialects[name].complete else "partial",
                 str(len(ops) or "only attributes"),
+                *(str(sum(map(can, ops.values())) or "") for can in ABILITIES),
             )
             for name, ops in dialects.items()
         ],
     )
+    yield FIELDS
     for dialect, ops in dialects.items():
         if ops:
             yield f"## `{dialect}`"
-            rows = [(f"`{name}`", signature(ops[name]), summary(ops[name])) for name in sorted(ops)]
-            yield table(["Op", "Fields", "Note"], rows)
+            rows = [
+                (f"`{name}`", signature(op), summary(op), abilities_of(op))
+                for name, op in sorted(ops.items())
+            ]
+            yield table(["Op", "Fields", "Note", "Support"], rows)
 
 
 def main(folder):

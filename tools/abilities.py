@@ -1,0 +1,50 @@
+"""What irtool can do with each declared op, as its op tables say."""
+
+from typing import get_args
+
+import irtool.analysis.constants.evaluation
+import irtool.passes.triton_to_llvm  # noqa: F401
+from irtool.analysis.constants.table import SCALAR_RULES
+from irtool.dialects.scalar_bodies import HasScalarBody
+from irtool.interp.registry import SEMANTICS
+from irtool.ir.types import F32, I1, I32, INDEX, TensorType
+from irtool.passes.bufferize.elementwise import AnyElementwise
+from irtool.passes.bufferize.registry import MODELS
+from irtool.passes.triton_to_llvm.lowering import RULES
+from irtool.rewrite.canonical import canonical_patterns
+from irtool.rewrite.decomposition import Decomposable
+
+TENSORS = [TensorType([2], element) for element in (F32, I1, I32, INDEX)]
+
+
+def folds(op):
+    """`--canonicalize` computes it on constant elements"""
+    return SCALAR_RULES.get(op) is not None or issubclass(op, HasScalarBody)
+
+
+def simplifies(op):
+    """`--canonicalize` has other patterns for it, beyond those that follow from its traits"""
+    kinds = [kind for rule in canonical_patterns(op) for kind in get_args(rule.kind) or [rule.kind]]
+    return any(issubclass(op, kind) and ".dialects." in kind.__module__ for kind in kinds)
+
+
+def runs(op):
+    """the [interpreter](running.md) has a meaning for it"""
+    return SEMANTICS.get(op) is not None
+
+
+def bufferizes(op):
+    """`--one-shot-bufferize` has a form on buffers for it"""
+    model = MODELS.get(op)
+    if isinstance(model, AnyElementwise):  # It is offered every elementwise op, and takes these.
+        fields = op.definition.results.fields
+        return folds(op) and any(field.accepts(each) for field in fields for each in TENSORS)
+    return model is not None or issubclass(op, Decomposable)
+
+
+def lowers(op):
+    """`--convert-triton-to-llvm` converts it inside a kernel"""
+    return RULES.get(op) is not None
+
+
+ABILITIES = [folds, simplifies, runs, bufferizes, lowers]
