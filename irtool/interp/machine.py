@@ -81,7 +81,7 @@ class Program:
             seen.update(used)
             # A tensor's memory goes with its last use.
             last_uses = [v for v in dict.fromkeys(used) if op.next and _stays_in(v, block)]
-            ends = op.is_terminator
+            ends = op.is_terminator and not op.successors
             found = SEMANTICS.get(op) or (_yield if ends else _unknown, ends)
             if _highest_rank(op) > MAX_RANK:
                 found = _refuse_rank, False

@@ -78,3 +78,19 @@ def test_a_constant_has_the_type_of_its_result():
     irtool.run_passes(module, "canonicalize")
     assert "llvm.mlir.constant(200 : i64) : i64" in irtool.to_text(module)
     assert irtool.evaluate(module) == [200, 1.0]
+
+
+def test_a_branch_is_not_taken_for_a_return():
+    text = """llvm.func @f(%x: i32, %is_reached: i1) -> i32 {
+      llvm.cond_br %is_reached, ^double(%x : i32), ^never
+    ^double(%y: i32):
+      %z = llvm.add %y, %y : i32
+      llvm.br ^end(%z : i32)
+    ^end(%r: i32):
+      llvm.return %r : i32
+    ^never:
+      llvm.unreachable
+    }"""
+    assert irtool.evaluate(text, np.int32(4), True) == [8]
+    with pytest.raises(irtool.IRError, match="was reached"):
+        irtool.evaluate(text, np.int32(4), False)
