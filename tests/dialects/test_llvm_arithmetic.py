@@ -81,13 +81,13 @@ def test_a_constant_has_the_type_of_its_result():
 
 
 def test_a_branch_is_not_taken_for_a_return():
-    text = """llvm.func @f(%x: i32, %is_reached: i1) -> i32 {
+    text = """func.func @f(%x: i32, %is_reached: i1) -> i32 {
       llvm.cond_br %is_reached, ^double(%x : i32), ^never
     ^double(%y: i32):
       %z = llvm.add %y, %y : i32
       llvm.br ^end(%z : i32)
     ^end(%r: i32):
-      llvm.return %r : i32
+      return %r : i32
     ^never:
       llvm.unreachable
     }"""
