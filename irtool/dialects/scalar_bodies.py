@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from irtool.dialects.builtin import UnrealizedConversionCast
 from irtool.dialects.scalar_ops import Unsupported, complex_op, signless
 from irtool.dialects.scalars import Scalars
+from irtool.ir.algebra import Algebraic
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import INDEX, ComplexType, FloatType, IntegerType, Type, bit_width, element_of
@@ -107,6 +108,17 @@ class ScalarBody(NamedTuple):
 
 def scalar_body(op: Operation) -> ScalarBody | None:
     return op.scalar_body if isinstance(op, HasScalarBody) else None
+
+
+def laws_of(op: Operation) -> Algebraic | None:
+    """The op that states the laws of `op`: itself, or the one op that its scalar body is."""
+    if isinstance(op, Algebraic):
+        return op
+    body = scalar_body(op) if len(op.operands) == 2 else None
+    match body and body.ops:
+        case [Algebraic() as only] if body and only.operands == tuple(body.args):
+            return only if tuple(only.results) == tuple(body.results) else None
+    return None
 
 
 def on_elements(

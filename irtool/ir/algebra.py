@@ -61,7 +61,8 @@ class Algebraic(Elementwise):
     """Has two operands and one result of one element type, no effect, and the laws it states.
 
     `class Max(Associative, Commutative)` with `identity = (Element(signed_min),)` is all that
-    `--canonicalize` needs to drop a maximum with the least integer.
+    `--canonicalize` needs to drop a maximum with the least integer. An op whose scalar body is
+    one such op has its laws without stating them; `laws_of` finds them for both kinds.
     """
 
     identity: ClassVar[Sequence[Element]] = ()

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from irtool.dialects import arith
-from irtool.ir.algebra import Algebraic, is_nan
+from irtool.dialects.scalar_bodies import laws_of
+from irtool.ir.algebra import is_nan
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import ConstantLike, NoEffect
+from irtool.ir.types import element_of
 from irtool.passes.pads.fills import Fill
 from irtool.rewrite import Declined
 from irtool.transforms.analyses import Analyses
@@ -79,11 +81,8 @@ def _apply(
         return [first if first and second and first.same_bits(second) else None]
     flags = arith.fastmath_flags(op)
     known = [constant for constant in constants if constant is not None]
-    if len(known) == len(operands):
-        results = _evaluate(op, known)
-    else:
-        # Under a flag, the operand that is not known could make the result poison.
-        results = None if is_strict and flags else _absorbed(op, constants)
+    is_known = len(known) == len(operands)
+    results = _evaluate(op, known) if is_known else _absorbed(op, constants, is_strict)
     if results is None:
         return None
     if is_strict and (
@@ -103,13 +102,24 @@ def _evaluate(op: Operation, scalars: Sequence[Attribute]) -> Sequence[Attribute
     return evaluate_scalars(op, scalars)
 
 
-def _absorbed(op: Operation, constants: Sequence[Attribute | None]) -> Sequence[Attribute] | None:
+def _absorbed(
+    op: Operation, constants: Sequence[Attribute | None], is_strict: bool
+) -> Sequence[Attribute] | None:
     """The operand that is the result bit for bit, whatever the other one is."""
+    laws = laws_of(op)
+    # Under a flag, the operand that is not known could make the result poison.
+    if laws is None or (is_strict and laws.fastmath_flags):
+        return None
     for at, constant in enumerate(constants):
-        if isinstance(op, Algebraic) and constant is not None and not is_nan(constant):
-            element = op.find(op.absorbing, at, constant)
-            if element and not element.is_partial and not op.missing_flags(element):
-                return [constant]
+        if (
+            constant is None
+            or is_nan(constant)
+            or constant.type is not element_of(op.result_types[0])
+        ):
+            continue
+        element = laws.find(laws.absorbing, at, constant)
+        if element and not element.is_partial and not laws.missing_flags(element):
+            return [constant]
     return None
 
 
