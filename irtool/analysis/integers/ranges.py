@@ -13,11 +13,12 @@ from irtool.analysis.integers.arithmetic import (
     size_range,
     somewhere_in,
 )
-from irtool.dialects import tensor
+from irtool.analysis.sizes import size_of
 from irtool.dialects.shaped.access import DimQuery
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import LoopLike
 from irtool.ir.op_table import OpTable
+from irtool.ir.sizes import Extent, Size
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, IntegerType, RankedType, Type
 from irtool.rewrite.analyses import Analysis
@@ -67,7 +68,7 @@ class Ranges(Analysis):
         self.lengths: set[Value] = set()
         """The indices that the pass has made, and vouches are never negative."""
         self._known: dict[Value, Known] = {}
-        self._sizes: dict[tuple[Value, int], Known] = {}
+        self._sizes: dict[Size, Known] = {}
         self._defined_by: dict[Operation | None, list[Value]] = {}
         self._readers: dict[Value, list[Value]] = {}
         self._open: dict[Value, None] = {}
@@ -104,27 +105,14 @@ class Ranges(Analysis):
 
     def size(self, shaped: Value, dim: int) -> Known:
         """The size of one dimension of a ranked tensor or memref."""
-        seen: set[Value] = set()
-        while isinstance(shaped.type, RankedType) and dim < shaped.type.rank:
-            if (size := shaped.type.shape[dim]) is not None:
-                return exactly(size)
-            op = shaped.producer
-            if isinstance(op, tensor.ExtractSlice) and (size := self._cut_to(op, dim)) is not None:
-                return exactly(size)
-            if not isinstance(op, tensor.Cast) or shaped in seen:
-                break
-            seen.add(shaped)
-            shaped = op.source
-        if (shaped, dim) not in self._sizes:
-            self._sizes[shaped, dim] = somewhere_in(size_range())
-        return self._sizes[shaped, dim]
-
-    def _cut_to(self, op: tensor.ExtractSlice, dim: int) -> int | None:
-        """A size that is a constant, although the slice's type does not show it."""
-        dropped = op.dropped_dims
-        size = [each for at, each in enumerate(op.sizes) if at not in dropped][dim]
-        number = constant_int(size)
-        return number if number is not None and number >= 0 else None
+        has_dim = isinstance(shaped.type, RankedType) and dim < shaped.type.rank
+        size = size_of(shaped, dim) if has_dim else Extent(shaped, dim)
+        number = None if isinstance(size, Extent) else constant_int(size)
+        if number is not None and number >= 0:
+            return exactly(number)
+        if size not in self._sizes:
+            self._sizes[size] = somewhere_in(size_range())
+        return self._sizes[size]
 
     def _solve(self, value: Value) -> Known:
         self._open = {value: None}
