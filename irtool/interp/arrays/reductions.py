@@ -60,7 +60,8 @@ class Reduction:
 
     @classmethod
     def find(cls, op: Structured, axes: list[int]) -> Reduction | None:
-        block, steps = op.body.entry, []
+        block = op.body.entry
+        steps: list[tuple[Operation, Value]] = []
         for total, new in zip(block.args[len(op.inputs) :], block.terminator.operands, strict=True):
             combiner = new.producer
             if not (isinstance(combiner, Associative) and isinstance(combiner, Commutative)):

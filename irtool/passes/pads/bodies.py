@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import product
 
+from irtool.analysis.constants.scalars import Scalar
 from irtool.dialects import arith
 from irtool.dialects.scalar_bodies import laws_of
 from irtool.ir.algebra import is_nan
@@ -110,12 +111,9 @@ def _absorbed(
     # Under a flag, the operand that is not known could make the result poison.
     if laws is None or (is_strict and laws.fastmath_flags):
         return None
+    type = element_of(op.results[0].type)
     for at, constant in enumerate(constants):
-        if (
-            constant is None
-            or is_nan(constant)
-            or constant.type is not element_of(op.result_types[0])
-        ):
+        if not isinstance(constant, Scalar) or constant.type is not type or is_nan(constant):
             continue
         element = laws.find(laws.absorbing, at, constant)
         if element and not element.is_partial and not laws.missing_flags(element):

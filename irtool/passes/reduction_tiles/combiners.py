@@ -6,12 +6,12 @@ from irtool.analysis.constants.evaluation import evaluate
 from irtool.dialects import arith
 from irtool.ir.algebra import Algebraic, Associative, Idempotent
 from irtool.ir.attributes import Attribute, FloatAttr
-from irtool.ir.core import Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.traits import Commutative, constant_of
 from irtool.ir.types import FloatType, element_of
 from irtool.rewrite import Builder
 
-Combiner = type[Algebraic]
+Combiner = type[Operation]
 
 
 def term_of(total: Value, new_total: Value) -> Value | None:
@@ -29,7 +29,7 @@ def term_of(total: Value, new_total: Value) -> Value | None:
 
 def combiner_of(new_total: Value) -> Combiner:
     """Of a step that has a `term_of`."""
-    assert isinstance(new_total.producer, Algebraic)
+    assert new_total.producer is not None
     return type(new_total.producer)
 
 
@@ -37,6 +37,7 @@ def adds_nothing(combiner: Combiner, term: object, count: int) -> bool:
     """Whether folding `term` in `count` times leaves any total as it is."""
     if combiner is arith.XOrI and count % 2 == 0:
         return True
+    assert issubclass(combiner, Algebraic)
     exact = [element for element in combiner.identity if not element.needs]
     return isinstance(term, Attribute) and any(element.matches(term) for element in exact)
 
