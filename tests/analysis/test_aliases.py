@@ -2,7 +2,8 @@
 
 import itertools
 
-from irtool.analysis.aliases import Aliases, uses_through_views
+from irtool.analysis.aliases import Aliases
+from irtool.analysis.views import uses_through_views
 from irtool.ir.source import Source
 from irtool.rewrite.isolation import isolated
 from irtool.syntax import parse

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from irtool.analysis.aliases import uses_through_views
 from irtool.analysis.search import Search
+from irtool.analysis.views import uses_through_views
 from irtool.dialects import bufferization, dma, memref
 from irtool.dialects.quidditch_snitch import Microkernel, MicrokernelFence
 from irtool.ir.core import Block, Operation, Value

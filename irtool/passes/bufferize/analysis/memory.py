@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from irtool.analysis.aliases import Aliases, origin, uses_through_views, viewed
+from irtool.analysis.aliases import Aliases, origin
+from irtool.analysis.views import uses_through_views, viewed
 from irtool.dialects import bufferization, memref
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import CHANGES, own_effects

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 
+from irtool.analysis.views import viewed
 from irtool.dialects import arith
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.interfaces import RegionBranch, ReturnLike, runs_of
@@ -182,3 +183,5 @@ def _edges(op: Operation) -> Iterator[Edge]:
             yield from ((source, result) for source in op.operands[:1] for result in op.results)
         elif meaning.role is Role.AREF_BUFFER:
             yield from ((token, result) for token in op.operands[-1:] for result in op.results)
+    else:
+        yield from ((source, result) for result in op.results if (source := viewed(result)))
