@@ -39,7 +39,7 @@ def test_laws_of_arithmetic(style):
 )
 def test_programs_with_control_flow(passes):
     check = partial(same_results, passes=passes, trials=4)
-    check_programs(Program, check, count=8, changed=0.85, checked=0.7 if "inline" in passes else 1)
+    check_programs(Program, check, count=8, changed=0.85, checked=0.85)
 
 
 class WithDeadCaller(Program):

@@ -40,4 +40,4 @@ def test_results_are_kept(name):
         # Bufferization changes every program, so only the mark of the pass under test counts.
         return outcome._replace(is_changed=mark in text)
 
-    check_programs(generator, check, count=8, changed=0.7, checked=1)
+    check_programs(generator, check, count=8, changed=0.75, checked=1)

@@ -276,6 +276,8 @@ class Program(Expressions):
             fuel = self.op("memref.alloca() : memref<i8>")
             self.line(f"memref.store {self.literal('i8', 7)}, {fuel}[] : memref<i8>")
         self.some_ops(self.random.randint(2, 8), 2)
+        if name == "@main":
+            self.any_call()
         entry = list(self.scope)
         for block in range(1, blocks):
             self.line(self.terminator(block - 1, blocks, fuel))

@@ -23,7 +23,9 @@ class PromotableProgram(TensorProgram):
         self.emit(after, f"tensor.pad {source} low[0] high[{high}] {body} : {types}")
 
     def checksum(self):
-        """Each function reads what some pads added."""
+        """Each function reads a new allocation, and what some pads added."""
+        self.fill(4, self.op(f"bufferization.alloc_tensor() : {tensor(4)}"))
+        self.read_latest()
         for _ in range(2):
             self.high_pad()
             self.read_latest()
