@@ -6,18 +6,15 @@ is verified, and a rewrite that would give an invalid one does not happen.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from irtool.dialects import memref, tensor
 from irtool.ir.core import Operation, OpT, Region, Value
 from irtool.ir.diagnostics import IRError
-from irtool.ir.fields import DYNAMIC
-from irtool.ir.traits import constant_int
 from irtool.ir.types import AnyTensor, RankedType, Shape, TensorType, Type
 from irtool.rewrite import Builder
 
-Entries = Sequence[int | Value]
 AnyCast = tensor.Cast | memref.Cast
 
 
@@ -103,14 +100,6 @@ def strip_cast(value: Value[Any]) -> Value[Any]:
     """`value`, without a cast that only hides what is known of it."""
     cast = value.producer
     return before_cast(value) if isinstance(cast, AnyCast) and cast.is_speculatable else value
-
-
-def with_constants(entries: Iterable[int | Value], least: int = DYNAMIC + 1) -> Entries:
-    """An index list, with a number for each constant that is at least `least`."""
-    return tuple(
-        entry if (number := constant_int(entry)) is None or number < least else number
-        for entry in entries
-    )
 
 
 def meet(shape: Shape, other: Shape) -> Shape:

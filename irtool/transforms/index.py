@@ -1,54 +1,119 @@
-"""Sizes and amounts as symbols: they are compared by proof, and become ops only when needed.
+"""Index arithmetic, on the entries of index lists: numbers, or values of type `index`.
 
-Sums are exact here, which is right because amounts are kept near the sizes of tensors in memory.
+`compute` and `apply` insert one op at once, unless they can fold it. An `IndexBuilder` keeps sizes
+as symbols, which are compared by proof and become ops only when they are needed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from irtool.analysis.integers.arithmetic import Known, index_range, size_range
+from irtool.analysis.integers.arithmetic import Known, size_range
 from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
 from irtool.analysis.sizes import size_of
 from irtool.dialects import arith, tensor
+from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
+from irtool.ir.fields import DYNAMIC
 from irtool.ir.sizes import Extent
+from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, TensorType
 from irtool.rewrite import Builder
 from irtool.transforms.analyses import Analyses
+from irtool.transforms.bounds import Facts, Recipe, Term, bounds, never_negative, terms_of
 
-Facts = Sequence[Form]
-"""Sizes that no defined program lets be negative."""
+Entry = int | Value
+Entries = Sequence[Entry]
 
 _MAX_TERMS = 6
-_MAX_CASE_SPLITS = 3
+_FOLDS: dict[type[Operation], Callable[[int, int], int]] = {
+    arith.AddI: operator.add,
+    arith.SubI: operator.sub,
+    arith.MulI: operator.mul,
+    arith.MaxSI: max,
+    arith.MinSI: min,
+}
 
 
-class _Recipe(NamedTuple):
-    """How to compute a term: `op` of its `parts` (without one, its only part), before `anchor`."""
+def with_constants(entries: Iterable[Entry], least: int = DYNAMIC + 1) -> Entries:
+    """An index list, with a number for each constant that is at least `least`."""
+    return tuple(
+        entry if (number := constant_int(entry)) is None or number < least else number
+        for entry in entries
+    )
 
-    op: type[Operation] | None
-    parts: tuple[Form, ...]
-    anchor: Operation
+
+def fold(kind: type[Operation], a: Entry, b: Entry) -> Entry | None:
+    """The `arith` op `kind` of both, if that is one of them or a number that a list can hold."""
+    if isinstance(a, int) and isinstance(b, int) and kind in _FOLDS:
+        return number if abs(number := _FOLDS[kind](a, b)) < -DYNAMIC else None
+    if kind is arith.MulI:
+        return 0 if 0 in (a, b) else b if a == 1 else a if b == 1 else None
+    if kind is arith.AddI and a == 0:
+        return b
+    return a if b == 0 and kind in (arith.AddI, arith.SubI) else None
 
 
-class _Term(Atom):
-    """A run-time number. `twin` is what the range analysis knows it as."""
+def compute(build: Builder, kind: type[Operation], a: Entry, b: Entry) -> Entry:
+    """The binary `arith` op `kind` of both, inserted unless it folds. It wraps as that op does."""
+    folded = fold(kind, a, b)
+    return _binary(build, kind, a, b) if folded is None else folded
 
-    __slots__ = ("age", "recipe", "twin", "value")
 
-    def __init__(self, interval: Interval, age: int) -> None:
-        super().__init__(interval)
-        self.age = age
-        self.twin: Form | None = None
-        self.value: Value | None = None
-        self.recipe: _Recipe | None = None
+def compare(build: Builder, predicate: str, a: Entry, b: Entry) -> Value:
+    """Insert an `arith.cmpi`."""
+    return _binary(build, arith.CmpI, a, b, predicate=predicate)
+
+
+def _binary(build: Builder, kind: type[Operation], a: Entry, b: Entry, **fields: str) -> Value:
+    lhs, rhs = arith.index_value(build, a), arith.index_value(build, b)
+    return build.insert(kind.build(lhs=lhs, rhs=rhs, **fields)).results[0]
+
+
+def apply(build: Builder, expr: AffineExpr, inputs: Entries, *, as_symbols: bool = False) -> Entry:
+    """`expr`, where dimension n is `inputs[n]`: a number, an input, or a new `affine.apply`.
+
+    The values become dimensions of its map, or with `as_symbols`, symbols.
+    """
+    values: list[Value] = []
+    leaves: list[AffineExpr] = []
+    used = set(expr.walk())
+    for position, entry in enumerate(inputs):
+        if isinstance(entry, Value) and Dim(position) in used:
+            leaves.append((Symbol if as_symbols else Dim)(len(values)))
+            values.append(entry)
+        else:
+            leaves.append(Constant(entry if isinstance(entry, int) else 0))
+    expr = expr.substitute(leaves)
+    if isinstance(expr, Constant):
+        return expr.value
+    if isinstance(expr, Dim):
+        return values[expr.position]
+    from irtool.dialects import affine  # Most users of this module never need the dialect.
+
+    map = AffineMap(0, len(values), [expr]) if as_symbols else AffineMap(len(values), 0, [expr])
+    return build.insert(affine.Apply.build(map=map, inputs=values)).result
+
+
+def sizes_of(build: Builder, value: Value[Any]) -> list[Entry]:
+    """The sizes of a ranked tensor, with a new `tensor.dim` for each that its type leaves open."""
+
+    def ask(dim: int) -> Value:
+        index = arith.index_value(build, dim)
+        return build.insert(tensor.Dim.build(source=value, index=index)).result
+
+    return [ask(dim) if size is None else size for dim, size in enumerate(value.type.shape)]
 
 
 class IndexBuilder:
-    """The symbols of one rewrite. `first` dominates all ops that are asked about."""
+    """The symbols of one rewrite. `first` dominates all ops that are asked about.
+
+    `of` and `shape` give forms, which take `+`, `-` and `*` by a number; `entry` and `value` turn
+    one into ops. Sums are exact, so they must stay near the sizes of tensors in memory.
+    """
 
     def __init__(self, known: Analyses, first: Operation, build: Builder) -> None:
         self.known = known
@@ -71,6 +136,9 @@ class IndexBuilder:
             known = self.known.ranges.of(entry)
             self._given[entry] = self._term(known.interval, known, entry) if size is None else size
         return self._given[entry]
+
+    def never_negative(self, entry: Entry) -> bool:
+        return never_negative(self.of(entry))
 
     def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> list[list[Form]]:
         return [
@@ -106,7 +174,7 @@ class IndexBuilder:
             return known.form
         if (stated := self._stated_size(value, dim)) is not None:
             return stated
-        recipe = _Recipe(tensor.Dim, (self._term(size_range(), None, value), dim), user)
+        recipe = Recipe(tensor.Dim, (self._term(size_range(), None, value), dim), user)
         return self._term(known.interval, known, recipe)
 
     def _stated_size(self, value: Value, dim: int) -> Form | None:
@@ -119,9 +187,9 @@ class IndexBuilder:
         known = self.known.ranges.of(size)
         return self._term(size_range().meet(known.interval), known, size)
 
-    def _term(self, interval: Interval, known: Known | None, origin: Value | _Recipe) -> Linear:
+    def _term(self, interval: Interval, known: Known | None, origin: Value | Recipe) -> Linear:
         self._count += 1
-        term = _Term(interval, self._count)
+        term = Term(interval, self._count)
         term.twin = known and known.form
         if isinstance(origin, Value):
             term.value = origin
@@ -133,7 +201,7 @@ class IndexBuilder:
         """`form`, as one term if it has many, so that a long run takes linear time."""
         if isinstance(form, int) or len(form.terms) <= _MAX_TERMS:
             return form
-        return self._term(bounds(form), None, _Recipe(None, (form,), at))
+        return self._term(bounds(form), None, Recipe(None, (form,), at))
 
     def maximum(self, a: Form, b: Form, at: Operation, facts: Facts = ()) -> Form:
         if isinstance(a, int) and isinstance(b, int):
@@ -154,7 +222,7 @@ class IndexBuilder:
         if never_negative(a - b, facts):
             return a if is_max else b
         interval = Interval(*map(max if is_max else min, bounds(a), bounds(b)))
-        return self._term(interval, None, _Recipe(op, (a, b), at))
+        return self._term(interval, None, Recipe(op, (a, b), at))
 
     def entry(self, form: Form, at: Operation) -> int | Value:
         """`form` for an index list of an op that goes before `at`."""
@@ -208,49 +276,10 @@ class IndexBuilder:
         return self._computed[key]
 
 
-def _terms(form: Form) -> list[_Term]:
-    return [] if isinstance(form, int) else [t for t in form.terms if isinstance(t, _Term)]
-
-
-def _unmade(forms: Sequence[Form]) -> list[_Term]:
-    return [term for form in forms for term in _terms(form) if term.value is None][::-1]
+def _unmade(forms: Sequence[Form]) -> list[Term]:
+    return [term for form in forms for term in terms_of(form) if term.value is None][::-1]
 
 
 def _made(term: Atom) -> Value:
-    assert isinstance(term, _Term) and term.value is not None
+    assert isinstance(term, Term) and term.value is not None
     return term.value
-
-
-def bounds(form: Form) -> Interval:
-    interval = interval_of(form)
-    if isinstance(form, int) or len(form.terms) == 1:
-        return interval
-    # Amounts may be related in ways that only the range analysis sees, as in `n + (4 - n)`.
-    related = interval_of(form.substitute(_twin))
-    return interval.meet(related) if related.within(index_range()) else interval
-
-
-def _twin(term: Atom, factor: int) -> Form | None:
-    return term.twin * factor if isinstance(term, _Term) and term.twin is not None else None
-
-
-def never_negative(form: Form, facts: Facts = (), splits: int = _MAX_CASE_SPLITS) -> bool:
-    if isinstance(form, int):
-        return form >= 0
-    low, high = bounds(form)
-    if low >= 0 or high < 0:
-        return low >= 0
-    for fact in facts:
-        is_related = isinstance(fact, Linear) and not form.terms.keys().isdisjoint(fact.terms)
-        if is_related and bounds(form - fact).low >= 0:
-            return True
-    clamps = [t for t in _terms(form) if t.recipe and t.recipe.op in (arith.MaxSI, arith.MinSI)]
-    if not splits or not clamps:
-        return False
-    clamp = max(clamps, key=lambda term: term.age)
-    assert clamp.recipe is not None
-    factor = form.terms[clamp]
-    rest = form - Linear({clamp: factor})
-    # rest + max(a, b) is at least each of its cases; rest - max(a, b) is one of them.
-    enough = any if (factor > 0) == (clamp.recipe.op is arith.MaxSI) else all
-    return enough(never_negative(rest + p * factor, facts, splits - 1) for p in clamp.recipe.parts)

@@ -6,26 +6,23 @@ a `tensor.insert_slice` for each operand, which bufferization finds to have noth
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from irtool.dialects import arith, linalg, tensor
+from irtool.dialects import linalg, tensor
 from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import constant_int
-from irtool.ir.types import Shape, TensorType
+from irtool.ir.types import TensorType
 from irtool.passes.bufferize.dialects.linalg import overwrites
 from irtool.rewrite import Builder, Declined, Pass, Remarks
+from irtool.transforms.index import Entries, sizes_of
+from irtool.transforms.slices import Box
 
 Whole = tensor.Pad | tensor.Concat
-
-
-class Part(NamedTuple):
-    offsets: Sequence[int]
-    shape: Shape
 
 
 class Head(NamedTuple):
@@ -38,10 +35,10 @@ class Head(NamedTuple):
 
 
 class Assembly(NamedTuple):
-    """A pad or concat, and for each operand what is to write into its part."""
+    """A pad or concat, and for each operand where it starts and what is to write there."""
 
     op: Whole
-    parts: Sequence[Part]
+    offsets: Sequence[Entries]
     writers: dict[int, Head | Assembly]
 
 
@@ -65,12 +62,12 @@ class _Planner:
         """`op` and the pads and concats to be built inside it, outer ones first."""
         if op in self._claimed or not self._order.holds_at(op):
             return None
-        if isinstance(parts := _parts_of(op), Declined):
-            self._remarks.declined(op, parts)
+        if isinstance(offsets := _offsets_in(op), Declined):
+            self._remarks.declined(op, offsets)
             return None
-        tree = [Assembly(op, parts, {})]
+        tree = [Assembly(op, offsets, {})]
         for assembly in tree:
-            for index in range(len(assembly.parts)):
+            for index in range(len(assembly.offsets)):
                 writer = self._writer(assembly.op, assembly.op.operands[index])
                 if isinstance(writer, Declined):
                     reason = f"operand #{index} is still copied: {writer.reason}"
@@ -88,11 +85,11 @@ class _Planner:
         if op in self._claimed:
             return Declined("it is built in another place already", value)
         if isinstance(op, Whole):
-            parts = _parts_of(op)
-            if isinstance(parts, Declined):
-                return Declined(parts.reason, op)
+            offsets = _offsets_in(op)
+            if isinstance(offsets, Declined):
+                return Declined(offsets.reason, op)
             self._claimed.add(op)
-            return Assembly(op, parts, {})
+            return Assembly(op, offsets, {})
         head = self._head(value)
         if isinstance(head, Head):
             self._claimed.add(op)
@@ -119,14 +116,13 @@ def _is_cheap_start(op: Operation | None) -> bool:
     return isinstance(op, linalg.Fill | linalg.Broadcast) and overwrites(op, 1)
 
 
-def _parts_of(op: Whole) -> list[Part] | Declined:
+def _offsets_in(op: Whole) -> Sequence[Entries] | Declined:
     """Where each operand lies in the result. Only dimensions that stay whole may be dynamic."""
     whole = op.result.type
     if isinstance(op, tensor.Concat):
-        parts, start = [], 0
+        offsets, start = [], 0
         for value in op.inputs:
-            offsets = [start if dim == op.dim else 0 for dim in range(whole.rank)]
-            parts.append(Part(offsets, value.type.shape))
+            offsets.append([start if dim == op.dim else 0 for dim in range(whole.rank)])
             start += value.type.shape[op.dim] or 0
         changed = {op.dim}
     else:
@@ -137,17 +133,21 @@ def _parts_of(op: Whole) -> list[Part] | Declined:
         low, high = ([constant_int(entry) for entry in side] for side in (op.low, op.high))
         if any(amount is None or amount < 0 for amount in (*low, *high)):
             return Declined("a pad amount is negative, or not a constant")
-        parts = [Part([amount or 0 for amount in low], op.source.type.shape)]
+        offsets = [[amount or 0 for amount in low]]
         changed = {dim for dim in range(whole.rank) if low[dim] or high[dim]}
-    for part, operand in zip(parts, op.operands, strict=False):
-        if operand.type is not whole.with_shape(part.shape):
+    for part in _part_types(op):
+        if part is not whole.with_shape(part.shape):
             return Declined("an operand has another encoding than the result")
         if 0 in part.shape:
             return Declined("an operand has no elements")
         for dim, sizes in enumerate(zip(part.shape, whole.shape, strict=True)):
             if None in sizes and (dim in changed or any(sizes)):
                 return Declined(f"the size of dimension {dim} is not a constant")
-    return parts
+    return offsets
+
+
+def _part_types(op: Whole) -> list[TensorType]:
+    return [value.type for value in (op.inputs if isinstance(op, tensor.Concat) else [op.source])]
 
 
 def _heads(tree: Sequence[Assembly]) -> Iterator[Head]:
@@ -164,20 +164,28 @@ def _build(tree: Sequence[Assembly], remarks: Remarks) -> None:
     early = Builder(root, remarks).before(first)
     dynamic = _dynamic_sizes(tree, first, early)
     empty = early.insert(tensor.Empty.build(dynamic_sizes=dynamic, result=root.result.type))
-    destinations: dict[Operation, Value] = {root: empty.results[0]}
-    for op, parts, writers in tree:
+    destinations: dict[Operation, Value[Any]] = {root: empty.results[0]}
+    boxes = {
+        op: [
+            Box.at(start, mixed_shape(type, dynamic))
+            for start, type in zip(offsets, _part_types(op), strict=True)
+        ]
+        for op, offsets, _ in tree
+    }
+    for op, _, writers in tree:
         for index, writer in writers.items():
-            slice = _extract(destinations[op], parts[index], dynamic, early)
+            slice = boxes[op][index].extract(destinations[op], early).result
             if isinstance(writer, Assembly):
                 destinations[writer.op] = slice
             else:
                 _redirect(writer, slice, early)
-    for op, parts, writers in tree:
+    for op, _, writers in tree:
         build, value = early.on_behalf_of(op), destinations[op]
-        for part, operand in zip(parts, op.operands, strict=False):
-            value = _insert(operand, value, part, dynamic, build)
+        for box, operand in zip(boxes[op], op.operands, strict=False):
+            value = box.insert(operand, value, build).results[0]
         if isinstance(op, tensor.Pad):
-            value = _fill_borders(op, value, parts[0], dynamic, build)
+            borders = _borders(mixed_shape(op.result.type, dynamic), boxes[op][0])
+            value = _fill_borders(op, value, borders, build)
         for index in writers:
             build.remark(f"operand #{index} is built in place")
         remarks.count("operands built in place", len(writers))
@@ -187,13 +195,7 @@ def _build(tree: Sequence[Assembly], remarks: Remarks) -> None:
 def _dynamic_sizes(tree: Sequence[Assembly], first: Operation, build: Builder) -> list[Value]:
     """All tensors of a tree have the same ones, and `first` has one of them as an operand."""
     known = next((head.init for head in _heads(tree) if head.op is first), 0)
-    sizes: list[Value] = []
-    for dim, size in enumerate(tree[0].op.result.type.shape):
-        if size is None:
-            index = arith.index_value(build, dim)
-            query = tensor.Dim.build(source=first.operands[known], index=index)
-            sizes += build.insert(query).results
-    return sizes
+    return [size for size in sizes_of(build, first.operands[known]) if isinstance(size, Value)]
 
 
 def _redirect(head: Head, destination: Value, build: Builder) -> None:
@@ -208,46 +210,26 @@ def _redirect(head: Head, destination: Value, build: Builder) -> None:
         build.erase(old.producer)
 
 
-def _slice_fields(whole: Value, part: Part, dynamic: Sequence[Value]) -> dict[str, object]:
-    assert isinstance(whole.type, TensorType)
-    sizes = mixed_shape(whole.type.with_shape(part.shape), dynamic)
-    return {"offsets": part.offsets, "sizes": sizes, "strides": [1] * len(sizes)}
-
-
-def _extract(whole: Value, part: Part, dynamic: Sequence[Value], build: Builder) -> Value:
-    assert isinstance(whole.type, TensorType)
-    fields = _slice_fields(whole, part, dynamic)
-    op = tensor.ExtractSlice.build(source=whole, result=whole.type.with_shape(part.shape), **fields)
-    return build.insert(op).results[0]
-
-
-def _insert(
-    value: Value, whole: Value, part: Part, dynamic: Sequence[Value], build: Builder
-) -> Value:
-    op = tensor.InsertSlice.build(source=value, dest=whole, **_slice_fields(whole, part, dynamic))
-    return build.insert(op).results[0]
-
-
 def _fill_borders(
-    op: tensor.Pad, whole: Value, inside: Part, dynamic: Sequence[Value], build: Builder
+    op: tensor.Pad, whole: Value[Any], borders: Iterable[Box], build: Builder
 ) -> Value:
     fill = op.fill
     assert fill is not None
     if fill.producer is not None and op.body.defines(fill):
         (fill,) = build.insert(clone(fill.producer)).results
-    for border in _borders(op.result.type.shape, inside):
-        slice = _extract(whole, border, dynamic, build)
+    for border in borders:
+        slice = border.extract(whole, build).result
         (filled,) = build.insert(linalg.Fill.build(inputs=[fill], inits=[slice])).results
-        whole = _insert(filled, whole, border, dynamic, build)
+        whole = border.insert(filled, whole, build).results[0]
     return whole
 
 
-def _borders(shape: Shape, inside: Part) -> Iterator[Part]:
+def _borders(sizes: Entries, inside: Box) -> Iterator[Box]:
     """Boxes that cover all around `inside`, once. Each spans the dimensions after its own."""
-    for dim, (size, low, kept) in enumerate(zip(shape, inside.offsets, inside.shape, strict=True)):
-        if size is None or kept is None:
+    for dim, (size, low, kept) in enumerate(zip(sizes, inside.offsets, inside.sizes, strict=True)):
+        if not (isinstance(size, int) and isinstance(low, int) and isinstance(kept, int)):
             continue
         for start, stop in ((0, low), (low + kept, size)):
             if start < stop:
-                offsets = [*inside.offsets[:dim], start, *[0] * (len(shape) - dim - 1)]
-                yield Part(offsets, (*inside.shape[:dim], stop - start, *shape[dim + 1 :]))
+                offsets = [*inside.offsets[:dim], start, *[0] * (len(sizes) - dim - 1)]
+                yield Box.at(offsets, [*inside.sizes[:dim], stop - start, *sizes[dim + 1 :]])

@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from irtool.analysis.sizes import stated_size
-from irtool.dialects import arith, linalg, memref, scf
+from irtool.dialects import arith, linalg, memref
 from irtool.dialects.memref import layouts
 from irtool.ir.attributes import Attribute
-from irtool.ir.core import Block, Operation, OpT, Region, Value
+from irtool.ir.core import Operation, OpT, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import INDEX, AnyMemRef, MemRefType, RankedType, Type
 from irtool.passes.bufferize.analysis.interface import Space
 from irtool.passes.bufferize.buffer_types import always_casts, general_type, ranked_type_of, type_of
-from irtool.rewrite import Builder, Remarks
+from irtool.rewrite import Builder, Listener, Remarks
+from irtool.transforms.index import Entry, compute
+from irtool.transforms.loops import Range, Values, for_nest
+from irtool.transforms.slices import Box
 
-Index = int | Value
+
+class _Spares(Listener):
+    def __init__(self, ops: dict[Operation, None]) -> None:
+        self._ops = ops
+
+    def inserted(self, op: Operation) -> None:
+        self._ops[op] = None
 
 
 class Emitter:
@@ -38,6 +47,10 @@ class Emitter:
         """Insert an op that is worth keeping only for its one result."""
         self._spare[self.build.insert(op)] = None
         return op.results[0]
+
+    def maker(self) -> Builder:
+        """A builder for the place before the op in hand, that inserts as `make` does."""
+        return Builder(self.build.op, self.remarks, _Spares(self._spare))
 
     def _make_alike(
         self,
@@ -66,28 +79,28 @@ class Emitter:
             if inner in self._spare and not inner.is_used:
                 inner.erase()
 
-    def index(self, entry: Index) -> Value:
+    def index(self, entry: Entry) -> Value:
         return self.make(arith.Constant.number(entry, INDEX)) if isinstance(entry, int) else entry
 
-    def size(self, buffer: Value, dim: int) -> Index:
+    def size(self, buffer: Value, dim: int) -> Entry:
         if (static := ranked_type_of(buffer).shape[dim]) is not None:
             return static
         if isinstance(size := stated_size(buffer, dim), int | Value):
             return size
         return self.make(memref.Dim.build(source=buffer, index=self.index(dim)))
 
-    def sizes(self, buffer: Value) -> list[Index]:
+    def sizes(self, buffer: Value) -> list[Entry]:
         if not isinstance(buffer.type, MemRefType):
             raise self.refusal("it needs a new buffer for a tensor of unknown rank")
         return [self.size(buffer, dim) for dim in range(buffer.type.rank)]
 
-    def allocate(self, like: Type, sizes: Sequence[Index], space: Space) -> Value:
+    def allocate(self, like: Type, sizes: Sequence[Entry], space: Space) -> Value:
         """A new buffer with the shape and the elements of `like`. `sizes` has all dimensions."""
         if not isinstance(like, RankedType):
             raise self.refusal("it needs a new buffer for a tensor of unknown rank")
         return self._allocate(MemRefType(like.shape, like.element, None, space), sizes)
 
-    def _allocate(self, type: MemRefType, sizes: Sequence[Index]) -> Value:
+    def _allocate(self, type: MemRefType, sizes: Sequence[Entry]) -> Value:
         pairs = zip(type.shape, sizes, strict=True)
         dynamic = [self.index(size) for static, size in pairs if static is None]
 
@@ -106,16 +119,14 @@ class Emitter:
         type, zero, one = type_of(like), self.index(0), self.index(1)
         rank = self.make(memref.Rank.build(source=like))
         sizes = self._allocate(MemRefType([None], INDEX), [rank])
-        body = Block([INDEX, INDEX])
-        dim, before = body.args
-        (size,) = body.insert(memref.Dim.build(source=like, index=dim)).results
-        body.insert(memref.Store.build(value=size, memref=sizes, indices=[dim]))
-        product = body.insert(arith.MulI.build(lhs=before, rhs=size))
-        body.insert(scf.Yield.build(values=product.results))
-        loop = self.insert(scf.For([zero, rank, one, one], [INDEX], regions=[Region([body])]))
-        flat = self._allocate(
-            MemRefType([None], type.element, None, type.memory_space), loop.results
-        )
+
+        def note_size(inside: Builder, dims: Values, product: Values) -> Values:
+            (size,) = inside.insert(memref.Dim.build(source=like, index=dims[0])).results
+            inside.insert(memref.Store.build(value=size, memref=sizes, indices=dims))
+            return [arith.index_value(inside, compute(inside, arith.MulI, product[0], size))]
+
+        count = for_nest(self.build, [Range(zero, rank, one)], note_size, [one])
+        flat = self._allocate(MemRefType([None], type.element, None, type.memory_space), count)
         return self.make(memref.Reshape.build(source=flat, shape=sizes, result=type))
 
     def copy(self, source: Value, target: Value) -> None:
@@ -166,26 +177,14 @@ class Emitter:
         self.copy(buffer, new)
         return self.cast(new, type)
 
-    def subview(
-        self,
-        buffer: Value,
-        offsets: Sequence[Index],
-        sizes: Sequence[Index],
-        strides: Sequence[Index] | None = None,
-        dropped_dims: Collection[int] = (),
-    ) -> Value:
-        steps = [1] * len(sizes) if strides is None else strides
-
+    def subview(self, buffer: Value, box: Box) -> Value:
         def build() -> Operation:
             whole = ranked_type_of(buffer)
-            type = layouts.subview_type(whole, offsets, sizes, steps, dropped_dims)
-            if type is None:
+            if (type := layouts.subview_type(whole, *box)) is None:
                 raise self.refusal(f"{whole} has no strides, so a part of it has no type")
-            return memref.Subview.build(
-                source=buffer, offsets=offsets, sizes=sizes, strides=steps, result=type
-            )
+            return memref.Subview.build(source=buffer, result=type, **box.fields)
 
-        entries = (*offsets, *sizes, *steps)
+        entries = (*box.offsets, *box.sizes, *box.strides)
         dynamic = [entry for entry in entries if isinstance(entry, Value)]
-        key = buffer.type, entries, tuple(dropped_dims)
+        key = buffer.type, entries, tuple(box.dropped_dims)
         return self._make_alike(memref.Subview, [buffer, *dynamic], key, build)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import memref, scf, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
@@ -16,6 +15,7 @@ from irtool.passes.bufferize.buffer_types import general_type, plain_type
 from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.registry import Model, model_of
 from irtool.rewrite import Remarks
+from irtool.transforms.analyses import Analyses
 
 
 class Program:
@@ -31,8 +31,8 @@ class Program:
         self._name_counts: dict[str, int] = {}
 
     @cached_property
-    def ranges(self) -> Ranges:
-        return Ranges()
+    def known(self) -> Analyses:
+        return Analyses()
 
     def is_excluded(self, op: Operation) -> bool:
         """Whether the options keep this op on tensors."""

@@ -14,9 +14,10 @@ from irtool.passes.bufferize.analysis.interface import Carried, Use, is_tensor
 from irtool.passes.bufferize.analysis.plan import Plan
 from irtool.passes.bufferize.analysis.timeline import blocks_in_order
 from irtool.passes.bufferize.buffer_types import common_type, general_type, type_of
-from irtool.passes.bufferize.emitter import Emitter, Index
+from irtool.passes.bufferize.emitter import Emitter
 from irtool.passes.bufferize.explanations import explain
 from irtool.rewrite import Builder
+from irtool.transforms.index import Entry
 
 if TYPE_CHECKING:
     from irtool.passes.bufferize.program import Program
@@ -47,7 +48,7 @@ class Rewriter(Emitter):
             for value in each.init.aliases
         }
 
-    def allocate_for(self, result: Value, sizes: Sequence[Index]) -> Value:
+    def allocate_for(self, result: Value, sizes: Sequence[Entry]) -> Value:
         """A new buffer for a tensor, in the memory space that `describe` gave it."""
         return self.allocate(result.type, sizes, self._flow.space(result))
 

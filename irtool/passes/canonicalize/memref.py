@@ -14,12 +14,8 @@ from irtool.passes.canonicalize import shaped  # noqa: F401 (registers patterns)
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
-from irtool.transforms.editing import (
-    cast_to,
-    revised,
-    strip_cast,
-    with_constants,
-)
+from irtool.transforms.editing import cast_to, revised, strip_cast
+from irtool.transforms.index import with_constants
 
 
 @canonical

@@ -18,7 +18,9 @@ from irtool.passes.pads.steps import discardable
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import Analyses
-from irtool.transforms.index import IndexBuilder, never_negative
+from irtool.transforms.bounds import never_negative
+from irtool.transforms.index import IndexBuilder
+from irtool.transforms.slices import Box
 
 Tensor = Value[TensorType]
 
@@ -246,8 +248,7 @@ class Concats:
         if not dropped and {*offsets, *rests} == {0} and {*strides} == {1}:
             return source
         starts, lengths = ([sizes.entry(n, op) for n in side] for side in (offsets, counts))
-        present = [each for each in range(len(starts)) if each not in dropped]
-        return emission.slice_of(source, starts, lengths, strides, present, build).result
+        return Box(starts, lengths, strides, dropped).extract(source, build).result
 
 
 def is_plain(known: Analyses, op: tensor.Concat) -> bool:

@@ -1,4 +1,4 @@
-"""Ops that compute each element by itself, and how to run one over a box of another size."""
+"""Ops that compute each element by itself, as a pad that crosses one sees them."""
 
 from __future__ import annotations
 
@@ -16,12 +16,13 @@ from irtool.ir.traits import Elementwise
 from irtool.ir.types import ShapedType, TensorType
 from irtool.passes.pads import emission
 from irtool.passes.pads.bodies import Body
-from irtool.passes.pads.emission import Entries
 from irtool.passes.pads.fills import Fill, uniform
 from irtool.passes.pads.margins import NO_EDGE, Edge
 from irtool.rewrite import Builder, Declined
+from irtool.transforms import tiling
 from irtool.transforms.analyses import Analyses
-from irtool.transforms.index import IndexBuilder
+from irtool.transforms.index import Entries, IndexBuilder
+from irtool.transforms.slices import Box
 
 T = TypeVar("T")
 MaybeElementwise = LoopNest | Elementwise
@@ -47,9 +48,7 @@ class Input(NamedTuple):
 
     def part(self, offsets: Entries, counts: Entries, build: Builder) -> Value[TensorType]:
         """Its elements for a box of the result."""
-        rank, starts = len(self.axes), self.pick(offsets, 0)
-        lengths = self.pick(counts, 1)
-        return emission.slice_of(self.value, starts, lengths, [1] * rank, range(rank), build).result
+        return Box.at(self.pick(offsets, 0), self.pick(counts, 1)).extract(self.value, build).result
 
     def spread(self, edges: Sequence[Edge], rank: int) -> tuple[Edge, ...] | None:
         """Its own edges, as those of the result."""
@@ -105,9 +104,7 @@ class ElementwiseView(NamedTuple):
                 type = old.with_shape([n if axis is None else static[axis] for axis, n in own])
                 new = made[key] = emission.cast(new, type, build)
             operands.append(new)
-        regions = [region.take_blocks() for region in self.op.regions]
-        op = build.insert(self.op.remake(operands, [self.type.with_shape(static)], regions))
-        return op.results[0]
+        return tiling.resize(self.op, operands, build, take_body=True).results[0]
 
     def _resized_input(
         self,

@@ -3,56 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from irtool.analysis.integers.linear import Form
-from irtool.dialects import arith, tensor
+from irtool.dialects import tensor
+from irtool.dialects.shaped.rules import static_shape
 from irtool.ir.core import Block, Operation, Region, Value
-from irtool.ir.definition import Definition
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import INDEX, Shape, TensorType, Type
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
+from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
 from irtool.rewrite import Builder
-from irtool.transforms.index import IndexBuilder, bounds, never_negative
-
-Entries = Sequence[int | Value]
-_ANY = Value(INDEX)
-
-
-class Span(NamedTuple):
-    """An axis with its margins apart: `kept` elements from `offset` on exist in the source."""
-
-    offset: Form
-    kept: Form
-    low: Form
-    high: Form
+from irtool.transforms.bounds import bounds
+from irtool.transforms.index import Entries, IndexBuilder
+from irtool.transforms.padding import Span
+from irtool.transforms.slices import Box, spell_lists
 
 
 def spans_of(window: Window, sizes: IndexBuilder, at: Operation) -> list[Span]:
     pairs = zip(window.axes, window.extents, strict=True)
-    return [_span(axis, extent, sizes, at) for axis, extent in pairs]
-
-
-def _span(axis: Axis, extent: Form, sizes: IndexBuilder, at: Operation) -> Span:
-    if not axis.is_cut:
-        return Span(0, extent, axis.low, axis.high)
-    size, offset, low, high = axis[:4]
-    is_past_end = isinstance(offset, int) and isinstance(extent, int) and offset >= extent
-    if is_past_end or never_negative(-axis.kept):
-        return Span(0, 0, size, 0)
-    if not axis.may_overlap:
-        return Span(offset, axis.kept, low, high)
-    facts = [size]
-    low = sizes.minimum(low, size, at, facts)
-    return Span(
-        sizes.minimum(offset, extent, at, facts),
-        sizes.maximum(axis.kept, 0, at, facts),
-        low,
-        sizes.minimum(high, size - low, at, facts),
-    )
+    return [axis.span(extent, sizes, at) for axis, extent in pairs]
 
 
 def emit(window: Window, sizes: IndexBuilder, at: Operation, build: Builder) -> Value[TensorType]:
@@ -99,45 +69,11 @@ def cut(
         return source
     offsets = [sizes.entry(span.offset, at) for span in spans]
     counts = [sizes.entry(span.kept if d in present else 1, at) for d, span in enumerate(spans)]
-    op = slice_of(source, offsets, counts, [1] * len(spans), present, build)
+    dropped = [dim for dim in range(len(spans)) if dim not in present]
+    op = Box.at(offsets, counts, dropped).extract(source, build)
     if window.slice_attrs:
         op.attrs = {**op.attrs, **window.slice_attrs}
     return op.result
-
-
-def slice_of(
-    source: Value[TensorType],
-    offsets: Entries,
-    counts: Entries,
-    strides: Entries,
-    present: Sequence[int],
-    build: Builder,
-) -> tensor.ExtractSlice:
-    offsets = list(offsets)
-    for dim, extent in enumerate(source.type.shape):
-        # As a constant, even the offset of an empty slice must lie inside the source.
-        if extent is not None and isinstance(offset := offsets[dim], int) and offset >= extent:
-            offsets[dim] = build.insert(arith.Constant.number(offset, INDEX)).result
-    type = source.type.with_shape([_static(counts[dim]) for dim in present])
-    operands, attrs = _arranged(tensor.ExtractSlice, offsets, counts, strides)
-    return build.insert(tensor.ExtractSlice((source, *operands), (type,), attrs))
-
-
-def _arranged(kind: type[Operation], *lists: Entries) -> tuple[list[Value], Attrs]:
-    """The operands and attributes that spell the index lists of a pad or a slice."""
-    values = [entry for entries in lists for entry in entries if not isinstance(entry, int)]
-    if values:
-        lists = tuple([_ANY if entry in values else entry for entry in each] for each in lists)
-    return values, _spelled(kind.definition, *map(tuple, lists))
-
-
-@lru_cache(maxsize=4096)
-def _spelled(kind: Definition, *lists: Entries) -> Attrs:
-    # `build` would take a fifth of the pass's time, and a model has few distinct lists.
-    names = [field.name for field in kind.operands.fields]
-    given = dict(zip(names, (_ANY, *lists), strict=True))
-    bodies = {field.name: Region() for field in kind.regions.fields}
-    return kind.arrange({**given, **bodies, "result": _ANY.type})[2]
 
 
 def pad(
@@ -154,20 +90,20 @@ def pad(
         for extent, a, b, size in zip(source.type.shape, low, high, shape, strict=True)
     ]
     type = source.type.with_shape(implied)
-    operands, own = _arranged(tensor.Pad, low, high)
+    operands, own = spell_lists(tensor.Pad, low, high)
     return tensor.Pad((source, *operands), (type,), {**own, **attrs} if attrs else own, (body,))
 
 
 def splat(fill: Fill, shape: Entries, like: TensorType, build: Builder) -> Value[TensorType]:
     dynamic = [size for size in shape if isinstance(size, Value)]
-    type = like.with_shape(map(_static, shape))
+    type = like.with_shape(static_shape(shape))
     op = tensor.Splat.build(input=fill.value(build), dynamic_sizes=dynamic, result=type)
     return build.insert(op).result
 
 
 def empty(shape: Entries, like: TensorType, build: Builder) -> Value[TensorType]:
     dynamic = [size for size in shape if isinstance(size, Value)]
-    op = tensor.Empty.build(dynamic_sizes=dynamic, result=like.with_shape(map(_static, shape)))
+    op = tensor.Empty.build(dynamic_sizes=dynamic, result=like.with_shape(static_shape(shape)))
     return build.insert(op).result
 
 
@@ -203,7 +139,3 @@ def cast(value: Value, type: Type, build: Builder) -> Value[Any]:
         assert isinstance(type, TensorType)
         value = cast(value, type.with_shape([None] * type.rank), build)
     return build.insert(tensor.Cast((value,), (type,))).results[0]
-
-
-def _static(entry: int | Value) -> int | None:
-    return entry if isinstance(entry, int) else None

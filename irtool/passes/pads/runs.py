@@ -14,7 +14,8 @@ from irtool.passes.pads.users import Retirement, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import UNORDERED, Analyses, keeps_encoding
-from irtool.transforms.index import IndexBuilder, bounds
+from irtool.transforms.bounds import bounds
+from irtool.transforms.index import IndexBuilder
 
 
 class _Stage(NamedTuple):

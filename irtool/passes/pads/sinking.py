@@ -16,10 +16,11 @@ from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.margins import APART, Margins, margins_of, retire_pad
 from irtool.passes.pads.steps import PadOrSlice, discardable, step
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers
-from irtool.passes.pads.window import Axis, Window
+from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import Analyses
 from irtool.transforms.index import IndexBuilder
+from irtool.transforms.padding import Axis
 
 _UNLIKE = Declined("the operands are not padded alike")
 

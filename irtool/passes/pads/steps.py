@@ -7,10 +7,12 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.window import NO_ATTRS, Attrs, Axis, Window
+from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
 from irtool.rewrite import Declined
 from irtool.transforms.analyses import Analyses, keeps_encoding
-from irtool.transforms.index import IndexBuilder, bounds, never_negative
+from irtool.transforms.bounds import never_negative
+from irtool.transforms.index import IndexBuilder
+from irtool.transforms.padding import Axis
 
 PadOrSlice = tensor.Pad | tensor.ExtractSlice
 
@@ -49,7 +51,7 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: IndexBuilder) -> Wind
             return Declined(window.fill.difference(fill), op)
         fill = window.fill
     axes = [
-        before.axes[dim].padded(*_tamed(before.axes[dim], low, high, sizes, op), sizes, op)
+        _padded(before.axes[dim], low, high, sizes, op)
         for dim, low, high in zip(window.shown, lows, highs, strict=True)
     ]
     after = before.with_axes(axes, fill)
@@ -58,23 +60,11 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: IndexBuilder) -> Wind
     return _checked(after, op)
 
 
-def _tamed(
-    axis: Axis, low: Form, high: Form, sizes: IndexBuilder, op: PadOrSlice
-) -> tuple[Form, Form]:
-    """Amounts with the same effect whose sums cannot overflow.
-
-    Only amounts that cancel can be far larger than the tensors. They shift the source out of
-    sight, and so does any shift that is as large as the tensors.
-    """
-    if isinstance(low, int) or isinstance(high, int):
-        return low, high
-    left, right = bounds(low), bounds(high)
-    harmless = 1 << bit_width(INDEX) * 3 // 8
-    if max(min(left.high, -right.low), min(right.high, -left.low)) <= harmless:
-        return low, high
-    facts = (axis.size, size := axis.size + low + high)
-    tamed = sizes.minimum(sizes.maximum(low, -axis.size, op, facts), size, op, facts)
-    return tamed, low + high - tamed
+def _padded(axis: Axis, low: Form, high: Form, sizes: IndexBuilder, op: tensor.Pad) -> Axis:
+    # A constant that is large enough to need taming is declined later.
+    if not isinstance(low, int) and not isinstance(high, int):
+        low, high = axis.tamed(low, high, sizes, op)
+    return axis.padded(low, high, sizes, op)
 
 
 def _slice(window: Window, op: tensor.ExtractSlice, sizes: IndexBuilder) -> Window | Declined:

@@ -8,18 +8,17 @@ from math import prod
 from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_target
 from irtool.analysis.integers.arithmetic import index_range
 from irtool.analysis.integers.ranges import Ranges
-from irtool.dialects import affine, arith, cf, scf
+from irtool.dialects import arith, cf, scf
 from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
-from irtool.ir.affine import AffineExpr, AffineMap, Dim
-from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.affine import AffineExpr, Dim
+from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, bit_width
 from irtool.passes.quidditch.microkernels import is_inside_compute
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
-
-Axis = tuple[int | Value, int | Value, int | Value]
-"""A lower bound, an upper bound and a step."""
+from irtool.transforms.index import Entry, apply, compare, compute, with_constants
+from irtool.transforms.loops import Range, Values, for_nest
 
 _SHORT = 1 << 24
 """From a lower bound and with a step below this, no loop that ends gets near 2^63."""
@@ -100,39 +99,35 @@ def _may_overflow(op: scf.Forall, ranges: Ranges) -> bool:
     return max(lower, step) >= _SHORT or bit_width(INDEX) < 64
 
 
-def _assert_no_overflow(axis: Axis, count: int, build: Builder) -> None:
+def _assert_no_overflow(axis: Range, count: int, build: Builder) -> None:
     """A core's counter goes up to `count` steps past a bound, where the loop's own went one."""
-
-    def make(kind: type[Operation], lhs: Value, rhs: Value, **rest: str) -> Value:
-        return build.insert(kind.build(lhs=lhs, rhs=rhs, **rest)).results[0]
-
     lower, upper, step, cores = (arith.index_value(build, entry) for entry in (*axis, count))
-    top, jump = make(arith.MaxSI, lower, upper), make(arith.MulI, step, cores)
-    fits = make(arith.CmpI, make(arith.AddI, top, jump), top, predicate="sge")
+    top, jump = compute(build, arith.MaxSI, lower, upper), compute(build, arith.MulI, step, cores)
+    fits: Entry = compare(build, "sge", compute(build, arith.AddI, top, jump), top)
     if constant_int(step) is None:
-        is_exact = make(arith.CmpI, make(arith.DivSI, jump, cores), step, predicate="eq")
-        fits = make(arith.AndI, fits, is_exact)
+        is_exact = compare(build, "eq", compute(build, arith.DivSI, jump, cores), step)
+        fits = compute(build, arith.AndI, fits, is_exact)
     build.insert(cf.Assert.build(condition=fits, message="a core's loop counter would overflow"))
 
 
-def _axes(op: scf.Forall) -> list[Axis]:
-    return list(zip(op.lower_bounds, op.upper_bounds, op.steps, strict=True))
+def _axes(op: scf.Forall) -> list[Range]:
+    return list(map(Range, op.lower_bounds, op.upper_bounds, op.steps))
 
 
 def _lower(op: scf.Forall, core: Value, count: int, build: Builder) -> None:
     """Core c takes the iterations c, c + count, and so on."""
-    axes, ranges = _axes(op), _constant_ranges(op)
-    if len(axes) != 1 and ranges is not None:
-        number, inside = _dealt_loop((0, prod(map(len, ranges)), 1), core, count, build)
-        counters = [_apply(expr, [number], inside) for expr in _coordinates(ranges)]
-    else:
-        first, inside = _dealt_loop(axes[0], core, count, build)
-        counters = [first]
-        for axis in axes[1:]:
-            counter, inside = _loop([arith.index_value(inside, entry) for entry in axis], inside)
-            counters.append(counter)
-    op.in_parallel.erase()
-    inside.inline(op.body.entry, counters)
+    axes, point = _axes(op), None
+    if len(axes) != 1 and (ranges := _constant_ranges(op)) is not None:
+        axes, point = [Range(0, prod(map(len, ranges)))], _coordinates(ranges)
+
+    def body(inside: Builder, counters: Values, _: Values) -> Values:
+        if point is not None:
+            counters = [arith.index_value(inside, apply(inside, expr, counters)) for expr in point]
+        op.in_parallel.erase()
+        inside.inline(op.body.entry, counters)
+        return ()
+
+    for_nest(build, [_dealt(axes[0], core, count, build), *axes[1:]], body)
     build.insert(Barrier.build())
     build.erase(op)
 
@@ -157,31 +152,11 @@ def _coordinates(ranges: Sequence[range]) -> list[AffineExpr]:
     return exprs
 
 
-def _dealt_loop(axis: Axis, core: Value, count: int, build: Builder) -> tuple[Value, Builder]:
-    lower, upper, step = axis
-    start, stride = constant_int(lower), constant_int(step)
-    if stride is None:
-        inputs = [arith.index_value(build, lower), core, arith.index_value(build, step)]
-        first = _apply(Dim(0) + Dim(1) * Dim(2), inputs, build)
-        jump = _apply(Dim(0) * count, inputs[2:], build)
-    else:
-        if start is None:
-            first = _apply(Dim(0) + Dim(1) * stride, [arith.index_value(build, lower), core], build)
-        else:
-            first = _apply(Dim(0) * stride + start, [core], build)
-        jump = arith.index_value(build, stride * count)
-    return _loop([first, arith.index_value(build, upper), jump], build)
-
-
-def _loop(bounds: Sequence[Value], build: Builder) -> tuple[Value, Builder]:
-    body = Block([INDEX])
-    end = body.insert(scf.Yield.build())
-    build.insert(scf.For(bounds, (), regions=[Region([body])]))
-    return body.args[0], build.before(end)
-
-
-def _apply(expr: AffineExpr, inputs: Sequence[Value], build: Builder) -> Value:
-    if expr is Dim(0):
-        return inputs[0]
-    map = AffineMap(len(inputs), 0, [expr])
-    return build.insert(affine.Apply.build(map=map, inputs=inputs)).result
+def _dealt(axis: Range, core: Value, count: int, build: Builder) -> Range:
+    lower, step = with_constants([axis.lower, axis.step])
+    if isinstance(step, Value):
+        # A constant start stays an operand, as in Quidditch.
+        lower = arith.index_value(build, axis.lower)
+    first = apply(build, Dim(0) + Dim(1) * Dim(2), [lower, core, step])
+    jump = arith.index_value(build, apply(build, Dim(0) * count, [step]))
+    return Range(first, axis.upper, jump)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple, TypeGuard
 
 from irtool.analysis.cores import Cores, core_count
-from irtool.dialects import affine, arith, memref
+from irtool.dialects import arith, memref
 from irtool.dialects.quidditch_snitch import L1, ComputeCoreIndex, L1MemoryView
-from irtool.ir.affine import AffineMap, Dim
+from irtool.ir.affine import Dim
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
@@ -15,7 +15,6 @@ from irtool.ir.symbols import FunctionLike
 from irtool.ir.traits import IsolatedFromAbove
 from irtool.ir.types import (
     I8,
-    INDEX,
     ComplexType,
     FloatType,
     IndexType,
@@ -27,6 +26,7 @@ from irtool.ir.types import (
 from irtool.passes.quidditch.l1_types import drop_l1_from_types, fixed_types, without_l1
 from irtool.passes.quidditch.lifetimes import Escapes, overlapping_runs, own_frees
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
+from irtool.transforms.index import apply
 
 
 class _Layout(NamedTuple):
@@ -188,13 +188,11 @@ def _layout_of(type: MemRefType) -> _Layout | None:
 
 def _place(slot: _Slot, memory: Value, build: Builder) -> None:
     op, layout, type = slot.op, slot.layout, slot.op.result.type
-    shift: Operation = arith.Constant.number(slot.start, INDEX)
-    if slot.core is not None:
-        map = AffineMap(1, 0, [Dim(0) * slot.stride + slot.start])
-        shift = affine.Apply.build(map=map, inputs=build.insert(clone(slot.core)).results)
+    core = 0 if slot.core is None else build.insert(clone(slot.core)).results[0]
+    shift = apply(build, Dim(0) * slot.stride + slot.start, [core])
     flat = memref.View.build(
         source=memory,
-        byte_shift=build.insert(shift).results[0],
+        byte_shift=arith.index_value(build, shift),
         result=MemRefType([layout.extent], type.element),
     )
     shaped = memref.ReinterpretCast.build(

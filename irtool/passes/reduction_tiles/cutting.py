@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith, tensor, tt, ttg
@@ -14,19 +15,20 @@ from irtool.ir.types import TensorType, Type
 from irtool.passes.reduction_tiles.layouts import Layouts
 from irtool.passes.reduction_tiles.plan import Dimension, Plan
 from irtool.passes.reduction_tiles.steps import PER_ROW, Step, is_tile
-from irtool.passes.reduction_tiles.tensor_steps import sizes_of
 from irtool.rewrite import Builder, Listener
+from irtool.transforms.index import sizes_of
+from irtool.transforms.slices import Box
 
 # Triton's hints about a tile: per dimension, the length of its runs and what divides their starts.
 _RUN_HINTS = ("tt.contiguity", "tt.constancy")
 _HINTS = (*_RUN_HINTS, "tt.divisibility")
 
 
-class Cutter(Listener):
+class PlanCutter(Listener):
     def __init__(self, plan: Plan, layouts: Layouts, *, with_tails: bool) -> None:
         self.extent = plan.cut.extent
         self.padding = plan.padded - self.extent
-        self.layouts = layouts
+        self._layouts = layouts
         self.build = Builder(plan.steps[0].op, listener=self)
         self.new_ops: list[Operation] = []
         self._plan = plan
@@ -80,7 +82,13 @@ class Cutter(Listener):
         if dim is None:
             return value.type
         assert isinstance(value.type, TensorType)
-        return self.layouts.resized(value.type, dim, is_tail=is_tail)
+        return self._layouts.resized(value.type, dim, is_tail=is_tail)
+
+    def reduced_type(self, result: Type, source: Type, axis: int) -> Type:
+        return self._layouts.reduced(result, source, axis)
+
+    def converted(self, value: Value, like: Type) -> Value:
+        return self._layouts.converted(self.build, value, like)
 
     def hinted(
         self, attrs: Mapping[str, Attribute], step: Step, *, is_tail: bool
@@ -102,19 +110,12 @@ class Cutter(Listener):
         pairs = zip(step.op.operands, step.axis.operands, strict=True)
         return [value if dim is None else self._cut(value, dim) for value, dim in pairs]
 
-    def _cut(self, value: Value, dim: int) -> Value:
+    def _cut(self, value: Value[Any], dim: int) -> Value:
         if known := self._cuts.get((value, dim)):
             return known
         sizes = sizes_of(self.build, value)
         sizes[dim] = self.extent
-        part = tensor.ExtractSlice.build(
-            source=value,
-            offsets=[0] * len(sizes),
-            sizes=sizes,
-            strides=[1] * len(sizes),
-            result=self.type_of(value, dim),
-        )
-        return self.build.insert(part).result
+        return Box.whole(sizes).extract(value, self.build, self.type_of(value, dim)).result
 
     def tails(self, step: Step) -> list[Value | None]:
         """For each operand its tail, if that has one value per row; or itself, without the axis."""

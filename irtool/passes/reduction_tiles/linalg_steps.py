@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from math import inf, prod
-from typing import TYPE_CHECKING
 
 from irtool.analysis.constants.evaluation import evaluate_body
 from irtool.dialects import arith, linalg, math, tensor
@@ -31,6 +30,7 @@ from irtool.passes.reduction_tiles.steps import (
     UNEVEN_TAIL,
     Axis,
     Cut,
+    Cutter,
     Fact,
     Knowledge,
     Refusal,
@@ -41,11 +41,8 @@ from irtool.passes.reduction_tiles.steps import (
     may_run_once,
     shape_of,
 )
-from irtool.passes.reduction_tiles.tensor_steps import sizes_of
 from irtool.rewrite import Builder
-
-if TYPE_CHECKING:
-    from irtool.passes.reduction_tiles.cutting import Cutter
+from irtool.transforms.index import sizes_of
 
 
 def _loop_axes(op: linalg.Structured) -> dict[Axis, int]:

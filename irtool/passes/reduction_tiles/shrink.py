@@ -10,7 +10,7 @@ from irtool.ir.core import Operation
 from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.field_rules import counted
 from irtool.passes.reduction_tiles import linalg_steps, triton_steps
-from irtool.passes.reduction_tiles.cutting import Cutter
+from irtool.passes.reduction_tiles.cutting import PlanCutter
 from irtool.passes.reduction_tiles.layouts import Layouts
 from irtool.passes.reduction_tiles.masks import Masks
 from irtool.passes.reduction_tiles.plan import Plan, steps_of
@@ -112,6 +112,6 @@ class _Shrinking:
             )
         self._remarks.count("axes cut")
         self._remarks.assumed.update(plan.cut.promised)
-        cutter = Cutter(plan, layouts, with_tails=folds)
+        cutter = PlanCutter(plan, layouts, with_tails=folds)
         cutter.run()
         self._pending += _pads(cutter.new_ops)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.analysis.constants.scalars import uniform_scalar
@@ -11,17 +11,15 @@ from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import arith
 from irtool.dialects.scalar_bodies import has_scalar_form, on_elements, scalar_body
 from irtool.ir.attributes import Attribute, IntegerAttr
-from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
 from irtool.ir.dominance import DefinitionOrder
 from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr, element_bytes
 from irtool.ir.traits import NoEffect, constant_of
-from irtool.ir.types import I1, TensorType, element_of
+from irtool.ir.types import I1, TensorType, Type, element_of
 from irtool.passes.reduction_tiles.masks import Edge, Masks, Promises
-
-if TYPE_CHECKING:
-    from irtool.passes.reduction_tiles.cutting import Cutter
+from irtool.rewrite import Builder
+from irtool.transforms.tiling import resize
 
 UNEVEN_TAIL = "a reduction reads a tail that does not hold one value per row"
 ORDERED = "a reduction may depend on the order of its elements"
@@ -84,6 +82,25 @@ def may_run_once(ops: Iterable[Operation], tile: Value) -> bool:
     return all(shape_of(tile)) or all(isinstance(op, NoEffect) and op.is_speculatable for op in ops)
 
 
+class Cutter(Protocol):
+    """What a step is given to make its cut copy with. `extent` stays, and `padding` goes."""
+
+    build: Builder
+    extent: int
+    padding: int
+
+    def type_of(self, value: Value, dim: int | None, *, is_tail: bool = False) -> Type: ...
+    def reduced_type(self, result: Type, source: Type, axis: int) -> Type: ...
+    def converted(self, value: Value, like: Type) -> Value: ...
+    def hinted(
+        self, attrs: Mapping[str, Attribute], step: Step, *, is_tail: bool
+    ) -> Mapping[str, Attribute]: ...
+    def cut_operands(self, step: Step) -> list[Value]: ...
+    def tails(self, step: Step) -> list[Value | None]: ...
+    def tail_tiles(self, step: Step) -> list[Value]: ...
+    def splat(self, scalar: Value | None, type: Type) -> Value: ...
+
+
 class Step:
     """By default an op only moves the elements of its first operand.
 
@@ -135,9 +152,8 @@ class Step:
         op: Operation = self.op
         pairs = zip(op.results, self.axis.results, strict=True)
         types = [c.type_of(result, dim, is_tail=is_tail) for result, dim in pairs]
-        new = op.remake(operands, types, [Cloner().region(region) for region in op.regions])
-        new.attrs = c.hinted(self.attrs(1 if is_tail else c.extent), self, is_tail=is_tail)
-        return c.build.insert(new).results
+        attrs = c.hinted(self.attrs(1 if is_tail else c.extent), self, is_tail=is_tail)
+        return resize(op, operands, c.build, types=types, attrs=attrs).results
 
     def cut(self, c: Cutter) -> Sequence[Value]:
         """The results without their tail."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.analysis.integers.linear import Interval
@@ -17,6 +16,7 @@ from irtool.passes.reduction_tiles.steps import (
     PER_ROW,
     Axis,
     Cut,
+    Cutter,
     Fact,
     Knowledge,
     Refusal,
@@ -26,10 +26,7 @@ from irtool.passes.reduction_tiles.steps import (
     is_tile,
     shape_of,
 )
-from irtool.rewrite import Builder
-
-if TYPE_CHECKING:
-    from irtool.passes.reduction_tiles.cutting import Cutter
+from irtool.transforms.index import compute
 
 
 def _axis(op: Operation, source: int | None, result: int | None) -> Axis:
@@ -84,11 +81,7 @@ class Pad(Step):
         if self.inputs:
             return super().cut(c)
         op, type, high = self.op, c.type_of(self.op.result, self._dim), list(self.op.high)
-        if isinstance(amount := high[self._dim], int):
-            high[self._dim] = amount - c.padding
-        else:
-            padding = arith.index_value(c.build, c.padding)
-            high[self._dim] = c.build.insert(arith.SubI.build(lhs=amount, rhs=padding)).result
+        high[self._dim] = compute(c.build, arith.SubI, high[self._dim], c.padding)
         if all(entry == 0 for entry in (*op.low, *high)):
             if type is op.source.type:
                 return [op.source]
@@ -199,11 +192,3 @@ class Dim(Step):
         if self.op.dimension != self.inputs[0][1]:
             return super().cut(c)
         return [arith.index_value(c.build, c.extent + c.padding)]
-
-
-def sizes_of(build: Builder, tile: Value) -> list[int | Value]:
-    def ask(dim: int) -> Value:
-        index = arith.index_value(build, dim)
-        return build.insert(tensor.Dim.build(source=tile, index=index)).result
-
-    return [ask(dim) if size is None else size for dim, size in enumerate(shape_of(tile))]

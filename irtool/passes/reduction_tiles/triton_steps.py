@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from irtool.dialects import tt, ttg
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
-from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.types import I1, I32, FloatType, IntegerType
@@ -25,6 +23,7 @@ from irtool.passes.reduction_tiles.steps import (
     UNEVEN_TAIL,
     Axis,
     Cut,
+    Cutter,
     Fact,
     Knowledge,
     Refusal,
@@ -34,9 +33,7 @@ from irtool.passes.reduction_tiles.steps import (
     is_tile,
     shape_of,
 )
-
-if TYPE_CHECKING:
-    from irtool.passes.reduction_tiles.cutting import Cutter
+from irtool.transforms.tiling import resize
 
 _FALSE = IntegerAttr(0, I1)
 
@@ -67,7 +64,7 @@ class Move(Step):
     def resized(self, c: Cutter, operands: Sequence[Value], *, is_tail: bool) -> Sequence[Value]:
         type = c.type_of(*self.outputs[0], is_tail=is_tail)
         if not self.inputs:
-            operands = [c.layouts.converted(c.build, operands[0], type)]
+            operands = [c.converted(operands[0], type)]
         if isinstance(self.op, tt.Broadcast | ttg.ConvertLayout) and operands[0].type is type:
             return operands
         return super().resized(c, operands, is_tail=is_tail)
@@ -161,8 +158,8 @@ class Reduce(Step):
             return super().resized(c, operands, is_tail=is_tail)
         op = self.op
         pairs = zip(op.result_types, operands, strict=True)
-        types = [c.layouts.reduced(type, source.type, op.axis) for type, source in pairs]
-        return c.build.insert(op.remake(operands, types, [Cloner().region(op.body)])).results
+        types = [c.reduced_type(type, source.type, op.axis) for type, source in pairs]
+        return resize(op, operands, c.build, types=types).results
 
     def cut(self, c: Cutter) -> Sequence[Value]:
         results = super().cut(c)
@@ -177,7 +174,7 @@ class Reduce(Step):
             if not adds_nothing(combiner, self._terms[n], c.padding):
                 term = repeated(c.build, combiner, tiles[n] if is_tile(tail) else tail, c.padding)
                 total = combined(c.build, combiner, total, c.splat(term, total.type))
-            folded.append(c.layouts.converted(c.build, total, self.op.results[n].type))
+            folded.append(c.converted(total, self.op.results[n].type))
         return folded
 
     def tail(self, c: Cutter) -> Sequence[Value]:

@@ -13,7 +13,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, OpT, Region, Value
 from irtool.ir.types import AnyTensor, Type
-from irtool.passes.bufferize.analysis.places import Box
+from irtool.transforms.slices import Box
 
 RewriterT = TypeVar("RewriterT")
 Space = Attribute | None

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects import affine, dma, tensor
+from irtool.dialects import dma, tensor
 from irtool.dialects.affine.validity import AffineLoop
 from irtool.dialects.quidditch_snitch import Pipeline
-from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
+from irtool.ir.affine import Dim
 from irtool.ir.core import Operation, Value
 from irtool.passes.bufferize.analysis.interface import Flow, Space
 from irtool.passes.bufferize.buffer_types import plain_type, type_of
-from irtool.passes.bufferize.emitter import Index
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
+from irtool.transforms.index import Entry, apply
+from irtool.transforms.slices import Box
 
 
 def keep_buffer(flow: Flow, op: Operation, index: int, result: Value) -> None:
@@ -48,7 +49,7 @@ class Start(Model[dma.StartTensorCopy], ops=[dma.StartTensorCopy]):
             rewriter.insert(dma.WaitForTransfer.build(token=zeroing.token))
         if not plan.is_needed(op.source) or 0 in (*extents, *sizes):
             return [buffer, _completed(rewriter)]
-        part = rewriter.subview(buffer, [0] * len(extents), extents) if extents else buffer
+        part = rewriter.subview(buffer, Box.whole(extents)) if extents else buffer
         token = rewriter.insert(dma.StartTransfer.build(source=source, dest=part)).token
         rewriter.remarks.count("transfers")
         if not _is_sure_to_be_awaited(op, rewriter):
@@ -69,18 +70,9 @@ def _completed(rewriter: Rewriter) -> Value:
     return rewriter.insert(dma.CompletedToken.build()).token
 
 
-def _sum(terms: Sequence[Index], op: Operation, rewriter: Rewriter) -> Index:
-    values = [term for term in terms if isinstance(term, Value)]
-    constant = sum(term for term in terms if isinstance(term, int))
-    if not values:
-        return constant
+def _sum(terms: Sequence[Entry], op: Operation, rewriter: Rewriter) -> Entry:
     # In an affine loop, a value may be barred from being a symbol.
-    dims = len(values) if op.enclosing(AffineLoop) else 0
-    expr: AffineExpr = Constant(0)
-    for position in range(len(values)):
-        expr += Dim(position) if dims else Symbol(position)
-    map = AffineMap(dims, len(values) - dims, [expr + constant])
-    return rewriter.make(affine.Apply.build(map=map, inputs=values))
+    return apply(rewriter.maker(), Dim(0) + Dim(1), terms, as_symbols=not op.enclosing(AffineLoop))
 
 
 def _is_sure_to_be_awaited(op: dma.StartTensorCopy, rewriter: Rewriter) -> bool:

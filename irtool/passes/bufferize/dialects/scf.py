@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from irtool.dialects import scf, tensor
 from irtool.dialects.scf.branching import RunsOneRegion
@@ -11,9 +11,10 @@ from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.analysis.places import Box
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
+from irtool.transforms.editing import variant
+from irtool.transforms.slices import Box
 
 
 class OneRegion(Model[Operation], ops=[RunsOneRegion]):
@@ -71,7 +72,9 @@ class Forall(Model[scf.Forall], ops=[scf.Forall]):
         own = _inserted_boxes(op)
         for arg, init in zip(op.iter_args, op.shared_outs, strict=True):
             for user, index in arg.uses():
-                is_own_slice = isinstance(user, tensor.ExtractSlice) and Box.of(user) in own[arg]
+                is_own_slice = (
+                    isinstance(user, tensor.ExtractSlice) and Box.of(user).key in own[arg]
+                )
                 is_destination = isinstance(user, tensor.ParallelInsertSlice) and index == 1
                 if not (is_own_slice or is_destination or isinstance(user, tensor.Dim)):
                     user.set_operand(index, init)
@@ -80,7 +83,7 @@ class Forall(Model[scf.Forall], ops=[scf.Forall]):
         first, own = len(op.operands) - len(op.results), _inserted_boxes(op)
         for number, (arg, result) in enumerate(zip(op.iter_args, op.results, strict=True)):
             flow.carry(op, first + number, arg, result, None)
-            flow.keep(arg, op.in_parallel, list(own[arg]))
+            flow.keep(arg, op.in_parallel, list(own[arg].values()))
 
     def enter(self, op: scf.Forall, region: Region, rewriter: Rewriter) -> None:
         for arg, buffer in zip(op.iter_args, _shared(op, rewriter.operands_of(op)), strict=True):
@@ -92,14 +95,7 @@ class Forall(Model[scf.Forall], ops=[scf.Forall]):
         for update in op.in_parallel.updates:
             update.move_before(op.in_parallel)
         op.body.entry.erase_args(range(op.rank, op.rank + len(op.results)))
-        new = scf.Forall.build(
-            lower_bounds=op.lower_bounds,
-            upper_bounds=op.upper_bounds,
-            steps=op.steps,
-            body=op.body.take_blocks(),
-        )
-        new.attrs = {**op.attrs, **new.attrs}
-        rewriter.insert(new)
+        rewriter.insert(variant(op, shared_outs=(), body=op.body.take_blocks()))
         return _shared(op, operands)
 
 
@@ -107,12 +103,13 @@ def _shared(op: scf.Forall, operands: Sequence[Value]) -> Sequence[Value]:
     return operands[len(operands) - len(op.results) :]
 
 
-def _inserted_boxes(op: scf.Forall) -> dict[Value, dict[Box, None]]:
-    boxes: dict[Value, dict[Box, None]] = {arg: {} for arg in op.iter_args}
+def _inserted_boxes(op: scf.Forall) -> dict[Value, dict[Hashable, Box]]:
+    boxes: dict[Value, dict[Hashable, Box]] = {arg: {} for arg in op.iter_args}
     for update in op.in_parallel.updates:
         if not isinstance(update, tensor.ParallelInsertSlice):
             raise update.error("cannot be bufferized, but updates a shared tensor")
-        boxes[update.dest][Box.of(update)] = None
+        box = Box.of(update)
+        boxes[update.dest][box.key] = box
     return boxes
 
 

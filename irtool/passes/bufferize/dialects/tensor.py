@@ -10,7 +10,6 @@ from irtool.dialects.tensor.indexing import SliceInsertion
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import MemRefType, element_of
 from irtool.passes.bufferize.analysis.interface import Flow
-from irtool.passes.bufferize.analysis.places import Box
 from irtool.passes.bufferize.buffer_types import (
     is_contiguous,
     plain_type,
@@ -21,6 +20,7 @@ from irtool.passes.bufferize.dialects import filling
 from irtool.passes.bufferize.elementwise import ElementwiseModel
 from irtool.passes.bufferize.registry import Model
 from irtool.passes.bufferize.rewriter import Rewriter
+from irtool.transforms.slices import Box
 
 __all__ = ["filling"]
 
@@ -61,12 +61,12 @@ class ExtractSlice(Model[tensor.ExtractSlice], ops=[tensor.ExtractSlice]):
     def rewrite(
         self, op: tensor.ExtractSlice, operands: Sequence[Value], rewriter: Rewriter
     ) -> Sequence[Value]:
-        return [rewriter.subview(operands[0], op.offsets, op.sizes, op.strides, op.dropped_dims)]
+        return [rewriter.subview(operands[0], Box.of(op))]
 
 
 class InsertSlice(Model[SliceInsertion], ops=[SliceInsertion]):
     def describe(self, op: SliceInsertion, flow: Flow) -> None:
-        box, shape = Box.of(op), op.whole_type.shape
+        box, shape = Box.of(op).with_constants(), op.whole_type.shape
         is_whole = box.sizes == shape and set(box.offsets) <= {0} and set(box.strides) <= {1}
         if op.results:
             flow.update(op, 1, op.results[0], reads=not is_whole, part=box, source=op.source)
@@ -78,7 +78,7 @@ class InsertSlice(Model[SliceInsertion], ops=[SliceInsertion]):
     ) -> Sequence[Value]:
         source, dest = operands[:2]
         if not rewriter.plan.is_self_copy(op, 1):
-            part = rewriter.subview(dest, op.offsets, op.sizes, op.strides, op.dropped_dims)
+            part = rewriter.subview(dest, Box.of(op))
             rewriter.copy(source, part)
         return [dest] if op.results else []
 

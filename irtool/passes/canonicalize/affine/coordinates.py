@@ -14,7 +14,8 @@ from irtool.ir.types import INDEX
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 from irtool.rewrite.regions import picked
-from irtool.transforms.editing import variant, with_constants
+from irtool.transforms.editing import variant
+from irtool.transforms.index import with_constants
 
 Sizes = Sequence[int | Value | None]
 """A size for each coordinate; the outermost may be None."""

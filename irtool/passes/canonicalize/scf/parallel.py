@@ -20,7 +20,8 @@ from irtool.rewrite.regions import (
     run_in_place,
     take_over,
 )
-from irtool.transforms.editing import variant, with_constants
+from irtool.transforms.editing import variant
+from irtool.transforms.index import with_constants
 
 _RANGES = ("lower_bounds", "upper_bounds", "steps")
 

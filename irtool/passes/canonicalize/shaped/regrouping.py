@@ -17,13 +17,8 @@ from irtool.ir.sizes import Extent, extents
 from irtool.ir.types import MemRefType, Shape, Type
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
-from irtool.transforms.editing import (
-    cast_to,
-    checked,
-    revised,
-    strip_cast,
-    with_constants,
-)
+from irtool.transforms.editing import cast_to, checked, revised, strip_cast
+from irtool.transforms.index import with_constants
 
 Cut = tuple[int, int]
 """So many leading dimensions of one shape hold as many elements as so many of another."""

@@ -14,7 +14,8 @@ from irtool.ir.types import INDEX, RankedType, TensorType
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
-from irtool.transforms.editing import revised, with_constants
+from irtool.transforms.editing import revised
+from irtool.transforms.index import with_constants
 
 _Sized = (
     tensor.Empty

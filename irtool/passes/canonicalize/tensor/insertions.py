@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from irtool.dialects import tensor
+from irtool.dialects import arith, tensor
 from irtool.dialects.shaped.rules import static_shape
 from irtool.ir.core import Value
 from irtool.ir.unknown import UnknownOp
-from irtool.passes.canonicalize.shaped.slices import Box, add_entries
 from irtool.passes.canonicalize.tensor.contents import Scalar, padding, uniform
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
 from irtool.transforms.editing import cast_to, meet, revised, strip_cast
+from irtool.transforms.index import fold
+from irtool.transforms.slices import Box
 
 _MAX_EARLIER_INSERTIONS = 16
 
@@ -57,12 +58,11 @@ def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
     dest = strip_cast(op.dest) if op.results else op.dest
     if (source, dest) == op.operands:
         return None
-    given, dropped = Box.of(op), op.dropped_dims
+    given = Box.of(op)
     box = given.with_constants()
-    shape = meet(box.shape(dropped), source.type.shape)
+    shape = meet(box.shape, source.type.shape)
     sizes = list(box.sizes)
-    kept = [dim for dim in range(len(sizes)) if dim not in dropped]
-    for dim, size in zip(kept, shape, strict=True):
+    for dim, size in zip(box.kept_dims, shape, strict=True):
         sizes[dim] = sizes[dim] if size is None else size
     box = box._replace(sizes=tuple(sizes))
     if (source, dest, box) == (op.source, op.dest, given):
@@ -75,7 +75,7 @@ def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
             return None
         place = build.before(parent)
     sharp = cast_to(place, source, source.type.with_shape(shape))
-    return sharp and revised(build, op, source=sharp, dest=dest, **box._asdict())
+    return sharp and revised(build, op, source=sharp, dest=dest, **box.fields)
 
 
 @canonical
@@ -90,7 +90,7 @@ def insert_without_padding(op: tensor.InsertSlice, build: Builder) -> Outcome:
         return None
     if (element := padding(pad)) is None or _held_in(op.dest, box) is not element:
         return None
-    offsets = list(map(add_entries, box.offsets, pad.low))
+    offsets = [fold(arith.AddI, *pair) for pair in zip(box.offsets, pad.low, strict=True)]
     if None in offsets:
         return None
     return revised(build, op, source=pad.source, offsets=offsets, sizes=pad.source.type.shape)
@@ -99,7 +99,7 @@ def insert_without_padding(op: tensor.InsertSlice, build: Builder) -> Outcome:
 def _held_in(dest: Value, box: Box) -> Scalar | None:
     for _ in range(_MAX_EARLIER_INSERTIONS):
         earlier = dest.producer
-        if not isinstance(earlier, tensor.InsertSlice) or not box.misses(Box.of(earlier)):
+        if not isinstance(earlier, tensor.InsertSlice) or not box.is_disjoint(Box.of(earlier)):
             break
         dest = earlier.dest
     return uniform(dest)

@@ -5,21 +5,15 @@ No pattern makes a static negative amount, which LLVM 22 lowers wrongly and LLVM
 
 from __future__ import annotations
 
-from irtool.dialects import tensor
+from irtool.dialects import arith, tensor
 from irtool.dialects.shaped.rules import static_shape, total
 from irtool.ir.effects import is_effect_free
 from irtool.ir.fields import DYNAMIC
-from irtool.passes.canonicalize.shaped.slices import add_entries
 from irtool.passes.canonicalize.tensor.contents import padding
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
-from irtool.transforms.editing import (
-    cast_to,
-    meet,
-    revised,
-    strip_cast,
-    with_constants,
-)
+from irtool.transforms.editing import cast_to, meet, revised, strip_cast
+from irtool.transforms.index import fold, with_constants
 
 
 @canonical
@@ -58,8 +52,8 @@ def merge_growing_pads(op: tensor.Pad, build: Builder) -> Outcome:
         return None
     if (element := padding(op)) is None or padding(inner) is not element:
         return None
-    low = list(map(add_entries, inner.low, op.low))
-    high = list(map(add_entries, inner.high, op.high))
+    low = [fold(arith.AddI, *pair) for pair in zip(inner.low, op.low, strict=True)]
+    high = [fold(arith.AddI, *pair) for pair in zip(inner.high, op.high, strict=True)]
     if any(each is None or (isinstance(each, int) and each < 0) for each in low + high):
         return None
     return revised(build, op, source=inner.source, low=low, high=high)
