@@ -16,10 +16,11 @@ _EXPORTS = {
     "dialects.scalars": "Scalars",
     "ir.affine": "AffineBinary AffineConstant AffineDim AffineExpr AffineMap AffineSymbol",
     "ir.algebra": "Algebraic Associative Element Idempotent",
-    "ir.attributes": "Attribute Enumeration",
+    "ir.attributes": "Attribute DialectAttr Enumeration",
     "ir.cloning": "clone",
     "ir.constraints": "Constraint",
     "ir.core": "Block Operation Region Value",
+    "ir.declared": "parameter",
     "ir.diagnostics": "Diagnostic IRError",
     "ir.effects": "ComputesEffects Effect",
     "ir.elements": "ElementsAttr",
@@ -41,14 +42,15 @@ _EXPORTS = {
         "Terminator require_types"
     ),
     "ir.types": (
-        "FloatType FunctionType IndexType IntegerType MemRefType ShapedType TensorType Type "
-        "VectorType"
+        "DialectType FloatType FunctionType IndexType IntegerType MemRefType Shape ShapedType "
+        "TensorType Type VectorType"
     ),
     "ir.uniform": "CopiesElements MayBeUniform",
     "rewrite": "Builder Declined Outcome Pass Remarks option pattern",
     "rewrite.canonical": "canonical",
     "rewrite.constants": "materializes_constants",
     "rewrite.decomposition": "Decomposable",
+    "syntax.attrs.bodies": "BodyPrinter BodyReader",
     "syntax.ops.custom": "CustomSyntax",
     "syntax.ops.parser": "OpParser",
     "syntax.ops.printer": "OpPrinter",
@@ -72,6 +74,8 @@ __all__ = [
     "Block",
     "Bodies",
     "Body",
+    "BodyPrinter",
+    "BodyReader",
     "Branch",
     "Builder",
     "CallLike",
@@ -87,6 +91,8 @@ __all__ = [
     "Decomposable",
     "DestinationStyle",
     "Diagnostic",
+    "DialectAttr",
+    "DialectType",
     "Effect",
     "Element",
     "ElementsAttr",
@@ -137,6 +143,7 @@ __all__ = [
     "Results",
     "ReturnLike",
     "Scalars",
+    "Shape",
     "ShapedType",
     "Successor",
     "Successors",
@@ -163,6 +170,7 @@ __all__ = [
     "materializes_constants",
     "numbered",
     "option",
+    "parameter",
     "parse",
     "parse_attribute",
     "parse_type",
@@ -199,10 +207,11 @@ if TYPE_CHECKING:
     from irtool.ir.affine import Dim as AffineDim
     from irtool.ir.affine import Symbol as AffineSymbol
     from irtool.ir.algebra import Algebraic, Associative, Element, Idempotent
-    from irtool.ir.attributes import Attribute, Enumeration
+    from irtool.ir.attributes import Attribute, DialectAttr, Enumeration
     from irtool.ir.cloning import clone
     from irtool.ir.constraints import Constraint
     from irtool.ir.core import Block, Operation, Region, Value
+    from irtool.ir.declared import parameter
     from irtool.ir.diagnostics import Diagnostic, IRError
     from irtool.ir.effects import ComputesEffects, Effect
     from irtool.ir.elements import ElementsAttr
@@ -256,11 +265,13 @@ if TYPE_CHECKING:
         require_types,
     )
     from irtool.ir.types import (
+        DialectType,
         FloatType,
         FunctionType,
         IndexType,
         IntegerType,
         MemRefType,
+        Shape,
         ShapedType,
         TensorType,
         Type,
@@ -271,6 +282,7 @@ if TYPE_CHECKING:
     from irtool.rewrite.canonical import canonical
     from irtool.rewrite.constants import materializes_constants
     from irtool.rewrite.decomposition import Decomposable
+    from irtool.syntax.attrs.bodies import BodyPrinter, BodyReader
     from irtool.syntax.ops.custom import CustomSyntax
     from irtool.syntax.ops.parser import OpParser
     from irtool.syntax.ops.printer import OpPrinter

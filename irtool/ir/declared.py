@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 from irtool.ir.interning import Interned
 from irtool.ir.registry import Declarations
 
-REQUIRED: Any = object()
+REQUIRED: Any = ...
 
 
 class Parameter(NamedTuple):

@@ -12,6 +12,7 @@ from irtool.ir.attributes import (
     ArrayAttr,
     Attribute,
     DenseArrayAttr,
+    DialectAttr,
     EnumAttr,
     Enumeration,
     FloatAttr,
@@ -54,6 +55,8 @@ class Kind(Generic[P]):
         """The type that the custom syntax leaves off a number."""
         self.keywords = keywords
         self.enumeration: Enumeration | None = None
+        self.declared_name: str | None = None
+        """The name that its attributes have, which an op's syntax need not write."""
 
 
 def attribute_of(summary: str, kind: type[A], where: Callable[[A], bool] | None = None) -> Kind[A]:
@@ -215,6 +218,8 @@ def kind_of(given: Kind[P] | type[P]) -> Kind[P]:
     elif kind is None and isinstance(given, type):
         if issubclass(given, Attribute):
             kind = attribute_of(f"an attribute of the class {given.__name__}", given)
+            if issubclass(given, DialectAttr) and given.syntax.startswith("`<`"):
+                kind.declared_name = getattr(given, "name", None)
         elif issubclass(given, Type):
             kind = type_of(constraint_of(given).summary, given)
     if kind is None:

@@ -31,6 +31,7 @@ FUNCTIONS = {
     "materializes_constants": "(dialect)",
     "numbered": "(cases, type=i64, *, first=0)",
     "option": "(default, help)",
+    "parameter": "(*, key, default=Ellipsis)",
     "parse": "(text, name='<text>')",
     "parse_attribute": "(text)",
     "parse_type": "(text)",
@@ -48,7 +49,7 @@ WITHOUT_MEMBERS = """
     Flag Formula GraphRegions HasScalarBody Idempotent IndexType IsolatedFromAbove KeepsShape
     MixedIndices NoEffect NoTerminator Operand Operands OptionalAttr OptionalOperand
     OptionalResult Outcome Pure ReadsContext RecursiveEffects Result Results Scalars Successor
-    Successors SymbolTable Type
+    Successors SymbolTable Type Shape
 """
 MEMBERS = {
     "AffineBinary": "kind lhs rhs",
@@ -59,6 +60,9 @@ MEMBERS = {
     "AffineSymbol": "position",
     "Algebraic": "absorbing identity",
     "Block": "arg_types args parent_op terminator",
+    "BodyPrinter": "attribute float shape string type types",
+    "BodyReader": "accept attribute error expect float integer keyword listed peek separated "
+    "shape string type",
     "Branch": "successor_operands",
     "Builder": "after at_end at_start before clone constant create erase inline insert "
     "modified move remark replace replace_uses set_operand",
@@ -69,6 +73,8 @@ MEMBERS = {
     "CustomSyntax": "parse print",
     "DestinationStyle": "inits",
     "Diagnostic": "is_unchecked message notes severity",
+    "DialectAttr": "replace",
+    "DialectType": "replace",
     "ElementsAttr": "type",
     "Finding": "detail function inputs verdict",
     "FloatType": "name width",

@@ -7,7 +7,7 @@ from typing import Literal
 
 import pytest
 
-from irtool import IRError, parse, parse_attribute, parse_type
+from irtool import Attr, IRError, Pure, Result, parse, parse_attribute, parse_type, to_text
 from irtool.dialects.llvm import types as llvm
 from irtool.ir.attributes import Attribute, DialectAttr, Enumeration, OpaqueAttr
 from irtool.ir.declared import DECLARED, parameter
@@ -64,6 +64,14 @@ class Buffer(DialectType, name="demo.buffer"):
     syntax = "`<` $shape $element (`,` `mutable` $mutable^)? (`,` $whole^)? `>`"
 
 
+class Make(Pure, name="demo.make"):
+    short = Attr(Gather)
+    full = Attr(Gather)
+    result = Result(Buffer)
+
+    syntax = "$short attr-dict `,` qualified($full) `:` type($result)"
+
+
 def read(text):
     return parse_type(text) if text.startswith("!") else parse_attribute(text)
 
@@ -87,6 +95,7 @@ def read(text):
         ("!demo.uniform<i8:f32, 5.000000e-01>", "!demo.uniform<i8:f32, 0.5:0>"),
         ("!demo.buffer<0x?xf16, mutable, 2x4>", "!demo.buffer<0 x ? x f16,mutable,2 x 4>"),
         ("!demo.buffer<!llvm.ptr, 8>", "!demo.buffer<!llvm.ptr<0>,8>"),
+        ('!llvm.target<"t", !llvm.ptr, 1>', '!llvm.target<"t",ptr<0>,1>'),
         ("!llvm.ptr", "!llvm.ptr<0>"),
         ("!llvm.struct<(ptr, array<4 x i8>)>", "!llvm.struct<(!llvm.ptr<0>,!llvm.array<4xi8>)>"),
         ("!tt.ptr<f32>", "!tt.ptr<f32, 1>"),
@@ -155,6 +164,14 @@ module {
   func.func private @f(!demo.buffer<4x!b>) attributes {a = #demo.outer<<indexDim = 0>, #g, #g>}
 }"""
     assert irtool(text).stdout.strip() == text
+
+
+def test_an_op_leaves_out_the_name_of_a_declared_attribute():
+    text = "%0 = demo.make {}<indexDim = 1>, #demo.gather<indexDim = 2> : !demo.buffer<f32>"
+    for prefix in ("", "#demo.gather"):
+        module = parse(text.format(prefix))
+        assert module.walk()[1].short is Gather(1)
+        assert text.format("") in to_text(module)
 
 
 def test_a_chain_of_aliases_cannot_explode():

@@ -135,7 +135,7 @@ class Target(LlvmType, name="llvm.target"):
     types: tuple[Type, ...] = ()
     numbers: tuple[int, ...] = ()
 
-    syntax = "`<` $identifier (`,` $types^)? (`,` $numbers^)? `>`"
+    syntax = "`<` $identifier (`,` qualified($types)^)? (`,` $numbers^)? `>`"
 
 
 _NO_VALUES = (Function, Label, Metadata, Token, Void)

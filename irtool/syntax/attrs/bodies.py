@@ -192,7 +192,7 @@ class BodyPrinter:
     def types(self, types: Iterable[Type]) -> str:
         return ", ".join(map(self.type, types))
 
-    def attribute(self, attr: Attribute) -> str:
+    def attribute(self, attr: Attribute | Type) -> str:
         return self._refer(attr)
 
     def string(self, text: str) -> str:

@@ -66,7 +66,9 @@ def spelling_of(
         return _SCALARS[annotation]
     if _is_class_of(annotation, Type | Attribute):
         full = _nested((annotation,))
-        if issubclass(annotation, Declared) and hasattr(annotation, "name") and not qualified:
+        if qualified:
+            return full._replace(print=BodyPrinter.attribute)  # which never drops a prefix
+        if issubclass(annotation, Declared) and hasattr(annotation, "name"):
             return _stripped(annotation, full) if annotation.syntax.startswith("`<`") else full
         return full
     raise TypeError(f"a field of type {annotation} needs custom<...>")

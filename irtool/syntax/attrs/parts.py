@@ -30,7 +30,7 @@ def parts_of(whole: Type | Attribute | str) -> Iterator[Type | Attribute]:
             yield part
             pending.append(tuple(getattr(part, field) for field in part.__match_args__))
             if isinstance(part, OpaqueType | OpaqueAttr):
-                pending.append(tuple(_values_in(part.text, 1)))
+                pending.append(tuple(_values_in(str(part) if part.references else part.text, 1)))
 
 
 def _values_in(text: str, position: int) -> Iterator[Type | Attribute]:

@@ -9,6 +9,7 @@ from irtool.ir.attributes import UNIT, Attribute, EnumAttr
 from irtool.ir.core import Operation
 from irtool.ir.fields import AttrField, MixedIndices, RegionField, SuccessorField, ValueField
 from irtool.ir.types import Type
+from irtool.syntax.attrs.parser import TextError
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -167,6 +168,10 @@ class AttrValue(AttrElement):
     def __init__(self, field: AttrField[Any], *, qualified: bool = False) -> None:
         super().__init__(field)
         self.spelling = "attribute" if qualified else field.kind.spelling
+        self.prefix = (
+            "" if qualified or not field.kind.declared_name else f"#{field.kind.declared_name}"
+        )
+        """What is left out before the `<...>` of a declared attribute."""
         self.must_come = field.required
         """Also true of an optional attribute that a keyword has announced."""
 
@@ -190,7 +195,13 @@ class AttrValue(AttrElement):
                 return kind.encode(p.keyword(kind.keywords))
             case "integers" if p.peek() == "[":
                 return kind.encode(p.listed("[]", p.integer))
-        return p.attribute(kind.literal_type)
+        start = p.pos
+        if self.prefix and (body := p.angled()) is not None:
+            try:
+                return p.reader.attribute(f"{self.prefix}<{body}>")
+            except TextError as error:
+                raise p.error(error.message, start) from None
+        return p.attribute(kind.literal_type, typed=not (kind.declared_name or kind.enumeration))
 
     def print(self, p: OpPrinter, op: Operation) -> str:
         kind = self.field.kind
@@ -204,7 +215,8 @@ class AttrValue(AttrElement):
                 return str(kind.decode(attr))
             case "integers":
                 return p.mixed(kind.decode(attr))
-        return p.attribute(attr, kind.literal_type is not None)
+        text = p.attribute(attr, kind.literal_type is not None)
+        return text.removeprefix(self.prefix) if text.startswith(self.prefix + "<") else text
 
     def comes_next(self, p: OpParser) -> bool:
         match self.spelling:
@@ -214,7 +226,7 @@ class AttrValue(AttrElement):
                 return p.peek()[:1] == '"'
             case "keyword":
                 return p.peek().strip('"') in self.field.kind.keywords
-        return p.at_attribute()
+        return p.at_attribute() or (bool(self.prefix) and p.peek()[:1] == "<")
 
 
 class FlagMark(AttrElement):
