@@ -4,9 +4,18 @@ from __future__ import annotations
 
 import re
 
-from irtool.ir.attributes import Attribute, IntegerAttr, OpaqueAttr, StringAttr, TypeAttr
+from irtool.dialects.llvm.types import Pointer
+from irtool.ir.attributes import (
+    Attribute,
+    DenseArrayAttr,
+    IntegerAttr,
+    OpaqueAttr,
+    StringAttr,
+    TypeAttr,
+)
 from irtool.ir.core import Operation
 from irtool.ir.elements import DenseElementsAttr
+from irtool.ir.types import I32, INDEX, FloatType, IntegerType
 from irtool.syntax.data_layout import Spec, specs_of
 
 SPIR64_TRIPLE = "spir64-unknown-unknown"
@@ -64,7 +73,7 @@ def _translate(module: Operation, spec: Spec) -> str:
     rules = []
     for key in sorted(spec, key=lambda key: isinstance(key, TypeAttr)):
         value = spec[key]
-        rule = _named(key.value, value) if isinstance(key, StringAttr) else _typed(str(key), value)
+        rule = _named(key.value, value) if isinstance(key, StringAttr) else _typed(key, value)
         if rule is None:
             raise module.error(f"has {key} = {value} in its data layout, which LLVM cannot hold")
         rules.append(rule)
@@ -77,9 +86,10 @@ def _named(key: str, value: Attribute) -> str | None:
             return {"little": "e", "big": "E"}.get(order)
         case "dlti.mangling_mode", StringAttr(mode) if len(mode) == 1:
             return f"m:{mode}"
-        case "dlti.legal_int_widths", _:
-            widths = re.fullmatch(r"array<i32: ([\d, ]+)>", str(value))
-            return f"n{widths[1].replace(', ', ':')}" if widths else None
+        case "dlti.legal_int_widths", DenseArrayAttr(widths, element) if (
+            element is I32 and min(widths, default=-1) >= 0
+        ):
+            return f"n{':'.join(map(str, widths))}"
         case "dlti.function_pointer_alignment", OpaqueAttr(text):
             if found := re.fullmatch(_FUNCTION_ALIGNMENT, text):
                 return f"F{'n' if found[2] == 'true' else 'i'}{found[1]}" if int(found[1]) else ""
@@ -88,14 +98,18 @@ def _named(key: str, value: Attribute) -> str | None:
     return None
 
 
-def _typed(type: str, value: Attribute) -> str | None:
-    if type == "index":
+def _typed(key: Attribute, value: Attribute) -> str | None:
+    type = key.value if isinstance(key, TypeAttr) else None
+    if type is INDEX:
         return ""
     if not isinstance(value, DenseElementsAttr) or (value.type.size or 0) > 4:
         return None
     bits = [each.value for each in value.elements() if isinstance(each, IntegerAttr)]
-    if (pointer := re.fullmatch(r"!llvm\.ptr(?:<(\d+)>)?", type)) and len(bits) >= 3:
-        return ":".join(map(str, [f"p{pointer[1] or 0}", *bits, bits[0]][:5]))
-    if re.fullmatch(r"i\d+|f(16|32|64|80|128)", type) and len(bits) in (1, 2):
-        return ":".join(map(str, [type, *dict.fromkeys(bits)]))
+    match type:
+        case Pointer(space) if len(bits) >= 3:
+            return ":".join(map(str, [f"p{space}", *bits, bits[0]][:5]))
+        case IntegerType(sign="") | FloatType("f16" | "f32" | "f64" | "f80" | "f128") if len(
+            bits
+        ) in (1, 2):
+            return ":".join(map(str, [type, *dict.fromkeys(bits)]))
     return None
