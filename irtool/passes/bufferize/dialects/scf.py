@@ -20,8 +20,6 @@ from irtool.transforms.slices import Box
 class OneRegion(Model[Operation], ops=[RunsOneRegion]):
     """Runs at most one of its regions, whose terminators yield its results."""
 
-    runs = "once"
-
     def describe(self, op: Operation, flow: Flow) -> None:
         ends = [block.terminator for region in op.regions for block in region.blocks]
         for end in ends:
@@ -37,8 +35,6 @@ class OneRegion(Model[Operation], ops=[RunsOneRegion]):
 class Loop(Model[LoopLike], ops=[scf.For]):
     """Has the initial values as its last operands, and a result for each."""
 
-    runs = "repeatedly"
-
     def describe(self, op: LoopLike, flow: Flow) -> None:
         first, end = len(op.operands) - len(op.results), op.regions[0].entry.terminator
         may_skip = not (isinstance(op, scf.For) and _runs_at_all(op))
@@ -53,8 +49,6 @@ def _runs_at_all(op: scf.For) -> bool:
 
 
 class While(Model[scf.While], ops=[scf.While]):
-    runs = "repeatedly"
-
     def describe(self, op: scf.While, flow: Flow) -> None:
         for index, arg in enumerate(op.iter_args):
             if is_tensor(arg):
@@ -114,4 +108,4 @@ def _inserted_boxes(op: scf.Forall) -> dict[Value, dict[Hashable, Box]]:
 
 
 class InParallel(Model[scf.InParallel], ops=[scf.InParallel]):
-    runs = "once"
+    """The updates inside it describe themselves."""
