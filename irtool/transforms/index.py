@@ -138,7 +138,7 @@ class IndexBuilder:
         return self._given[entry]
 
     def never_negative(self, entry: Entry) -> bool:
-        return never_negative(self.of(entry))
+        return entry >= 0 if isinstance(entry, int) else never_negative(self.of(entry))
 
     def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> list[list[Form]]:
         return [

@@ -51,7 +51,7 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: IndexBuilder) -> Wind
             return Declined(window.fill.difference(fill), op)
         fill = window.fill
     axes = [
-        _padded(before.axes[dim], low, high, sizes, op)
+        _padded(before.axes[dim], low, high, sizes, op) if low or high else before.axes[dim]
         for dim, low, high in zip(window.shown, lows, highs, strict=True)
     ]
     after = before.with_axes(axes, fill)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 
 from irtool.dialects import arith, linalg, memref, tensor
@@ -111,13 +111,13 @@ class Pad(Model[tensor.Pad], ops=[tensor.Pad]):
     ) -> Sequence[Value]:
         source = operands[0]
         extents = rewriter.sizes(source)
-        sizes: list[Entry] = []
-        for static, *terms in zip(op.result.type.shape, extents, op.low, op.high, strict=True):
-            total = reduce(lambda a, b: compute(rewriter.maker(), arith.AddI, a, b), terms)
-            sizes.append(total if static is None else static)
+        build = rewriter.maker()
+        add = partial(compute, build, arith.AddI)
+        axes = zip(op.result.type.shape, extents, op.low, op.high, strict=True)
+        sizes = [reduce(add, terms) if static is None else static for static, *terms in axes]
         buffer = rewriter.allocate_for(op.result, sizes)
         _fill_padding(op, buffer, extents, rewriter)
-        index = IndexBuilder(rewriter.program.known, op, rewriter.maker())
+        index = IndexBuilder(rewriter.program.known, op, build)
         read, written = Box.kept_by_pad(op, extents, index)
         if 0 not in read.sizes and all(
             size not in (0, at) for size, at in zip(sizes, written.offsets, strict=True)
