@@ -23,7 +23,6 @@ class Analyses:
     def __init__(self) -> None:
         self.is_ordered = DefinitionOrder().holds_at
         self.ranges = Ranges.shared()
-        self.lengths = self.ranges.lengths
         self._lists: dict[Operation, tuple[tuple[Value, ...], IndexLists]] = {}
         self._spellings: dict[Hashable, IndexLists] = {}
 

@@ -259,7 +259,7 @@ class IndexBuilder:
             total = value if total is None else self._insert(at, op, total, value)
         assert total is not None
         if len(parts) > 1 and interval_of(form).low >= 0:
-            self.known.lengths.add(total)
+            self.known.ranges.lengths.add(total)
         return total
 
     def _constant(self, number: int) -> Value:

@@ -46,7 +46,7 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
                 remarks.declined(op, miss)
             else:
                 chosen[op] = count
-        ranges = Ranges()
+        ranges = Ranges.shared()
         risky = {op for op in chosen if _may_overflow(op, ranges)}
         for op, count in chosen.items():
             build = Builder(op, remarks)

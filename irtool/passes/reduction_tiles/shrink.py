@@ -45,7 +45,7 @@ class _Shrinking:
         self._remarks = remarks
         self._promise = promise
         order = DefinitionOrder()
-        ranges = Ranges()
+        ranges = Ranges.shared()
         self._proven = Knowledge(order, ranges, Masks(order, ranges))
         self._promised = self._proven._replace(masks=Masks(order, ranges, promise))
         self._tried: set[tuple[Operation, Axis]] = set()
