@@ -13,7 +13,7 @@ from support.generators.scalars import Expressions
 from support.programs import find_program, run_mlir_opt
 from support.random_programs import check_programs, same_results
 
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import run
 from irtool.ir.diagnostics import IRError
 

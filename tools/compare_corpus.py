@@ -16,7 +16,7 @@ from pathlib import Path
 
 from irtool.check.modules import NOTHING_TO_COMPARE, SAME
 from irtool.check.reports import Report
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
 from irtool.ir.diagnostics import IRError

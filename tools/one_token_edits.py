@@ -24,7 +24,7 @@ from irtool.check.compare.agreement import same_bits
 from irtool.check.compare.search import Search
 from irtool.check.functions import functions_in
 from irtool.driver.arrays import load_arrays
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import as_module, run
 from irtool.interp.options import Limits
 from irtool.interp.parameters import Parameter

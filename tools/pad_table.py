@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from irtool.driver.arrays import load_arrays
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import run
 from irtool.interp.options import CheckOptions
 

@@ -196,6 +196,6 @@ def compare(before: Operation | str, after: Operation | str, *, entry: str | Non
 
     The report is true if all were checked and found equal.
     """
-    from irtool.driver.hooks import equivalence
+    from irtool.driver import comparing
 
-    return equivalence.compare(before, after, entry=entry)
+    return comparing.compare(before, after, entry=entry)

@@ -15,7 +15,7 @@ from irtool.cli.opt_flags import ALLOW_UNCHECKED, PLUGIN_FLAGS, RUN_FLAGS, byte_
 from irtool.cli.run_options import arrays_from, check_options, limits_from
 from irtool.cli.terminal import Terminal
 from irtool.driver.arrays import save_arrays
-from irtool.driver.hooks.equivalence import compare, save_replay
+from irtool.driver.comparing import compare, save_replay
 from irtool.driver.running import as_module, run
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError

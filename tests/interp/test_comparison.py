@@ -7,7 +7,7 @@ from support.programs import ROOT
 from support.random_programs import Outcome, check_programs
 
 from irtool.dialects import arith
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
 from irtool.rewrite.manager import Pipeline

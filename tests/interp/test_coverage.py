@@ -6,7 +6,7 @@ from support.equivalence import check_passes
 from support.work import calls_in
 
 from irtool.cli.run_command import command
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions
 from irtool.rewrite.manager import Pipeline

@@ -1,6 +1,7 @@
 """Asserts, by running both in this process, that two versions of a program do the same."""
 
-from irtool.driver.hooks.equivalence import EquivalenceCheck, compare
+from irtool.driver.comparing import compare
+from irtool.driver.hooks.equivalence import EquivalenceCheck
 from irtool.driver.hooks.measuring import Timing
 from irtool.driver.hooks.verifying import VerifyEach
 from irtool.driver.running import as_module

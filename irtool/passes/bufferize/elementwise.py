@@ -10,7 +10,7 @@ from irtool.ir.affine import AffineMap
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import element_of
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 

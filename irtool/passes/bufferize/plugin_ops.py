@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.registry import MODELS, Model
+from irtool.passes.bufferize.model import Model
+from irtool.passes.bufferize.registry import MODELS
 from irtool.rewrite import Builder
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols, SymbolTable
 from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, TensorType, Type
-from irtool.passes.bufferize.analysis.interface import Space, Summary
+from irtool.passes.bufferize.analysis.interface import Bufferizable, Space, Summary
 from irtool.passes.bufferize.buffer_types import general_type, plain_type
 from irtool.passes.bufferize.options import Options
-from irtool.passes.bufferize.registry import Model, model_of
+from irtool.passes.bufferize.registry import model_of
 from irtool.rewrite import Remarks
 from irtool.transforms.analyses import Analyses
 
@@ -48,7 +48,7 @@ class Program:
         )
         return bool(options.dialect_filter) and not all(d in options.dialect_filter for d in needed)
 
-    def model_of(self, op: Operation) -> Model[Any] | None:
+    def model_of(self, op: Operation) -> Bufferizable[Any, Any] | None:
         return None if self.is_excluded(op) else model_of(op)
 
     def default_space(self, type: Type) -> Space:

@@ -6,7 +6,7 @@ import pytest
 from support.generators.scalars import Expressions, Program
 from support.random_programs import check_programs, same_results
 
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.interp.options import CheckOptions
 
 CANONICALIZE = "canonicalize{test-convergence}"

@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, run_command
 
 from irtool.cli.run_command import command
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 
 KERNELS = Path(__file__).with_name("kernels")
 STAGES = ["ttir.3.6.0.ttir", "final.3.6.0.ttgir"]

@@ -8,7 +8,7 @@ from support.generators.tangled_tiles import TangledLinalg, TangledTriton
 from support.generators.tiles import PADDED, LinalgReductions, TritonReductions
 from support.random_programs import check_programs, same_results
 
-from irtool.driver.hooks.equivalence import compare
+from irtool.driver.comparing import compare
 from irtool.interp.options import CheckOptions
 
 GENERATORS = {

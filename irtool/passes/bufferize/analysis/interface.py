@@ -32,6 +32,10 @@ class Bufferizable(Generic[OpT, RewriterT]):
     is_always_rewritten = False
     """The op changes even where only the ops inside it have tensors."""
 
+    def covers(self, op: OpT) -> bool:
+        """Whether this op has the form on buffers, for a model of a whole trait."""
+        return True
+
     def prepare(self, op: OpT) -> None:
         """Change the inside of the op, keeping its meaning, before it is described."""
 

@@ -13,7 +13,7 @@ from irtool.passes.bufferize.buffer_types import (
     plain_type,
 )
 from irtool.passes.bufferize.elementwise import ElementwiseModel
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 

@@ -13,7 +13,7 @@ from irtool.passes.bufferize.buffer_types import (
     plain_type,
     type_of,
 )
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 

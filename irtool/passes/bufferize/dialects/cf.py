@@ -5,7 +5,7 @@ from __future__ import annotations
 from irtool.dialects import cf
 from irtool.ir.traits import Branch
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 
 
 class Branching(Model[Branch], ops=[cf.Br, cf.CondBr, cf.Switch]):

@@ -11,7 +11,7 @@ from irtool.ir.affine import Dim
 from irtool.ir.core import Operation, Value
 from irtool.passes.bufferize.analysis.interface import Flow, Space
 from irtool.passes.bufferize.buffer_types import plain_type, type_of
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.transforms.index import Entry, apply
 from irtool.transforms.slices import Box

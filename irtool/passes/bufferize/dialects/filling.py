@@ -16,7 +16,7 @@ from irtool.passes.bufferize.analysis.interface import Flow
 from irtool.passes.bufferize.buffer_types import (
     ranked_type_of,
 )
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.rewrite.regions import run_in_place
 from irtool.transforms.index import Entry, IndexBuilder, compare, compute

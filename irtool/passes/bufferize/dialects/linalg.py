@@ -9,7 +9,7 @@ from irtool.dialects.linalg.structured import UpdatesInits
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 

@@ -12,7 +12,7 @@ from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.dialects.dma import keep_buffer
 from irtool.passes.bufferize.dialects.kernel_races import may_race
 from irtool.passes.bufferize.dialects.kernel_results import results_outside
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
 

@@ -11,7 +11,7 @@ from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.transforms.editing import variant
 from irtool.transforms.slices import Box

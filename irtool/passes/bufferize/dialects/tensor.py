@@ -18,7 +18,7 @@ from irtool.passes.bufferize.buffer_types import (
 )
 from irtool.passes.bufferize.dialects import filling
 from irtool.passes.bufferize.elementwise import ElementwiseModel
-from irtool.passes.bufferize.registry import Model
+from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.transforms.slices import Box
 
