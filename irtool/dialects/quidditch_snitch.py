@@ -1,13 +1,15 @@
-"""Quidditch's dialect for Snitch clusters: microkernels, pipelines, cores and their L1 memory."""
+"""Quidditch's dialect for Snitch clusters: microkernels, pipelines, cores and their L1 memory.
+
+It imports only names that `irtool` exports, so that its tests can load it as a plugin.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from irtool.dialects.shaped.rules import holding, of_rank, static
-from irtool.ir.attributes import OpaqueAttr
-from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR, exactly
+from irtool.ir.attributes import DialectAttr
+from irtool.ir.constraints import Constraint
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.fields import Bodies, Body, Operand, Operands, OptionalAttr, Result, Results
 from irtool.ir.interfaces import RegionBranch, ReturnLike
@@ -22,10 +24,26 @@ from irtool.ir.traits import (
     Terminator,
     require_types,
 )
-from irtool.ir.types import I8, INDEX
+from irtool.ir.types import IndexType, IntegerType, MemRefType, TensorType, Type
 
-L1 = OpaqueAttr("#quidditch_snitch.l1_encoding")
-"""The memory space that the cores of a cluster share."""
+
+class L1Encoding(DialectAttr, name="quidditch_snitch.l1_encoding"):
+    """The memory space that the cores of a cluster share."""
+
+    lenient = True
+
+
+L1 = L1Encoding()
+_INDEX = IndexType()
+_CARRIED: Constraint[TensorType | MemRefType] = Constraint(
+    "a ranked tensor or a ranked memref", lambda t: isinstance(t, TensorType | MemRefType)
+)
+_BYTES: Constraint[MemRefType] = Constraint(
+    "a ranked memref of rank 1 of static shape whose elements are each an i8",
+    lambda t: (
+        isinstance(t, MemRefType) and t.rank == 1 and t.is_static and t.element is IntegerType(8)
+    ),
+)
 
 
 class Microkernel(RegionBranch):
@@ -40,7 +58,7 @@ class Microkernel(RegionBranch):
 class TensorMicrokernel(Microkernel, RecursiveEffects, name="quidditch_snitch.tensor.microkernel"):
     """A microkernel that uses outer values, and yields tensors."""
 
-    outputs = Results(RANKED_TENSOR)
+    outputs = Results(TensorType)
     body = Body("one", terminator="quidditch_snitch.microkernel_yield")
 
     syntax = "(`->` type($outputs)^)? $body attr-dict"
@@ -60,7 +78,7 @@ class TensorMicrokernel(Microkernel, RecursiveEffects, name="quidditch_snitch.te
 class MicrokernelYield(Terminator, ReturnLike, Pure, name="quidditch_snitch.microkernel_yield"):
     """Ends a `tensor.microkernel`, with `values` as its results."""
 
-    values = Operands(RANKED_TENSOR)
+    values = Operands(TensorType)
 
     syntax = "($values^ `:` type($values))? attr-dict"
     parents = ("quidditch_snitch.tensor.microkernel",)
@@ -75,7 +93,7 @@ class MemRefMicrokernel(
 ):
     """A microkernel that sees only `inputs`, as the arguments of its body."""
 
-    inputs = Operands(ANY_TYPE)
+    inputs = Operands(Type)
     body = Body("one")
 
     syntax = "`` `(` $inputs `)` (`:` type($inputs)^)? $body attr-dict"
@@ -91,8 +109,8 @@ class MemRefMicrokernel(
 class SyncTensor(Pure, name="quidditch_snitch.sync_tensor"):
     """A result of a `tensor.microkernel`, once that has ended."""
 
-    input = Operand(RANKED_TENSOR, like="result")
-    result = Result(RANKED_TENSOR)
+    input = Operand(TensorType, like="result")
+    result = Result(TensorType)
 
     syntax = "$input `:` type($result) attr-dict"
 
@@ -113,7 +131,7 @@ class ComputeCoreIndex(ReadsContext, Pure, name="quidditch_snitch.compute_core_i
     """The number of the core. `compute_cores` says how many there are, or else the target does."""
 
     compute_cores = OptionalAttr(integer(minimum=1))
-    result = Result(INDEX)
+    result = Result(_INDEX)
 
     syntax = "attr-dict"
 
@@ -125,7 +143,7 @@ class ComputeCoreIndex(ReadsContext, Pure, name="quidditch_snitch.compute_core_i
 class L1MemoryView(Pure, name="quidditch_snitch.l1_memory_view"):
     """The bytes of L1 that the program may use, the same ones each time."""
 
-    result = Result(holding(static(of_rank(RANKED_MEMREF, 1)), exactly("an i8", I8)))
+    result = Result(_BYTES)
 
     syntax = "`->` type($result) attr-dict"
 
@@ -137,11 +155,11 @@ class Pipeline(RegionBranch, RecursiveEffects, name="quidditch_snitch.pipeline")
     later what the last one yields.
     """
 
-    lower_bound = Operand(INDEX)
-    upper_bound = Operand(INDEX)
-    step = Operand(INDEX)
-    inits = Operands(RANKED_TENSOR | RANKED_MEMREF)
-    outputs = Results(RANKED_TENSOR | RANKED_MEMREF, like="inits")
+    lower_bound = Operand(_INDEX)
+    upper_bound = Operand(_INDEX)
+    step = Operand(_INDEX)
+    inits = Operands(_CARRIED)
+    outputs = Results(_CARRIED, like="inits")
     stages = Bodies("one", terminator="quidditch_snitch.pipeline_yield", implicit=True)
 
     syntax = (
@@ -171,7 +189,7 @@ class Pipeline(RegionBranch, RecursiveEffects, name="quidditch_snitch.pipeline")
         given = self.result_types
         for number, stage in enumerate(self.stages):
             what = f"the arguments of stage #{number}"
-            require_types(self, what, stage.entry.arg_types, [INDEX, *given])
+            require_types(self, what, stage.entry.arg_types, [_INDEX, *given])
             given = stage.entry.terminator.operand_types
         require_types(self, "the values that its last stage yields", given, self.result_types)
 
@@ -179,7 +197,7 @@ class Pipeline(RegionBranch, RecursiveEffects, name="quidditch_snitch.pipeline")
 class PipelineYield(Terminator, ReturnLike, Pure, name="quidditch_snitch.pipeline_yield"):
     """Ends a stage, and hands `values` to the next."""
 
-    values = Operands(ANY_TYPE)
+    values = Operands(Type)
 
     syntax = "($values^ `:` type($values))? attr-dict"
     parents = ("quidditch_snitch.pipeline",)

@@ -1,10 +1,11 @@
 """A plugin declares what a built-in dialect can, and wins over one."""
 
 import os
+import re
 import subprocess
 
 import pytest
-from support import script
+from support import ROOT, script
 
 PAD = """\
 func.func @main(%x: tensor<2xi32>, %v: tensor<i32>) -> tensor<3xi32> {
@@ -206,6 +207,24 @@ def test_regions_successors_and_interfaces_of_a_plugin(command):
 )
 def test_the_traits_of_a_plugin_are_verified(command, old, new, message):
     assert message in command("irtool", LOOP.replace(old, new), mine=CONTROL).stderr
+
+
+@pytest.mark.parametrize("flags", [(), ("--mlir-print-op-generic",), ("--cse",)])
+def test_a_built_in_dialect_works_as_a_plugin(command, flags):
+    """Its source gets another prefix, and takes from `irtool` all that it took from submodules."""
+
+    def renamed(text):
+        return text.replace("quidditch_snitch.", "quidditch_plugin.")
+
+    source = (ROOT / "irtool/dialects/quidditch_snitch.py").read_text()
+    plugin = renamed(re.sub(r"(?m)^from irtool\.[\w.]+ import", "from irtool import", source))
+    tests = sorted((ROOT / "tests/lit/dialects/quidditch").glob("*.mlir"))
+    text = "\n// -----\n".join(path.read_text() for path in tests)
+    built_in = command("irtool", text, "--split-input-file", *flags)
+    loaded = command("irtool", renamed(text), "--split-input-file", *flags, mine=plugin)
+    assert "quidditch_snitch.memref.microkernel" in built_in.stdout
+    assert "error: 'quidditch_snitch." in built_in.stderr
+    assert (loaded.stdout, loaded.stderr) == (renamed(built_in.stdout), renamed(built_in.stderr))
 
 
 def test_a_kind_that_no_attribute_has_is_explained(command):
