@@ -29,13 +29,13 @@ _EXPORTS = {
         "OptionalResult Result Results Successor Successors"
     ),
     "ir.interfaces": (
-        "CallLike CounterBounds CountingLoop DestinationStyle LoopLike LoopNest RegionBranch "
-        "ReturnLike ViewLike"
+        "CallLike CounterBounds CountingLoop DestinationStyle InlinableFunction LoopLike LoopNest "
+        "RegionBranch ReturnLike ViewLike"
     ),
     "ir.kinds": "case_of enum_of integer integers numbered",
     "ir.python_values": "to_attribute to_python",
     "ir.sizes": "Extent Formula HasResultSizes KeepsShape",
-    "ir.symbols": "Symbol SymbolTable",
+    "ir.symbols": "FunctionLike Symbol SymbolTable",
     "ir.traits": (
         "AffineScope AllocationScope Branch Commutative ConstantLike Elementwise GraphRegions "
         "HasParent IsolatedFromAbove NoEffect NoTerminator Pure ReadsContext RecursiveEffects "
@@ -103,6 +103,7 @@ __all__ = [
     "Flag",
     "FloatType",
     "Formula",
+    "FunctionLike",
     "FunctionType",
     "GraphRegions",
     "HasParent",
@@ -111,6 +112,7 @@ __all__ = [
     "IRError",
     "Idempotent",
     "IndexType",
+    "InlinableFunction",
     "IntegerType",
     "IsolatedFromAbove",
     "KeepsShape",
@@ -236,6 +238,7 @@ if TYPE_CHECKING:
         CounterBounds,
         CountingLoop,
         DestinationStyle,
+        InlinableFunction,
         LoopLike,
         LoopNest,
         RegionBranch,
@@ -245,7 +248,7 @@ if TYPE_CHECKING:
     from irtool.ir.kinds import case_of, enum_of, integer, integers, numbered
     from irtool.ir.python_values import to_attribute, to_python
     from irtool.ir.sizes import Extent, Formula, HasResultSizes, KeepsShape
-    from irtool.ir.symbols import Symbol, SymbolTable
+    from irtool.ir.symbols import FunctionLike, Symbol, SymbolTable
     from irtool.ir.traits import (
         AffineScope,
         AllocationScope,

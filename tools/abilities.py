@@ -25,7 +25,8 @@ def folds(op):
 def simplifies(op):
     """`--canonicalize` has other patterns for it, beyond those that follow from its traits"""
     kinds = [kind for rule in canonical_patterns(op) for kind in get_args(rule.kind) or [rule.kind]]
-    return any(issubclass(op, kind) and ".dialects." in kind.__module__ for kind in kinds)
+    own = [kind for kind in kinds if ".dialects." in kind.__module__ and kind is not HasScalarBody]
+    return issubclass(op, tuple(own))
 
 
 def runs(op):

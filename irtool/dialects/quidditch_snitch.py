@@ -31,6 +31,7 @@ class L1Encoding(DialectAttr, name="quidditch_snitch.l1_encoding"):
     """The memory space that the cores of a cluster share."""
 
     lenient = True
+    keeps_aliases = False
 
 
 L1 = L1Encoding()

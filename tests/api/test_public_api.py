@@ -44,12 +44,12 @@ FUNCTIONS = {
     "verify": "(op)",
 }
 WITHOUT_MEMBERS = """
-    AffineScope AllocationScope Associative Attr Attribute Bodies Body CallLike Commutative
-    Constraint CopiesElements Declined Decomposable Effect Element Elementwise Enumeration Extent
-    Flag Formula GraphRegions HasScalarBody Idempotent IndexType IsolatedFromAbove KeepsShape
+    AffineScope AllocationScope Associative Attr Attribute Bodies Body Commutative Constraint
+    CopiesElements Declined Decomposable Effect Element Elementwise Enumeration Extent Flag
+    Formula GraphRegions HasScalarBody Idempotent IndexType IsolatedFromAbove KeepsShape
     MixedIndices NoEffect NoTerminator Operand Operands OptionalAttr OptionalOperand
-    OptionalResult Outcome Pure ReadsContext RecursiveEffects Result Results Scalars Successor
-    Successors SymbolTable Type Shape
+    OptionalResult Outcome Pure ReadsContext RecursiveEffects Result Results Scalars Shape
+    Successor Successors SymbolTable Type
 """
 MEMBERS = {
     "AffineBinary": "kind lhs rhs",
@@ -66,6 +66,7 @@ MEMBERS = {
     "Branch": "successor_operands",
     "Builder": "after at_end at_start before clone constant create erase inline insert "
     "modified move remark replace replace_uses set_operand",
+    "CallLike": "call_arguments callee_name inlining_obstacle",
     "ComputesEffects": "own_effects",
     "ConstantLike": "constant",
     "CounterBounds": "lower step upper",
@@ -78,10 +79,12 @@ MEMBERS = {
     "ElementsAttr": "type",
     "Finding": "detail function inputs verdict",
     "FloatType": "name width",
+    "FunctionLike": "body signature",
     "FunctionType": "inputs results",
     "HasParent": "parents",
     "HasResultSizes": "result_sizes",
     "IRError": "diagnostic",
+    "InlinableFunction": "inlining_obstacle",
     "IntegerType": "sign width",
     "LoopLike": "bounds induction_vars initial_values iter_args yielded_values",
     "LoopNest": "indexing_maps inits iterator_types",
@@ -95,7 +98,7 @@ MEMBERS = {
     "OperationState": "attrs operands regions successors types",
     "Pass": "example name run",
     "Region": "blocks entry",
-    "RegionBranch": "entry_operands runs",
+    "RegionBranch": "entry_operands is_transparent runs",
     "Remarks": "count remark unchecked warn",
     "Report": "different equal findings not_checked",
     "ReturnLike": "handed_on",
