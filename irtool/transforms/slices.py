@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,8 +32,8 @@ class Box(NamedTuple):
     offsets: Entries
     sizes: Entries
     strides: Entries
-    dropped_dims: Collection[int] = ()
-    """The dimensions of size 1 that the part's type leaves out."""
+    dropped_dims: Sequence[int] = ()
+    """The dimensions of size 1 that the part's type leaves out, in ascending order."""
 
     @classmethod
     def of(cls, op: Slice) -> Box:
@@ -41,7 +41,7 @@ class Box(NamedTuple):
         return cls(op.offsets, op.sizes, op.strides, op.dropped_dims if is_reduced else ())
 
     @classmethod
-    def at(cls, offsets: Entries, sizes: Entries, dropped_dims: Collection[int] = ()) -> Box:
+    def at(cls, offsets: Entries, sizes: Entries, dropped_dims: Sequence[int] = ()) -> Box:
         """The box without gaps: all its strides are 1."""
         return cls(offsets, sizes, (1,) * len(sizes), dropped_dims)
 
@@ -95,7 +95,10 @@ class Box(NamedTuple):
     @property
     def key(self) -> Hashable:
         """Boxes of one key pick the same elements, in the same arrangement."""
-        return *map(_key, (*self.offsets, *self.sizes, *self.strides)), frozenset(self.dropped_dims)
+        entries = (*self.offsets, *self.sizes, *self.strides)
+        return *[each if type(each) is int else _key(each) for each in entries], tuple(
+            self.dropped_dims
+        )
 
     @property
     def may_repeat(self) -> bool:
@@ -192,9 +195,7 @@ def _picked(*axis: Entry) -> range | None:
 
 def _key(entry: Entry) -> Hashable:
     """Equal for two indices that are certain to be equal."""
-    if isinstance(entry, int):
-        return entry
-    if (number := constant_int(entry)) is not None:
+    if (number := constant_int(entry)) is not None or isinstance(entry, int):
         return number
     op = entry.producer
     if isinstance(op, NoEffect) and not op.regions:

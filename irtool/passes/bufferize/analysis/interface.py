@@ -7,7 +7,7 @@ the op is handed the copy in place of its operand.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from irtool.ir.attributes import Attribute
@@ -83,6 +83,8 @@ class Use:
     """Those of `aliases` that show the operand's elements."""
     part: Box | None = None
     """What is viewed or written, if not everything."""
+    part_key: Hashable = None
+    """Its key, taken before rewriting changes the ops that make its indices."""
     spared: Sequence[Box] = ()
     """What is not read."""
     source: Value | None = None
@@ -187,7 +189,8 @@ class Flow:
         use = self.use(op, index, () if result is None else (result,))
         use.same, use.reads, use.writes, use.is_forced = use.aliases, reads, True, forced
         use.part, use.source, use.in_step = part, source, in_step
-        use.spared = () if part is None else (part,)
+        if part is not None:
+            use.spared, use.part_key = (part,), part.key
 
     def view(
         self,
@@ -205,6 +208,7 @@ class Flow:
         use = self.use(op, index, (result,))
         use.kind, use.feeds, use.part = "view", use.aliases, part
         use.same = use.aliases if same else ()
+        use.part_key = part and part.key
         # A write to one element of such a view would change others.
         use.reads = use.pins = part is not None and part.may_repeat
 

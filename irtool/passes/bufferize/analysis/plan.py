@@ -79,7 +79,9 @@ class Plan:
         if update.part is None:
             return source is whole
         view = self._view_behind(source)
-        return view is not None and view.part == update.part and self.leader(view.value) is whole
+        if view is None or view.part_key != update.part_key:
+            return False
+        return self.leader(view.value) is whole
 
     def _view_behind(self, value: Value) -> Use | None:
         sources = self.flow.sources.get(value, ())

@@ -87,8 +87,9 @@ class Concat(Model[tensor.Concat], ops=[tensor.Concat]):
     ) -> Sequence[Value]:
         shapes = [rewriter.sizes(operand) for operand in operands]
         starts: list[Entry] = [0]
+        build = rewriter.maker()
         for shape in shapes:
-            starts.append(compute(rewriter.maker(), arith.AddI, starts[-1], shape[op.dim]))
+            starts.append(compute(build, arith.AddI, starts[-1], shape[op.dim]))
         sizes = [*shapes[0][: op.dim], starts[-1], *shapes[0][op.dim + 1 :]]
         buffer = rewriter.allocate_for(op.result, sizes)
         for operand, shape, start in zip(operands, shapes, starts, strict=False):
