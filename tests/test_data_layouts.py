@@ -81,7 +81,9 @@ def test_a_nested_pipeline_sees_the_layout_around_it():
 )
 def test_a_width_that_cannot_be_read_is_not_guessed(attrs):
     text = module(attrs, MINUS_ONE)
-    done = run_irtool(text, "--canonicalize")
+    done = run_irtool(text, "--canonicalize", check=False)
+    assert done.status == 3
+    assert run_irtool(text, "--canonicalize", "--allow-unchecked").stdout == done.stdout
     assert "index_castui" in done.stdout
     assert "warning: 'canonicalize' skips" in done.stderr
     with pytest.raises(IRError, match="data layout"):

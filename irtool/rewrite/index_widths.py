@@ -18,7 +18,7 @@ def run_by_index_width(step: Pass, root: Operation, remarks: Remarks) -> None:
         with indices_of_width(width or DEFAULT_INDEX_WIDTH):
             step.run(root, remarks)
     elif has_one_index_width(root):
-        remarks.warn(root, f"'{step.name}' skips '{root.name}', which {UNKNOWN_WIDTH}")
+        remarks.unchecked(root, f"'{step.name}' skips '{root.name}', which {UNKNOWN_WIDTH}")
     else:
         try:
             for part in _isolated_parts(root):
