@@ -75,7 +75,7 @@ class Subtract(Binary, name="own.subtract"):
 
 @irtool.materializes_constants("own")
 def own_constant(value, type):
-    from irtool.dialects.stablehlo import Constant
+    from irtool.dialects.stablehlo.constants import Constant
 
     return Constant.build(value=value)
 

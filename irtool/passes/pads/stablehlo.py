@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from irtool.dialects.shaped.rules import may_equal, total
-from irtool.dialects.stablehlo import Pad
+from irtool.dialects.stablehlo.padding import Pad
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import INDEX, Type, bit_width
 from irtool.ir.unknown import UnknownOp

@@ -1,18 +1,18 @@
-"""The ops of StableHLO whose own statement of their meaning does not cover all shapes."""
+"""Padding."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from irtool.dialects import stablehlo
+from irtool.dialects.stablehlo.padding import Pad
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Canvas, Data
 
 
-@semantics(stablehlo.Pad)
-def _pad(m: Machine, op: stablehlo.Pad) -> Data:
+@semantics(Pad)
+def _pad(m: Machine, op: Pad) -> Data:
     source = m[op.source]
     axes = list(zip(source.shape, op.low, op.high, op.interior, strict=True))
     shape = [low + size + max(size - 1, 0) * gap + high for size, low, high, gap in axes]
