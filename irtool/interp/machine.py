@@ -14,6 +14,7 @@ import numpy as np
 from irtool.interp.faults import Divergent, Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import Limits, Progress
+from irtool.interp.races.tasks import Tasks
 from irtool.interp.registry import SEMANTICS, Run
 from irtool.interp.values.data import MAX_RANK, Data, require_rank
 from irtool.interp.values.memory import Allocation, Buffer, Owner, reach, row_major
@@ -143,6 +144,7 @@ class Machine:
         self.globals: dict[Operation, Buffer] = {}
         self.state: dict[object, Any] = {}
         """For dialects that keep something for the length of a run, under a key of their own."""
+        self.tasks = Tasks()
         self.in_lanes = False
         """Whether a body is running for many points at once."""
         self.in_free_order: frozenset[Operation] = frozenset()
@@ -245,8 +247,10 @@ class Machine:
 
     def _run_steps(self, steps: list[_Step]) -> Any:
         values, outcome = self.values, None
+        tasks, outer = self.tasks, self.tasks.op
         self.steps += len(steps)
         for op, run, lanewise, last_uses in steps:
+            tasks.op = op
             try:
                 if self.steps >= self._next_check:
                     self.spend(0)
@@ -268,6 +272,7 @@ class Machine:
                     values[op.results[0]] = outcome
             for value in last_uses:
                 values.pop(value, None)
+        tasks.op = outer
         return outcome
 
     def _is_uniform(self, op: Operation) -> bool:
@@ -351,7 +356,7 @@ class Machine:
         if low < 0:
             raise Unsupported("needs a layout that reaches before the start of its memory")
         self.reserve([max(high + 1 - prod(shape), 0)], dtype)
-        allocation = Allocation(high + 1, dtype, owner)
+        allocation = Allocation(high + 1, dtype, owner, self.tasks)
         self._allocations.add(allocation)
         if owner == "stack":
             self._stack.append(allocation)

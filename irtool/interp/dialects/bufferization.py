@@ -39,13 +39,12 @@ def _to_buffer(m: Machine, op: bufferization.ToBuffer) -> Buffer:
     buffer = holding(m, op.result.type, m[op.tensor], "tensor")
     buffer.allocation.read_only = op.read_only
     if isinstance(op.tensor.producer, bufferization.ToTensor):
-        buffer.allocation.watcher = _refuse_writes
+        buffer.allocation.on_write = _refuse_writes
     return buffer
 
 
-def _refuse_writes(buffer: Buffer, indices: object, writes: bool) -> None:
-    if writes:
-        raise Unsupported("writes to a buffer that may or may not be the memref of a 'to_tensor'")
+def _refuse_writes() -> None:
+    raise Unsupported("writes to a buffer that may or may not be the memref of a 'to_tensor'")
 
 
 @semantics(bufferization.ToTensor)

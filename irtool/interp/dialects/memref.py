@@ -119,17 +119,21 @@ def copy(m: Machine, source: Buffer, target: Buffer) -> None:
 @semantics(memref.AtomicRMW)
 def _atomic(m: Machine, op: memref.AtomicRMW) -> Any:
     buffer, indices = m[op.memref], m.indices(op.indices)
-    old = buffer.load(indices)
-    buffer.store(indices, combine(m, op.kind, op.value.type, old, m[op.value]))
+    with m.tasks.atomically():
+        old = buffer.load(indices)
+        buffer.store(indices, combine(m, op.kind, op.value.type, old, m[op.value]))
     return old
 
 
 @semantics(memref.GenericAtomicRMW)
 def _generic_atomic(m: Machine, op: memref.GenericAtomicRMW) -> Data:
     buffer, indices = m[op.memref], m.indices(op.indices)
-    old: Data = buffer.load(indices)
+    with m.tasks.atomically():
+        old: Data = buffer.load(indices)
     with m.mode(free_order=accumulating_ops(op.body, op.body.entry.args)):
-        buffer.store(indices, m.run(op.body, [old])[0])
+        (new,) = m.run(op.body, [old])
+    with m.tasks.atomically():
+        buffer.store(indices, new)
     return old
 
 

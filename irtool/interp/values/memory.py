@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import gcd
 from typing import Literal
 
 import numpy as np
 
 from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.races.shadow import Shadow, same_bits
+from irtool.interp.races.tasks import Tasks
 from irtool.interp.values.data import Data, require_inside
 from irtool.interp.values.numerics import Array, DType, restrided
 
@@ -17,7 +20,7 @@ Owner = Literal["heap", "stack", "global", "caller", "tensor"]
 class Allocation:
     """A run of memory. `marks` has a byte for each of its bytes, set where that is undefined."""
 
-    def __init__(self, count: int, dtype: DType, owner: Owner) -> None:
+    def __init__(self, count: int, dtype: DType, owner: Owner, tasks: Tasks) -> None:
         self.elements = np.zeros(count, dtype)
         self.marks: Array | None = np.full(self.elements.nbytes, 1, np.uint8)
         self.owner = owner
@@ -26,8 +29,10 @@ class Allocation:
         """Why it can no longer be used."""
         self.is_scratch = False
         """It was lent to a writable tensor, so what it holds in the end is unspecified."""
-        self.watcher: Callable[[Buffer, Sequence[Array] | None, bool], None] | None = None
-        """Hears of each access: the memref, the indices unless it is whole, and if it writes."""
+        self.on_write: Callable[[], None] | None = None
+        self.tasks = tasks
+        self.shadow: Shadow | None = None
+        """Made by the first access that could race."""
 
     @property
     def may_be_overwritten(self) -> bool:
@@ -38,7 +43,9 @@ class Allocation:
             raise Undefined(f"uses memory that {self.dead}")
 
     def release(self, why: str) -> None:
-        self.dead = why
+        if self.shadow and self.tasks.unjoined:
+            self.shadow.access(self.shadow.cells, ..., writes=True)
+        self.dead, self.shadow = why, None
         self.elements, self.marks = np.zeros(0, self.elements.dtype), None
 
 
@@ -74,7 +81,11 @@ class Buffer:
 
     def read(self) -> Data:
         """A snapshot of all elements."""
-        self._announce(None, False)
+        if self.allocation.tasks.unjoined:
+            self._record(None)
+        return self._contents()
+
+    def _contents(self) -> Data:
         array = self.window().copy()
         if self.allocation.marks is None:
             return Data(array)
@@ -83,7 +94,8 @@ class Buffer:
     def write(self, data: Data) -> None:
         """Set all elements; `data` broadcasts to them."""
         self._prepare_write(data)
-        self._announce(None, True)
+        if self.allocation.tasks.unjoined:
+            self._record(None, data)
         window = self.window()
         window[...] = data.array
         marks = self.allocation.marks
@@ -96,7 +108,11 @@ class Buffer:
         """The element at `indices`, or the elements, if those are arrays."""
         elements = self._typed(self.allocation.elements, self.dtype)
         place = self._place(indices, len(elements))
-        self._announce(indices, False)
+        if self.allocation.tasks.unjoined:
+            self._record(place)
+        return self._elements_at(elements, place)
+
+    def _elements_at(self, elements: Array, place: Array) -> Data:
         found = elements[place]
         if self.dtype == object:
             found = np.asarray(found, object)
@@ -108,7 +124,8 @@ class Buffer:
         self._prepare_write(data)
         elements = self._typed(self.allocation.elements, self.dtype)
         place = self._place(indices, len(elements))
-        self._announce(indices, True)
+        if self.allocation.tasks.unjoined:
+            self._record(place, data)
         elements[place] = data.array[()]
         if self.allocation.marks is not None:
             self._marks()[place] = self._marks_for(data)
@@ -130,14 +147,39 @@ class Buffer:
         start = self.base + self.offset * self.dtype.itemsize
         return self.allocation, self.dtype, self.shape, steps, start
 
-    def _announce(self, indices: Sequence[Array] | None, writes: bool) -> None:
-        if self.allocation.watcher:
-            self.allocation.watcher(self, indices, writes)
+    def _record(self, place: Array | None, written: Data | None = None) -> None:
+        """Tell the race detector of an access to the elements at `place`, or to all."""
+        allocation, size = self.allocation, self.dtype.itemsize
+        if allocation.read_only:
+            return
+        elements, unit = self._typed(allocation.elements, self.dtype), gcd(size, self.base)
+        if allocation.shadow is None:
+            allocation.shadow = Shadow(allocation.tasks, allocation.elements.nbytes, unit)
+        shadow = allocation.shadow
+        shadow.refine(unit)
+        cells, parts = shadow.cells[self.base // shadow.unit :], size // shadow.unit
+
+        def unchanged() -> Array:
+            assert written is not None
+            old = self._contents() if place is None else self._elements_at(elements, place)
+            same = same_bits(old, written)
+            return same if parts == 1 else same[..., None]
+
+        where: Array = place
+        if parts > 1:
+            if place is None:
+                where = self._strided(np.arange(len(elements)))
+            where = np.add.outer(where * parts, np.arange(parts))
+        elif place is None:
+            cells, where = self._strided(cells[: len(elements)]), ...
+        shadow.access(cells, where, written is not None, None if written is None else unchanged)
 
     def _prepare_write(self, data: Data) -> None:
         allocation = self.allocation
         if allocation.read_only:
             raise Undefined("writes to read-only memory")
+        if allocation.on_write:
+            allocation.on_write()
         if data.undefined is not None and allocation.marks is None:
             allocation.marks = np.zeros(allocation.elements.nbytes, np.uint8)
 
