@@ -10,7 +10,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 
 from irtool.check.changes import with_users
-from irtool.check.compare.comparison import Version, compare_functions
+from irtool.check.compare.comparison import compare_functions
+from irtool.check.compare.trials import Version
 from irtool.check.functions import is_definition, symbols_used
 from irtool.check.reports import Finding
 from irtool.dialects.memref import Global

@@ -47,6 +47,10 @@ class ExternalStubs(Protocol):
     def contents(self, m: Machine, name: str, type: RankedType) -> Data: ...
 
 
+Observer = Callable[["Machine", Operation], None]
+"""Sees each op just before it runs."""
+
+
 class _Step(NamedTuple):
     op: Operation
     run: Run
@@ -151,6 +155,7 @@ class Machine:
         """The steps of the reduction in hand, whose order is free."""
         self.dispatch: Callable[[Machine, Operation, Run], Any] | None = None
         """Runs each op from now on, for a dialect that has some run more than once."""
+        self.observer: Observer | None = None
         self._progress = progress
         self._next_check = 0
         self._callers: list[dict[Value, Any]] = []
@@ -175,9 +180,11 @@ class Machine:
         if isinstance(value, int):
             return value
         array = self.values[value].defined(role)
-        if array.ndim:
+        if not array.ndim:
+            return int(array)
+        if not array.size or np.any(array != array.flat[0]):
             raise Divergent
-        return int(array)
+        return int(array.flat[0])
 
     def numbers(self, values: Iterable[int | Value]) -> list[int]:
         return [self.number(value) for value in values]
@@ -254,6 +261,8 @@ class Machine:
             try:
                 if self.steps >= self._next_check:
                     self.spend(0)
+                if self.observer:
+                    self.observer(self, op)
                 if self.in_lanes and not lanewise and not self._is_uniform(op):
                     raise Divergent
                 outcome = self.dispatch(self, op, run) if self.dispatch else run(self, op)

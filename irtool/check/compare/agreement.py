@@ -38,6 +38,21 @@ def scale_of(expected: Data) -> float:
     return min(1.0, float(np.max(sizes, initial=0.0, where=np.isfinite(sizes) & ~expected.mask)))
 
 
+def errors(expected: Data, found: Data) -> Array:
+    """How far each float is off, as a share of one plus its magnitude. It is 0 where not finite."""
+    if not holds_floats(expected.array):
+        return np.zeros(expected.shape)
+    with np.errstate(all="ignore"):
+        wide = np.complex128 if expected.array.dtype.kind == "c" else np.float64
+        wanted = expected.array.astype(wide)
+        shares = np.abs(found.array.astype(wide) - wanted) / (1 + np.abs(wanted))
+    return np.where(np.isfinite(shares) & ~expected.mask & ~found.mask, shares, 0.0)
+
+
+def largest_error(expected: Data | None, found: Data | None) -> float:
+    return float(np.max(errors(expected, found), initial=0.0)) if expected and found else 0.0
+
+
 def disagreements(
     expected: Data,
     found: Data,

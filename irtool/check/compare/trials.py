@@ -1,0 +1,217 @@
+"""Runs two versions of a function on one input, and tells whether they agree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import compress, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from irtool.check.compare.agreement import disagreements, has_moved, largest_error
+from irtool.check.compare.coverage import describe_fault
+from irtool.check.compare.external_stubs import SeededStubs
+from irtool.check.compare.search import STYLES, hints_in
+from irtool.check.compare.variables import may_change, overwrite, shared_globals, starts_late
+from irtool.check.functions import reachable
+from irtool.check.pairing import Observable, Pair, Pairing, Trace
+from irtool.interp.faults import AffineOverflow, Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.machine import Machine, Observer, Program
+from irtool.interp.nondeterminism import Nondeterminism
+from irtool.interp.options import CheckOptions
+from irtool.interp.outcomes import observe
+from irtool.interp.parameters import Inputs
+from irtool.interp.values.data import Data
+from irtool.interp.values.numerics import Array
+from irtool.interp.values.printing import first_difference
+from irtool.ir.source import Origin
+from irtool.ir.symbols import FunctionLike
+
+_PERTURBED_RUNS = 6
+_ELEMENTS_DRAWN_PER_STEP = 64
+
+
+class Version(NamedTuple):
+    program: Program
+    function: FunctionLike
+
+
+class Difference(NamedTuple):
+    text: str
+    origin: Origin | None = None
+
+
+class DoesNotCount(Exception):
+    def __init__(self, why: str, fault: Fault | None = None) -> None:
+        super().__init__(why)
+        self.fault = fault
+
+
+class Agreement(NamedTuple):
+    traces: tuple[Trace, Trace]
+    compared: list[Data]
+    """What the original gave."""
+    made: list[Data]
+    """That, without the memory that it left as it came."""
+    error: float | None
+    """The largest error that took a tolerance, or None if all agreed bit for bit."""
+
+
+class Trials:
+    """With `has_stubs`, some callees lack their real bodies, so calls answer with any value."""
+
+    def __init__(
+        self, name: str, before: Version, after: Version, options: CheckOptions, has_stubs: bool
+    ) -> None:
+        self._name = name
+        self.versions = before, after
+        self._options = options
+        used = [reachable(version.function, version.program.lookup) for version in self.versions]
+        self.hints = hints_in(inner for ops in used for op in ops for inner in op.walk())
+        self._has_stubs = has_stubs
+        self._watched = shared_globals(
+            before.function, after.function, (before.program, after.program), used
+        )
+        self._variables = [before.program.once(may_change, op) for op in self._watched[0]]
+        self.pairing = Pairing(before.function, after.function, self._watched[0])
+        self.steps = 0
+        self.depends_on_seed = any(self._variables)
+
+    def circumstances(self, inputs: Inputs) -> str:
+        """What a difference on `inputs` needs besides their values, as the end of a sentence."""
+        is_late = any(self._variables) and starts_late(inputs.seed)
+        return ", once its globals have been written" * is_late
+
+    def _stubs(self, seed: int) -> SeededStubs:
+        return SeededStubs(seed, STYLES, self.hints) if self._has_stubs else SeededStubs(seed)
+
+    def _trace(
+        self,
+        side: int,
+        inputs: Inputs,
+        perturbation: int | None = None,
+        *,
+        observer: Observer | None = None,
+        steps: int | None = None,
+    ) -> Trace:
+        program, function = self.versions[side]
+        nondeterminism, stubs, progress = (
+            Nondeterminism(perturbation),
+            self._stubs(inputs.seed),
+            self._options.progress,
+        )
+        limits = self._options.limits
+        m = Machine(
+            program,
+            limits._replace(steps=min(limits.steps, steps or limits.steps)),
+            nondeterminism=nondeterminism,
+            stubs=stubs,
+            progress=progress and (lambda text: progress(f"{self._name}: {text}")),
+        )
+        m.observer = observer
+        watched = self._watched[side]
+        try:
+            if starts_late(inputs.seed):
+                overwrite(m, compress(watched, self._variables), stubs)
+            outcome = observe(m, function, inputs, watched, self._options.assumed)
+            return Trace(outcome, stubs.calls, m.entered, nondeterminism.was_used)
+        finally:
+            self.steps += m.steps
+            self.depends_on_seed |= stubs.has_answered
+
+    def run(
+        self, inputs: Inputs, observer: Observer | None = None, steps: int | None = None
+    ) -> Agreement | Difference:
+        """`observer` sees one run of each version. The original may take at most `steps`."""
+        self.steps += sum(array.size for array in inputs.arrays) // _ELEMENTS_DRAWN_PER_STEP
+        try:
+            before = self._trace(0, inputs, observer=observer, steps=steps)
+        except (Undefined, LimitReached) as fault:
+            raise DoesNotCount(describe_fault(fault), fault) from None
+        try:
+            after = self._trace(1, inputs, observer=observer)
+        except AffineOverflow as fault:
+            raise DoesNotCount(describe_fault(fault)) from None
+        except Undefined as fault:
+            self._perturbed(0, inputs, before)
+            text = f"the original is defined, but now {fault.diagnostic.message}"
+            return Difference(text, fault.diagnostic.origin)
+        if difference := _compare_calls(before, after):
+            self._perturbed(0, inputs, before)
+            return difference
+        traces, pairs = (before, after), list(self.pairing.pairs(before, after))
+        suspects = [pair for pair in pairs if _compare(pair, traces)]
+        tolerance = self._options.tolerance
+        if beyond := [pair for pair in suspects if _compare(pair, traces, tolerance)]:
+            old_runs = self._perturbed(0, inputs, before)
+            perturbed = old_runs, self._perturbed(1, inputs, after) if old_runs else []
+            for pair in beyond:
+                if difference := _compare(pair, traces, tolerance, perturbed):
+                    return difference
+        compared = [data for pair in pairs if (data := pair.before.of(before))]
+        untouched = [
+            data
+            for number, data in before.outcome.arguments.items()
+            if data and _holds(data, inputs.arrays[number])
+        ]
+        made = [data for data in compared if not any(data is each for each in untouched)]
+        errors = [largest_error(p.before.of(before), p.after.of(after)) for p in suspects]
+        return Agreement(traces, compared, made, max(errors, default=None))
+
+    def _perturbed(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
+        """Runs that take other choices. They must take the same course, or nothing follows."""
+        try:
+            traces = [self._trace(side, inputs, n) for n in range(_PERTURBED_RUNS * plain.is_open)]
+        except Fault as fault:
+            raise DoesNotCount(f"with other roundings, {describe_fault(fault)}") from None
+        if any(trace.callees != plain.callees for trace in traces):
+            raise DoesNotCount("with other roundings, it makes other calls")
+        return traces
+
+
+def _holds(data: Data, array: Array) -> bool:
+    return not np.any(data.mask) and data.array.tobytes() == array.tobytes()
+
+
+def _compare(
+    pair: Pair,
+    traces: tuple[Trace, Trace],
+    tolerance: float = 0.0,
+    perturbed: tuple[list[Trace], list[Trace]] = ([], []),
+) -> Difference | None:
+    expected, found = pair.before.of(traces[0]), pair.after.of(traces[1])
+    if expected is None:
+        return None
+    if found is None:
+        return Difference(f"{pair.label} is now freed, or out of scope")
+
+    def variants_of(
+        plain: Data, place: Observable, runs: list[Trace]
+    ) -> Iterator[tuple[Data, Data]]:
+        for other in map(place.of, runs):
+            if other is None or other.shape != plain.shape:
+                raise DoesNotCount(f"with other roundings, {pair.label} has another shape")
+            yield plain, other
+
+    variants = list(variants_of(expected, pair.before, perturbed[0]))
+    # Only the original can grant nondeterminism: a pass may not excuse itself by adding `fastmath`.
+    if any(has_moved(*variant) for variant in variants):
+        variants += variants_of(found, pair.after, perturbed[1])
+    if expected.shape != found.shape:
+        old, new = list(expected.shape), list(found.shape)
+        return Difference(f"{pair.label} had the shape {old}, and now has {new}")
+    wrong = disagreements(expected, found, tolerance, variants)
+    if not np.any(wrong):
+        return None
+    where, was, now = first_difference(expected, found, wrong, pair.element)
+    return Difference(f"{pair.label}{where} was {was}, and is now {now}")
+
+
+def _compare_calls(before: Trace, after: Trace) -> Difference | None:
+    for number, (old, new) in enumerate(zip_longest(before.calls, after.calls)):
+        was, now = (f"@{call.function.sym_name}" if call else "nothing" for call in (old, new))
+        if was != now:
+            return Difference(f"external call {number} went to {was}, and now goes to {now}")
+        if old.function.signature is not new.function.signature:
+            raise Unsupported(f"calls {was}, which has no body and changed its type")
+    return None
