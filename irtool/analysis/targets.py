@@ -16,7 +16,7 @@ from irtool.ir.attributes import (
 from irtool.ir.core import Operation
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.types import I32, INDEX, FloatType, IntegerType
-from irtool.syntax.data_layout import Spec, specs_of
+from irtool.syntax.dlti import Spec, specs_of
 
 SPIR64_TRIPLE = "spir64-unknown-unknown"
 SPIR64_LAYOUT = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"

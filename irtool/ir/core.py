@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
-from irtool.ir.definition import Definition
+from irtool.ir.definition import Definition, LazyDefinition
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import lookup_op, register_op
 from irtool.ir.types import Type
@@ -129,7 +129,7 @@ class Operation:
     """While a pass runs, the uses that this op's regions make of values beyond its border."""
 
     def __init_subclass__(cls, name: str | None = None) -> None:
-        cls.definition = Definition(cls)
+        cls.definition = LazyDefinition()  # type: ignore[assignment]
         if name is not None:
             cls.name = name
             register_op(cls)

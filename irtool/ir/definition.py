@@ -184,6 +184,14 @@ class Definition:
         )
 
 
+class LazyDefinition:
+    """Makes the definition on first use: a program has few of its dialects' ops."""
+
+    def __get__(self, op: Operation | None, op_class: type[Operation]) -> Definition:
+        op_class.definition = Definition(op_class)
+        return op_class.definition
+
+
 def _as_list(
     field: ValueField[Any] | RegionField | SuccessorField, given: Mapping[str, Any]
 ) -> list[Any]:

@@ -112,3 +112,10 @@ def test_a_value_before_a_sign_is_a_use_and_not_an_argument(irtool, sign):
 )
 def test_ports_may_have_quoted_names(irtool, text):
     assert irtool(text).stdout == f"module {{\n  {text}\n}}\n\n"
+
+
+@pytest.mark.parametrize(
+    "type", ["!llvm.ptr<f32, 1>", "!llvm.struct<(ptr<f32>, i32)>", "!tt.ptr<f32, 1, extra>"]
+)
+def test_a_pointer_as_another_version_spells_it_passes_through(irtool, type):
+    assert f"@f({type})" in irtool(f"func.func private @f({type})").stdout

@@ -49,6 +49,7 @@ class Pointer(LlvmType, name="llvm.ptr"):
     space: int = 0
 
     syntax = "(`<` $space^ `>`)?"
+    lenient = True  # Before LLVM 18, a pointer could name the type that it points to.
 
     def verify(self) -> None:
         if self.space not in _UNSIGNED:

@@ -18,6 +18,7 @@ class Pointer(DialectType, name="tt.ptr"):
     """Older releases number the address spaces, and newer ones name them."""
 
     syntax = "`<` $pointee (`,` $space^)? `>`"
+    lenient = True
 
     def normalized(self) -> Self:
         return self.replace(space=GLOBAL) if self.space == "global" else self

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lark import Token
 
@@ -48,9 +48,7 @@ from irtool.ir.types import (
 )
 from irtool.syntax.attrs import opaque
 from irtool.syntax.attrs.affine.reader import read_map, read_set
-from irtool.syntax.attrs.bodies import BodyReader
 from irtool.syntax.attrs.elements.reader import read_array, read_dense, read_sparse
-from irtool.syntax.attrs.formats import format_of
 from irtool.syntax.attrs.leaves import name_of, natural_of
 from irtool.syntax.attrs.numbers import read_bits
 from irtool.syntax.attrs.parser import Node, TextError, error_at
@@ -58,9 +56,16 @@ from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.attrs.type_reader import TYPE_RULES
 from irtool.syntax.strings import is_bare_name
 
+if TYPE_CHECKING:
+    from irtool.syntax.attrs.bodies import BodyReader
+
 D = TypeVar("D", bound=Declared)
 
 _LINE_BITS = 32
+
+
+class _OtherSpelling(TextError):
+    """Text that may be right in another version of its dialect. What holds it stays opaque too."""
 
 
 class Builder:
@@ -116,16 +121,20 @@ class Builder:
         declaration = DECLARED[token[0]].get(name)
         if declaration is None or (has_type and declaration.lenient):
             return None
+        from irtool.syntax.attrs.bodies import BodyReader
+
         p = BodyReader(token.value[:end], start, self)
         try:
             return self.read_declared(declaration, p, is_whole=True)
         except TextError as error:
-            if declaration.lenient:
+            if declaration.lenient or isinstance(error, _OtherSpelling):
                 return None
             raise TextError(error.message, (token.start_pos or 0) + error.offset) from None
 
     def read_declared(self, declaration: type[D], p: BodyReader, is_whole: bool = False) -> D:
         """Reads what follows the name."""
+        from irtool.syntax.attrs.formats import format_of
+
         element, start, outer_dialect = format_of(declaration), p.position, p.default_dialect
         fields: dict[str, Any] = {}
         self._depth += 1
@@ -139,6 +148,8 @@ class Builder:
             value = declaration(**fields)
             value.verify()
             return value
+        except TextError as error:
+            raise (_OtherSpelling(error.message) if declaration.lenient else error) from None
         except ValueError as error:
             name, message = declaration.sigil + declaration.name, str(error)
             message = message if message.startswith(name) else f"{name} {message}"

@@ -21,10 +21,8 @@ from irtool.ir.types import NONE, OpaqueType, Type
 from irtool.syntax.attrs import opaque
 from irtool.syntax.attrs.affine.printer import spell_expr, spell_map, spell_set
 from irtool.syntax.attrs.aliases import GeneratedAliases, Placeholders, Printed, alias_stem
-from irtool.syntax.attrs.bodies import BodyPrinter
 from irtool.syntax.attrs.builtin_printer import BuiltinPrinter, Form, Opaque, Value
 from irtool.syntax.attrs.elements.printer import spell_dense
-from irtool.syntax.attrs.formats import format_of
 from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.strings import bare_or_quoted
@@ -191,6 +189,9 @@ class _File(BuiltinPrinter):
 
     def _body(self, value: Declared) -> str:
         self.has_foreign_text |= value.keeps_aliases and not self._local_scope
+        from irtool.syntax.attrs.bodies import BodyPrinter
+        from irtool.syntax.attrs.formats import format_of
+
         p = BodyPrinter(self.refer, self._body, value.default_dialect)
         return format_of(type(value)).print(p, value)
 

@@ -8,7 +8,6 @@ from typing import Protocol
 
 from lark import Token
 
-from irtool.ir.affine import Binary
 from irtool.ir.attributes import (
     AffineMapAttr,
     Attribute,
@@ -169,10 +168,6 @@ def _check_layout(layout: Attribute, shape: list[int | None] | None, node: Node)
     rank = len(shape)
     if isinstance(layout, AffineMapAttr):
         rank = layout.value.dims
-        for part in (part for result in layout.value.results for part in result.walk()):
-            match part:
-                case Binary("*", lhs, rhs) if not (lhs.is_symbolic or rhs.is_symbolic):
-                    raise error_at(node, "not affine: a layout cannot multiply two dimensions")
     elif isinstance(layout, StridedLayoutAttr):
         rank = len(layout.strides)
     if rank != len(shape):

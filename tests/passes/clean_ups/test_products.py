@@ -3,7 +3,6 @@
 import itertools
 import random
 
-import numpy
 import pytest
 
 import irtool
@@ -48,15 +47,16 @@ def test_products_run_and_fold_rightly(seed):
 
 
 def run(module):
+    import numpy
+
     out = numpy.zeros((5, 3), numpy.int64)
     irtool.evaluate(module, out, 5)
     return out.ravel().tolist()
 
 
-def test_a_product_is_no_layout():
-    with pytest.raises(irtool.IRError, match="a layout cannot multiply two dimensions"):
-        irtool.parse_type("memref<4x4xf32, affine_map<(d0, d1) -> (d0 * d1 + 1)>>")
-    assert irtool.parse_type("memref<4x4xf32, affine_map<(d0, d1)[s0] -> (d0 * s0 + d1)>>")
+def test_a_layout_with_a_product_has_no_strides():
+    layout = irtool.parse_attribute("affine_map<(d0, d1) -> (d0 * d1)>")
+    assert layout.as_strided_layout() is None
 
 
 @pytest.mark.parametrize(
