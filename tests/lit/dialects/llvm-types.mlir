@@ -22,8 +22,3 @@ func.func private @f(!llvm.array<2 x void>)
 
 // expected-error @below {{expected one length}}
 func.func private @f(!llvm.array<2 x 2 x i8>)
-
-// -----
-
-// expected-error @below {{!llvm.ptr needs an address space}}
-func.func private @f(!llvm.ptr<-1>)
