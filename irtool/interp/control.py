@@ -63,6 +63,13 @@ def points(
     return zip(ranges[0]) if len(ranges) == 1 else product(*ranges)
 
 
+def parallel_points(
+    m: Machine, ranges: Sequence[range], loop: Operation
+) -> Iterator[tuple[int, ...]]:
+    """The points of a parallel loop. The work for each is a task of its own."""
+    return m.tasks.concurrently("iteration", points(m, ranges, loop))
+
+
 def grids(ranges: Sequence[range]) -> list[Array]:
     """The indices of each loop, along an axis of its own."""
     return list(np.ix_(*[np.arange(each.start, each.stop) for each in ranges]))

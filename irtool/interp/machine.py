@@ -156,6 +156,8 @@ class Machine:
         self.dispatch: Callable[[Machine, Operation, Run], Any] | None = None
         """Runs each op from now on, for a dialect that has some run more than once."""
         self.observer: Observer | None = None
+        self.at_exit: list[Callable[[], None]] = []
+        """Called when a function that was started from outside has returned."""
         self._progress = progress
         self._next_check = 0
         self._callers: list[dict[Value, Any]] = []
@@ -199,7 +201,10 @@ class Machine:
         sys.setrecursionlimit(max(depth, _PYTHON_FRAMES))
         try:
             with np.errstate(all="ignore"), self.running(function):
-                return self.call(function, args)
+                results = self.call(function, args)
+                for finish in self.at_exit:
+                    finish()
+                return results
         finally:
             sys.setrecursionlimit(depth)
 
@@ -307,11 +312,14 @@ class Machine:
     @contextmanager
     def running(self, op: Operation) -> Iterator[None]:
         """Blame `op` for faults, where another op does its work."""
+        outer, self.tasks.op = self.tasks.op, op
         try:
             yield
         except Fault as fault:
             fault.blame(op)
             raise
+        finally:
+            self.tasks.op = outer
 
     def spend(self, steps: int) -> None:
         self.steps += steps

@@ -11,7 +11,7 @@ import numpy as np
 from irtool.dialects import affine
 from irtool.interp.arrays.affine_maps import apply_map, evaluate
 from irtool.interp.arrays.atomic_kinds import combine, identity_of
-from irtool.interp.control import branch, counted_range, points
+from irtool.interp.control import branch, counted_range, parallel_points, points
 from irtool.interp.dialects.memref import do_nothing, transfer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
@@ -159,7 +159,7 @@ def _parallel(m: Machine, op: affine.Parallel) -> list[Data]:
     stops = [min(evaluate(e, high, op.upper_map.dims) for e in each) for each in op.upper_bounds]
     kinds = list(zip(op.reductions, op.result_types, strict=True))
     totals = [identity_of(kind, type) for kind, type in kinds]
-    for point in points(m, list(map(counted_range, starts, stops, op.steps)), op):
+    for point in parallel_points(m, list(map(counted_range, starts, stops, op.steps)), op):
         terms = m.run(op.body, list(map(Data.index, point)))
         totals = [
             combine(m, *kind, total, term)

@@ -1,7 +1,10 @@
-"""The quidditch_snitch dialect. Kernels end at once; stages and cores run one after another."""
+"""The quidditch_snitch dialect. Stages and cores run in turn; kernels and cores must not race."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from irtool.analysis.cores import MAX_CORES, core_count
@@ -9,6 +12,8 @@ from irtool.dialects import quidditch_snitch as snitch
 from irtool.interp.control import counted_range, points
 from irtool.interp.faults import Divergent, Unsupported
 from irtool.interp.machine import Machine
+from irtool.interp.races.shadow import Race
+from irtool.interp.races.tasks import Queue, Task, Tasks
 from irtool.interp.registry import SEMANTICS, Run, semantics
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer
@@ -18,9 +23,18 @@ from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import I8
 
 
-@semantics(snitch.Microkernel)
-def _microkernel(m: Machine, op: snitch.Microkernel) -> list[Any]:
-    return m.run(op.regions[0], m.all(op.operands))
+@semantics(snitch.TensorMicrokernel)
+def _tensor_kernel(m: Machine, op: snitch.TensorMicrokernel) -> list[Any]:
+    return m.run(op.body)
+
+
+@semantics(snitch.MemRefMicrokernel)
+def _memref_kernel(m: Machine, op: snitch.MemRefMicrokernel) -> None:
+    """It begins when the core's earlier kernels have ended, and lasts until a fence."""
+    cluster = _cluster(m)
+    with cluster.kernels[cluster.core].start():
+        cluster.wait_for_kernels()
+        m.run(op.body, m.all(op.inputs))
 
 
 @semantics(snitch.SyncTensor)
@@ -28,9 +42,20 @@ def _sync(m: Machine, op: snitch.SyncTensor) -> Any:
     return m[op.input]
 
 
-@semantics(snitch.MicrokernelFence, snitch.Barrier)
-def _wait(m: Machine, op: Operation) -> None:
-    """All that it would wait for has ended."""
+@semantics(snitch.MicrokernelFence)
+def _fence(m: Machine, op: snitch.MicrokernelFence) -> None:
+    cluster = _cluster(m)
+    cluster.wait_for_kernels()
+    if cluster.core is None:
+        for core, queue in list(cluster.kernels.items()):
+            if core is not None and queue.pending:
+                with cluster.turn_of(core):
+                    queue.wait()
+
+
+@semantics(snitch.Barrier)
+def _barrier(m: Machine, op: snitch.Barrier) -> None:
+    _cluster(m).meet()
 
 
 @semantics(snitch.Pipeline)
@@ -63,9 +88,39 @@ class PerCore:
 class _Cluster:
     """Runs an op that takes a `PerCore` once for each core, and any other op once."""
 
-    def __init__(self) -> None:
+    def __init__(self, tasks: Tasks) -> None:
         self.core: int | None = None
         """The core whose turn it is."""
+        self.kernels: dict[int | None, Queue] = defaultdict(lambda: Queue(tasks, "microkernel"))
+        self._tasks = tasks
+        self._apart: dict[int, Task] = {}
+        """What each core has done since the last barrier."""
+        self._has_skipped_barrier = False
+
+    @contextmanager
+    def turn_of(self, core: int) -> Iterator[None]:
+        """A core comes after all that was done for the whole cluster."""
+        tasks, clock = self._tasks, self._tasks.release()
+        if core not in self._apart:
+            self._apart[core] = tasks.fork("core", core)
+        self.core = core
+        try:
+            with tasks.running(self._apart[core]):
+                tasks.acquire(clock)
+                yield
+        finally:
+            self.core = None
+
+    def wait_for_kernels(self) -> None:
+        for owner in (None, self.core):
+            self.kernels[owner].wait()
+
+    def meet(self) -> None:
+        if self.core is not None:
+            self._has_skipped_barrier = True
+            return
+        while self._apart:
+            self._tasks.join(self._apart.popitem()[1])
 
     def __call__(self, m: Machine, op: Operation, run: Run) -> Any:
         if self.core is not None:
@@ -82,14 +137,26 @@ class _Cluster:
             raise Unsupported("mixes values from clusters of two sizes")
         outcomes = []
         try:
-            for self.core in range(counts.pop()):
-                m.values.update({value: each.values[self.core] for value, each in spread.items()})
-                outcome = run(m, op)
+            for core in range(counts.pop()):
+                m.values.update({value: each.values[core] for value, each in spread.items()})
+                with self.turn_of(core):
+                    outcome = run(m, op)
                 outcomes.append(outcome if isinstance(outcome, list) else [outcome])
+        except Race:
+            if self._has_skipped_barrier:
+                raise Unsupported("runs for each core in turn, but needs its barrier") from None
+            raise
         finally:
-            self.core = None
             m.values.update(spread)
         return [PerCore([each[n] for each in outcomes]) for n in range(len(op.results))]
+
+
+def _cluster(m: Machine) -> _Cluster:
+    if _cluster not in m.state:
+        m.state[_cluster] = _Cluster(m.tasks)
+        m.at_exit.append(m.state[_cluster].meet)
+    cluster: _Cluster = m.state[_cluster]
+    return cluster
 
 
 def _inputs(op: Operation) -> list[Value]:
@@ -111,10 +178,9 @@ def _deciding_inputs(op: Operation) -> list[Value]:
 
 @semantics(snitch.ComputeCoreIndex)
 def _core_index(m: Machine, op: snitch.ComputeCoreIndex) -> Data | PerCore:
-    if not isinstance(m.dispatch, _Cluster):
-        m.dispatch = _Cluster()
-    if m.dispatch.core is not None:
-        return Data.index(m.dispatch.core)
+    cluster = m.dispatch = _cluster(m)
+    if cluster.core is not None:
+        return Data.index(cluster.core)
     if m.in_lanes:
         raise Divergent
     if (count := m.program.once(core_count, op)) > MAX_CORES:

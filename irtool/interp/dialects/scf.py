@@ -1,15 +1,17 @@
-"""The scf dialect. Parallel loops run their points one after another."""
+"""The scf dialect. Parallel loops run their points in turn, as tasks that must not race."""
 
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 from irtool.dialects import scf
 from irtool.dialects.tensor import ParallelInsertSlice
 from irtool.interp.arrays.slices import insertion
-from irtool.interp.control import accumulating_ops, branch, counted_range, points
+from irtool.interp.control import accumulating_ops, branch, counted_range, parallel_points, points
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
+from irtool.interp.races.shadow import Shadow, same_bits
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.numerics import dtype_of, wrap
@@ -73,10 +75,14 @@ def _ranges(m: Machine, op: scf.Parallel | scf.Forall) -> list[range]:
 def _parallel(m: Machine, op: scf.Parallel) -> list[Any]:
     totals, reductions = m.all(op.inits), op.body.entry.terminator.regions
     orders = [accumulating_ops(region, region.entry.args) for region in reductions]
-    for point in points(m, _ranges(m, op), op):
+    for point in parallel_points(m, _ranges(m, op), op):
         terms = m.run(op.body, list(map(Data.index, point)))
         for number, region in enumerate(reductions):
-            with m.mode(free_order=orders[number]):
+            # Reductions take turns.
+            with (
+                m.mode(free_order=orders[number]),
+                m.tasks.atomically(acquires=False, releases=False),
+            ):
                 (totals[number],) = m.run(region, [totals[number], terms[number]])
     return totals
 
@@ -86,17 +92,28 @@ def _in_parallel(m: Machine, op: scf.InParallel) -> list[Operation]:
     return list(op.updates)
 
 
+class _SharedOut:
+    """A result of an `scf.forall`, into which its iterations insert."""
+
+    def __init__(self, m: Machine, start: Data) -> None:
+        m.reserve(start.shape, start.array.dtype)
+        self.canvas = Canvas(start)
+        self._shadow = Shadow(m.tasks, prod(start.shape))
+        self._cells = self._shadow.cells.reshape(start.shape)
+
+    def insert(self, where: Any, part: Data) -> None:
+        self._shadow.access(self._cells, where, True, lambda: same_bits(self.canvas[where], part))
+        self.canvas[where] = part
+
+
 @semantics(scf.Forall)
 def _forall(m: Machine, op: scf.Forall) -> list[Data]:
     shared = m.all(op.shared_outs)
-    for data in shared:
-        m.reserve(data.shape, data.array.dtype)
-    results = dict(zip(op.iter_args, map(Canvas, shared), strict=True))
-    for point in points(m, _ranges(m, op), op):
+    results = {arg: _SharedOut(m, data) for arg, data in zip(op.iter_args, shared, strict=True)}
+    for point in parallel_points(m, _ranges(m, op), op):
         for update in m.run(op.body, [*map(Data.index, point), *shared]):
             if not isinstance(update, ParallelInsertSlice):
                 raise Unsupported(f"ends with '{update.name}', which the interpreter does not know")
             with m.running(update):
-                where, part = insertion(m, update)
-            results[update.dest][where] = part
-    return [result.finish() for result in results.values()]
+                results[update.dest].insert(*insertion(m, update))
+    return [result.canvas.finish() for result in results.values()]

@@ -1,10 +1,8 @@
-"""Bufferized programs keep their results if each microkernel runs as late as it may."""
+"""Bufferized programs leave a microkernel's buffers alone until its fence."""
 
 import pytest
 from support.equivalence import checked_passes
 
-from irtool.dialects.quidditch_snitch import MemRefMicrokernel, MicrokernelFence
-from irtool.interp.registry import semantics
 from irtool.syntax import print_op
 
 BUFFERIZE = (
@@ -12,20 +10,6 @@ BUFFERIZE = (
     " allow-return-allocs-from-loops})"
 )
 T = "tensor<4xi32>"
-
-
-@pytest.fixture(autouse=True)
-def late_kernels(plugin_entries):
-    def start(m, op):
-        m.state.setdefault(start, []).append((op.body, m.all(op.inputs)))
-
-    def fence(m, op):
-        for body, inputs in m.state.pop(start, []):
-            m.run(body, inputs)
-            fence(m, op)
-
-    semantics(MemRefMicrokernel)(start)
-    semantics(MicrokernelFence)(fence)
 
 
 def add(result, source, dest):

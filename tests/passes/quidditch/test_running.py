@@ -86,10 +86,12 @@ func.func @main(%log: memref<index>) -> index attributes {
 }
 func.func private @append(%log: memref<index>, %digit: index) {
   %c10 = arith.constant 10 : index
-  %old = memref.load %log[] : memref<index>
-  %shifted = arith.muli %old, %c10 : index
-  %new = arith.addi %shifted, %digit : index
-  memref.store %new, %log[] : memref<index>
+  %before = memref.generic_atomic_rmw %log[] : memref<index> {
+  ^bb0(%old: index):
+    %shifted = arith.muli %old, %c10 : index
+    %new = arith.addi %shifted, %digit : index
+    memref.atomic_yield %new : index
+  }
   return
 }"""
 
