@@ -72,25 +72,26 @@ def test_a_tensor_has_only_a_shape_before_the_wait():
 
 
 COUNTING = """
-func.func @main(%log: memref<index>) -> index attributes {
+func.func @main(%log: memref<i64>) -> index attributes {
     hal.executable.target = #hal.executable.target<"", "", {compute_cores = 3 : i32}>} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
   %core = quidditch_snitch.compute_core_index
   scf.for %i = %c0 to %c2 step %c1 {
-    func.call @append(%log, %c1) : (memref<index>, index) -> ()
-    func.call @append(%log, %core) : (memref<index>, index) -> ()
+    func.call @append(%log, %c1) : (memref<i64>, index) -> ()
+    func.call @append(%log, %core) : (memref<i64>, index) -> ()
   }
   return %c0 : index
 }
-func.func private @append(%log: memref<index>, %digit: index) {
-  %c10 = arith.constant 10 : index
-  %before = memref.generic_atomic_rmw %log[] : memref<index> {
-  ^bb0(%old: index):
-    %shifted = arith.muli %old, %c10 : index
-    %new = arith.addi %shifted, %digit : index
-    memref.atomic_yield %new : index
+func.func private @append(%log: memref<i64>, %digit: index) {
+  %c10 = arith.constant 10 : i64
+  %last = arith.index_cast %digit : index to i64
+  %before = memref.generic_atomic_rmw %log[] : memref<i64> {
+  ^bb0(%old: i64):
+    %shifted = arith.muli %old, %c10 : i64
+    %new = arith.addi %shifted, %last : i64
+    memref.atomic_yield %new : i64
   }
   return
 }"""
