@@ -117,6 +117,10 @@ def may_be_isolated(op: Operation) -> bool:
     return isinstance(op, IsolatedFromAbove | UnknownOp)
 
 
+class FixedRegions(Operation):
+    """Changes what the ops directly inside it mean, so only its own patterns may rewrite them."""
+
+
 class GraphRegions(Operation):
     """In its regions, a use may come before the definition."""
 

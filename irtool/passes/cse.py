@@ -8,7 +8,7 @@ from itertools import count
 from irtool.ir.core import Block, Operation, Region
 from irtool.ir.dominance import DominatorTree
 from irtool.ir.effects import CHANGES, Effect, effects_of, is_dead
-from irtool.ir.traits import Commutative, HasParent, may_be_isolated
+from irtool.ir.traits import Commutative, FixedRegions, HasParent, may_be_isolated
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 
@@ -74,7 +74,7 @@ class _Eliminator:
             return
         effects = effects_of(op)
         may_write = effects is None or any(kind in CHANGES for kind, _ in effects)
-        if op.regions:
+        if op.regions and not isinstance(op, FixedRegions):
             self.visit_regions(op, may_write)
         if may_write:
             self._state = next(self._states)

@@ -9,6 +9,7 @@ from typing import Any
 
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead
+from irtool.ir.traits import FixedRegions
 from irtool.rewrite.analyses import Shared, clear_all, sharing_analyses
 from irtool.rewrite.builder import Builder, Listener
 from irtool.rewrite.patterns import Pattern
@@ -126,7 +127,7 @@ class _Driver(Listener):
             patterns = by_class.get(kind := type(op))
             if patterns is None:
                 patterns = by_class[kind] = self._patterns_for(kind)
-            if patterns and op not in self._frozen:
+            if patterns and op not in self._frozen and not isinstance(op.parent_op, FixedRegions):
                 if budget <= 0:
                     return False
                 budget -= self._apply(op, patterns)
