@@ -21,7 +21,7 @@ from irtool.rewrite.decomposition import Decomposable, decomposition
 def _run_decomposition(m: Machine, op: Decomposable) -> list[object]:
     if (region := m.program.once(decomposition, op)) is None:
         raise Unsupported("has no decomposition for these types and attributes")
-    return m.run_for(op, region, m.all(op.operands))
+    return m.run_for(op, region, m.all(op.decomposed_operands))
 
 
 @semantics(HasScalarBody, lanewise=True)

@@ -24,6 +24,11 @@ class Decomposable(Operation):
     this op has no decomposition, and then whatever it has built is dropped.
     """
 
+    @property
+    def decomposed_operands(self) -> Sequence[Value]:
+        """What `decompose` gets stand-ins for: the operands, then any that its regions use."""
+        return self.operands
+
 
 class _Return(Terminator):
     name = "return"
@@ -37,7 +42,7 @@ def returning(block: Block, results: Sequence[Value]) -> Region:
 
 def decomposition(op: Decomposable) -> Region | None:
     """One new block, from the operands of `op` to its results. The IR does not change."""
-    block = Block(op.operand_types)
+    block = Block([value.type for value in op.decomposed_operands])
     given = op.decompose(Builder(op).at_end(block), *block.args)
     if given is None:
         return None
@@ -53,7 +58,7 @@ def decompose(op: Decomposable, build: Builder) -> list[Operation]:
     if (region := decomposition(op)) is None:
         return []
     *ops, end = region.entry
-    build.before(op).inline(region.entry, op.operands)
+    build.before(op).inline(region.entry, op.decomposed_operands)
     build.replace(op, end.operands)
     build.erase(end)
     return ops

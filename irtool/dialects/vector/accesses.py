@@ -75,7 +75,9 @@ def write_element(
 ) -> Value:
     """Returns the memref, or the new tensor."""
     if isinstance(base.type, MemRefType):
-        guarded(build, condition, lambda b: b.create("memref.store", element, base, *at).results, [])
+        guarded(
+            build, condition, lambda b: b.create("memref.store", element, base, *at).results, []
+        )
         return base
 
     def insert(b: Builder) -> Sequence[Value]:

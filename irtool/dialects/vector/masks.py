@@ -16,7 +16,14 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.fields import Attr, Body, Operand, Operands, OptionalOperand, Result, Results
 from irtool.ir.kinds import I64_ARRAY
-from irtool.ir.traits import Elementwise, FixedRegions, Pure, RecursiveEffects, Terminator, require_types
+from irtool.ir.traits import (
+    Elementwise,
+    FixedRegions,
+    Pure,
+    RecursiveEffects,
+    Terminator,
+    require_types,
+)
 from irtool.ir.types import I1, INDEX, VectorType
 from irtool.ir.unknown import UnknownOp
 from irtool.rewrite.builder import Builder
@@ -109,6 +116,15 @@ class Maskable(Decomposable):
         parent = self.parent_op
         return parent if isinstance(parent, Mask) else None
 
+    @property
+    def masks_its_result(self) -> bool:
+        """Whether the dimensions of the mask are those of the result, in their order."""
+        return False
+
+    @property
+    def can_decompose(self) -> bool:
+        return not is_scalable(self)
+
     def decompose_masked(
         self, build: Builder, mask: Value | None, operands: Sequence[Value]
     ) -> Sequence[Value]:
@@ -116,7 +132,7 @@ class Maskable(Decomposable):
         raise NotImplementedError
 
     def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
-        if self.masking_op or is_scalable(self):
+        if self.masking_op or not self.can_decompose:
             return None
         return self.decompose_masked(build, None, operands)
 
@@ -129,7 +145,7 @@ class Yield(Terminator, Pure, name="vector.yield"):
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
-class Mask(RecursiveEffects, FixedRegions, CustomSyntax, name="vector.mask"):
+class Mask(RecursiveEffects, FixedRegions, Decomposable, CustomSyntax, name="vector.mask"):
     """Runs the one op in `body` only where `mask` is true.
 
     Elsewhere a reduction takes in nothing and a write changes nothing. A read gives the elements
@@ -154,6 +170,31 @@ class Mask(RecursiveEffects, FixedRegions, CustomSyntax, name="vector.mask"):
     def masked(self) -> Operation | None:
         first = self.body.entry.first
         return None if first is self.body.entry.last else first
+
+    @property
+    def decomposed_operands(self) -> Sequence[Value]:
+        return (*self.operands, *(self.masked or self.body.entry.terminator).operands)
+
+    def decompose(self, build: Builder, mask: Value, *rest: Value) -> Sequence[Value] | None:
+        op, operands = self.masked, rest[len(self.operands) - 1 :]
+        if op is None:
+            results = operands
+        elif isinstance(op, Maskable) and op.can_decompose:
+            results = op.decompose_masked(build, mask, operands)
+        else:
+            return None
+        if self.passthru is None:
+            return results
+        if not self.has_mask_of_result:
+            return None
+        return [arith(build, "select", mask, results[0], rest[0])]
+
+    @property
+    def has_mask_of_result(self) -> bool:
+        """Whether each bit of the mask belongs to the element of the result at its own place."""
+        op, type = self.masked, self.mask.type
+        is_in_order = not isinstance(op, Maskable) or op.masks_its_result
+        return is_in_order and [extents(each) for each in self.result_types] == [extents(type)]
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:

@@ -202,9 +202,15 @@ class Scattered(LaneAccess):
     ) -> Iterator[list[Value]]:
         base, indices = given["base"][0], given["indices"]
         one = build.constant(1, INDEX)
-        sizes = [arith(build, "maxsi", size_of(build, base, dim), one) for dim in range(1, len(indices))]
+        sizes = [
+            arith(build, "maxsi", size_of(build, base, dim), one) for dim in range(1, len(indices))
+        ]
         for offset in unpack(build, given["offsets"][0]):
-            carry = offset if offset.type is INDEX else arith(build, "index_cast", offset, types=[INDEX])
+            carry = (
+                offset
+                if offset.type is INDEX
+                else arith(build, "index_cast", offset, types=[INDEX])
+            )
             at = []
             for index, size in zip(indices[:0:-1], sizes[::-1], strict=True):
                 total = shifted(build, index, carry)
@@ -232,6 +238,10 @@ class Gather(Scattered, Maskable, name="vector.gather"):
     @property
     def mask_type(self) -> VectorType:
         return self.mask.type
+
+    @property
+    def masks_its_result(self) -> bool:
+        return True
 
     def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
         return None if self.masking_op else super().decompose(build, *operands)

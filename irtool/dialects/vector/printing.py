@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from irtool.dialects.vector.rules import in_angles
 from irtool.ir.attributes import Enumeration
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, OptionalAttr, OptionalOperand
-from irtool.ir.kinds import STRING, enum_of
+from irtool.ir.kinds import STRING
 
 MARKS = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 PUNCTUATION = Enumeration("vector.punctuation", MARKS)
@@ -16,7 +17,7 @@ class Print(Operation, name="vector.print"):
     """Prints a number or a vector and then `punctuation`, or else a string as it is."""
 
     source = OptionalOperand(ANY_TYPE)
-    punctuation = Attr(enum_of(PUNCTUATION), default=PUNCTUATION("newline"))
+    punctuation = Attr(in_angles(PUNCTUATION), default=PUNCTUATION("newline"))
     text = OptionalAttr(STRING, key="stringLiteral")
 
     syntax = (

@@ -79,6 +79,10 @@ class OuterProduct(Combines, Pure, Maskable, CustomSyntax, name="vector.outerpro
         return self.result.type.with_element(I1)
 
     @property
+    def masks_its_result(self) -> bool:
+        return True
+
+    @property
     def is_fused(self) -> bool:
         is_sum = self.acc is not None and self.kind.case == "add"
         return is_sum and isinstance(self.result.type.element, FloatType)
@@ -99,7 +103,9 @@ class OuterProduct(Combines, Pure, Maskable, CustomSyntax, name="vector.outerpro
     def print(self, p: OpPrinter) -> str:
         # Without an accumulator mlir-opt drops every attribute; only the idle kind goes here.
         shown = {key: self.attrs[key] for key in sorted(self.attrs) if self.acc or key != "kind"}
-        return f" {p.values(self.operands)}{p.dictionary(shown)} : {p.types(self.operand_types[:2])}"
+        return (
+            f" {p.values(self.operands)}{p.dictionary(shown)} : {p.types(self.operand_types[:2])}"
+        )
 
     def verify_signature(self) -> None:
         lhs, rhs = self.lhs.type, self.rhs.type
@@ -167,7 +173,10 @@ class Contract(Combines, Pure, Maskable, CustomSyntax, name="vector.contract"):
         if not isinstance(leading, DictAttr) or not isinstance(iterators, ArrayAttr):
             raise state.error("needs a dictionary with 'indexing_maps' and 'iterator_types'")
         known = {StringAttr(case): ITERATOR_TYPE(case) for case in ITERATOR_TYPE.cases}
-        enums = [known.get(item, item) if isinstance(item, StringAttr) else item for item in iterators.items]
+        enums = [
+            known.get(item, item) if isinstance(item, StringAttr) else item
+            for item in iterators.items
+        ]
         state.add_attrs({**leading.entries, "iterator_types": ArrayAttr(enums)})
         for name, separator in (("lhs", ()), ("rhs", ","), ("acc", ",")):
             p.expect(*separator)
@@ -219,8 +228,9 @@ class Contract(Combines, Pure, Maskable, CustomSyntax, name="vector.contract"):
             return None
         return "extf" if isinstance(given, FloatType) else "extsi"
 
-    def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
-        return None if self.extension is None else super().decompose(build, *operands)
+    @property
+    def can_decompose(self) -> bool:
+        return super().can_decompose and self.extension is not None
 
     def decompose_masked(
         self, build: Builder, mask: Value | None, operands: Sequence[Value]

@@ -13,6 +13,7 @@ from irtool.dialects.vector.rules import (
     VECTOR_ND,
     combiner,
     extents,
+    in_angles,
     is_scalable,
     require_combiner,
     require_type,
@@ -24,7 +25,7 @@ from irtool.ir.algebra import Algebraic
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, Operand, OptionalOperand, Result
-from irtool.ir.kinds import BOOL, I64_ARRAY, enum_of, integer
+from irtool.ir.kinds import BOOL, I64_ARRAY, integer
 from irtool.ir.registry import lookup_op
 from irtool.ir.traits import Pure
 from irtool.ir.types import I1, Type, VectorType, element_of
@@ -35,7 +36,7 @@ from irtool.rewrite.decomposition import Decomposable
 class Combines(Operation):
     """Joins elements with the operation that `kind` names."""
 
-    kind = Attr(enum_of(KIND))
+    kind = Attr(in_angles(KIND))
 
     def combine(self, build: Builder, total: Value, term: Value) -> Value:
         """One step, on scalars or on vectors."""
@@ -117,10 +118,10 @@ class MultiReduction(Combines, Pure, Maskable, name="vector.multi_reduction"):
         kept = [extents(source)[dim] for dim in self.kept_dims]
         require_type(self, "its result", self.result.type, vector_or_scalar(kept, source.element))
 
-    def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
+    @property
+    def can_decompose(self) -> bool:
         # As in MLIR, the verifier lets a kind pass that the elements do not have.
-        is_known = combiner(self.kind.case, self.source.type.element)
-        return super().decompose(build, *operands) if is_known else None
+        return super().can_decompose and bool(combiner(self.kind.case, self.source.type.element))
 
     def decompose_masked(
         self, build: Builder, mask: Value | None, operands: Sequence[Value]

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from irtool.dialects.shaped.rules import holding, of_rank
-from irtool.ir.attributes import Enumeration
+from irtool.ir.attributes import EnumAttr, Enumeration
 from irtool.ir.constraints import ANY_FLOAT, ANY_INTEGER, Constraint, exactly, instance_of
 from irtool.ir.core import Operation
+from irtool.ir.kinds import Kind, enum_of
 from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, VectorType
 
 VECTOR = instance_of("a vector", VectorType)
@@ -46,6 +47,13 @@ COMBINERS: dict[str, tuple[str | None, str | None]] = {
 }
 """For each kind of reduction, its op in arith for integers and its op for floats."""
 KIND = Enumeration("vector.kind", COMBINERS)
+
+
+def in_angles(enumeration: Enumeration) -> Kind[EnumAttr]:
+    """An enum that an op's syntax spells `<case>`."""
+    kind = enum_of(enumeration)
+    kind.declared_name = enumeration.name
+    return kind
 
 
 def combiner(kind: str, element: Type) -> str | None:

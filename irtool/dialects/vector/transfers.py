@@ -15,7 +15,15 @@ from irtool.dialects.vector.accesses import (
 )
 from irtool.dialects.vector.lanes import arith, offset_of, pack, points, unpack
 from irtool.dialects.vector.masks import Maskable
-from irtool.dialects.vector.rules import MASK, UNIT, VECTOR, extents, require_type, shape_of, vector_of
+from irtool.dialects.vector.rules import (
+    MASK,
+    UNIT,
+    VECTOR,
+    extents,
+    require_type,
+    shape_of,
+    vector_of,
+)
 from irtool.ir.affine import AffineMap, Constant, Dim
 from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
 from irtool.ir.core import Value
@@ -113,7 +121,9 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
         """Fill in the types and attributes that the custom syntax leaves out."""
         if not isinstance(base, RankedType) or not isinstance(vector, VectorType):
             raise state.error("needs a vector, and a memref or a ranked tensor")
-        map = state.attrs.setdefault("permutation_map", AFFINE_MAP.encode(minor_identity(base, vector)))
+        map = state.attrs.setdefault(
+            "permutation_map", AFFINE_MAP.encode(minor_identity(base, vector))
+        )
         if not AFFINE_MAP.accepts(map):
             raise state.error("needs an affine map as its 'permutation_map'")
         flags = [False] * len(AFFINE_MAP.decode(map).results)
@@ -146,8 +156,13 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
                 raise self.error(f"cannot mask the vectors in {base}")
             require_type(self, "its mask", self.mask.type, self.mask_type)
 
-    def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
-        return super().decompose(build, *operands) if self.keeps_elements else None
+    @property
+    def masks_its_result(self) -> bool:
+        return self.mask_axes == list(range(self.vector_type.rank))
+
+    @property
+    def can_decompose(self) -> bool:
+        return super().can_decompose and self.keeps_elements
 
     def _elements(
         self, build: Builder, base: Value, indices: Sequence[Value], masks: Sequence[Value | None]
