@@ -3,7 +3,10 @@
 from irtool.ir.registry import register_dialect
 
 _CORE = "affine arith bufferization builtin cf func linalg math memref scf tensor ub"
-_PARTIAL = "ck_tile dma hal index llvm quidditch_snitch stablehlo test tt ttg vector"
+_PARTIAL = """
+    check chlo ck_tile complex dma hal index llvm quant quidditch_snitch sdy stablehlo test tt ttg
+    vector
+"""
 
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.ir.attributes import DictAttr, EnumAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.declared import DECLARED
+from irtool.ir.registry import lookup_op
 from irtool.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, Type
 from irtool.ir.unknown import UnregisteredOp
 
@@ -94,10 +93,7 @@ def unregistered(name: str, operands: Sequence[Value], type: Type) -> Unregister
 
 
 def complex_op(name: str, operands: Sequence[Value], type: Type) -> Operation:
-    """A new op of the complex dialect, which irtool does not declare."""
-    op = unregistered(f"complex.{name}", operands, type)
-    if name != "create":
-        fastmath = DECLARED["#"].get("arith.fastmath")
-        assert fastmath is not None and issubclass(fastmath, EnumAttr)
-        op.properties = DictAttr({"fastmath": fastmath.enumeration()})
-    return op
+    """A new op of the complex dialect, which loads only now."""
+    kind = lookup_op(f"complex.{name}")
+    assert kind is not None
+    return kind(operands, [type], kind.definition.stored_defaults)

@@ -32,7 +32,7 @@ def _run_scalar_body(m: Machine, op: HasScalarBody) -> list[Data]:
     operands = zip(body.inputs, m.all(op.operands), strict=True)
     with m.mode(lanes=True):
         parts = m.run_for(op, body.region, [part for pair in operands for part in _split(*pair)])
-    results = [_joined(m, *pair) for pair in body.grouped(parts)]
+    results = [from_parts(m, *pair) for pair in body.grouped(parts)]
     return results if shape is None else [result.broadcast(shape) for result in results]
 
 
@@ -50,7 +50,7 @@ def _split(type: Type, data: Data) -> list[Data]:
     return [Data(part(data.array), data.undefined) for part in (np.real, np.imag)]
 
 
-def _joined(m: Machine, type: Type, parts: Sequence[Data]) -> Data:
+def from_parts(m: Machine, type: Type, parts: Sequence[Data]) -> Data:
     if not isinstance(type, ComplexType):
         return parts[0]
     real, imag = parts

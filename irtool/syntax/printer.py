@@ -8,6 +8,7 @@ from irtool.ir.unknown import ForeignOp, UnregisteredOp
 from irtool.syntax.attrs.printer import AttributePrinter
 from irtool.syntax.formats.compiler import syntax_of
 from irtool.syntax.naming import AutomaticNames, KeptNames, Names
+from irtool.syntax.ops.custom import NeedsGenericForm
 from irtool.syntax.ops.printer import OpPrinter, PrintOptions, location_of
 from irtool.syntax.ops.templates import Print, Templates
 from irtool.syntax.scanner import Document
@@ -73,9 +74,11 @@ class _Printer:
         if style is None:
             style = self._styles[type(op), outer_dialect] = self._style(type(op), outer_dialect)
         name, print, by_signature = style
-        text = (
-            self._templates.fill(op, print) if by_signature and not op.successors else print(p, op)
-        )
+        try:
+            is_template = by_signature and not op.successors
+            text = self._templates.fill(op, print) if is_template else print(p, op)
+        except NeedsGenericForm:
+            name, text = "", _generic(p, op)
         self._default_dialect = outer_dialect
         return f"{self._definitions.get(op, '')}{name}{text}{location}"
 

@@ -205,7 +205,7 @@ def test_complex_elements_are_pairs_of_floats():
         folded = after(text, "canonicalize")
         assert name not in folded
         assert run(text) == run(folded) == [expected]
-        assert '"complex.create"' in after(text, BUFFERIZE)
+        assert "complex.create" in after(text, BUFFERIZE)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ from irtool.interp.values.numerics import (
     wrap,
 )
 from irtool.ir.core import Operation
+from irtool.ir.traits import ConstantLike
 from irtool.ir.types import FloatType, ShapedType, Type, element_of
 
 Binary = Callable[[Array, Array], Array]
@@ -41,14 +42,14 @@ _READINGS: dict[str, Reading] = {"nsw": signed, "nuw": unsigned}
 
 
 @semantics(arith.Constant, lanewise=True)
-def _constant(m: Machine, op: arith.Constant) -> Data:
+def run_constant(m: Machine, op: ConstantLike) -> Data:
     value: Data = m.program.once(_decode_constant, op)
     if value.shape:
         m.reserve(value.shape, value.array.dtype)
     return value
 
 
-def _decode_constant(op: arith.Constant) -> Data:
+def _decode_constant(op: ConstantLike) -> Data:
     return data_of(op.constant)
 
 

@@ -10,6 +10,10 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
+class NeedsGenericForm(Exception):
+    """Raised by a `print`, before it prints anything, for an op that its syntax cannot spell."""
+
+
 class CustomSyntax(Operation):
     prints_by_signature: ClassVar[bool] = False
     """`print` uses only the op's signature, its operands' names and `p.region`, so its text can

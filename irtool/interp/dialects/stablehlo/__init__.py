@@ -1,3 +1,8 @@
 """The ops of StableHLO whose own statement of their meaning does not cover all shapes."""
 
-from irtool.interp.dialects.stablehlo import padding  # noqa: F401
+from irtool.interp.dialects.stablehlo import (  # noqa: F401
+    calls,
+    control,
+    elementwise,
+    padding,
+)

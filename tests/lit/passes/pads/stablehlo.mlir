@@ -33,10 +33,10 @@ func.func @interior(%t: tensor<4xf32>, %x: tensor<f32>) -> tensor<9xf32> {
 
 // CHECK-LABEL: @unknown_op_between
 // CHECK-COUNT-2: stablehlo.pad
-// WHY: left alone: the unknown op 'stablehlo.abs' lies between the pads
+// WHY: left alone: the unknown op 'stablehlo.frobnicate' lies between the pads
 func.func @unknown_op_between(%t: tensor<4xf32>, %x: tensor<f32>) -> tensor<6xf32> {
   %a = stablehlo.pad %t, %x, low = [0], high = [1], interior = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<5xf32>
-  %b = stablehlo.abs %a : tensor<5xf32>
+  %b = stablehlo.frobnicate %a : tensor<5xf32>
   %c = stablehlo.pad %b, %x, low = [1], high = [0], interior = [0] : (tensor<5xf32>, tensor<f32>) -> tensor<6xf32>
   return %c : tensor<6xf32>
 }

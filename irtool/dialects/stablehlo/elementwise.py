@@ -1,0 +1,98 @@
+"""The forms of op, and the rules on element types, that the elementwise ops share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from types import UnionType
+from typing import Any, ClassVar, Self
+
+from irtool.dialects.numerics.complexes import Complex, in_doubles
+from irtool.dialects.scalar_bodies import HasScalarBody, is_number
+from irtool.dialects.scalars import Scalars
+from irtool.dialects.stablehlo.syntax import CompactTypes
+from irtool.ir.constraints import ANY_TENSOR
+from irtool.ir.core import Operation, Value
+from irtool.ir.fields import Operand, Result
+from irtool.ir.traits import Pure
+from irtool.ir.types import I1, ComplexType, FloatType, IntegerType, Type, element_of
+
+Elements = type[Type] | UnionType
+NUMBERS: Elements = IntegerType | FloatType | ComplexType
+INEXACT: Elements = FloatType | ComplexType
+
+
+def require_elements(op: Operation, values: Sequence[Value], wanted: Type, what: str) -> None:
+    """Quantized types may differ in their scales, so those all count as one."""
+    for element in (element_of(value.type) for value in values):
+        if element is not wanted and (is_number(element) or is_number(wanted)):
+            raise op.error(f"needs {what} to have elements of type {wanted}, and not {element}")
+
+
+class OnElements(HasScalarBody, Pure):
+    """Its operands have one element type, from which that of its result follows."""
+
+    result = Result(ANY_TENSOR)
+
+    elements: ClassVar[Elements] = NUMBERS
+    takes_booleans: ClassVar[bool] = False
+
+    def result_element(self, element: Type) -> Type:
+        return element
+
+    def verify_signature(self) -> None:
+        element = element_of(self.operands[0].type)
+        is_allowed = self.takes_booleans if element is I1 else isinstance(element, self.elements)
+        if is_number(element) and not is_allowed:
+            raise self.error(f"does not take elements of type {element}")
+        require_elements(self, self.operands, element, "its operands")
+        require_elements(self, self.results, self.result_element(element), "its result")
+
+
+class Unary(CompactTypes, OnElements):
+    operand = Operand(ANY_TENSOR)
+
+    syntax = "$operand attr-dict `:` custom<types>()"
+
+
+class Binary(CompactTypes, OnElements):
+    lhs = Operand(ANY_TENSOR)
+    rhs = Operand(ANY_TENSOR)
+
+    syntax = "$lhs `,` $rhs attr-dict `:` custom<types>()"
+
+
+class GivesReals(OnElements):
+    def result_element(self, element: Type) -> Type:
+        return element.element if isinstance(element, ComplexType) else element
+
+
+class GivesBooleans(OnElements):
+    def result_element(self, element: Type) -> Type:
+        return I1
+
+
+class Primitive(OnElements):
+    """Is the op `primitive` of arith or math, or the formula `on_complex`."""
+
+    primitive: ClassVar[str]
+    on_complex: ClassVar[Callable[..., Complex]]
+
+    def compute(self, b: Scalars, *operands: Value) -> Value:
+        if isinstance(operands[0].type, ComplexType):
+            return in_doubles(b, type(self).on_complex, *operands)
+        return b.results(self.primitive, *operands)[0]
+
+
+class SometimesElementwise(Operation):
+    """Is elementwise only for some types. With those, it is made as its one subclass."""
+
+    def __new__(
+        cls, operands: Sequence[Value] = (), results: Sequence[Type] = (), *_: Any, **__: Any
+    ) -> Self:
+        fits = cls.is_elementwise([*[value.type for value in operands], *results])
+        return object.__new__(next(iter(cls.__subclasses__()), cls) if fits else cls)
+
+    @staticmethod
+    def is_elementwise(types: Sequence[Type]) -> bool:
+        """`types` are those of the operands and the results, and are not verified yet."""
+        raise NotImplementedError

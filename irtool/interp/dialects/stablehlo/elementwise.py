@@ -1,0 +1,98 @@
+"""Constants, and the ops that are elementwise but for their shapes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+import irtool.interp.bodies  # noqa: F401 (an elementwise select must find its scalar body)
+from irtool.dialects.stablehlo.broadcasting import Broadcasting
+from irtool.dialects.stablehlo.comparisons import TakesScalars
+from irtool.dialects.stablehlo.constants import Constant
+from irtool.dialects.stablehlo.conversions import BitcastConvert
+from irtool.dialects.stablehlo.quantization import Quantization
+from irtool.interp.dialects.arith import reinterpret, run_constant
+from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.machine import Machine
+from irtool.interp.registry import semantics
+from irtool.interp.values.data import Data, require_fit, require_shape
+from irtool.interp.values.numerics import dtype_of, from_bits, to_bits
+from irtool.ir.core import Block, Operation, Region
+from irtool.ir.types import ComplexType, IntegerType, Type, bit_width, element_of
+from irtool.rewrite.decomposition import returning
+
+
+@semantics(Quantization)
+def _refuse_quantized(m: Machine, op: Operation) -> None:
+    raise Unsupported("cannot run, because the interpreter has no quantized types")
+
+
+@semantics(Constant, lanewise=True)
+def _constant(m: Machine, op: Constant) -> Data:
+    if op.is_quantized:
+        _refuse_quantized(m, op)
+    return run_constant(m, op)
+
+
+@semantics(Broadcasting)
+def _broadcast(m: Machine, op: Broadcasting) -> list[Data]:
+    rank = max(len(data.shape) for data in m.all(op.operands))
+    operands = [_aligned(op, data, rank) for data in m.all(op.operands)]
+    try:
+        shape = np.broadcast_shapes(*[data.shape for data in operands])
+    except ValueError:
+        shapes = " and ".join(str(list(data.shape)) for data in m.all(op.operands))
+        raise Undefined(f"cannot broadcast {shapes} to one shape") from None
+    for data in m.all(op.operands) if isinstance(op, TakesScalars) else ():
+        require_shape(data.shape or shape, shape, "each operand")
+    region = m.program.once(_on_equal_shapes, op)
+    return m.run_for(op, region, [data.broadcast(shape) for data in operands])
+
+
+def _aligned(op: Broadcasting, data: Data, rank: int) -> Data:
+    """With a dimension of size 1 for each that it lacks."""
+    dims = op.dimensions_for(len(data.shape), rank)
+    if len(set(dims) & set(range(rank))) != len(data.shape) or len(dims) != len(data.shape):
+        raise Undefined(f"cannot put the dimensions of {list(data.shape)} at {list(dims)}")
+    sizes = dict(zip(dims, data.shape, strict=True))
+    order = sorted(range(len(dims)), key=dims.__getitem__)
+    return data.transposed(order).reshaped([sizes.get(dim, 1) for dim in range(rank)])
+
+
+def _on_equal_shapes(op: Broadcasting) -> Region:
+    block = Block(op.result.type.with_element(element_of(type)) for type in op.operand_types)
+    return returning(block, block.insert(op.on_equal_shapes(block.args)).results)
+
+
+@semantics(BitcastConvert)
+def _bitcast(m: Machine, op: BitcastConvert) -> Data:
+    """Each element is taken apart into single bits, the lowest first."""
+    data, source, target = m[op.operand], op.operand.type.element, op.result.type.element
+    dtype_of(source), dtype_of(target)
+    shape, (before, after) = data.shape, map(bit_width, (source, target))
+    if before > after:
+        shape = (*shape, before // after)
+    elif before < after:
+        require_shape(shape[-1:], [after // before], "the last dimension of its operand")
+        shape = shape[:-1]
+    require_fit(shape, op.result.type)
+    m.reserve([*data.shape, before], np.dtype(np.uint8))
+    part, new_part = _part(source), _part(target)
+    if max(bit_width(part), bit_width(new_part)) > 64:
+        raise Unsupported("has elements of more than 64 bits")
+    parts = np.ascontiguousarray(data.array).ravel().view(dtype_of(part))
+    words = reinterpret(m, parts, part, word := IntegerType(bit_width(part)))
+    octets = to_bits(words.array, word).astype("<u8").view(np.uint8).reshape(-1, 8)
+    bits = np.unpackbits(octets, axis=1, count=word.width, bitorder="little")
+    bits = bits.reshape(-1, width := bit_width(new_part))
+    octets = np.packbits(np.pad(bits, [(0, 0), (0, 64 - width)]), axis=1, bitorder="little")
+    array = from_bits(octets.view("<u8").ravel(), new_part).view(dtype_of(target))
+    marks = [
+        np.repeat(mask, size).reshape(*shape, after).any(axis=-1)
+        for mask, size in [(data.undefined, before), (words.undefined, word.width)]
+        if mask is not None
+    ]
+    return Data.marked(array.reshape(shape), *marks)
+
+
+def _part(element: Type) -> Type:
+    return element.element if isinstance(element, ComplexType) else element
