@@ -10,7 +10,7 @@ from typing import Literal
 
 from irtool.analysis.views import viewed
 from irtool.dialects import memref
-from irtool.dialects.function_syntax import Function
+from irtool.dialects.function_syntax import argument_attrs
 from irtool.ir.core import Value
 from irtool.ir.effects import ALLOCATIONS, own_effects
 from irtool.ir.symbols import FunctionLike
@@ -77,5 +77,4 @@ class Aliases:
 
 def _is_noalias(root: Value) -> bool:
     function = root.block.parent_op if root.block and root.producer is None else None
-    attrs = function.arg_attrs if isinstance(function, Function) else None
-    return bool(attrs and "llvm.noalias" in attrs[root.index].entries)
+    return "llvm.noalias" in argument_attrs(function, root.index)

@@ -191,11 +191,19 @@ def evaluate(
     ]
 
 
-def compare(before: Operation | str, after: Operation | str, *, entry: str | None = None) -> Report:
+def compare(
+    before: Operation | str,
+    after: Operation | str,
+    *,
+    entry: str | None = None,
+    no_alias: bool = False,
+) -> Report:
     """Run each function of both, or just `entry`, on the same inputs.
 
-    The report is true if all were checked and found equal.
+    The report is true if all were checked and found equal. `no_alias` promises that no memref or
+    pointer arguments overlap.
     """
     from irtool.driver import comparing
+    from irtool.interp.options import CheckOptions
 
-    return comparing.compare(before, after, entry=entry)
+    return comparing.compare(before, after, CheckOptions(no_alias=no_alias), entry)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Operation
-from irtool.ir.symbols import FunctionLike, SymbolTable, symbol_name
+from irtool.ir.symbols import FunctionLike, HasVisibility, SymbolTable, symbol_name
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp, UnknownOp
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
@@ -46,6 +47,23 @@ def _scope_name(op: Operation) -> str | None:
         match = re.match(rf"{SYMBOL_HEAD}([\w$.]+)", op.text[0])
         return match[1] if match else None
     return symbol_name(op)
+
+
+def lost_public_functions(
+    before: Operation, after: Operation, missing: Mapping[str, FunctionLike]
+) -> Iterator[str]:
+    """Those of the `missing` labels whose function did not just move or become another op."""
+    if not missing:
+        return
+    lost = _defined_names(before) - _defined_names(after)
+    for label, function in missing.items():
+        symbols = [op for op in (function, *function.ancestors()) if isinstance(op, HasVisibility)]
+        if lost[function.sym_name] and all(op.is_public for op in symbols):
+            yield label
+
+
+def _defined_names(root: Operation) -> Counter[str | None]:
+    return Counter(_scope_name(op) for op in root.walk() if any(each.blocks for each in op.regions))
 
 
 def is_definition(op: Operation) -> bool:

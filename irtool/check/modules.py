@@ -9,6 +9,7 @@ from irtool.check.changes import Changes, Versions, has_settings
 from irtool.check.functions import (
     declarations_in,
     functions_in,
+    lost_public_functions,
     other_code_in,
     scopes_in,
     symbols_used,
@@ -39,7 +40,7 @@ def compare_all(
     comparer = Comparer(programs, (old, new), options)
     for name in _changed(wanted, new, changes):
         comparer.compare(name, in_full=only is not None)
-    findings = comparer.findings()
+    findings = comparer.findings() | _lost(before, after, old, new)
     for name, function in wanted.items():
         yield findings.get(name) or Finding(name, "equal", SAME, function.origin)
     if only is None:
@@ -79,13 +80,21 @@ def compare_changed(
         callers = [each for each in comparer.callers.get(name, ()) if each not in seen]
         pending += [each for each in callers if each in new or each not in old]
         seen.update(callers)
-    yield from comparer.findings().values()
+    yield from (comparer.findings() | _lost(before, after, old, new)).values()
 
 
 def _changed(old: Functions, new: Functions, changes: Changes) -> list[str]:
     pairs: dict[str, Versions] = {n: ((op,), (new[n],)) for n, op in old.items() if n in new}
     changed = changes.among(pairs.values())
     return [name for name in old if name not in new or pairs[name] in changed]
+
+
+def _lost(
+    before: Operation, after: Operation, old: Functions, new: Functions
+) -> dict[str, Finding]:
+    why = "it is public, and the new version does not define it"
+    names = lost_public_functions(before, after, {n: op for n, op in old.items() if n not in new})
+    return {name: Finding(name, "different", why, old[name].origin) for name in names}
 
 
 def _added(name: str, op: Operation) -> Finding:

@@ -40,6 +40,7 @@ RUN_FLAGS = [
     flag("--grid", "Run this many programs of a Triton kernel.", "X[,Y[,Z]]", type=grid_size),
     flag("--seed", "Choose other random inputs.", "N", type=click.IntRange(0), default=0),
     flag("--trials", "Compare on up to N inputs (default: 64).", "N", type=_COUNT),
+    flag("--no-alias", "Compare as if no memref or pointer arguments overlap."),
     flag("--max-steps", "Stop a run after N steps.", "N", type=_COUNT),
     flag("--max-memory", "Stop a run that needs more than this.", "SIZE", type=byte_count),
 ]

@@ -64,8 +64,9 @@ class RunCommand(Command):
         if isnan(flags["tolerance"] or 0):
             raise click.UsageError("--tolerance needs a number")
         if flags["compare"] is None:
-            if flags["trials"]:
-                raise click.UsageError("--trials goes only with --compare")
+            for name in ("trials", "no-alias"):
+                if flags[name.replace("-", "_")]:
+                    raise click.UsageError(f"--{name} goes only with --compare")
             return _run(flags, terminal)
         if flags["outputs"] is not None or flags["expect"] is not None:
             raise click.UsageError("--compare goes with neither --outputs nor --expect")

@@ -30,6 +30,7 @@ def check_options(flags: dict[str, Any], terminal: Terminal) -> CheckOptions:
         inputs=arrays_from(flags["inputs"], limits),
         progress=terminal.progress.show,
         grid=flags["grid"],
+        no_alias=flags["no_alias"],
     )
 
 

@@ -59,6 +59,11 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
             raise self.error("has no body, so it cannot be public")
 
 
+def argument_attrs(function: Operation | None, number: int) -> Attrs:
+    dicts = function.arg_attrs if isinstance(function, Function) else None
+    return dicts[number].entries if dicts else {}
+
+
 def parse_signature(p: OpParser, state: OperationState) -> tuple[FunctionType, list[Argument]]:
     """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `state`."""
     state.attrs["sym_name"] = StringAttr(p.symbol())

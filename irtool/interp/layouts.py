@@ -57,4 +57,5 @@ def conformed(buffer: Buffer, type: Type) -> Buffer:
         strides.append(found if wanted is None else wanted)
     if layout[1] not in (None, buffer.offset) and not is_empty:
         raise Undefined(f"needs an offset of {layout[1]}, but it is {buffer.offset}")
-    return buffer.view(buffer.shape, strides, buffer.offset if layout[1] is None else layout[1])
+    offset = buffer.offset if layout[1] is None else layout[1]
+    return buffer.view(buffer.shape, strides, offset, buffer.is_view)

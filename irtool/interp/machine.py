@@ -168,6 +168,10 @@ class Machine:
     def __getitem__(self, value: Value) -> Any:
         return self.values[value]
 
+    @property
+    def call_depth(self) -> int:
+        return len(self._callers)
+
     def all(self, values: Iterable[Value]) -> list[Any]:
         known = self.values
         return [known[value] for value in values]

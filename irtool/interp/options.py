@@ -41,5 +41,7 @@ class CheckOptions(NamedTuple):
     progress: Progress | None = None
     grid: Grid | None = None
     """By default, two programs along each axis that a kernel asks about; one with `inputs`."""
+    no_alias: bool = False
+    """The user's promise that no memref or pointer arguments overlap."""
     assumed: Mapping[Value, range] = {}
     """Inputs count only if they keep these values of the original within their ranges."""

@@ -27,6 +27,8 @@ class Outcome(NamedTuple):
     globals: dict[str, Data | None]
     scratch: frozenset[int]
     """The arguments whose memory was lent to a writable tensor."""
+    written: frozenset[int]
+    """The arguments whose memory was written or freed."""
 
 
 def observe(
@@ -49,6 +51,7 @@ def observe(
             {number: _contents(m, buffer) for number, buffer in buffers.items()},
             {op.sym_name: _contents(m, global_memory(m, op)) for op in watched},
             frozenset(number for number, each in buffers.items() if each.allocation.is_scratch),
+            frozenset(n for n, each in buffers.items() if each.allocation.was_written),
         )
 
 

@@ -15,6 +15,7 @@ from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
 from irtool.interp.options import Grid
+from irtool.interp.overlaps import OVERLAPS, Overlap, overlapping, read_overlaps
 from irtool.interp.pointers import pointer_to
 from irtool.interp.values.data import MAX_RANK, Data, require_rank
 from irtool.interp.values.numerics import (
@@ -89,23 +90,30 @@ class Inputs(NamedTuple):
     seed: int = 0
     """Decides the strides that a type leaves open, and what declarations stand for."""
     grid: Grid = ONE_PROGRAM
+    overlaps: Sequence[Overlap] = ()
 
     def bind(self, m: Machine, types: Sequence[Type]) -> list[Any]:
-        """Each memref and each pointer gets memory of its own."""
-        return [
-            holding(m, type, Data(array), "caller", gap=self.seed % 3)
-            if isinstance(type, MEMREFS)
-            else pointer_to(m, number, array, Parameter.of(type).element)
-            if is_pointer(type)
-            else Data(array if array.dtype == object else array[()])
-            for number, (type, array) in enumerate(zip(types, self.arrays, strict=True))
-        ]
+        """Each memref and each pointer gets memory of its own, but for the `overlaps`."""
+        args: list[Any] = [Data(each if each.dtype == object else each[()]) for each in self.arrays]
+        buffers = {}
+        for number, (type, array) in enumerate(zip(types, self.arrays, strict=True)):
+            if isinstance(type, MEMREFS):
+                buffers[number] = holding(m, type, Data(array), "caller", gap=self.seed % 3)
+            elif is_pointer(type):
+                buffers[number] = m.allocate(array.shape, Parameter.of(type).element, "caller")
+                buffers[number].write(Data(array))
+        for number, buffer in overlapping(m, buffers, self.overlaps).items():
+            buffer.allocation.was_written = False
+            args[number] = pointer_to(m, number, buffer) if is_pointer(types[number]) else buffer
+        return args
 
     def named(self, parameters: Sequence[Parameter]) -> dict[str, Array]:
         pairs = enumerate(zip(self.arrays, parameters, strict=True))
         arrays = {f"in{n}": portable(array, each.element) for n, (array, each) in pairs}
         if self.grid != ONE_PROGRAM:
             arrays[_GRID] = np.array(self.grid)
+        if self.overlaps:
+            arrays[OVERLAPS] = np.array(self.overlaps)
         return {**arrays, _SEED: np.asarray(self.seed)}
 
     @classmethod
@@ -119,7 +127,7 @@ class Inputs(NamedTuple):
         arrays = [read_array(named, f"in{n}", each) for n, each in enumerate(parameters)]
         seed = np.asarray(named.get(_SEED, 0))
         number = abs(int(seed)) if seed.dtype.kind in "iu" and not seed.ndim else 0
-        return cls(arrays, number, grid or _read_grid(named))
+        return cls(arrays, number, grid or _read_grid(named), read_overlaps(named))
 
 
 def _read_grid(named: Mapping[str, Array]) -> Grid:

@@ -11,7 +11,6 @@ from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import Array, DType
-from irtool.ir.types import Type
 
 # Each argument's memory lies in the middle of a span of addresses that no i32 offset can leave.
 _SPAN_BITS = 44
@@ -37,11 +36,12 @@ def _start_of(argument: int) -> int:
     return (2 * argument + 1) << _SPAN_BITS - 1
 
 
-def pointer_to(m: Machine, argument: int, array: Array, element: Type) -> Data:
-    """Give an argument memory of its own, which holds `array` in row-major order."""
-    buffer = memory_of(m)[argument] = m.allocate(array.shape, element, "caller")
-    buffer.write(Data(array))
-    return Data(np.int64(_start_of(argument)))
+def pointer_to(m: Machine, argument: int, buffer: Buffer) -> Data:
+    """Make an argument point to `buffer`. Those in one allocation share a span of addresses."""
+    memory = memory_of(m)
+    memory[argument] = buffer
+    first = next(number for number, each in memory.items() if each.allocation is buffer.allocation)
+    return Data(np.int64(_start_of(first) + buffer.base))
 
 
 def _accesses(

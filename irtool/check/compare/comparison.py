@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.check.compare.aliasing import Aliasing
 from irtool.check.compare.coverage import Coverage, describe_fault
 from irtool.check.compare.kernel_search import KernelSearch, small_grid
 from irtool.check.compare.search import Search
@@ -50,7 +51,10 @@ class _Comparison:
             if options.inputs is None
             else Inputs.read(options.inputs, parameters, options.grid)
         )
+        if given and options.no_alias:
+            given = given._replace(overlaps=())
         search, coverage = self._search(), self._coverage
+        aliasing = Aliasing(self._trials, options)
         for attempt in range(2 * options.trials + _SPARE_ATTEMPTS):
             if options.progress:
                 options.progress(f"{self._name}: input {attempt + 1}")
@@ -76,13 +80,18 @@ class _Comparison:
                 entered = outcome.traces[0].entered
                 coverage.accept(entered, outcome.compared, outcome.made, outcome.error is None)
                 search.hear(True)
+                aliasing.hear(inputs, outcome)
             is_only_input = given or not (parameters or self._trials.depends_on_seed)
             is_ample = coverage.count >= _FEWEST_TRIALS and self._trials.steps > _AMPLE_STEPS
             is_enough = (is_ample or coverage.count >= options.trials) and not coverage.doubt
             if is_enough or is_only_input or self._trials.steps > 3 * options.limits.steps:
                 break
         if not given:
-            coverage.obstacle = coverage.obstacle or self._trials.pairing.narrowing
+            if found := aliasing.search():
+                return self._different(*found)
+            coverage.obstacle = (
+                coverage.obstacle or self._trials.pairing.narrowing or aliasing.obstacle
+            )
         return self._finding(*coverage.verdict())._replace(is_exact=not coverage.inexact)
 
     def _different(self, difference: Difference, inputs: Inputs) -> Finding:

@@ -62,7 +62,7 @@ class KernelSearch(Search):
         return super().has_choices or bool(self._pointers)
 
     def propose(self) -> Inputs:
-        arrays, seed, _ = super().propose()
+        arrays, seed, *_ = super().propose()
         arrays = list(arrays)
         self._counts = self._counts or {number: self._size(number) for number in self._integers}
         for number, size in self._counts.items():

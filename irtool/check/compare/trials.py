@@ -80,7 +80,9 @@ class Trials:
     def circumstances(self, inputs: Inputs) -> str:
         """What a difference on `inputs` needs besides their values, as the end of a sentence."""
         is_late = any(self._variables) and starts_late(inputs.seed)
-        return ", once its globals have been written" * is_late
+        shared = " and ".join(map(str, inputs.overlaps))
+        overlap = f", when arguments overlap ({shared}; --no-alias rules that out)"
+        return ", once its globals have been written" * is_late + overlap * bool(shared)
 
     def _stubs(self, seed: int) -> SeededStubs:
         return SeededStubs(seed, STYLES, self.hints) if self._has_stubs else SeededStubs(seed)

@@ -68,7 +68,7 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
     is_reduction = prod([sizes[loop] for loop in nest.serial]) > 1
     with m.mode(free_order=nest.free_order if is_reduction else frozenset()):
         try:
-            if not op.results and _sees_own_writes(m, nest, operands):
+            if not op.results and sees_own_writes(m, op):
                 raise Divergent
             contents = [each.read() if isinstance(each, Buffer) else each for each in operands]
             with m.mode(lanes=True):
@@ -82,8 +82,9 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
     return []
 
 
-def _sees_own_writes(m: Machine, nest: Nest, operands: list[Any]) -> bool:
+def sees_own_writes(m: Machine, op: Structured) -> bool:
     """Whether one iteration may read or overwrite memory that another has written."""
+    nest, operands = m.program.once(Nest, op), m.all(op.operands)
     captured = [m[value] for value in nest.body.captures() if isinstance(value.type, MemRefType)]
     for number in range(nest.input_count, len(operands)):
         output = operands[number]

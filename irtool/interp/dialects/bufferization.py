@@ -13,6 +13,7 @@ from irtool.interp.faults import Unsupported
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
+from irtool.interp.tensor_buffers import tensor_buffers
 from irtool.interp.values.data import Data, require_shape
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import dtype_of
@@ -38,13 +39,8 @@ def _to_buffer(m: Machine, op: bufferization.ToBuffer) -> Buffer:
         raise Unsupported("makes a buffer that is not a memref")
     buffer = holding(m, op.result.type, m[op.tensor], "tensor")
     buffer.allocation.read_only = op.read_only
-    if isinstance(op.tensor.producer, bufferization.ToTensor):
-        buffer.allocation.on_write = _refuse_writes
+    tensor_buffers(m).link(m, op, buffer.allocation)
     return buffer
-
-
-def _refuse_writes() -> None:
-    raise Unsupported("writes to a buffer that may or may not be the memref of a 'to_tensor'")
 
 
 @semantics(bufferization.ToTensor)
@@ -52,6 +48,7 @@ def _to_tensor(m: Machine, op: bufferization.ToTensor) -> Any:
     buffer = m[op.buffer]
     reserve_result(m, op, buffer.shape)
     buffer.allocation.is_scratch |= op.writable
+    tensor_buffers(m).note(op, buffer.allocation)
     return buffer.read()
 
 

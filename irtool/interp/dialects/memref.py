@@ -43,6 +43,8 @@ def free(buffer: Buffer) -> None:
     allocation.require_alive()
     if allocation.owner in ("stack", "global"):
         raise Undefined(f"frees {allocation.owner} memory")
+    if buffer.is_view:
+        raise Undefined("frees a view, not the memref that was allocated")
     allocation.release("was freed")
 
 
@@ -190,7 +192,10 @@ def _reinterpret(m: Machine, op: memref.ReinterpretCast) -> Buffer:
     sizes, strides, (offset,) = m.numbers(op.sizes), m.numbers(op.strides), m.numbers(op.offsets)
     if min(sizes, default=0) < 0:
         raise Undefined(f"has a negative size: {min(sizes)}")
-    return conformed(m[op.source].view(sizes, strides, offset), op.result.type)
+    # MLIR's own passes give an allocation another shape in this way, and then free that.
+    source = m[op.source]
+    view = source.view(sizes, strides, offset, source.is_view or offset != 0)
+    return conformed(view, op.result.type)
 
 
 @semantics(memref.Reshape)
@@ -242,14 +247,16 @@ def _view(m: Machine, op: memref.View) -> Buffer:
         raise Undefined(
             f"is out of bounds: it needs {end} bytes of {source.shape[0]}", (source.shape[0], end)
         )
-    return Buffer(source.allocation, dtype, shape, base=source.base + source.offset + shift)
+    view = Buffer(source.allocation, dtype, shape, base=source.base + source.offset + shift)
+    view.is_view = True
+    return view
 
 
 @semantics(memref.ExtractStridedMetadata)
 def _metadata(m: Machine, op: memref.ExtractStridedMetadata) -> list[Any]:
     source = m[op.source]
     numbers = [source.offset, *source.shape, *source.strides]
-    return [source.view((), (), 0), *map(Data.index, numbers)]
+    return [source.view((), (), 0, is_view=False), *map(Data.index, numbers)]
 
 
 @semantics(memref.ExtractAlignedPointerAsIndex)

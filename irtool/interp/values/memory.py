@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import gcd
 from typing import Literal
+from weakref import WeakSet
 
 import numpy as np
 
@@ -29,7 +30,13 @@ class Allocation:
         """Why it can no longer be used."""
         self.is_scratch = False
         """It was lent to a writable tensor, so what it holds in the end is unspecified."""
-        self.on_write: Callable[[], None] | None = None
+        self.is_shared = False
+        """Several arguments lie in it."""
+        self.was_written = False
+        self.twins: WeakSet[Allocation] | tuple[()] = ()
+        """The allocations that a compiler may make the same memory as this one."""
+        self.is_stale = False
+        """One of its twins was written."""
         self.tasks = tasks
         self.shadow: Shadow | None = None
         """Made by the first access that could race."""
@@ -42,17 +49,29 @@ class Allocation:
         if self.dead:
             raise Undefined(f"uses memory that {self.dead}")
 
+    def require_known(self) -> None:
+        if self.is_stale:
+            raise Unsupported(
+                "needs memory that a write may or may not have reached, as a 'to_buffer' may give"
+                " the memref behind a 'to_tensor' or a copy"
+            )
+
+    def link(self, twin: Allocation) -> None:
+        for one, other in ((self, twin), (twin, self)):
+            one.twins = one.twins or WeakSet()
+            one.twins.add(other)
+
     def release(self, why: str) -> None:
         if self.shadow and self.tasks.unjoined:
             self.shadow.access(self.shadow.cells, ..., writes=True)
-        self.dead, self.shadow = why, None
+        self.dead, self.shadow, self.was_written = why, None, True
         self.elements, self.marks = np.zeros(0, self.elements.dtype), None
 
 
 class Buffer:
     """A memref. `offset` and `strides` count elements from byte `base` of the allocation."""
 
-    __slots__ = ("allocation", "base", "dtype", "offset", "shape", "strides")
+    __slots__ = ("allocation", "base", "dtype", "is_view", "offset", "shape", "strides")
 
     def __init__(
         self,
@@ -69,9 +88,15 @@ class Buffer:
         self.strides = row_major(shape) if strides is None else tuple(strides)
         self.offset = offset
         self.base = base
+        self.is_view = False
+        """It is not the memref that was allocated, so it must not be freed."""
 
-    def view(self, shape: Sequence[int], strides: Sequence[int] | None, offset: int) -> Buffer:
-        return Buffer(self.allocation, self.dtype, shape, strides, offset, self.base)
+    def view(
+        self, shape: Sequence[int], strides: Sequence[int] | None, offset: int, is_view: bool = True
+    ) -> Buffer:
+        view = Buffer(self.allocation, self.dtype, shape, strides, offset, self.base)
+        view.is_view = is_view
+        return view
 
     def position(self, indices: Sequence[Array]) -> Array:
         place = self.offset
@@ -81,6 +106,7 @@ class Buffer:
 
     def read(self) -> Data:
         """A snapshot of all elements."""
+        self.allocation.require_known()
         if self.allocation.tasks.unjoined:
             self._record(None)
         return self._contents()
@@ -106,6 +132,7 @@ class Buffer:
 
     def load(self, indices: Sequence[Array]) -> Data:
         """The element at `indices`, or the elements, if those are arrays."""
+        self.allocation.require_known()
         elements = self._typed(self.allocation.elements, self.dtype)
         place = self._place(indices, len(elements))
         if self.allocation.tasks.unjoined:
@@ -178,8 +205,9 @@ class Buffer:
         allocation = self.allocation
         if allocation.read_only:
             raise Undefined("writes to read-only memory")
-        if allocation.on_write:
-            allocation.on_write()
+        allocation.was_written = True
+        for twin in allocation.twins:
+            twin.is_stale = True
         if data.undefined is not None and allocation.marks is None:
             allocation.marks = np.zeros(allocation.elements.nbytes, np.uint8)
 
