@@ -21,7 +21,8 @@ POISON = "func.func @f(%x: i32) -> i32 { %r = ub.poison : i32 return %r : i32 }\
 OTHER = F.replace("@f", "@other")
 UNCHECKED = {
     "one function of two": (OTHER + F, OTHER + ENDLESS),
-    "a function is gone": (F + OTHER, F),
+    "a function became foreign": (F + OTHER.replace("@other", "@u"), F + FOREIGN),
+    "a function moved": (F + OTHER, f"{F} module @inner {{ {OTHER} }}"),
     "a function is new": (F, F + OTHER),
     "foreign code changed": (F + FOREIGN, F + FOREIGN.replace("1", "2")),
     "foreign code is new": (F, F + FOREIGN),
@@ -55,10 +56,7 @@ def test_what_was_not_checked_is_no_success(status, name):
     assert status(*UNCHECKED[name], "--allow-unchecked") == 0
 
 
-@pytest.mark.parametrize("name", UNCHECKED)
-def test_a_pass_that_does_the_same_is_no_success(irtool, monkeypatch, name):
-    before, after = UNCHECKED[name]
-
+def make_cse_give(monkeypatch, after):
     def replace(self, root, remarks):
         new = as_module(after)
         for op in list(root.regions[0].entry):
@@ -70,11 +68,26 @@ def test_a_pass_that_does_the_same_is_no_success(irtool, monkeypatch, name):
             root.set_attr(key, attr)
 
     monkeypatch.setattr(lookup_pass("cse"), "run", replace)
+
+
+@pytest.mark.parametrize("name", UNCHECKED)
+def test_a_pass_that_does_the_same_is_no_success(irtool, monkeypatch, name):
+    before, after = UNCHECKED[name]
+    make_cse_give(monkeypatch, after)
     flags = "--cse", "--check-equivalence", "--max-steps=1000"
     done = irtool(before, *flags, check=False)
     assert done.status == 3 and ": not checked: " in done.stderr
     assert done.stdout == irtool(after).stdout
     assert irtool(before, *flags, "--allow-unchecked") == done._replace(status=0)
+
+
+@pytest.mark.parametrize("rest", ["", "func.func private @other(i32) -> i32"])
+def test_a_public_function_that_is_gone_is_a_difference(irtool, status, monkeypatch, rest):
+    assert status(F + OTHER, F + rest) == status(F + OTHER, F + rest, "--entry=other") == 1
+    assert status(F + OTHER.replace("@", "private @"), F + rest) == 3
+    make_cse_give(monkeypatch, F + rest)
+    done = irtool(F + OTHER, "--cse", "--check-equivalence", check=False)
+    assert done.status == 1 and "it is public" in done.stderr and "--entry=other" in done.stderr
 
 
 def test_what_needs_no_check_is_a_success(irtool, status):

@@ -81,8 +81,9 @@ class StrictEquivalenceCheck(EquivalenceCheck):
             error = IRError(f"{change}: {finding.detail}", finding.origin)
             root = after.outermost()
             with _in_place_of(after, before):
-                old_text = print_op(before if root is after else root)
-            entry = _label_from(root, after, finding.function)
+                old_root = before if root is after else root
+                old_text = print_op(old_root)
+                entry = _label_from(old_root, before, finding.function)
             replay = save_replay(
                 finding._replace(function=entry), self._options, old_text, print_op(root)
             )
