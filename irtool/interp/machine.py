@@ -23,7 +23,15 @@ from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.symbols import FunctionLike, Symbols
 from irtool.ir.traits import AllocationScope, NoEffect
-from irtool.ir.types import INDEX, RankedType, ShapedType, Type, bit_width, indices_of_width
+from irtool.ir.types import (
+    INDEX,
+    RankedType,
+    ShapedType,
+    TensorType,
+    Type,
+    bit_width,
+    indices_of_width,
+)
 from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
 
 ELEMENTS_PER_STEP = 512
@@ -90,7 +98,7 @@ class Program:
             found = SEMANTICS.get(op) or (_yield if ends else _unknown, ends)
             if _highest_rank(op) > MAX_RANK:
                 found = _refuse_rank, False
-            is_scalar = not any(isinstance(type, ShapedType) for type in op.result_types)
+            is_scalar = all(map(is_one_element, op.result_types))
             steps.append(_Step(op, found[0], found[1] and is_scalar, last_uses))
         self.plans[block] = steps[::-1]
         return self.plans[block]
@@ -103,6 +111,11 @@ def indices_as_in(function: Operation) -> AbstractContextManager[None]:
     if not has_one_index_width(function):
         raise Unsupported("holds a module whose index has another width")
     return indices_of_width(width)
+
+
+def is_one_element(type: Type) -> bool:
+    """Whether a value is a scalar or a tensor of rank 0. In lanes, either is an array."""
+    return not isinstance(type, ShapedType) or (isinstance(type, TensorType) and not type.shape)
 
 
 def _stays_in(value: Value, block: Block) -> bool:
@@ -297,7 +310,7 @@ class Machine:
         """Whether the op does the same at every point of a body, so that once is enough."""
         if op.regions or not isinstance(op, NoEffect):
             return False
-        scalars = self.all(v for v in op.operands if not isinstance(v.type, ShapedType))
+        scalars = self.all(v for v in op.operands if is_one_element(v.type))
         return not any(isinstance(each, Data) and each.shape for each in scalars)
 
     @contextmanager

@@ -72,7 +72,7 @@ def test_whole_arrays_agree_with_single_points(name, element, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(nests, "_run_point_by_point", None)
         whole = run(text).results[0].array
-        patch.setattr(reductions, "_BLOCK_ELEMENTS", 30)
+        patch.setattr(reductions, "BLOCK_ELEMENTS", 30)
         in_blocks = run(text).results[0].array
     monkeypatch.setattr(nests, "_run_whole", refuse)
     assert whole.tolist() == in_blocks.tolist() == run(text).results[0].array.tolist()

@@ -1,40 +1,80 @@
-"""Padding."""
+"""Padding around and between the elements of a tensor."""
 
 from __future__ import annotations
 
-from irtool.dialects.shaped.rules import may_equal, require_per_dimension, require_same_element
+from collections.abc import Sequence
+
+from irtool.dialects.stablehlo.inference import (
+    INDEX_LIST,
+    SIGNATURE,
+    AnySize,
+    Rearranges,
+    Sizes,
+    TakesSizes,
+    known,
+    require,
+    require_count,
+    require_lists,
+    require_one_element,
+)
 from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import I64_ARRAY
-from irtool.ir.traits import NoEffect
+from irtool.ir.sizes import sum_of
 from irtool.ir.types import Shape, TensorType
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.decomposition import Decomposable
 
 
-class Pad(NoEffect, Decomposable, name="stablehlo.pad"):
-    """Puts `fill` around and between the elements of `source`. A negative edge crops."""
+def padded_size(size: AnySize, low: int, high: int, gap: int) -> AnySize:
+    if isinstance(size, int):
+        return low + size + max(size - 1, 0) * gap + high
+    return None if gap or size is None else sum_of([size, low, high])
 
+
+def padded(
+    source: Sizes, low: Sequence[int], high: Sequence[int], interior: Sequence[int]
+) -> list[AnySize]:
+    for what, amounts in (("low", low), ("high", high), ("interior", interior)):
+        require_count(f"{what} amounts", amounts, len(source))
+    require(min(interior, default=0) >= 0, "cannot have negative interior padding")
+    shape = list(map(padded_size, source, low, high, interior))
+    for dim, size in enumerate(shape):
+        require((known(size) or 0) >= 0, f"pads dimension {dim} to {size}")
+    return shape
+
+
+class Pads(Rearranges):
     source = Operand(RANKED_TENSOR)
     fill = Operand(RANKED_TENSOR)
+    result = Result(RANKED_TENSOR)
+
+    def verify_signature(self) -> None:
+        if self.fill.type.rank:
+            raise self.error(f"needs a padding value of rank 0, but it is {self.fill.type}")
+        require_one_element(self, self.source, self.fill)
+
+
+class Pad(Pads, Decomposable, name="stablehlo.pad"):
+    """Puts `fill` around and between the elements of `source`. A negative edge crops."""
+
     low = Attr(I64_ARRAY, key="edge_padding_low")
     high = Attr(I64_ARRAY, key="edge_padding_high")
     interior = Attr(I64_ARRAY, key="interior_padding")
-    result = Result(RANKED_TENSOR)
 
     syntax = (
         "$source `,` $fill `,` `low` `=` $low `,` `high` `=` $high `,` `interior` `=` $interior"
-        " attr-dict `:` functional-type(operands, results)"
+        + SIGNATURE
     )
 
     @property
     def padded_shape(self) -> Shape:
-        terms = zip(self.source.type.shape, self.low, self.high, self.interior, strict=True)
-        return tuple(
-            None if size is None else low + size + max(size - 1, 0) * gap + high
-            for size, low, high, gap in terms
-        )
+        sizes = map(padded_size, self.source.type.shape, self.low, self.high, self.interior)
+        return tuple(map(known, sizes))
+
+    def infer_shapes(self, source: Sizes, _: Sizes) -> list[Sizes]:
+        return [padded(source, self.low, self.high, self.interior)]
 
     def decompose(self, build: Builder, source: Value[TensorType], fill: Value) -> Value | None:
         """For static shapes: the elements that are not cropped, inserted into a filled tensor."""
@@ -64,18 +104,16 @@ class Pad(NoEffect, Decomposable, name="stablehlo.pad"):
         box = {"offsets": offsets, "sizes": counts, "strides": strides}
         return build.insert(tensor.InsertSlice.build(source=source, dest=filled, **box)).result
 
-    def verify_signature(self) -> None:
-        source, result = self.source.type, self.result.type
-        if self.fill.type.rank:
-            raise self.error(f"needs a padding value of rank 0, but it is {self.fill.type}")
-        require_same_element(self, source, self.fill.type)
-        require_same_element(self, source, result)
-        require_per_dimension(self, "low amounts", self.low, source)
-        require_per_dimension(self, "high amounts", self.high, source)
-        require_per_dimension(self, "interior amounts", self.interior, source)
-        require_per_dimension(self, "sizes in its result", result.shape, source)
-        if any(gap < 0 for gap in self.interior):
-            raise self.error("cannot have negative interior padding")
-        for dim, size in enumerate(self.padded_shape):
-            if (size or 0) < 0 or not may_equal(size, result.shape[dim]):
-                raise self.error(f"pads dimension {dim} to {size}, but its result is {result}")
+
+class DynamicPad(TakesSizes, Pads, name="stablehlo.dynamic_pad"):
+    """A `pad` whose amounts are operands."""
+
+    low = Operand(INDEX_LIST)
+    high = Operand(INDEX_LIST)
+    interior = Operand(INDEX_LIST)
+
+    syntax = "$source `,` $fill `,` $low `,` $high `,` $interior" + SIGNATURE
+
+    def infer_shapes(self, source: Sizes, _: Sizes, *amounts: Sizes) -> list[Sizes]:
+        require_lists("amounts of each kind", len(source), *amounts)
+        return [[None] * len(source)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Unsupported
-from irtool.interp.machine import Machine
+from irtool.interp.machine import Machine, is_one_element
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data, require_fit, require_shape
 from irtool.interp.values.numerics import Array, dtype_of
@@ -80,7 +80,8 @@ def _prepare(op: Operation) -> tuple[_Entry, frozenset[str]]:
 
 def common_shape(m: Machine, op: Operation) -> tuple[int, ...] | None:
     """The shape that the shaped operands and results must all have; None if there are none."""
-    if not isinstance(op.results[0].type, ShapedType):
+    type = op.results[0].type
+    if not isinstance(type, ShapedType) or (m.in_lanes and is_one_element(type)):
         return None
     shapes: list[tuple[int, ...]] = [
         m[value].shape for value in op.operands if isinstance(value.type, ShapedType)

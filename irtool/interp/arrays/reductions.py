@@ -19,7 +19,7 @@ from irtool.ir.algebra import Associative
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import Commutative
 
-_BLOCK_ELEMENTS = 1 << 23
+BLOCK_ELEMENTS = 1 << 23
 _PRODUCTS_PER_STEP = 128 * ELEMENTS_PER_STEP
 _POISONING_FLAGS = frozenset(["nsw", "nuw", "nnan", "ninf"])
 _PRODUCT_IN: dict[type, type] = {arith.AddF: arith.MulF, arith.AddI: arith.MulI}
@@ -100,7 +100,7 @@ class Reduction:
     ) -> list[Data]:
         longest = max(self._axes, key=lambda axis: len(ranges[axis]))
         size = max(prod([len(ranges[loop]) for loop in span]) for span in self._spans)
-        if size > _BLOCK_ELEMENTS and (half := len(ranges[longest]) // 2):
+        if size > BLOCK_ELEMENTS and (half := len(ranges[longest]) // 2):
             for part in (ranges[longest][:half], ranges[longest][half:]):
                 totals = self.run(
                     m, inputs, totals, [*ranges[:longest], part, *ranges[longest + 1 :]]
@@ -110,8 +110,9 @@ class Reduction:
         m.values.update(zip(block.args, enter_block(m, self._op, inputs, ranges), strict=False))
         m.run_ops(block, self._term_ops)
         if self._product:
-            factors = [self._spread(m, m[value], ranges) for value in self._product.operands]
-            terms = [self._contract(m, *factors)]
+            a, b = (self._spread(m, m[value], ranges) for value in self._product.operands)
+            width = result_width(self._product) if isinstance(self._product, arith.MulI) else None
+            terms = [contract(m, a, b, tuple(self._axes), width)]
         else:
             if m.nondeterminism.perturbation is not None:
                 totals = [
@@ -155,24 +156,22 @@ class Reduction:
             rows = joined(np.concatenate, [pairs, rest]) if rest.shape[0] else pairs
         return rows[0]
 
-    def _contract(self, m: Machine, a: Data, b: Data) -> Data:
-        assert self._product is not None
-        axes = tuple(self._axes)
-        both = np.broadcast_shapes(a.shape, b.shape)
-        m.reserve([size for axis, size in enumerate(both) if axis not in axes], a.array.dtype)
-        m.spend(prod(both) // _PRODUCTS_PER_STEP)
-        marks = [f.undefined.any(axes, keepdims=True) for f in (a, b) if f.undefined is not None]
-        if isinstance(self._product, arith.MulI):
-            return Data.marked(
-                _integer_products(a.array, b.array, axes, result_width(self._product)), *marks
-            )
-        total = _float_products(a.array, b.array, axes)
-        if m.nondeterminism.use():
-            scale = sum_of_products(finite_size(a.array), finite_size(b.array), axes)
-            count = prod([both[axis] for axis in axes])
-            total = m.nondeterminism.rounded(total, scale * max(1, sqrt(count) / 8))
-            marks.append(scale > float(float_info(total.dtype).max) / 4)
-        return Data.marked(total, *marks)
+
+def contract(m: Machine, a: Data, b: Data, axes: tuple[int, ...], width: int | None) -> Data:
+    """`(a * b).sum(axes, keepdims=True)` in any order, of floats or of integers of `width` bits."""
+    both = np.broadcast_shapes(a.shape, b.shape)
+    m.reserve([size for axis, size in enumerate(both) if axis not in axes], a.array.dtype)
+    m.spend(prod(both) // _PRODUCTS_PER_STEP)
+    marks = [f.undefined.any(axes, keepdims=True) for f in (a, b) if f.undefined is not None]
+    if width is not None:
+        return Data.marked(_integer_products(a.array, b.array, axes, width), *marks)
+    total = _float_products(a.array, b.array, axes)
+    if m.nondeterminism.use():
+        scale = sum_of_products(finite_size(a.array), finite_size(b.array), axes)
+        count = prod([both[axis] for axis in axes])
+        total = m.nondeterminism.rounded(total, scale * max(1, sqrt(count) / 8))
+        marks.append(scale > float(float_info(total.dtype).max) / 4)
+    return Data.marked(total, *marks)
 
 
 def _integer_products(a: Array, b: Array, axes: tuple[int, ...], width: int) -> Array:

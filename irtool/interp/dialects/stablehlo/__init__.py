@@ -4,5 +4,12 @@ from irtool.interp.dialects.stablehlo import (  # noqa: F401
     calls,
     control,
     elementwise,
+    indexing,
+    linear_algebra,
     padding,
+    products,
+    random,
+    reductions,
+    shapes,
+    slicing,
 )
