@@ -32,17 +32,17 @@ class FloatFormat:
         self.sign_bit = 1 << self.width - 1
         # Magnitudes (bits without the sign) up to this one are finite.
         reserved = {"ieee": 1 << fraction_bits, "all-ones": 1}.get(specials, 0)
-        self._largest = self.sign_bit - 1 - reserved
+        self.largest = self.sign_bit - 1 - reserved
 
     def is_nan(self, bits: int) -> bool:
         if self.specials == "minus-zero":
             return bits == self.sign_bit
-        return bits & self.sign_bit - 1 > self._largest + (self.specials == "ieee")
+        return bits & self.sign_bit - 1 > self.largest + (self.specials == "ieee")
 
     def split(self, bits: int) -> tuple[bool, int, int] | None:
         """(negative, m, e) for a value of ±m * 2**e; None for an infinity or a NaN."""
         magnitude = bits & self.sign_bit - 1
-        if magnitude > self._largest or self.is_nan(bits):
+        if magnitude > self.largest or self.is_nan(bits):
             return None
         steps = max((magnitude >> self.fraction_bits) - 1, 0)
         significand = magnitude - (steps << self.fraction_bits)
@@ -87,7 +87,7 @@ class FloatFormat:
         significand = _nearest(numerator, denominator, self.fraction_bits - exponent)
         # A significand that rounded up to the next power of two carries into the exponent.
         magnitude = (exponent + self.bias - 1 << self.fraction_bits) + significand
-        if magnitude > self._largest:
+        if magnitude > self.largest:
             magnitude = self._overflow()
         return self._with_sign(negative, magnitude)
 
@@ -97,7 +97,7 @@ class FloatFormat:
         return magnitude | self.sign_bit if negative else magnitude
 
     def _overflow(self) -> int:
-        return self._largest + (self.specials != "finite")
+        return self.largest + (self.specials != "finite")
 
     def _nan(self) -> int:
         if self.specials == "ieee":

@@ -1,51 +1,157 @@
-"""The part of Triton's `tt` dialect that irtool runs and rewrites. Its other ops stay foreign.
+"""Triton's `tt` dialect, as releases 3.2 to 3.9 spell it.
 
 Triton's syntax and rules differ between releases, so an op here prints only what it was given,
 and is held only to the rules that every release has.
 """
 
 from irtool.dialects.tt import descriptors, layouts
-from irtool.dialects.tt.functions import Call, Func, GetNumPrograms, GetProgramId, Return
-from irtool.dialects.tt.memory import AddPtr, Load, Store
-from irtool.dialects.tt.pointers import Pointer, is_pointer, loaded_type, pointee_of
-from irtool.dialects.tt.reductions import Dot, Reduce, ReduceReturn
-from irtool.dialects.tt.tiles import (
+from irtool.dialects.tt.atomics import (
+    Atomic,
+    AtomicCAS,
+    AtomicLoad,
+    AtomicPoll,
+    AtomicRMW,
+    AtomicStore,
+    GridDependencyLaunch,
+    GridDependencyWait,
+)
+from irtool.dialects.tt.block_pointers import Advance, MakeTensorPtr
+from irtool.dialects.tt.debugging import Assert, Print
+from irtool.dialects.tt.elementwise import (
+    ApproxDivF,
     Bitcast,
-    Broadcast,
-    ExpandDims,
-    MakeRange,
+    ClampF,
+    ExternElementwise,
+    FpToFp,
+    InlineAsm,
+    IntToPtr,
+    MulhiUI,
     PreciseDivF,
     PreciseSqrt,
+    PtrToInt,
+)
+from irtool.dialects.tt.functions import Call, Func, GetNumPrograms, GetProgramId, Return
+from irtool.dialects.tt.memory import AddPtr, Load, Store
+from irtool.dialects.tt.pointers import (
+    Pointer,
+    block_of,
+    is_pointer,
+    loaded_type,
+    pointee_of,
+    shape_of,
+)
+from irtool.dialects.tt.products import Dot, DotScaled
+from irtool.dialects.tt.reductions import (
+    Combining,
+    CombiningReturn,
+    Histogram,
+    MapElementwise,
+    MapElementwiseReturn,
+    Reduce,
+    ReduceReturn,
+    Scan,
+    ScanReturn,
+)
+from irtool.dialects.tt.tensor_descriptors import (
+    DescriptorAccess,
+    DescriptorGather,
+    DescriptorLoad,
+    DescriptorReduce,
+    DescriptorScatter,
+    DescriptorStore,
+    MakeTensorDescriptor,
+    ReinterpretTensorDescriptor,
+    TensorDesc,
+    TensorMapCreate,
+    TensorMapFence,
+)
+from irtool.dialects.tt.tiles import (
+    Broadcast,
+    Cat,
+    ExpandDims,
+    Gather,
+    Join,
+    MakeRange,
+    Rearrangement,
     Reshape,
     Splat,
+    Split,
     Trans,
+    Unsplat,
 )
 
 __all__ = [
     "AddPtr",
+    "Advance",
+    "ApproxDivF",
+    "Assert",
+    "Atomic",
+    "AtomicCAS",
+    "AtomicLoad",
+    "AtomicPoll",
+    "AtomicRMW",
+    "AtomicStore",
     "Bitcast",
     "Broadcast",
     "Call",
+    "Cat",
+    "ClampF",
+    "Combining",
+    "CombiningReturn",
+    "DescriptorAccess",
+    "DescriptorGather",
+    "DescriptorLoad",
+    "DescriptorReduce",
+    "DescriptorScatter",
+    "DescriptorStore",
     "Dot",
+    "DotScaled",
     "ExpandDims",
+    "ExternElementwise",
+    "FpToFp",
     "Func",
+    "Gather",
     "GetNumPrograms",
     "GetProgramId",
+    "GridDependencyLaunch",
+    "GridDependencyWait",
+    "Histogram",
+    "InlineAsm",
+    "IntToPtr",
+    "Join",
     "Load",
     "MakeRange",
+    "MakeTensorDescriptor",
+    "MakeTensorPtr",
+    "MapElementwise",
+    "MapElementwiseReturn",
+    "MulhiUI",
     "Pointer",
     "PreciseDivF",
     "PreciseSqrt",
+    "Print",
+    "PtrToInt",
+    "Rearrangement",
     "Reduce",
     "ReduceReturn",
+    "ReinterpretTensorDescriptor",
     "Reshape",
     "Return",
+    "Scan",
+    "ScanReturn",
     "Splat",
+    "Split",
     "Store",
+    "TensorDesc",
+    "TensorMapCreate",
+    "TensorMapFence",
     "Trans",
+    "Unsplat",
+    "block_of",
     "descriptors",
     "is_pointer",
     "layouts",
     "loaded_type",
     "pointee_of",
+    "shape_of",
 ]

@@ -6,8 +6,8 @@ from irtool.dialects.function_syntax import DICT_ARRAY, Function
 from irtool.dialects.tt.pointers import require_alike
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.fields import Attr, Operands, OptionalAttr, Result, Results
-from irtool.ir.interfaces import CallLike
-from irtool.ir.kinds import SYMBOL_REF, numbered
+from irtool.ir.interfaces import CallLike, InlinableFunction, ReturnLike
+from irtool.ir.kinds import BOOL, SYMBOL_REF, numbered
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import Pure, Terminator
 from irtool.ir.types import I32
@@ -16,8 +16,16 @@ from irtool.syntax.ops.printer import OpPrinter
 AXES = ("x", "y", "z")
 
 
-class Func(Function, name="tt.func"):
-    """A kernel if it is public; else a function that kernels call."""
+class Func(Function, InlinableFunction, name="tt.func"):
+    """A kernel if it is public; else a function that kernels call.
+
+    In it, an `arith.divf` on f32 may be 2 ulp off, and an integer division of tiles gives poison
+    where it would be undefined, because a mask may discard that element.
+    """
+
+    @property
+    def inlining_obstacle(self) -> str | None:
+        return "is marked noinline" if self.attrs.get("noinline") is BOOL.encode(True) else None
 
     def print(self, p: OpPrinter) -> str:
         # Triton names its layouts, as in `#blocked`, and a kernel is unreadable without that.
@@ -25,7 +33,7 @@ class Func(Function, name="tt.func"):
         return super().print(p)
 
 
-class Return(Terminator, Pure, name="tt.return"):
+class Return(Terminator, ReturnLike, Pure, name="tt.return"):
     """Ends the function, with `values` as its results."""
 
     values = Operands(ANY_TYPE)
@@ -48,6 +56,22 @@ class Call(CallLike, SymbolUser, name="tt.call"):
     returned = Results(ANY_TYPE)
 
     syntax = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
+
+    @property
+    def callee_name(self) -> str:
+        return self.callee
+
+    @property
+    def inlining_obstacle(self) -> str | None:
+        function = Symbols().lookup(self, self.callee)
+        if isinstance(function, Func):
+            types = function.signature.inputs, function.signature.results
+            ends = [end for block in function.body.blocks if isinstance(end := block.last, Return)]
+            if (self.operand_types, self.result_types) == types and all(
+                end.operand_types == self.result_types for end in ends
+            ):
+                return None
+        return "does not have the layouts of a 'tt.func'"
 
     def verify_symbols(self, symbols: Symbols) -> None:
         # A callee that is not found may be a function that stayed foreign.

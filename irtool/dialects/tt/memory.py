@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from irtool.dialects.tt.pointers import loaded_type, require_alike, with_element
 from irtool.ir.constraints import ANY_INTEGER, ANY_TYPE, elementwise
+from irtool.ir.core import Operation
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.fields import Operand, OptionalAttr, OptionalOperand, Result
-from irtool.ir.kinds import ANY_ATTR, BOOL, numbered
+from irtool.ir.kinds import BOOL, I32_ARRAY, numbered
 from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import I1, I32, Type
 from irtool.syntax.ops.parser import OpParser
@@ -17,10 +18,28 @@ from irtool.syntax.ops.state import OperationState
 
 _CACHE = numbered(("none", "ca", "cg", "wb", "cs", "wt", "cv"), I32, first=1)
 _EVICTION = numbered(("evict_normal", "evict_first", "evict_last"), I32, first=1)
-_TAIL = (
-    "oilist(`cacheModifier` `=` $cache | `evictionPolicy` `=` $evict)"
-    " attr-dict `:` custom<pointers>()"
-)
+PADDING = numbered(("zero", "nan"), I32, first=1)
+CACHE_HINTS = "oilist(`cacheModifier` `=` $cache | `evictionPolicy` `=` $evict)"
+_TAIL = f"{CACHE_HINTS} attr-dict `:` custom<pointers>()"
+
+
+class Reads(ComputesEffects):
+    """May read any memory."""
+
+    def own_effects(self) -> Sequence[Effect] | None:
+        return [Effect("read", None)]
+
+
+class Writes(ComputesEffects):
+    """May write any memory."""
+
+    def own_effects(self) -> Sequence[Effect] | None:
+        return [Effect("write", None)]
+
+
+class HasCacheHints(Operation):
+    cache = OptionalAttr(_CACHE)
+    evict = OptionalAttr(_EVICTION)
 
 
 class AddPtr(Elementwise, Pure, name="tt.addptr"):
@@ -33,20 +52,15 @@ class AddPtr(Elementwise, Pure, name="tt.addptr"):
     syntax = "$ptr `,` $offset attr-dict `:` type($result) `,` type($offset)"
 
 
-class _Access(ComputesEffects):
-    """With a pointer to a whole block, it is known only in generic form, and only carried along."""
-
-    ptr = Operand(ANY_TYPE)
-    cache = OptionalAttr(_CACHE)
-    evict = OptionalAttr(_EVICTION)
-    boundary_check = OptionalAttr(ANY_ATTR, key="boundaryCheck")
+class TypedByPointers(Operation):
+    """Its syntax has only the type of `ptr`, from which those of its values follow."""
 
     @classmethod
     def parse_pointers(cls, p: OpParser, state: OperationState) -> None:
         pointers = p.type()
         loaded = loaded_type(pointers)
         if loaded is None:
-            raise state.error("needs pointers to scalars")
+            raise state.error("needs pointers to scalars or to a block")
         state.types["ptr"] = [pointers]
         for field in cls.definition.values:
             if field.name not in ("ptr", "mask"):
@@ -54,30 +68,37 @@ class _Access(ComputesEffects):
                 state.types[field.name] = [loaded] * count
 
     def print_pointers(self, p: OpPrinter) -> str:
-        return p.type(self.ptr.type)
+        return p.type(self.operands[0].type)
+
+
+class _Access(TypedByPointers, HasCacheHints):
+    """With a block pointer, it leaves out what lies outside the tensor in `boundary_check`."""
+
+    ptr = Operand(ANY_TYPE)
+    boundary_check = OptionalAttr(I32_ARRAY, key="boundaryCheck")
 
     def require_loaded_type(self, given: Sequence[Type]) -> None:
         if loaded := loaded_type(self.ptr.type):
             require_alike(self, "its values", given, [loaded] * len(given))
 
 
-def _mask_type(pointers: Type) -> Type:
+def mask_type(pointers: Type) -> Type:
     return with_element(pointers, I1)
 
 
-class Load(_Access, name="tt.load"):
+class Load(_Access, Reads, name="tt.load"):
     """Reads through each pointer where `mask` holds; elsewhere gives `other`, or anything."""
 
-    mask = OptionalOperand(ANY_TYPE, like="ptr", via=_mask_type)
+    mask = OptionalOperand(ANY_TYPE, like="ptr", via=mask_type)
     other = OptionalOperand(ANY_TYPE)
-    padding = OptionalAttr(ANY_ATTR)
+    padding = OptionalAttr(PADDING)
     is_volatile = OptionalAttr(BOOL, key="isVolatile")
     result = Result(ANY_TYPE)
 
     syntax = f"$ptr (`,` $mask^)? (`,` $other^)? {_TAIL}"
 
     def own_effects(self) -> Sequence[Effect] | None:
-        return None if self.is_volatile else [Effect("read", None)]
+        return None if self.is_volatile else super().own_effects()
 
     def verify_signature(self) -> None:
         if self.other is not None and self.mask is None:
@@ -85,16 +106,13 @@ class Load(_Access, name="tt.load"):
         self.require_loaded_type([*self.operand_types[2:], self.result.type])
 
 
-class Store(_Access, name="tt.store"):
+class Store(_Access, Writes, name="tt.store"):
     """Writes `value` through each pointer where `mask` holds."""
 
     value = Operand(ANY_TYPE)
-    mask = OptionalOperand(ANY_TYPE, like="ptr", via=_mask_type)
+    mask = OptionalOperand(ANY_TYPE, like="ptr", via=mask_type)
 
     syntax = f"$ptr `,` $value (`,` $mask^)? {_TAIL}"
-
-    def own_effects(self) -> Sequence[Effect]:
-        return [Effect("write", None)]
 
     def verify_signature(self) -> None:
         self.require_loaded_type([self.value.type])

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
+from irtool.ir.constraints import Constraint, instance_of
 from irtool.ir.core import Operation
 from irtool.ir.traits import require_types
 from irtool.ir.types import DialectType, FloatType, IntegerType, TensorType, Type, element_of
+from irtool.syntax.attrs.parser import TextError
+from irtool.syntax.ops.parser import OpParser
 
 GLOBAL = 1
 
@@ -36,14 +39,44 @@ def pointee_of(type: Type) -> Type | None:
     return None
 
 
+def block_of(type: Type) -> TensorType | None:
+    """What a block pointer points to."""
+    match type:
+        case Pointer(TensorType(is_static=True) as block):
+            return block
+    return None
+
+
+POINTER = instance_of("a pointer", Pointer)
+BLOCK_POINTER: Constraint[Pointer] = Constraint(
+    "a pointer to a block", lambda type: block_of(type) is not None
+)
+
+
+def read_abbreviated(p: OpParser, name: str) -> Type:
+    """A type that Triton may write as just `<...>`, without its `name`."""
+    start = p.pos
+    if (body := p.angled()) is None:
+        return p.type()
+    try:
+        return p.reader.type(f"!{name}<{body}>")
+    except TextError as error:
+        raise p.error(error.message, start) from None
+
+
+def shape_of(type: Type) -> tuple[int, ...]:
+    """The sizes of a tile; none for a scalar."""
+    return tuple([size or 0 for size in type.shape]) if isinstance(type, TensorType) else ()
+
+
 def with_element(type: Type, element: Type) -> Type:
     return type.with_element(element) if isinstance(type, TensorType) else element
 
 
 def loaded_type(pointers: Type) -> Type | None:
-    """The type of what a load through `pointers` gives, if they point to scalars."""
+    """The type of what a load through `pointers` gives, if they point to scalars or a block."""
     pointee = pointee_of(pointers)
-    return pointee and with_element(pointers, pointee)
+    return with_element(pointers, pointee) if pointee else block_of(pointers)
 
 
 def require_alike(op: Operation, what: str, given: Sequence[Type], wanted: Sequence[Type]) -> None:
