@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.dialects.tt.memory import TypedByPointers, Writes, mask_type
-from irtool.dialects.tt.pointers import require_alike
+from irtool.dialects.tt.pointers import require_alike, shape_of
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.effects import Effect
 from irtool.ir.fields import Attr, Operand, OptionalOperand, Result
@@ -25,9 +25,14 @@ class Atomic(Writes):
         # Even a load counts as a write: it may make the writes of other programs visible.
         return [Effect("read", None), Effect("write", None)]
 
+    def verify_signature(self) -> None:
+        values = [*self.operands[: 2 if isinstance(self, AtomicPoll) else None], *self.results]
+        if len({shape_of(value.type) for value in values}) > 1:
+            raise self.error("needs one shape for its pointers and its values")
+
 
 class AtomicRMW(Atomic, name="tt.atomic_rmw"):
-    """Combines `value` with what each pointer points to, where `mask` holds; gives the old value."""
+    """Combines `value` with the memory at each pointer, where `mask` holds; gives the old value."""
 
     kind = Attr(numbered(_UPDATES, I32, first=1), key="atomic_rmw_op")
     value = Operand(ANY_TYPE)

@@ -23,13 +23,13 @@ from irtool.rewrite.decomposition import Decomposable
 _NAN_RULES = {"none": IntegerAttr(0, I32), "all": IntegerAttr(0xFFFF, I32)}
 _NAN_RULE: Kind[str] = Kind(
     "none or all",
-    _NAN_RULES.values().__contains__,
+    lambda attr: attr in _NAN_RULES.values(),
     lambda attr: "all" if attr.value else "none",
     _NAN_RULES.__getitem__,
     spelling="keyword",
     keywords=tuple(_NAN_RULES),
 )
-_TRUE = Kind("true", BOOL.encode(True).__eq__, BOOL.decode, BOOL.encode)
+_TRUE = Kind("true", lambda attr: attr is BOOL.encode(True), BOOL.decode, BOOL.encode)
 _APPROXIMATE_PTX = re.compile(r"\s*(\w+)\.approx\.f32\s+\$0\s*,\s*\$1\s*;\s*")
 _PTX_FUNCTIONS = {"ex2": "exp2", "lg2": "log2", "sin": "sin", "cos": "cos", "tanh": "tanh"}
 
@@ -165,7 +165,7 @@ class ExternElementwise(HasScalarBody, Pure, name="tt.extern_elementwise"):
 
 
 class InlineAsm(Decomposable, ComputesEffects, name="tt.elementwise_inline_asm"):
-    """Runs assembly on the elements. Only one instruction such as `tanh.approx.f32` is understood."""
+    """Runs assembly on the elements. Only one instruction such as `tanh.approx.f32` can run."""
 
     asm_string = Attr(STRING)
     constraints = Attr(STRING)

@@ -12,9 +12,7 @@ from irtool.dialects.scalars import Scalars
 from irtool.ir.core import Value
 from irtool.ir.types import F32, F64, FloatType, IntegerType, bit_width
 
-_SYMBOL = re.compile(
-    r"__nv_(?:fast_)?(\w+)|__ocml_(\w+)_f(?:16|32|64)|__triton_hip_(?:fast_)?(\w+)"
-)
+_SYMBOL = re.compile(r"__nv_(?:fast_)?(\w+)|__ocml_(\w+)_f\d+|__triton_hip_(?:fast_)?(\w+)")
 _ROUNDINGS = {"rn": "roundeven", "rz": "trunc", "rd": "floor", "ru": "ceil"}
 _SAME_NAME = """
     acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor log log10
@@ -136,7 +134,9 @@ def call(b: Scalars, symbol: str, args: Sequence[Value]) -> Value:
     name = next(filter(None, found.groups())) if found else ""
     letters = "".join("f" if isinstance(each.type, FloatType) else "i" for each in args)
     # A last f or d only tells the type of the arguments.
-    for each in (name, name.removesuffix("f"), name.removesuffix("d")):
-        if function := _FUNCTIONS.get((each, letters)):
-            return b.convert(function(b, *args), b.result_types[0])
-    b.refuse(f"calls {symbol!r}, a function that irtool does not know")
+    known = [
+        key for end in ("", "f", "d") if (key := (name.removesuffix(end), letters)) in _FUNCTIONS
+    ]
+    if not known:
+        b.refuse(f"calls {symbol!r}, a function that irtool does not know")
+    return b.convert(_FUNCTIONS[known[0]](b, *args), b.result_types[0])
