@@ -19,6 +19,9 @@ from irtool.ir.traits import Elementwise, Pure
 from irtool.ir.types import F32, F64, I32, FloatType, bit_width
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.decomposition import Decomposable
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _NAN_RULES = {"none": IntegerAttr(0, I32), "all": IntegerAttr(0xFFFF, I32)}
 _NAN_RULE: Kind[str] = Kind(
@@ -61,8 +64,17 @@ class FpToFp(HasScalarBody, Pure, name="tt.fp_to_fp"):
     result = Result(FLOAT_LIKE)
 
     syntax = """
-        $source attr-dict (`,` `rounding` `=` $rounding^)? `:` type($source) `->` type($result)
+        $source attr-dict (`,` `rounding` `=` $rounding^)? `` custom<late_attributes>()
+        `:` type($source) `->` type($result)
     """
+
+    @classmethod
+    def parse_late_attributes(cls, p: OpParser, state: OperationState) -> None:
+        """Some of Triton's own files have them after the rounding."""
+        state.add_attrs(p.attr_dict() if p.at_dict() else {})
+
+    def print_late_attributes(self, p: OpPrinter) -> str:
+        return ""
 
     def compute(self, b: Scalars, x: Value) -> Value:
         (target,) = b.result_types

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
-from irtool.dialects import arith, llvm, math, tt
+from irtool.dialects import arith, llvm, math
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import BF16, F32, F64, I1, I16, I32, FloatType, IntegerType, Type, bit_width
 from irtool.passes.triton_to_llvm.code import Code
@@ -115,15 +115,6 @@ def _fma(code: Code, op: Operation, *operands: Value) -> Value:
     if result_element(op) not in (F32, F64):
         raise Refused(f"on {result_element(op)} it would round twice")
     return code.builtin("fma", *operands)
-
-
-@_on_floats(tt.PreciseDivF, tt.PreciseSqrt)
-def _precise(code: Code, op: Operation, *operands: Value) -> Value:
-    # OpenCL promises a correctly rounded quotient or root only for doubles.
-    doubles = [code.cast(llvm.FPExt, each, F64) for each in operands]
-    is_root = isinstance(op, tt.PreciseSqrt)
-    result = code.builtin("sqrt", *doubles) if is_root else code.binary(llvm.FDiv, *doubles)
-    return code.cast(llvm.FPTrunc, result, operands[0].type)
 
 
 @_on_floats(arith.CmpF)
