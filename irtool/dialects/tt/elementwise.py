@@ -9,7 +9,7 @@ from irtool.dialects.arith.families import FASTMATH, FLOAT_LIKE, INT_LIKE
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.dialects.scalars import Scalars
 from irtool.dialects.tt.tiles import UNARY_SYNTAX
-from irtool.ir.attributes import IntegerAttr
+from irtool.ir.attributes import UNIT, IntegerAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
 from irtool.ir.effects import ComputesEffects, Effect
@@ -162,13 +162,21 @@ class ExternElementwise(HasScalarBody, Pure, name="tt.extern_elementwise"):
     """Calls the function `symbol` of libdevice or of AMD's OCML. One with effects stays foreign."""
 
     sources = Operands(ANY_TYPE)
-    libname = Attr(STRING)
-    libpath = Attr(STRING)
+    libname = OptionalAttr(STRING)
+    libpath = OptionalAttr(STRING)
     symbol = Attr(STRING)
     pure = Attr(_TRUE)
     result = Result(ANY_TYPE)
 
-    syntax = "$sources attr-dict `:` functional-type(operands, results)"
+    syntax = "$sources attr-dict `` custom<purity>() `:` functional-type(operands, results)"
+
+    @classmethod
+    def parse_purity(cls, p: OpParser, state: OperationState) -> None:
+        if not _TRUE.accepts(state.attrs.get("pure", UNIT)):
+            raise state.error("may have effects")
+
+    def print_purity(self, p: OpPrinter) -> str:
+        return ""
 
     def compute(self, b: Scalars, *elements: Value) -> Value:
         from irtool.dialects.tt.libdevice import call
@@ -180,9 +188,9 @@ class InlineAsm(Decomposable, ComputesEffects, name="tt.elementwise_inline_asm")
     """Runs assembly on the elements. Only one instruction such as `tanh.approx.f32` can run."""
 
     asm_string = Attr(STRING)
-    constraints = Attr(STRING)
-    pure = Attr(BOOL)
-    packed_element = Attr(integer(I32))
+    constraints = OptionalAttr(STRING)
+    pure = OptionalAttr(BOOL)
+    packed_element = OptionalAttr(integer(I32))
     sources = Operands(ANY_TYPE)
     returned = Results(ANY_TYPE)
 
@@ -198,8 +206,6 @@ class InlineAsm(Decomposable, ComputesEffects, name="tt.elementwise_inline_asm")
             return None
         call = ExternElementwise.build(
             sources=sources,
-            libname="",
-            libpath="",
             symbol=f"__nv_fast_{_PTX_FUNCTIONS[found[1]]}f",
             pure=True,
             result=sources[0].type,
