@@ -17,6 +17,7 @@ from irtool.cli.terminal import Terminal
 from irtool.driver.arrays import save_arrays
 from irtool.driver.comparing import compare, save_replay
 from irtool.driver.running import as_module, run
+from irtool.interp.faults import Fault
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
 from irtool.ir.writing import replaceable
@@ -98,12 +99,17 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
             progress=terminal.progress.show,
             grid=flags["grid"],
         )
+    except Fault as fault:
+        terminal.progress.clear()
+        write_stdout(fault.printed)
+        raise
     finally:
         terminal.progress.clear()
     if outputs is not None:
         with writing(outputs):
             save_arrays(outputs, done.arrays())
-    write_stdout("".join(f"{result}\n" for result in done.results))
+    ends_line = bool(done.results) and done.printed[-1:] not in ("", "\n")
+    write_stdout(done.printed + "\n" * ends_line + "".join(f"{each}\n" for each in done.results))
     if expected is not None:
         tolerance = _EXPECT_TOLERANCE if flags["tolerance"] is None else flags["tolerance"]
         within = f"'{flags['expect']}' within a tolerance of {tolerance:g}"

@@ -24,6 +24,7 @@ from irtool.interp.parameters import Inputs, Parameter, portable, read_array
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, is_integer
 from irtool.interp.values.printing import first_difference, spell
+from irtool.interp.values.vector_memory import as_numbers
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.runtime import room_for_ir
@@ -61,6 +62,8 @@ class Run(NamedTuple):
     results: list[Result]
     memory: dict[int, Result]
     """What the memref and pointer arguments hold at the end, by position."""
+    printed: str = ""
+    """What the program printed."""
 
     def arrays(self) -> dict[str, Array]:
         """`out0`... and `arg0`..., each with a mask `NAME_undefined` if it needs one."""
@@ -197,11 +200,10 @@ def _gather(function: FunctionLike, outcome: Outcome) -> Run:
     ):
         if data is None:
             raise function.error(f"returns, as result {number}, memory that is no longer there")
-        results.append(Result(type, data))
+        results.append(Result(as_numbers(type), data))
     types = [
-        UnrankedTensorType(Parameter.of(type).element) if is_pointer(type) else type
+        UnrankedTensorType(Parameter.of(type).element) if is_pointer(type) else as_numbers(type)
         for type in function.signature.inputs
     ]
-    return Run(
-        results, {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
-    )
+    memory = {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
+    return Run(results, memory, str(outcome.printed))

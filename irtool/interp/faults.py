@@ -12,6 +12,8 @@ class Fault(IRError):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         self.op: Operation | None = None
+        self.printed = ""
+        """What the program had printed by then."""
         self._complaint = message
 
     def blame(self, op: Operation) -> None:

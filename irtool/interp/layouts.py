@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from math import prod
 
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
+from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data, require_fit
-from irtool.interp.values.memory import Buffer, Owner, reach
-from irtool.ir.types import MemRefType, ShapedType, Type
+from irtool.interp.values.memory import Buffer, Owner, reach, row_major
+from irtool.interp.values.vector_memory import VectorBuffer, as_numbers
+from irtool.ir.types import MemRefType, ShapedType, Type, VectorType
 
 
 def allocate_as(
@@ -22,7 +25,7 @@ def allocate_as(
     """New memory. `symbols` give the open offset and strides; else `gap` spreads the elements."""
     layout = type.strides_and_offset() if isinstance(type, MemRefType) and type.layout else None
     if layout is None:
-        return m.allocate(shape, type.element, owner)
+        return _allocate(m, shape, type.element, owner, None, 0)
     given = iter(symbols)
     offset = next(given, gap) if layout[1] is None else layout[1]
     strides = [next(given, None) if stride is None else stride for stride in layout[0]]
@@ -30,13 +33,31 @@ def allocate_as(
         if strides[axis] is None:
             low, high = reach([size or 1 for size in shape], [each or 0 for each in strides], 0)
             strides[axis] = high - low + 1 + gap
-    return m.allocate(shape, type.element, owner, [each or 0 for each in strides], offset)
+    return _allocate(m, shape, type.element, owner, [each or 0 for each in strides], offset)
+
+
+def _allocate(
+    m: Machine,
+    shape: Sequence[int],
+    element: Type,
+    owner: Owner,
+    strides: Sequence[int] | None,
+    offset: int,
+) -> Buffer:
+    if not isinstance(element, VectorType):
+        return m.allocate(shape, element, owner, strides, offset)
+    lanes, steps = static_shape(element), row_major(shape) if strides is None else strides
+    count = prod(lanes)
+    spread = [*(step * count for step in steps), 1]
+    numbers = m.allocate([*shape, count], element.element, owner, spread, offset * count)
+    return VectorBuffer(numbers.view(shape, steps, offset), lanes)
 
 
 def holding(m: Machine, type: ShapedType, data: Data, owner: Owner, gap: int = 0) -> Buffer:
     """New memory with these contents."""
-    require_fit(data.shape, type, "the contents")
-    buffer = allocate_as(m, type, data.shape, owner, gap=gap)
+    require_fit(data.shape, as_numbers(type), "the contents")
+    shape = data.shape[: type.rank] if isinstance(type, MemRefType) else data.shape
+    buffer = allocate_as(m, type, shape, owner, gap=gap)
     buffer.write(data)
     return buffer
 

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from irtool.dialects.memref import Global
 from irtool.interp.dialects.memref import global_memory
-from irtool.interp.faults import Unsupported
+from irtool.interp.faults import Fault, Unsupported
 from irtool.interp.kernels import Launch, is_kernel, run_programs
 from irtool.interp.machine import Machine
 from irtool.interp.parameters import Inputs
 from irtool.interp.pointers import memory_of
+from irtool.interp.printed import Printed, printed_by
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer
 from irtool.ir.core import Value
@@ -29,6 +31,7 @@ class Outcome(NamedTuple):
     """The arguments whose memory was lent to a writable tensor."""
     written: frozenset[int]
     """The arguments whose memory was written or freed."""
+    printed: Printed
 
 
 def observe(
@@ -38,7 +41,7 @@ def observe(
     watched: Sequence[Global] = (),
     assumed: Mapping[Value, range] | None = None,
 ) -> Outcome:
-    with m.running(function):
+    with m.running(function), _keeping_output(m):
         args = inputs.bind(m, function.signature.inputs)
         if is_kernel(function):
             results = run_programs(m, function, args, Launch(inputs.grid, assumed=assumed or {}))
@@ -52,7 +55,17 @@ def observe(
             {op.sym_name: _contents(m, global_memory(m, op)) for op in watched},
             frozenset(number for number, each in buffers.items() if each.allocation.is_scratch),
             frozenset(n for n, each in buffers.items() if each.allocation.was_written),
+            printed_by(m),
         )
+
+
+@contextmanager
+def _keeping_output(m: Machine) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        fault.printed = str(printed_by(m))
+        raise
 
 
 def _contents(m: Machine, value: Any) -> Data | None:

@@ -28,6 +28,7 @@ from irtool.interp.values.numerics import (
     unsigned,
     wrap,
 )
+from irtool.interp.values.vector_memory import as_numbers
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import (
     ComplexType,
@@ -64,6 +65,7 @@ class Parameter(NamedTuple):
             if pointee is None or is_pointer(pointee) or not is_pointer(type):
                 raise Unsupported(f"needs a value of type {type}, for which no array can stand")
             return cls.of(pointee)._replace(shape=None, is_scalar=False, is_pointer=True)
+        type = as_numbers(type)
         dtype_of(element_of(type))
         if isinstance(type, RankedType):
             require_rank(type.rank)

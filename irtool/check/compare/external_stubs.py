@@ -20,6 +20,7 @@ from irtool.interp.parameters import MEMREFS, Parameter
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import dtype_of
+from irtool.interp.values.vector_memory import require_numbers
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import RankedType, element_of
 
@@ -51,6 +52,7 @@ class SeededStubs:
         if any(is_pointer(element_of(type)) for type in types):
             raise Unsupported(f"shares a pointer with @{function.sym_name}, which has no body")
         m.spend(_STEPS_PER_CALL)
+        require_numbers(args)
         seen = [arg.read() if isinstance(arg, Buffer) else arg for arg in args]
         self.calls.append(Call(function, seen))
         sampler = Sampler([self._seed, len(self.calls)], self._hints)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import numpy as np
 
@@ -47,7 +46,7 @@ def output_difference(
     if was == now:
         return None
     if not is_same_course(expected, found):
-        return _describe(len(commonprefix([was, now])), was, now)
+        return _describe(was, now)
     for at, (old, new) in enumerate(zip(expected.numbers, found.numbers, strict=True)):
         if old.text == new.text:
             continue
@@ -62,7 +61,9 @@ def output_difference(
     return None
 
 
-def _describe(place: int, was: str, now: str) -> str:
+def _describe(was: str, now: str) -> str:
+    unequal = (at for at, (old, new) in enumerate(zip(was, now, strict=False)) if old != new)
+    place = next(unequal, min(len(was), len(now)))
     start = max(was.rfind("\n", 0, place) + 1, place - _SHOWN // 2)
     lines = ("".join(text[start : start + _SHOWN].partition("\n")[:2]) for text in (was, now))
     old, new = (repr(line) if line else "missing" for line in lines)

@@ -11,6 +11,7 @@ import numpy as np
 from irtool.check.compare.agreement import disagreements, has_moved, largest_error
 from irtool.check.compare.coverage import describe_fault
 from irtool.check.compare.external_stubs import SeededStubs
+from irtool.check.compare.output import as_data, is_same_course, output_difference, printing_error
 from irtool.check.compare.search import STYLES, hints_in
 from irtool.check.compare.variables import may_change, overwrite, shared_globals, starts_late
 from irtool.check.functions import reachable
@@ -150,7 +151,12 @@ class Trials:
             for pair in beyond:
                 if difference := _compare(pair, traces, tolerance, perturbed):
                     return difference
+        printed = before.outcome.printed, after.outcome.printed
+        is_inexact = output_difference(*printed) is not None
+        if is_inexact and (difference := self._compare_output(inputs, before, after)):
+            return difference
         compared = [data for pair in pairs if (data := pair.before.of(before))]
+        compared += as_data(printed[0])
         untouched = [
             data
             for number, data in before.outcome.arguments.items()
@@ -158,7 +164,19 @@ class Trials:
         ]
         made = [data for data in compared if not any(data is each for each in untouched)]
         errors = [largest_error(p.before.of(before), p.after.of(after)) for p in suspects]
+        errors += [printing_error(*printed)] if is_inexact else []
         return Agreement(traces, compared, made, max(errors, default=None))
+
+    def _compare_output(self, inputs: Inputs, before: Trace, after: Trace) -> Difference | None:
+        old_runs = self._perturbed(0, inputs, before)
+        new_runs = self._perturbed(1, inputs, after) if old_runs else []
+        old, new = ([run.outcome.printed for run in runs] for runs in (old_runs, new_runs))
+        printed, tolerance = (
+            (before.outcome.printed, after.outcome.printed),
+            self._options.tolerance,
+        )
+        text = output_difference(*printed, tolerance, (old, new))
+        return Difference(text) if text else None
 
     def _perturbed(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
         """Runs that take other choices. They must take the same course, or nothing follows."""
@@ -168,6 +186,8 @@ class Trials:
             raise DoesNotCount(f"with other roundings, {describe_fault(fault)}") from None
         if any(trace.callees != plain.callees for trace in traces):
             raise DoesNotCount("with other roundings, it makes other calls")
+        if not all(is_same_course(each.outcome.printed, plain.outcome.printed) for each in traces):
+            raise DoesNotCount("with other roundings, it prints other text")
         return traces
 
 

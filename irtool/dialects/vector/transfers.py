@@ -30,7 +30,7 @@ from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Operands, OptionalOperand, OptionalResult, Result
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import AFFINE_MAP, BOOL, array_of
-from irtool.ir.traits import require_types
+from irtool.ir.traits import constant_int, require_types
 from irtool.ir.types import (
     I1,
     INDEX,
@@ -107,6 +107,21 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
     @property
     def is_masked(self) -> bool:
         return self.mask is not None or self.masking_op is not None
+
+    @property
+    def moves_all_of_base(self) -> bool:
+        """Whether it is sure to move each element of `base`."""
+        reach = [1] * self.base.type.rank
+        for dim, size in zip(self.dims, shape_of(self.vector_type), strict=False):
+            if dim is not None:
+                reach[dim] = size
+        pairs = zip(self.base.type.shape, reach, strict=True)
+        return (
+            not self.is_masked
+            and self.keeps_elements
+            and all(constant_int(index) == 0 for index in self.indices)
+            and all(size is not None and size <= most for size, most in pairs)
+        )
 
     @property
     def keeps_elements(self) -> bool:

@@ -18,6 +18,7 @@ from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data, require_inside, require_rank
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import Array, restrided
+from irtool.interp.values.vector_memory import require_numbers
 from irtool.ir.affine import AffineMap, Dim
 from irtool.ir.types import MemRefType
 
@@ -57,6 +58,7 @@ class Nest:
 def run_nest(m: Machine, op: Structured) -> list[Data]:
     nest: Nest = m.program.once(Nest, op)
     operands = m.all(op.operands)
+    require_numbers(operands)
     sizes = nest.loop_sizes([operand.shape for operand in operands])
     require_rank(len(sizes))
     inits = operands[nest.input_count :]

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 
 import numpy as np
 
 from irtool.interp.faults import Unsupported
+from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer, row_major
 from irtool.interp.values.numerics import Array
+from irtool.ir.types import MemRefType, Type, VectorType
 
 
 class VectorBuffer(Buffer):
-    """Its shape, strides and offset count vectors. Its contents end in their dimensions, `lanes`."""
+    """Its shape, strides and offset count vectors. Its contents end in the shape `lanes`."""
 
     __slots__ = ("lanes",)
 
@@ -56,6 +58,13 @@ class VectorBuffer(Buffer):
         return self.scalars.window()
 
 
-def require_numbers(buffer: Buffer) -> None:
-    if isinstance(buffer, VectorBuffer):
-        raise Unsupported("cannot run on a memref of vectors")
+def as_numbers(type: Type) -> Type:
+    """For a memref of vectors, the memref that has their dimensions at its end."""
+    if not (isinstance(type, MemRefType) and isinstance(type.element, VectorType)):
+        return type
+    return MemRefType(type.shape + static_shape(type.element), type.element.element)
+
+
+def require_numbers(values: Iterable[object]) -> None:
+    if any(isinstance(value, VectorBuffer) for value in values):
+        raise Unsupported("takes a memref of vectors, which only the ops of memref and vector can")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irtool.analysis.integers.arithmetic import Integers, Known, integers_of
 from irtool.analysis.integers.linear import Interval
 from irtool.analysis.integers.ranges import RANGE_RULES, Ranges, binary, is_tracked
@@ -29,15 +31,21 @@ binary(arith.ShRSI, Integers.shift_right)
 binary(arith.ShRUI, Integers.shift_right, if_not_negative=True)
 
 
-@RANGE_RULES.register(arith.IndexConversion, arith.ExtSI, arith.ExtUI, arith.TruncI)
-def _resized(op: Operation, result: Value, ranges: Ranges) -> Known | None:
-    (source,) = op.operands
-    if not is_tracked(source.type):
-        return None
-    signed = not isinstance(op, arith.ExtUI | arith.IndexCastUI)
-    return integers_of(result.type).resize(
-        ranges.of(source), integers_of(source.type), signed=signed
-    )
+def resized(*, signed: bool) -> Callable[[Operation, Value, Ranges], Known | None]:
+    """The rule of a cast from one width to another."""
+
+    def rule(op: Operation, result: Value, ranges: Ranges) -> Known | None:
+        (source,) = op.operands
+        if not is_tracked(source.type):
+            return None
+        known, given = ranges.of(source), integers_of(source.type)
+        return integers_of(result.type).resize(known, given, signed=signed)
+
+    return rule
+
+
+RANGE_RULES.add([arith.IndexCast, arith.ExtSI, arith.TruncI], resized(signed=True))
+RANGE_RULES.add([arith.IndexCastUI, arith.ExtUI], resized(signed=False))
 
 
 @RANGE_RULES.register(arith.Select)

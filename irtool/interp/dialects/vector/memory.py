@@ -25,7 +25,7 @@ Base = Buffer | Data
 
 
 def _read(base: Base, indices: Sequence[Array], active: Array, default: Data) -> Data:
-    """`default`, but for the elements at `indices` where `active`, whose shape they broadcast to."""
+    """`default`, but for the elements at `indices` where `active`. They broadcast to that."""
     if not active.any():
         return default
     at = [np.broadcast_to(index, active.shape)[active] for index in indices]
@@ -64,7 +64,9 @@ def _transferred(m: Machine, op: vector.Transfer) -> tuple[list[Array], Array]:
     shape = reserved(m, op.vector_type)[: len(dims)]
     indices: list[Array] = list(m.numbers(op.indices))
     active = np.ones(shape, bool)
-    for dim, steps, is_inside in zip(dims, np.indices(shape, sparse=True), op.in_bounds, strict=True):
+    for dim, steps, is_inside in zip(
+        dims, np.indices(shape, sparse=True), op.in_bounds, strict=True
+    ):
         if dim is not None:
             if not is_inside:
                 active &= steps < max(min(sizes[dim] - indices[dim], steps.size), 0)
@@ -115,7 +117,11 @@ def _access(m: Machine, op: vector.LaneAccess) -> Data | list[Base]:
         m[op.offsets][active].defined("an offset")
         indices = _scattered(m, op, indices)
     else:
-        steps = [np.cumsum(active).reshape(shape) - 1] if isinstance(op, Packed) else np.indices(shape, sparse=True)
+        steps = (
+            [np.cumsum(active).reshape(shape) - 1]
+            if isinstance(op, Packed)
+            else np.indices(shape, sparse=True)
+        )
         extra = len(steps) - len(indices)
         if any(np.any((step > 0) & active) for step in steps[: max(extra, 0)]):
             raise Undefined("is out of bounds: its vector has more dimensions than its memref")

@@ -72,15 +72,21 @@ def _reduction(m: Machine, op: vector.Reduction) -> Data:
     else:
         # MLIR's lowerings disagree on where a maximum of no floats starts.
         start = identity_of(_ATOMIC_KINDS.get(name, name), type)
-        total = Data.marked(start.array, isinstance(type, FloatType) and name not in ("addf", "mulf"))
+        total = Data.marked(
+            start.array, isinstance(type, FloatType) and name not in ("addf", "mulf")
+        )
     array, flags = total.array, op.fastmath.cases
     if not isinstance(type, FloatType):
         return total
     if "nsz" in flags or (name == "addf" and op.acc is None and np.signbit(array)):
         # A sum without an accumulator may start from 0.0.
-        array = m.nondeterminism.either_zero(array + np.zeros_like(array) if name == "addf" else array)
+        array = m.nondeterminism.either_zero(
+            array + np.zeros_like(array) if name == "addf" else array
+        )
     tests = [test for flag, test in (("nnan", np.isnan), ("ninf", np.isinf)) if flag in flags]
-    return Data.marked(array, total.undefined, *(test(terms.array).any() | test(array) for test in tests))
+    return Data.marked(
+        array, total.undefined, *(test(terms.array).any() | test(array) for test in tests)
+    )
 
 
 @semantics(vector.MultiReduction)
@@ -130,7 +136,9 @@ def _contract(m: Machine, op: vector.Contract) -> Data:
     for data, loops in zip(m.all(op.operands[:2]), of_factors, strict=True):
         spread = [size if loop in loops else 1 for loop, size in enumerate(shape)]
         factor = data.transposed(np.argsort(loops)).reshaped(spread)
-        factors.append(_compute(m, f"arith.{extension}", given, factor, to=element) if extension else factor)
+        factors.append(
+            _compute(m, f"arith.{extension}", given, factor, to=element) if extension else factor
+        )
     terms = _product(m, element, *factors).broadcast(shape)
     order = np.argsort(np.array(kept, int))
     axes = [loop for loop in range(len(shape)) if loop not in kept]

@@ -78,7 +78,9 @@ def _extract(m: Machine, op: vector.Extract) -> Data:
 def _insert(m: Machine, op: vector.Insert) -> Data:
     reserved(m, op.result.type)
     position = _position(m, op)
-    return _poison(op.result.type) if position is None else m[op.dest].updated(position, m[op.value])
+    return (
+        _poison(op.result.type) if position is None else m[op.dest].updated(position, m[op.value])
+    )
 
 
 @semantics(vector.ExtractStridedSlice)
@@ -111,7 +113,9 @@ def _transpose(m: Machine, op: vector.Transpose) -> Data:
 @semantics(vector.Shuffle)
 def _shuffle(m: Machine, op: vector.Shuffle) -> Data:
     shape, mask = reserved(m, op.result.type), np.array(op.mask)
-    picked = joined(np.concatenate, [each.moved(np.atleast_1d) for each in m.all(op.operands)])[mask]
+    picked = joined(np.concatenate, [each.moved(np.atleast_1d) for each in m.all(op.operands)])[
+        mask
+    ]
     holes = (mask == POISON_INDEX).reshape([-1] + [1] * (len(shape) - 1))
     return Data.marked(picked.array, picked.undefined, holes)
 
