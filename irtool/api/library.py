@@ -25,6 +25,7 @@ from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue, fallback_remarks
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
 from irtool.rewrite.manager import PassManager, Pipeline
 from irtool.syntax.attrs.reader import AttributeReader, TextError
+from irtool.syntax.versions import NEWEST, OLDEST
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -62,10 +63,20 @@ def _read(read: Callable[[str], T], source: Source) -> T:
         raise IRError(error.message, (source, error.offset)) from None
 
 
-def to_text(op: Operation, *, generic: bool = False, keep_names: bool = False) -> str:
-    """What the `irtool` command would print for `op`."""
+def to_text(
+    op: Operation,
+    *,
+    generic: bool = False,
+    keep_names: bool = False,
+    mlir_version: int | None = None,
+) -> str:
+    """What the `irtool` command would print for `op`. `mlir_version` may be 22 or 24."""
+    if mlir_version not in (None, OLDEST, NEWEST):
+        raise ValueError(f"mlir_version is {OLDEST} or {NEWEST}, not {mlir_version!r}")
     with room_for_ir():
-        return syntax.print_op(op, syntax.PrintOptions(generic=generic, keep_names=keep_names))
+        return syntax.print_op(
+            op, syntax.PrintOptions(generic=generic, keep_names=keep_names, version=mlir_version)
+        )
 
 
 def verify(op: Operation) -> None:

@@ -151,6 +151,7 @@ def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:
             debug_info=flags["mlir_print_debuginfo"],
             name_loc_as_prefix=flags["mlir_use_nameloc_as_prefix"],
             keep_names=flags["keep_names"],
+            version=flags["mlir_version"] and int(flags["mlir_version"]),
             elide_elements_above=flags["mlir_elide_elementsattrs_if_larger"],
             elide_resources_above=flags["mlir_elide_resource_strings_if_larger"],
         ),

@@ -125,6 +125,12 @@ SECTIONS = {
     ],
     "Printing": [
         flag("--keep-names", "Keep the input's value names."),
+        flag(
+            "--mlir-version",
+            "Spell the output for this MLIR, not for the input's.",
+            "22|24",
+            type=click.Choice(["22", "24"]),
+        ),
         flag("--mlir-print-op-generic", "Print the generic form."),
         flag("--mlir-print-local-scope", "Print no aliases."),
         flag("--mlir-print-debuginfo", "Print locations."),

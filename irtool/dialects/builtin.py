@@ -5,7 +5,7 @@ from __future__ import annotations
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block
 from irtool.ir.fields import Body, Operands, OptionalAttr, Results
-from irtool.ir.kinds import SYMBOL_NAME
+from irtool.ir.kinds import ANY_ATTR, SYMBOL_NAME
 from irtool.ir.symbols import HasVisibility, SymbolTable
 from irtool.ir.traits import AffineScope, GraphRegions, IsolatedFromAbove, NoTerminator, Pure
 
@@ -22,6 +22,7 @@ class Module(
     """The container of a program's symbols."""
 
     sym_name = OptionalAttr(SYMBOL_NAME)
+    dlti = OptionalAttr(ANY_ATTR)
     body = Body("one")
 
     syntax = "($sym_name^)? attr-dict-with-keyword $body"

@@ -18,6 +18,7 @@ from irtool.ir.types import I1, IntegerType, Type, VectorType
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState, Use
+from irtool.syntax.versions import NEWEST
 
 
 class Assert(Operation, name="cf.assert"):
@@ -89,9 +90,9 @@ def _parse_label(p: OpParser, type: IntegerType) -> Attribute:
     return label
 
 
-def _label(case: IntegerAttr) -> int:
-    # mlir-opt prints every label as unsigned, but reads none from 2^63 on.
-    return case.unsigned if case.unsigned < 1 << 63 else case.value
+def _label(case: IntegerAttr, p: OpPrinter) -> int:
+    # MLIR 22 prints every label as unsigned, but reads none from 2^63 on.
+    return case.unsigned if p.version < NEWEST and case.unsigned < 1 << 63 else case.value
 
 
 class Switch(Branch, Pure, name="cf.switch"):
@@ -160,7 +161,7 @@ class Switch(Branch, Pure, name="cf.switch"):
 
     def print_cases(self, p: OpPrinter) -> str:
         lines = []
-        for index, label in enumerate(["default", *map(_label, self.cases)]):
+        for index, label in enumerate(["default", *[_label(case, p) for case in self.cases]]):
             values = self.successor_operands(index)
             passed = f"({p.values_and_types(values)})" if values else ""
             lines.append(f"  {label}: {p.successor(self.successors[index])}{passed}")

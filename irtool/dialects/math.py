@@ -12,6 +12,7 @@ from irtool.dialects.arith.families import (
     IntBinary,
     bools_like,
 )
+from irtool.dialects.arith.rounded import Rounded
 from irtool.ir.fields import Operand, Result
 from irtool.ir.traits import Elementwise, Pure, shapes_compatible
 
@@ -231,6 +232,15 @@ class Fma(HasFastMath, Elementwise, Pure, name="math.fma"):
     result = Result(FLOAT_LIKE, like="a")
 
     syntax = "$a `,` $b `,` $c angled(`fastmath`, $fastmath) attr-dict `:` type($a)"
+
+
+class RoundedFma(Rounded, of=Fma):
+    a, b, c, result = (Fma.definition.fields[name] for name in ("a", "b", "c", "result"))
+
+    plain = Fma
+    syntax = """
+        $a `,` $b `,` $c ($rounding_mode^)? angled(`fastmath`, $fastmath) attr-dict `:` type($a)
+    """
 
 
 class ClampF(HasFastMath, Elementwise, Pure, name="math.clampf"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from irtool.dialects.versions import NEW_LINALG_FUNCTIONS
 from irtool.ir.core import Operation, Value
 from irtool.ir.registry import lookup_op
 from irtool.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, Type
@@ -20,7 +21,19 @@ _FLOAT_OPS = {
     "min_signed": "arith.minimumf",
 } | {
     name: f"math.{name}"
-    for name in ["exp", "log", "ceil", "floor", "round", "sqrt", "rsqrt", "tanh", "erf", "powf"]
+    for name in [
+        "exp",
+        "log",
+        "ceil",
+        "floor",
+        "round",
+        "sqrt",
+        "rsqrt",
+        "tanh",
+        "erf",
+        "powf",
+        *NEW_LINALG_FUNCTIONS,
+    ]
 }
 _ORDERING_OPS = {
     "max_signed": "arith.maxsi",

@@ -21,6 +21,7 @@ from irtool.ir.field_rules import check_layout, check_types
 from irtool.ir.registry import lookup_op
 from irtool.ir.source import Origin
 from irtool.ir.types import F32, ComplexType, FloatType, Type, bit_width
+from irtool.ir.variants import class_for
 
 Scalar = Value | float
 """A number stands for a constant of the type of the last operand that is a value."""
@@ -58,6 +59,7 @@ class Scalars:
         """Any op with one result, just as it is given."""
         op: Operation
         if op_class := lookup_op(name):
+            op_class = class_for(op_class, attrs or {}, [type])
             defaults = op_class.definition.stored_defaults
             op = op_class(operands, [type], {**defaults, **attrs} if attrs else defaults)
         else:

@@ -12,7 +12,7 @@ Specials = Literal["ieee", "all-ones", "minus-zero", "finite"]
 
 
 class FloatFormat:
-    """A sign bit, an exponent and a fraction. This base class serves all formats but two."""
+    """A sign bit, an exponent and a fraction. This base class serves most formats."""
 
     def __init__(
         self,
@@ -153,6 +153,17 @@ class _PowerOfTwo(FloatFormat):
         return self._nan() if negative else magnitude
 
 
+class _Unsigned(FloatFormat):
+    """No sign bit and no infinity. A number below zero becomes the one NaN."""
+
+    def __init__(self, exponent_bits: int, fraction_bits: int) -> None:
+        super().__init__(exponent_bits, fraction_bits, "all-ones")
+        self.width -= 1
+
+    def _with_sign(self, negative: bool, magnitude: int) -> int:
+        return self._nan() if negative and magnitude else magnitude
+
+
 def _floor_log2(numerator: int, denominator: int) -> int:
     guess = numerator.bit_length() - denominator.bit_length()
     return guess - (numerator << max(-guess, 0) < denominator << max(guess, 0))
@@ -176,6 +187,7 @@ FORMATS: dict[str, FloatFormat] = {
     "f8E4M3B11FNUZ": FloatFormat(4, 3, "minus-zero", bias=11),
     "f8E5M2": FloatFormat(5, 2),
     "f8E5M2FNUZ": FloatFormat(5, 2, "minus-zero", bias=16),
+    "f8E5M3FNU": _Unsigned(5, 3),
     "f8E8M0FNU": _PowerOfTwo(),
     "bf16": FloatFormat(8, 7),
     "f16": FloatFormat(5, 10, struct_code="e"),

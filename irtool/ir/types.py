@@ -55,6 +55,15 @@ class FloatType(Type):
         return {"format": FORMATS[self.name], "width": FORMATS[self.name].width}
 
 
+class TokenType(Type):
+    """An opaque handle that ties ops together."""
+
+    __slots__ = ()
+
+    def __new__(cls) -> Self:
+        return cls._intern()
+
+
 class NoneType(Type):
     __slots__ = ()
 

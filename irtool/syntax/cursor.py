@@ -37,6 +37,7 @@ class Cursor:
         self.tokens = document.tokens
         self.pos = 0
         self.reader = document.attributes
+        self.evidence = self.reader.evidence
         self._known_types: dict[str, Type] = {}
         self._type_depth = 0
 

@@ -8,6 +8,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.field_rules import counted
 from irtool.ir.locations import FileLoc
 from irtool.ir.source import Source
+from irtool.ir.variants import VARIANTS, class_for
 from irtool.syntax.attrs.reader import TextError
 from irtool.syntax.foreign.guesses import Guess, settle_guesses
 from irtool.syntax.formats.compiler import syntax_of
@@ -18,6 +19,7 @@ from irtool.syntax.ops.repeats import Repeats
 from irtool.syntax.ops.scopes import Redefinition
 from irtool.syntax.ops.state import OperationState
 from irtool.syntax.scanner import Document
+from irtool.syntax.versions import OLDEST
 
 _MODULE = "builtin.module"
 # The default dialect directly inside a foreign op: there, `return` may be any dialect's.
@@ -35,7 +37,18 @@ def parse(
     reader = _Reader(Document(source), allow_unregistered)
     root = _root_of(reader.file(), reader.p.document, implicit_module)
     settle_guesses(reader.p.document, reader.guesses)
+    _check_booleans(reader.p.document)
     return root
+
+
+def _check_booleans(document: Document) -> None:
+    evidence = document.attributes.evidence
+    if (text := evidence.ambiguous_constant) and evidence.version > OLDEST:
+        raise IRError(
+            f"{text} is packed bits in MLIR 22, but all true in the newer MLIR of this file; "
+            "write its elements as true and false",
+            (document.characters, max(document.text.find(text), 0)),
+        )
 
 
 def _root_of(top: Block, document: Document, implicit_module: bool) -> Operation:
@@ -147,6 +160,7 @@ class _Reader:
             op = self._generic.read()
         else:
             op = self._custom_op(block_end) or self._foreign_op(block_end, groups)
+        p.evidence.note_op(op)
         if self._tentative_ops is not None:
             self._tentative_ops.append(op)
         if p.document.context_reads == context_reads:
@@ -220,14 +234,18 @@ class _Reader:
 
     def _declared_op(self, op_class: type[Operation]) -> Operation:
         p = self.p
-        syntax = syntax_of(op_class)
+        widest = VARIANTS.get(op_class, op_class)
+        syntax = syntax_of(widest)
         if syntax is None:
             raise p.error(f"'{op_class.name}' has only the generic form")
-        state = OperationState(op_class, (p.document, p.pos))
+        state = OperationState(widest, (p.document, p.pos))
         p.pos += 1
         outer_dialect, self._default_dialect = self._default_dialect, op_class.default_dialect
         syntax.parse(p, state)
         self._default_dialect = outer_dialect
+        if widest is not op_class:
+            types = (type for types in state.types.values() for type in types)
+            state.op_class = class_for(op_class, state.attrs, types)
         return state.finish(p.scopes)
 
     def _tentative_op(

@@ -40,3 +40,14 @@ def run_mlir_opt(text, *flags, check=True):
     )
     assert done.returncode == 0 or not check, done.stderr
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def run_iree_opt(text, *flags):
+    """What `iree-opt FLAGS`, the reference for MLIR 24, prints for `text`. It must succeed."""
+    if not os.path.exists(script("iree-opt")):
+        message = "iree-opt is not installed (PyPI: iree-base-compiler==3.14.0)"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    command = [script("iree-opt"), *flags]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

@@ -10,6 +10,7 @@ from support.programs import find_program
 from irtool.ir.floats import FORMATS
 from irtool.syntax.attrs.printer import AttributePrinter
 from irtool.syntax.attrs.reader import AttributeReader, TextError
+from irtool.syntax.versions import NEW_TYPES
 
 MARKER = "// -----\n"
 
@@ -61,7 +62,11 @@ def test_random(kind):
 
 
 def test_every_value_of_the_small_floats():
-    small = {name: format.width for name, format in FORMATS.items() if format.width <= 8}
+    small = {
+        name: format.width
+        for name, format in FORMATS.items()
+        if format.width <= 8 and name not in NEW_TYPES
+    }
     assert_same(
         [
             "[" + ", ".join(f"{bits:#x} : {name}" for bits in range(1 << width)) + "]"

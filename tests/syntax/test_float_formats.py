@@ -10,8 +10,16 @@ import pytest
 
 from irtool.ir.floats import FORMATS
 
+IN_ML_DTYPES = [name for name in FORMATS if "E" in name and name != "f8E5M3FNU"] + ["bf16"]
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if "E" in name or name == "bf16"])
+
+def test_the_unsigned_format():
+    format = FORMATS["f8E5M3FNU"]
+    assert [format.decode(bits) for bits in (0, 1, 0x78, 0xFE)] == [0, 2**-17, 1, 114688]
+    assert [format.encode(value) for value in (0.0, 1.0, -1.0, 1e10)] == [0, 0x78, 0xFF, 0xFF]
+
+
+@pytest.mark.parametrize("name", IN_ML_DTYPES)
 def test_decode_and_encode(name):
     width, _, layout = name[1:].partition("E")
     dtype = getattr(ml_dtypes, f"float{width}_e{layout.lower()}" if layout else "bfloat16")

@@ -78,6 +78,8 @@ _EXACT: dict[type[Operation], Function] = {
     arith.MinimumF: _extreme(min, skips_nan=False),
     arith.MaxNumF: _extreme(max, skips_nan=True),
     arith.MinNumF: _extreme(min, skips_nan=True),
+    arith.MaximumNumF: _extreme(max, skips_nan=True),
+    arith.MinimumNumF: _extreme(min, skips_nan=True),
     arith.ExtF: float,
     math_ops.Ceil: _whole(math.ceil),
     math_ops.Floor: _whole(math.floor),
@@ -237,7 +239,7 @@ def _clamp(op: Operation, a: FloatAttr, low: FloatAttr, high: FloatAttr) -> Attr
 @_float_rule(*_SIGN_CHANGES)
 def _change_sign(op: Operation, *operands: FloatAttr) -> Attribute | None:
     a, format = operands[0], operands[0].type.format
-    if a.type is _POWERS_OF_TWO:
+    if a.type is _POWERS_OF_TWO or format.sign_bit >> format.width:
         return None
     magnitude = a.bits & format.sign_bit - 1
     if format.specials == "minus-zero" and any(each.bits == format.sign_bit for each in operands):
@@ -265,11 +267,40 @@ def _compare(op: arith.CmpF, a: FloatAttr, b: FloatAttr) -> Attribute:
     return IntegerAttr(holds, I1)
 
 
-@_float_rule(arith.TruncF)
-def _narrow(op: arith.TruncF, a: FloatAttr) -> Attribute | None:
-    value, result = a.value, nearest(a.value, op.result_element)
-    mode = op.rounding_mode or "to_nearest_even"
-    if result is None or mode == "to_nearest_even" or result.value == value or math.isnan(value):
+@_float_rule(arith.FlushDenormals)
+def _flush_denormals(op: Operation, a: FloatAttr) -> Attribute | None:
+    if a.type is _POWERS_OF_TWO or _is_wide(a.type):
+        return None
+    is_subnormal = abs(a.value) < 2.0 ** (1 - a.type.format.bias)
+    return FloatAttr.of(math.copysign(0.0, a.value), a.type) if is_subnormal else a
+
+
+@_float_rule(arith.Rounded)
+def _with_rounding_mode(op: arith.Rounded, *operands: FloatAttr) -> Attribute | None:
+    from fractions import Fraction
+
+    kind, values = operands[0].type, [operand.value for operand in operands]
+    is_plain = all(map(math.isfinite, values)) and (values[1] or op.plain is not arith.DivF)
+    if not is_plain or _is_wide(kind) or kind.format.specials != "ieee":
+        return None
+    # The sign of a zero depends on the mode too.
+    if not (exact := _RATIONAL[op.plain](*map(Fraction, values))):
+        return None
+    result = FloatAttr(kind.format.round(exact < 0, *abs(exact).as_integer_ratio()), kind)
+    return _directed(exact, result, op.rounding_mode)
+
+
+@_float_rule(arith.TruncF, arith.ConvertF)
+def _narrow(op: arith.TruncF | arith.ConvertF, a: FloatAttr) -> Attribute | None:
+    result = nearest(a.value, op.result_element)
+    if result is None or math.isnan(a.value):
+        return result
+    return _directed(a.value, result, op.rounding_mode)
+
+
+def _directed(value: Any, result: FloatAttr, mode: str | None) -> FloatAttr | None:
+    """A float or a fraction rounded by `mode`, where `result` is the nearest to it."""
+    if mode in (None, "to_nearest_even") or result.value == value:
         return result
     if result.type.format.specials != "ieee":
         return None
@@ -277,7 +308,11 @@ def _narrow(op: arith.TruncF, a: FloatAttr) -> Attribute | None:
     inner = FloatAttr(result.bits - (abs(result.value) > abs(value)), result.type)
     outer = FloatAttr(inner.bits + 1, result.type)
     if mode == "to_nearest_away":
-        return outer if value - inner.value == outer.value - value else result
+        from fractions import Fraction
+
+        ends = inner.value, outer.value
+        is_tie = all(map(math.isfinite, ends)) and sum(map(Fraction, ends)) / 2 == value
+        return outer if is_tie else result
     return outer if mode == ("upward" if value > 0 else "downward") else inner
 
 

@@ -117,6 +117,11 @@ def _add_with_carry(op: Operation, a: IntegerAttr, b: IntegerAttr) -> tuple[Attr
     return IntegerAttr(total, a.type), IntegerAttr(total >> bit_width(a.type), I1)
 
 
+@evaluates(arith.SubUIExtended)
+def _subtract_with_borrow(op: Operation, a: IntegerAttr, b: IntegerAttr) -> tuple[Attribute, ...]:
+    return IntegerAttr(a.unsigned - b.unsigned, a.type), IntegerAttr(a.unsigned < b.unsigned, I1)
+
+
 @evaluates(arith.MulSIExtended, arith.MulUIExtended)
 def _wide_product(op: Operation, a: IntegerAttr, b: IntegerAttr) -> tuple[Attribute, ...]:
     is_signed = isinstance(op, arith.MulSIExtended)

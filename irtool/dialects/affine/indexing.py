@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from irtool.dialects.affine.maps import parse_inputs, print_inputs, require_inputs
 from irtool.dialects.affine.validity import AffineArithmetic, Role, RoleCheck, UsesRoles
 from irtool.ir.affine import AffineExpr, Binary, Constant
-from irtool.ir.attributes import UNIT, AffineMapAttr
+from irtool.ir.attributes import UNIT, AffineMapAttr, Attribute
+from irtool.ir.constraints import Constraint
 from irtool.ir.core import Operation
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, MixedIndices, Operand, Operands, Result, Results
 from irtool.ir.kinds import AFFINE_MAP, BOOL, Kind
 from irtool.ir.traits import NoEffect
-from irtool.ir.types import INDEX
+from irtool.ir.types import INDEX, Type, VectorType
+from irtool.ir.variants import Variant
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -94,12 +99,10 @@ def _require_basis(op: Operation, sizes: int, indices: int) -> None:
         )
 
 
-class DelinearizeIndex(NoEffect, AffineArithmetic, name="affine.delinearize_index"):
-    """The coordinates of position `linear_index` in a row-major array of the shape `basis`."""
-
-    linear_index = Operand(INDEX)
+class Delinearizing(NoEffect):
+    linear_index: Operand[Any] = Operand(INDEX)
     basis = MixedIndices(brackets="()")
-    multi_index = Results(INDEX)
+    multi_index: Results[Any] = Results(INDEX)
 
     syntax = "$linear_index `into` $basis attr-dict `:` type($multi_index)"
 
@@ -113,16 +116,11 @@ class DelinearizeIndex(NoEffect, AffineArithmetic, name="affine.delinearize_inde
             raise self.error("needs the sizes in its basis to be positive")
 
 
-class LinearizeIndex(NoEffect, AffineArithmetic, name="affine.linearize_index"):
-    """The position of `multi_index` in a row-major array of the shape `basis`.
-
-    `disjoint` promises that each coordinate is within its size.
-    """
-
-    multi_index = Operands(INDEX)
+class Linearizing(NoEffect):
+    multi_index: Operands[Any] = Operands(INDEX)
     basis = MixedIndices(brackets="()")
     disjoint = Attr(_UNIT_OR_FALSE, default=False)
-    result = Result(INDEX)
+    result: Result[Any] = Result(INDEX)
 
     syntax = "custom<coordinates>($disjoint) `by` $basis attr-dict `:` type($result)"
 
@@ -141,3 +139,45 @@ class LinearizeIndex(NoEffect, AffineArithmetic, name="affine.linearize_index"):
 
     def verify_signature(self) -> None:
         _require_basis(self, len(self.basis), len(self.multi_index))
+
+
+class DelinearizeIndex(Delinearizing, AffineArithmetic, name="affine.delinearize_index"):
+    """The coordinates of position `linear_index` in a row-major array of the shape `basis`."""
+
+
+class LinearizeIndex(Linearizing, AffineArithmetic, name="affine.linearize_index"):
+    """The position of `multi_index` in a row-major array of the shape `basis`.
+
+    `disjoint` promises that each coordinate is within its size.
+    """
+
+
+_INDEX_VECTOR: Constraint[VectorType] = Constraint(
+    "a vector of indices", lambda type: isinstance(type, VectorType) and type.element is INDEX
+)
+
+
+class _OnVectors(Variant):
+    @classmethod
+    def applies(cls, attrs: Mapping[str, Attribute], types: Iterable[Type]) -> bool:
+        return any(isinstance(type, VectorType) for type in types)
+
+
+class DelinearizeVector(_OnVectors, Delinearizing, of=DelinearizeIndex):
+    linear_index = Operand(_INDEX_VECTOR)
+    multi_index = Results(_INDEX_VECTOR, like="linear_index")
+
+    syntax = "$linear_index `into` $basis attr-dict `:` custom<types>(type($multi_index))"
+
+    @classmethod
+    def parse_types(cls, p: OpParser, state: OperationState) -> None:
+        types = p.types()
+        state.types.update(linear_index=types[:1], multi_index=types)
+
+    def print_types(self, p: OpPrinter) -> str:
+        return p.types(self.result_types)
+
+
+class LinearizeVector(_OnVectors, Linearizing, of=LinearizeIndex):
+    multi_index = Operands(_INDEX_VECTOR, like="result")
+    result = Result(_INDEX_VECTOR)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from irtool.dialects.arith.families import FASTMATH, FLOAT_LIKE, HasOverflow
 from irtool.ir.constraints import ANY_FLOAT, SIGNLESS, SIGNLESS_OR_INDEX, Constraint, elementwise
-from irtool.ir.fields import Operand, OptionalAttr, Result
+from irtool.ir.fields import Flag, Operand, OptionalAttr, Result
 from irtool.ir.kinds import enum_of, numbered
 from irtool.ir.traits import Elementwise, Pure, shapes_compatible
 from irtool.ir.types import I32, INDEX, MemRefType, TensorType, Type, bit_width, element_of
 
 ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
+ROUNDING_MODE = numbered(ROUNDING_MODES, I32)
 
 
 def _also_in_memrefs(scalar: Constraint[Type]) -> Constraint[Type]:
@@ -91,16 +92,29 @@ class FloatWidening(Widening):
     fastmath = OptionalAttr(enum_of(FASTMATH))
 
 
-class FloatNarrowing(Narrowing):
-    rounding_mode = OptionalAttr(numbered(ROUNDING_MODES, I32), key="roundingmode")
+class RoundingCast(Cast):
+    rounding_mode = OptionalAttr(ROUNDING_MODE, key="roundingmode")
     fastmath = OptionalAttr(enum_of(FASTMATH))
+
+    syntax = """
+        $source ($rounding_mode^)? angled(`fastmath`, $fastmath) attr-dict
+        `:` type($source) `to` type($result)
+    """
+
+
+class FromUnsigned(Cast):
+    """With `nneg`, gives poison for a source whose highest bit is set."""
+
+    nneg = Flag(key="nonNeg")
+
+    syntax = "$source (`nneg` $nneg^)? attr-dict `:` type($source) `to` type($result)"
 
 
 class ExtSI(IntToInt, Widening, name="arith.extsi"):
     """Widens an integer with copies of its sign bit."""
 
 
-class ExtUI(IntToInt, Widening, name="arith.extui"):
+class ExtUI(FromUnsigned, IntToInt, Widening, name="arith.extui"):
     """Widens an integer with zeros."""
 
 
@@ -118,13 +132,16 @@ class ExtF(FloatWidening, name="arith.extf"):
     syntax = "$source angled(`fastmath`, $fastmath) attr-dict `:` type($source) `to` type($result)"
 
 
-class TruncF(FloatNarrowing, name="arith.truncf"):
+class TruncF(RoundingCast, Narrowing, name="arith.truncf"):
     """Rounds a float to a narrower type: to the nearest, unless `rounding_mode` says otherwise."""
 
-    syntax = """
-        $source ($rounding_mode^)? angled(`fastmath`, $fastmath) attr-dict
-        `:` type($source) `to` type($result)
-    """
+
+class ConvertF(RoundingCast, name="arith.convertf"):
+    """Rounds a float to another type of the same width, in the way that `arith.truncf` does."""
+
+    def verify_signature(self) -> None:
+        if self.added_bits or self.source_element is self.result_element:
+            raise self.error(f"needs another result type that is as wide as {self.source_element}")
 
 
 class ScalingExtF(FloatWidening, name="arith.scaling_extf"):
@@ -138,7 +155,7 @@ class ScalingExtF(FloatWidening, name="arith.scaling_extf"):
     """
 
 
-class ScalingTruncF(FloatNarrowing, name="arith.scaling_truncf"):
+class ScalingTruncF(RoundingCast, Narrowing, name="arith.scaling_truncf"):
     """Divides a float by the power of two in `scale`, and rounds it to a narrower type."""
 
     scale = Operand(FLOAT_LIKE)
@@ -153,7 +170,7 @@ class SIToFP(IntToFloat, name="arith.sitofp"):
     """The float nearest to a signed integer."""
 
 
-class UIToFP(IntToFloat, name="arith.uitofp"):
+class UIToFP(FromUnsigned, IntToFloat, name="arith.uitofp"):
     """The float nearest to an unsigned integer."""
 
 
@@ -169,7 +186,7 @@ class IndexCast(IndexConversion, name="arith.index_cast"):
     """Converts to or from index, by cutting bits off or copying the sign bit."""
 
 
-class IndexCastUI(IndexConversion, name="arith.index_castui"):
+class IndexCastUI(FromUnsigned, IndexConversion, name="arith.index_castui"):
     """Converts to or from index, by cutting bits off or adding zeros."""
 
 

@@ -76,3 +76,19 @@ class MinNumF(FloatBinary, Commutative, Associative, Idempotent, name="arith.min
 
     identity = (_NAN, Element(inf, needs=_NNAN))
     absorbing = (Element(-inf),)
+
+
+class MaximumNumF(FloatBinary, Commutative, Associative, Idempotent, name="arith.maximumnumf"):
+    """The greater operand, with -0.0 below 0.0, or the one that is not NaN."""
+
+    identity, absorbing = MaxNumF.identity, MaxNumF.absorbing
+
+
+class MinimumNumF(FloatBinary, Commutative, Associative, Idempotent, name="arith.minimumnumf"):
+    """The lesser operand, with -0.0 below 0.0, or the one that is not NaN."""
+
+    identity, absorbing = MinNumF.identity, MinNumF.absorbing
+
+
+class FlushDenormals(FloatUnary, name="arith.flush_denormals"):
+    """The operand, or a zero of its sign if it is subnormal."""

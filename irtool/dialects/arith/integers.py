@@ -93,6 +93,17 @@ class AddUIExtended(Commutative, Elementwise, Pure, name="arith.addui_extended")
     syntax = "$lhs `,` $rhs attr-dict `:` type($lhs) `,` type($overflow)"
 
 
+class SubUIExtended(Elementwise, Pure, name="arith.subui_extended"):
+    """The wrapped difference, and whether the unsigned subtraction borrowed."""
+
+    lhs = Operand(INT_LIKE)
+    rhs = Operand(INT_LIKE, like="lhs")
+    diff = Result(INT_LIKE, like="lhs", hint="diff")
+    borrow = Result(BOOL_LIKE, hint="borrow")
+
+    syntax = "$lhs `,` $rhs attr-dict `:` type($lhs) `,` type($borrow)"
+
+
 class MulSIExtended(WideProduct, name="arith.mulsi_extended"):
     """The low and the high half of the full signed product."""
 

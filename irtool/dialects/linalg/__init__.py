@@ -17,6 +17,7 @@ from irtool.dialects.linalg.contractions import (
     Contraction,
     Matmul,
     NamedContraction,
+    ScaledContract,
 )
 from irtool.dialects.linalg.convolutions import Convolution, Pooling, Windowed
 from irtool.dialects.linalg.elementwise import Copy, Elementwise, Fill, FillRng2D, NamedElementwise
@@ -24,7 +25,7 @@ from irtool.dialects.linalg.generic import Generic
 from irtool.dialects.linalg.map_reduce import Map, Reduce
 from irtool.dialects.linalg.movement import Broadcast, Transpose
 from irtool.dialects.linalg.named import ImplicitBody, Named
-from irtool.dialects.linalg.relayout import Pack, Relayout, Unpack
+from irtool.dialects.linalg.relayout import Pack, Packing, Relayout, Tiled, Unpack, Unpacking
 from irtool.dialects.linalg.structured import Index, Structured, Yield
 
 __all__ = [
@@ -47,13 +48,17 @@ __all__ = [
     "NamedContraction",
     "NamedElementwise",
     "Pack",
+    "Packing",
     "Pooling",
     "Reduce",
     "Relayout",
+    "ScaledContract",
     "Softmax",
     "Structured",
+    "Tiled",
     "Transpose",
     "Unpack",
+    "Unpacking",
     "Windowed",
     "WinogradFilterTransform",
     "WinogradInputTransform",

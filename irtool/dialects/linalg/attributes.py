@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from irtool.dialects.versions import NEW_LINALG_FUNCTIONS
 from irtool.ir.attributes import Enumeration
 from irtool.ir.kinds import AFFINE_MAP, array_of, case_of
 
@@ -25,6 +26,7 @@ UNARY_FN = Enumeration(
         "square",
         "tanh",
         "erf",
+        *NEW_LINALG_FUNCTIONS,
     ],
 )
 BINARY_FN = Enumeration(

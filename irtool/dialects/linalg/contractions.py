@@ -7,13 +7,15 @@ from typing import ClassVar
 
 from irtool.dialects.linalg.attributes import MAPS, PARALLEL, REDUCTION
 from irtool.dialects.linalg.formulas import ByFormula, maps_of, multiply_accumulate
+from irtool.dialects.linalg.indexing import scalar_types
 from irtool.dialects.linalg.named import MAPS_MEMO, Casting, Named, declare, parse_maps
 from irtool.dialects.scalar_ops import scalar_op_name
 from irtool.dialects.scalars import Scalars
-from irtool.ir.affine import Dim
+from irtool.ir.affine import AffineMap, Binary, Constant, Dim
 from irtool.ir.core import Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.fields import Attr
+from irtool.ir.types import FloatType, IntegerType, bit_width
 from irtool.ir.unknown import UnknownOp
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
@@ -72,20 +74,10 @@ for _name, (_formula, _what) in _NAMED.items():
     declare(_name, NamedContraction, f"Adds {_what} to the init.", formula=_formula)
 
 
-class _GivenMaps(Contraction, Casting):
+class _MapsFirst(Casting):
     """Written with `indexing_maps = [...]` first, unless they are the default."""
 
-    input_count = 2
     spelled = ("indexing_maps", MAPS_MEMO)
-
-    def compute(self, body: Scalars) -> Value:
-        return multiply_accumulate(body, self.casts_unsigned)
-
-    def check_own_shapes(self) -> None:
-        super().check_own_shapes()
-        maps = self.indexing_maps
-        if len(maps) != 3 or not all(each.is_projected_permutation for each in maps):
-            raise self.error("needs three indexing maps, each of which lists distinct loops")
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -102,18 +94,74 @@ class _GivenMaps(Contraction, Casting):
         return f" indexing_maps = {p.attribute(maps)}{super().print(p)}"
 
 
+class _GivenMaps(Contraction, _MapsFirst):
+    input_count = 2
+
+    def compute(self, body: Scalars) -> Value:
+        return multiply_accumulate(body, self.casts_unsigned)
+
+    def check_own_shapes(self) -> None:
+        super().check_own_shapes()
+        maps = self.indexing_maps
+        if len(maps) != 3 or not all(each.is_projected_permutation for each in maps):
+            raise self.error("needs three indexing maps, each of which lists distinct loops")
+
+
+def _check_contracted_loops(op: Named, maps: Sequence[AffineMap]) -> None:
+    lhs, rhs, init = (set(each.results) for each in maps)
+    if stray := (lhs ^ rhs) - init:
+        loop = min(each.position for each in stray if isinstance(each, Dim))
+        raise op.error(f"uses loop d{loop} for one input only, and not for the init")
+    if not (lhs & rhs) - init:
+        raise op.error("needs a loop that indexes both inputs but not the init")
+
+
 class Contract(_GivenMaps, name="linalg.contract"):
     """Sums products over the loops that index both inputs but not the init."""
 
     indexing_maps = Attr(MAPS)
 
     def verify_signature(self) -> None:
-        lhs, rhs, init = (set(each.results) for each in self.indexing_maps)
-        if stray := (lhs ^ rhs) - init:
-            loop = min(each.position for each in stray if isinstance(each, Dim))
-            raise self.error(f"uses loop d{loop} for one input only, and not for the init")
-        if not (lhs & rhs) - init:
-            raise self.error("needs a loop that indexes both inputs but not the init")
+        _check_contracted_loops(self, self.indexing_maps)
+
+
+class ScaledContract(_MapsFirst, name="linalg.scaled_contract"):
+    """Like `linalg.contract`, where each input is followed by the scales that multiply it."""
+
+    indexing_maps = Attr(MAPS)
+
+    input_count = 4
+
+    def compute(self, body: Scalars) -> Value:
+        lhs, lhs_scale, rhs, rhs_scale, total = body.args
+        factors = [self._scaled(body, lhs, lhs_scale), self._scaled(body, rhs, rhs_scale)]
+        return body.apply("add", total, body.apply("mul", *factors))
+
+    def _scaled(self, body: Scalars, value: Value, scale: Value) -> Value:
+        type, given = body.args[-1].type, value.type
+        is_float = isinstance(given, FloatType) and isinstance(type, FloatType)
+        if is_float and bit_width(given) < bit_width(type) and scale.type is FloatType("f8E8M0FNU"):
+            return body.op("arith.scaling_extf", [value, scale], type)
+        return body.apply("mul", *[body.cast(v, type, self.casts_unsigned) for v in (value, scale)])
+
+    def verify_signature(self) -> None:
+        lhs, _, rhs, _, total = scalar_types(self.operand_types)
+        if not isinstance(total, FloatType):
+            raise self.error("needs an init of floats")
+        for type in (lhs, rhs):
+            if not isinstance(type, FloatType | IntegerType) or type.width > total.width:
+                raise self.error(f"needs inputs of integers or floats, no wider than {total}")
+        maps = self.indexing_maps
+        if not all(each.is_projected_permutation for each in maps[::2]):
+            raise self.error("needs the maps of its inputs and its init to list distinct loops")
+        _check_contracted_loops(self, maps[::2])
+        for scaled, scales in (maps[0:2], maps[2:4]):
+            for index in scales.results:
+                loop = index
+                if isinstance(index, Binary) and isinstance(index.rhs, Constant):
+                    loop = index.lhs if index.kind == "floordiv" else index
+                if loop not in scaled.results:
+                    raise self.error("needs a scale to follow its input's loops, or blocks of them")
 
 
 class _MatrixProduct(_GivenMaps):

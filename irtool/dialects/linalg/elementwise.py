@@ -17,7 +17,7 @@ from irtool.dialects.linalg.named import (
 )
 from irtool.dialects.scalars import Scalars
 from irtool.ir.affine import AffineMap
-from irtool.ir.attributes import IntegerAttr
+from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import case_of
@@ -25,6 +25,7 @@ from irtool.ir.types import F64, I32, I64, INDEX, Type
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
+from irtool.syntax.versions import NEWEST
 
 
 class _Aligned(Named):
@@ -133,15 +134,23 @@ class Elementwise(Named, name="linalg.elementwise"):
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
-        p.expect("kind", "=")
-        kind = p.attribute()
+        kind: Attribute
+        if p.accept("<"):
+            kind = ELEMENTWISE_KIND(p.keyword(ARITIES))
+            p.expect(">")
+            p.evidence.needs(NEWEST)
+        else:
+            p.expect("kind", "=")
+            kind = p.attribute()
+            p.evidence.has_old_spelling = True
         maps = parse_maps(p)
         super().parse(p, state)
         maps = maps or MAPS.encode(_identities([*state.types["inputs"], *state.types["inits"]]))
         state.add_attrs({"kind": kind, "indexing_maps": maps})
 
     def print(self, p: OpPrinter) -> str:
-        text = f" kind={p.attribute(self.attrs['kind'])}"
+        is_short = p.version == NEWEST
+        text = f" <{self.kind}>" if is_short else f" kind={p.attribute(self.attrs['kind'])}"
         if self.indexing_maps != _identities(self.operand_types):
             text += f" indexing_maps = {p.attribute(self.attrs['indexing_maps'])}"
         return text + super().print(p)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
 
-from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
-from irtool.ir.core import Value
+from irtool.ir.attributes import Attribute
+from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR
+from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, MixedIndices, Operand, OptionalOperand, Result
 from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import NoEffect, constant_int, shapes_compatible
-from irtool.ir.types import TensorType
+from irtool.ir.types import MemRefType, RankedType, TensorType, Type
+from irtool.ir.variants import Variant
 
 _TILING = (
     "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos "
@@ -18,14 +21,14 @@ _TILING = (
 )
 
 
-class Relayout(DestinationStyle, NoEffect):
+class Tiled(Operation):
     """The packed tensor has a dimension for each plain one, in `outer_order`, then the tiles.
 
     Plain dimension `inner_dims_pos[i]` is cut into tiles of `inner_tiles[i]` elements.
     """
 
-    source = Operand(RANKED_TENSOR)
-    dest = Operand(RANKED_TENSOR)
+    source: Operand[Any] = Operand(RANKED_MEMREF, effects=["read"])
+    dest: Operand[Any] = Operand(RANKED_MEMREF, effects=["write"])
     outer_dims_perm = Attr(I64_ARRAY, default=(), stored=False)
     inner_dims_pos = Attr(I64_ARRAY)
 
@@ -34,16 +37,12 @@ class Relayout(DestinationStyle, NoEffect):
         raise NotImplementedError
 
     @property
-    def plain_type(self) -> TensorType:
+    def plain_type(self) -> RankedType:
         raise NotImplementedError
 
     @property
-    def packed_type(self) -> TensorType:
+    def packed_type(self) -> RankedType:
         raise NotImplementedError
-
-    @property
-    def inits(self) -> Sequence[Value]:
-        return (self.dest,)
 
     @property
     def outer_order(self) -> Sequence[int]:
@@ -80,24 +79,21 @@ class Relayout(DestinationStyle, NoEffect):
                 raise self.error(f"needs tile size #{number} to agree with {self.packed_type}")
 
 
-class Pack(Relayout, name="linalg.pack"):
-    """Cuts `source` into tiles; `padding_value` fills those that it does not cover."""
-
+class Packing(Tiled):
     padding_value = OptionalOperand(ANY_TYPE)
     inner_tiles = MixedIndices()
-    result = Result(RANKED_TENSOR, like="dest", hint="pack")
 
     syntax = (
         f"$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? {_TILING}"
     )
 
     @property
-    def plain_type(self) -> TensorType:
-        return self.source.type
+    def plain_type(self) -> RankedType:
+        return cast(RankedType, self.source.type)
 
     @property
-    def packed_type(self) -> TensorType:
-        return self.dest.type
+    def packed_type(self) -> RankedType:
+        return cast(RankedType, self.dest.type)
 
     def verify(self) -> None:
         plain = self.plain_type
@@ -115,18 +111,50 @@ class Pack(Relayout, name="linalg.pack"):
                 )
 
 
-class Unpack(Relayout, name="linalg.unpack"):
-    """Joins the tiles of `source`, and drops what lies outside the shape of `dest`."""
-
+class Unpacking(Tiled):
     inner_tiles = MixedIndices()
-    result = Result(RANKED_TENSOR, like="dest", hint="unpack")
 
     syntax = f"$source {_TILING}"
 
     @property
-    def plain_type(self) -> TensorType:
-        return self.dest.type
+    def plain_type(self) -> RankedType:
+        return cast(RankedType, self.dest.type)
 
     @property
-    def packed_type(self) -> TensorType:
-        return self.source.type
+    def packed_type(self) -> RankedType:
+        return cast(RankedType, self.source.type)
+
+
+class Relayout(Tiled, DestinationStyle, NoEffect):
+    source: Operand[TensorType] = Operand(RANKED_TENSOR)
+    dest: Operand[TensorType] = Operand(RANKED_TENSOR)
+
+    @property
+    def inits(self) -> Sequence[Value]:
+        return (self.dest,)
+
+
+class Pack(Packing, Relayout, name="linalg.pack"):
+    """Cuts `source` into tiles; `padding_value` fills those that it does not cover."""
+
+    result = Result(RANKED_TENSOR, like="dest", hint="pack")
+
+
+class Unpack(Unpacking, Relayout, name="linalg.unpack"):
+    """Joins the tiles of `source`, and drops what lies outside the shape of `dest`."""
+
+    result = Result(RANKED_TENSOR, like="dest", hint="unpack")
+
+
+class _OnMemRefs(Variant):
+    @classmethod
+    def applies(cls, attrs: Mapping[str, Attribute], types: Iterable[Type]) -> bool:
+        return any(isinstance(type, MemRefType) for type in types)
+
+
+class PackMemRef(_OnMemRefs, Packing, of=Pack):
+    pass
+
+
+class UnpackMemRef(_OnMemRefs, Unpacking, of=Unpack):
+    pass

@@ -39,6 +39,7 @@ class Load(MemRefAccess, Aligned, name="memref.load"):
     memref = Operand(RANKED_MEMREF, effects=["read"])
     indices = Operands(INDEX)
     nontemporal = Attr(BOOL, default=False, stored=False)
+    invariant = Attr(BOOL, default=False, stored=False)
     result = Result(ANY_TYPE, like="memref", via=element_of)
 
     syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"

@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from irtool.dialects.scf.yielding import require_arguments, typed_arguments
-from irtool.ir.attributes import OpaqueAttr
+from irtool.ir.attributes import UNIT, OpaqueAttr
 from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import ComputesEffects, Effect
 from irtool.ir.field_rules import counted
-from irtool.ir.fields import Bodies, Body, MixedIndices, Operand, Operands, OptionalAttr, Results
+from irtool.ir.fields import (
+    Bodies,
+    Body,
+    Flag,
+    MixedIndices,
+    Operand,
+    Operands,
+    OptionalAttr,
+    Results,
+)
 from irtool.ir.interfaces import CounterBounds, LoopLike, ParallelUpdate, RegionBranch
 from irtool.ir.kinds import array_of, attribute_of
 from irtool.ir.traits import (
@@ -50,6 +59,7 @@ class Parallel(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="
     upper_bounds = Operands(INDEX)
     steps = Operands(INDEX)
     inits = Operands(ANY_TYPE)
+    unsigned = Flag(key="unsignedCmp")
     outputs = Results(ANY_TYPE, like="inits")
     body = Body("one", terminator="scf.reduce", implicit=True)
 
@@ -59,10 +69,13 @@ class Parallel(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="
 
     @property
     def bounds(self) -> Sequence[CounterBounds]:
-        return list(map(CounterBounds, self.lower_bounds, self.upper_bounds, self.steps))
+        ranges = zip(self.lower_bounds, self.upper_bounds, self.steps, strict=True)
+        return [CounterBounds(*each, self.unsigned) for each in ranges]
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
+        if p.accept("unsigned"):
+            state.attrs["unsignedCmp"] = UNIT
         counters = _parse_counters(p)
         for keyword, field in _RANGE_FIELDS.items():
             p.expect(keyword)
@@ -76,10 +89,11 @@ class Parallel(LoopLike, RecursiveEffects, AllocationScope, CustomSyntax, name="
     def print(self, p: OpPrinter) -> str:
         inits = f" init ({p.values(self.inits)})" if self.inits else ""
         return (
+            f"{' unsigned' if self.unsigned else ''}"
             f" ({p.values(self.induction_vars)}) = ({p.values(self.lower_bounds)})"
             f" to ({p.values(self.upper_bounds)}) step ({p.values(self.steps)})"
             f"{inits}{p.arrow_types(self.result_types)}"
-            f" {p.region(self.body, args=False)}{p.attr_dict(self)}"
+            f" {p.region(self.body, args=False)}{p.attr_dict(self, ['unsignedCmp'])}"
         )
 
     def verify_signature(self) -> None:

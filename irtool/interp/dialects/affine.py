@@ -50,15 +50,15 @@ def _apply(m: Machine, op: affine.Apply | affine.Min | affine.Max) -> Data:
     )
 
 
-def _basis(m: Machine, op: affine.DelinearizeIndex | affine.LinearizeIndex) -> list[int]:
+def _basis(m: Machine, op: affine.Delinearizing | affine.Linearizing) -> list[int]:
     basis = m.numbers(op.basis)
     if min(basis, default=1) <= 0:
         raise Undefined(f"needs a positive basis, but has {min(basis)}")
     return basis
 
 
-@semantics(affine.DelinearizeIndex, lanewise=True)
-def _delinearize(m: Machine, op: affine.DelinearizeIndex) -> list[Data]:
+@semantics(affine.Delinearizing, lanewise=True)
+def _delinearize(m: Machine, op: affine.Delinearizing) -> list[Data]:
     index, basis = m[op.linear_index], _basis(m, op)
     rest, digits = np.int64(index.array), []
     for size in basis[::-1][: len(op.results) - 1]:
@@ -82,8 +82,8 @@ def _overflows(digits: list[Data], basis: list[int]) -> Array | None:
     return np.asarray((total < -limit) | (total >= limit), dtype=bool)
 
 
-@semantics(affine.LinearizeIndex, lanewise=True)
-def _linearize(m: Machine, op: affine.LinearizeIndex) -> Data:
+@semantics(affine.Linearizing, lanewise=True)
+def _linearize(m: Machine, op: affine.Linearizing) -> Data:
     digits, basis = m.all(op.multi_index), _basis(m, op)
     total, outside = np.int64(0), [_overflows(digits, basis)]
     for digit, size in zip(digits, [None, *basis][-len(digits) :], strict=True):

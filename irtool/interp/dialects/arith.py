@@ -17,7 +17,6 @@ from irtool.interp.values.constants import data_of
 from irtool.interp.values.data import Data, choose, require_shape
 from irtool.interp.values.numerics import (
     Array,
-    DType,
     as_double,
     dtype_of,
     from_bits,
@@ -31,6 +30,7 @@ from irtool.interp.values.numerics import (
     widened,
     wrap,
 )
+from irtool.interp.values.rounding import computed, rounded
 from irtool.ir.core import Operation
 from irtool.ir.traits import ConstantLike
 from irtool.ir.types import FloatType, ShapedType, Type, element_of
@@ -154,6 +154,15 @@ def _add_with_carry(m: Machine, op: Operation, a: Array, b: Array) -> list[Array
     return [total, unsigned(total, width) < unsigned(a, width)]
 
 
+@elementwise(arith.SubUIExtended)
+def _subtract_with_borrow(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
+    width = operand_width(op)
+    return [
+        wrap(signed(a, width) - signed(b, width), width),
+        unsigned(a, width) < unsigned(b, width),
+    ]
+
+
 @elementwise(arith.MulSIExtended, arith.MulUIExtended)
 def _wide_product(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
     width, read = operand_width(op), signed if isinstance(op, arith.MulSIExtended) else unsigned
@@ -218,15 +227,34 @@ def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
 
 
 @elementwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
+@elementwise(arith.MaximumNumF, arith.MinimumNumF)
 def _float_extremum(m: Machine, op: Operation, a: Array, b: Array) -> Array:
-    if isinstance(op, arith.MaximumF | arith.MaxNumF):
+    if isinstance(op, arith.MaximumF | arith.MaxNumF | arith.MaximumNumF):
         take_a = (a > b) | (a == b) & np.signbit(b)
     else:
         take_a = (a < b) | (a == b) & np.signbit(a)
     if isinstance(op, arith.MaximumF | arith.MinimumF):
         return np.where(take_a | np.isnan(a), a, b)
     opposite_zeros = (a == b) & (np.signbit(a) != np.signbit(b))
-    return m.nondeterminism.either_zero(np.where(take_a | np.isnan(b), a, b), opposite_zeros)
+    result = np.where(take_a | np.isnan(b), a, b)
+    if isinstance(op, arith.MaximumNumF | arith.MinimumNumF):
+        return result
+    return m.nondeterminism.either_zero(result, opposite_zeros)
+
+
+@elementwise(arith.FlushDenormals)
+def _flush_denormals(m: Machine, op: Operation, a: Array) -> Array:
+    exact, type = as_double(a), element_of(op.results[0].type)
+    assert isinstance(type, FloatType)
+    if type is FloatType("f8E8M0FNU"):
+        return a
+    is_subnormal = np.abs(exact) < 2.0 ** (1 - type.format.bias)
+    return np.where(is_subnormal, round_to(np.copysign(0.0, exact), a.dtype), a)
+
+
+def _broken_nneg(op: Operation, a: Array) -> Array | None:
+    is_promised = isinstance(op, arith.FromUnsigned) and op.nneg
+    return signed(a, operand_width(op)) < 0 if is_promised else None
 
 
 @elementwise(arith.ExtSI, arith.IndexCast, arith.ExtUI, arith.IndexCastUI, arith.TruncI)
@@ -235,13 +263,16 @@ def _resize(m: Machine, op: Operation, a: Array) -> Data:
     read = unsigned if isinstance(op, arith.ExtUI | arith.IndexCastUI) else signed
     result = wrap(read(a, source), target)
     readings = map(_READINGS.__getitem__, _overflow_flags(op))
-    return Data.marked(result, *[read(result, target) != read(a, source) for read in readings])
+    return Data.marked(
+        result, _broken_nneg(op, a), *[read(result, target) != read(a, source) for read in readings]
+    )
 
 
 @elementwise(arith.SIToFP, arith.UIToFP)
-def _to_float(m: Machine, op: arith.Cast, a: Array) -> Array:
+def _to_float(m: Machine, op: arith.Cast, a: Array) -> Data:
     read = signed if isinstance(op, arith.SIToFP) else unsigned
-    return integer_to_float(read(a, operand_width(op)), dtype_of(op.result_element))
+    result = integer_to_float(read(a, operand_width(op)), dtype_of(op.result_element))
+    return Data.marked(result, _broken_nneg(op, a))
 
 
 @elementwise(arith.FPToSI, arith.FPToUI)
@@ -257,28 +288,17 @@ def _to_integer(m: Machine, op: Operation, a: Array) -> Data:
 
 
 @elementwise(arith.ExtF)
-@elementwise(arith.TruncF, rounding="product")
+@elementwise(arith.TruncF, arith.ConvertF, rounding="product")
 def _convert_float(m: Machine, op: arith.Cast, a: Array) -> Data:
     target = op.result_element
-    result = _rounded(a, dtype_of(target), getattr(op, "rounding_mode", None))
+    result = rounded(a, dtype_of(target), getattr(op, "rounding_mode", None))
     has_only_numbers = isinstance(target, FloatType) and target.format.specials == "finite"
     return Data.marked(result, ~np.isfinite(a) if has_only_numbers else None)
 
 
-def _rounded(a: Array, dtype: DType, mode: str | None) -> Array:
-    nearest = round_to(a, dtype)
-    if mode is None or mode == "to_nearest_even":
-        return nearest
-    exact, rounded = as_double(a), as_double(nearest)
-    other = np.nextafter(nearest, np.where(exact > rounded, np.inf, -np.inf).astype(dtype))
-    is_tie = np.abs(as_double(other) - exact) == np.abs(rounded - exact)
-    is_wrong = {
-        "downward": rounded > exact,
-        "upward": rounded < exact,
-        "toward_zero": np.abs(rounded) > np.abs(exact),
-        "to_nearest_away": is_tie & (np.abs(rounded) < np.abs(exact)),
-    }
-    return np.where(is_wrong[mode], other, nearest)
+@elementwise(arith.Rounded, rounding="product")
+def _with_rounding_mode(m: Machine, op: arith.Rounded, *operands: Array) -> Array:
+    return computed(_FLOAT_ARITHMETIC[op.plain], operands, op.rounding_mode)
 
 
 @elementwise(arith.ScalingExtF, arith.ScalingTruncF)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import sqrt
-from typing import Any
 
 import numpy as np
 
@@ -51,7 +50,7 @@ def _softmax(m: Machine, op: linalg.Softmax) -> Data:
 class _Tiling:
     """How the dimensions of a packed tensor make up those of the plain one."""
 
-    def __init__(self, m: Machine, op: linalg.Relayout, packed: tuple[int, ...]) -> None:
+    def __init__(self, m: Machine, op: linalg.Tiled, packed: tuple[int, ...]) -> None:
         rank, tiles = op.plain_type.rank, m.numbers(op.inner_tiles)
         if min(tiles, default=1) <= 0:
             raise Undefined(f"needs positive tile sizes, but has {min(tiles)}")
@@ -74,25 +73,37 @@ class _Tiling:
                 raise SizeMismatch(f"the size of plain dimension {axis}", size, count * tile)
 
 
-@semantics(linalg.Pack)
-def _pack(m: Machine, op: linalg.Pack) -> Any:
-    source, shape = m[op.source], m[op.dest].shape
+@semantics(linalg.Packing, linalg.Unpacking)
+def _relayout(m: Machine, op: linalg.Packing | linalg.Unpacking) -> Data | None:
+    source, dest = m[op.source], m[op.dest]
+    if isinstance(dest, Buffer):
+        m.reserve(dest.shape, dest.dtype)
+        source = source.read()
+    else:
+        reserve_result(m, op, dest.shape)
+    if isinstance(op, linalg.Packing):
+        result = _pack(m, op, source, dest.shape)
+    else:
+        result = _unpack(m, op, source, dest.shape)
+    if not isinstance(dest, Buffer):
+        return result
+    dest.write(result)
+    return None
+
+
+def _pack(m: Machine, op: linalg.Packing, source: Data, shape: tuple[int, ...]) -> Data:
     tiling = _Tiling(m, op, shape)
     tiling.require_cover(source.shape)
-    reserve_result(m, op, shape)
     if op.padding_value is None:
         require_shape(source.shape, tiling.padded, "a source without a padding value")
     elif list(source.shape) != tiling.padded:
         filled = m[op.padding_value].broadcast(tiling.padded)
         source = filled.updated(tuple(map(slice, source.shape)), source)
     split = source.reshaped([shape[axis] for axis in tiling.order])
-    return split.transposed(np.argsort(tiling.order))
+    return split.transposed(np.argsort(tiling.order).tolist())
 
 
-@semantics(linalg.Unpack)
-def _unpack(m: Machine, op: linalg.Unpack) -> Any:
-    source, shape = m[op.source], m[op.dest].shape
+def _unpack(m: Machine, op: linalg.Unpacking, source: Data, shape: tuple[int, ...]) -> Data:
     tiling = _Tiling(m, op, source.shape)
     tiling.require_cover(shape)
-    reserve_result(m, op, shape)
     return source.transposed(tiling.order).reshaped(tiling.padded)[tuple(map(slice, shape))]

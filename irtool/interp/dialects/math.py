@@ -21,6 +21,7 @@ from irtool.interp.values.numerics import (
     unsigned,
     wrap,
 )
+from irtool.interp.values.rounding import computed
 from irtool.ir.core import Operation
 from irtool.ir.types import bit_width, element_of
 
@@ -132,6 +133,11 @@ def _fma(m: Machine, op: Operation, a: Array, b: Array, c: Array) -> Array:
     if a.dtype == np.float64:
         return fused_multiply_add(a, b, c)
     return round_to(odd_sum(as_double(a) * as_double(b), as_double(c)), a.dtype)
+
+
+@elementwise(math.RoundedFma, rounding="sum")
+def _fma_with_rounding_mode(m: Machine, op: math.RoundedFma, *operands: Array) -> Array:
+    return computed(lambda a, b, c: a * b + c, operands, op.rounding_mode)
 
 
 @elementwise(math.ClampF)

@@ -15,8 +15,9 @@ from irtool.interp.races.shadow import Shadow, same_bits
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.numerics import dtype_of, wrap
+from irtool.ir.attributes import wrap_integer
 from irtool.ir.core import Operation
-from irtool.ir.types import bit_width
+from irtool.ir.types import INDEX, bit_width
 
 
 @semantics(scf.If, lanewise=True)
@@ -67,7 +68,9 @@ def _while(m: Machine, op: scf.While) -> list[Any]:
 
 
 def _ranges(m: Machine, op: scf.Parallel | scf.Forall) -> list[range]:
-    bounds = (m.numbers(each) for each in (op.lower_bounds, op.upper_bounds, op.steps))
+    bounds = [m.numbers(each) for each in (op.lower_bounds, op.upper_bounds, op.steps)]
+    if isinstance(op, scf.Parallel) and op.unsigned:
+        bounds = [[bound % (1 << bit_width(INDEX)) for bound in each] for each in bounds]
     return list(map(counted_range, *bounds))
 
 
@@ -76,7 +79,7 @@ def _parallel(m: Machine, op: scf.Parallel) -> list[Any]:
     totals, reductions = m.all(op.inits), op.body.entry.terminator.regions
     orders = [accumulating_ops(region, region.entry.args) for region in reductions]
     for point in parallel_points(m, _ranges(m, op), op):
-        terms = m.run(op.body, list(map(Data.index, point)))
+        terms = m.run(op.body, [Data.index(wrap_integer(each, INDEX)) for each in point])
         for number, region in enumerate(reductions):
             # Reductions take turns.
             with (

@@ -7,6 +7,7 @@ from typing import Any
 
 from irtool.analysis.sizes import same_sizes
 from irtool.dialects import memref
+from irtool.dialects.memref.layouts import with_strides
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import frees_stack, leaves_stack_memory, may_call
 from irtool.ir.types import INDEX, MemRefType
@@ -116,7 +117,16 @@ def sharpen_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outc
     strides = with_constants(op.strides)
     if (source, offsets, sizes, strides) == (op.source, op.offsets, op.sizes, op.strides):
         return None
-    return revised(build, op, source=source, offsets=offsets, sizes=sizes, strides=strides)
+    fields = {"source": source, "offsets": offsets, "sizes": sizes, "strides": strides}
+    # MLIR 24 wants each constant to show in the type.
+    type, given = op.result.type, (*offsets, *sizes, *strides)
+    offset, *known = [
+        new if old is None and isinstance(new, int) else old
+        for old, new in zip(_metadata(type), given, strict=True)
+    ]
+    if [offset, *known] != _metadata(type):
+        type = with_strides(type, known[: type.rank], known[type.rank :], offset)
+    return revised(build, op, result=type, **fields)
 
 
 @canonical

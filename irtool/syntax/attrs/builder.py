@@ -55,6 +55,7 @@ from irtool.syntax.attrs.parser import Node, TextError, error_at
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.attrs.type_reader import TYPE_RULES
 from irtool.syntax.strings import is_bare_name
+from irtool.syntax.versions import Evidence
 
 if TYPE_CHECKING:
     from irtool.syntax.attrs.bodies import BodyReader
@@ -74,6 +75,7 @@ class Builder:
     def __init__(self, is_small_alias: Callable[[str], bool]) -> None:
         self.aliases: dict[str, Type | Attribute] = {}
         self.resources = Resources()
+        self.evidence = Evidence()
         self.spellings: dict[Type | Attribute, str] = {}
         self.distinct: dict[int, DistinctAttr] = {}
         self.inner_aliases: list[tuple[str, int]] = []
@@ -204,10 +206,10 @@ class Builder:
         return StringAttr(name_of(node.children[0]), type or NONE)
 
     def _dense(self, node: Node, type: Type | None) -> Attribute:
-        return read_dense(node.children[0], _static(node, type))
+        return read_dense(node.children[0], _static(node, type), self.evidence)
 
     def _sparse(self, node: Node, type: Type | None) -> Attribute:
-        return read_sparse(node.children[0], node.children[1], _static(node, type))
+        return read_sparse(node.children[0], node.children[1], _static(node, type), self.evidence)
 
     def _dense_resource(self, node: Node, type: Type | None) -> Attribute:
         if not isinstance(type, ShapedType):

@@ -15,6 +15,7 @@ from irtool.syntax.attrs.affine.printer import spell_map, spell_set
 from irtool.syntax.attrs.elements.printer import spell_array, spell_sparse
 from irtool.syntax.attrs.numbers import spell_float, to_decimal
 from irtool.syntax.strings import bare_or_quoted, quote
+from irtool.syntax.versions import OLDEST
 
 Value = Type | Attribute
 Opaque = types.OpaqueType | attrs.OpaqueAttr
@@ -27,6 +28,7 @@ class BuiltinPrinter:
     """A subclass says how a value is referred to, which may be by an alias."""
 
     elide_elements_above: int | None = None
+    version = OLDEST
 
     def refer(self, value: Value, form: Form = "typed") -> str:
         raise NotImplementedError
@@ -76,6 +78,8 @@ class BuiltinPrinter:
                 return "index"
             case types.NoneType():
                 return "none"
+            case types.TokenType():
+                return "token"
             case types.ComplexType(element):
                 return f"complex<{self.refer(element)}>"
             case types.TupleType(members):
@@ -124,7 +128,7 @@ class BuiltinPrinter:
             case elements.DenseElementsAttr() | elements.DenseStringsAttr():
                 return self.dense(attr)
             case elements.SparseElementsAttr():
-                return f"sparse<{spell_sparse(attr)}>"
+                return f"sparse<{spell_sparse(attr, self.version)}>"
         return self._attribute(attr)
 
     def _is_elided(self, attr: Attribute) -> bool:

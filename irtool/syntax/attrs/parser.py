@@ -19,7 +19,7 @@ from irtool.syntax.grammars import load_grammar
 MAX_DEPTH = 256
 TOO_DEEP = f"types and attributes nest more than {MAX_DEPTH} deep here"
 TYPE_START = re.compile(
-    r"[(!]|(?:[su]?i\d+|[bt]?f\d\w*|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
+    r"[(!]|(?:[su]?i\d+|[bt]?f\d\w*|index|none|token|tensor|memref|vector|complex|tuple)(?![\w$.])"
 )
 ATTRIBUTE_START = re.compile(
     r'[-\d"#@\[{]|(?:true|false|unit|dense|dense_resource|sparse|array|affine_map|affine_set'

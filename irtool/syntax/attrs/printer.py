@@ -26,6 +26,7 @@ from irtool.syntax.attrs.elements.printer import spell_dense
 from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.attrs.resources import Resources
 from irtool.syntax.strings import bare_or_quoted
+from irtool.syntax.versions import NEW_TYPES, OLDEST, Unspellable
 
 # Without the input's spellings, opaque values that name each other have to be written out in full.
 _LONGEST_REFERENCE = 1 << 20
@@ -42,8 +43,12 @@ class AttributePrinter:
         local_scope: bool = False,
         elide_elements_above: int | None = None,
         elide_resources_above: int | None = None,
+        version: int = OLDEST,
+        refuses_new_types: bool = False,
     ) -> None:
         self._file = _File(reader, local_scope)
+        self._file.version = version
+        self._file.refuses_new_types = refuses_new_types
         self._file.elide_elements_above = elide_elements_above
         self._file.elide_resources_above = elide_resources_above
         self._texts: dict[Value, str] = {}
@@ -112,6 +117,7 @@ class _File(BuiltinPrinter):
     """Spells each value once, with placeholders for what depends on the rest of the file."""
 
     def __init__(self, reader: AttributeReader | None, local_scope: bool) -> None:
+        self.refuses_new_types = False
         self.has_foreign_text = False
         self.keeps_all_resources = False
         self.elide_resources_above: int | None = None
@@ -148,6 +154,8 @@ class _File(BuiltinPrinter):
         if found is None:
             outer, self._parts = self._parts, []
             text = self.spell(value, form)
+            if self.refuses_new_types and isinstance(value, Type) and text in NEW_TYPES:
+                raise Unspellable(f"the type {text}")
             stem = None if self._local_scope else alias_stem(value)
             found = self._printed[value, form] = Printed(value, text, self._parts, stem)
             self._parts = outer
@@ -212,7 +220,7 @@ class _File(BuiltinPrinter):
         return self.placeholders.add(name)
 
     def dense(self, attr: DenseElementsAttr | DenseStringsAttr) -> str:
-        text = self._hex_texts.get(attr) or f"dense<{spell_dense(attr)}>"
+        text = self._hex_texts.get(attr) or f"dense<{spell_dense(attr, self.version)}>"
         # A big constant stays out of the body, whose text is copied at each level of nesting.
         return self.placeholders.add(lambda: text) if len(text) > _LONGEST_IN_BODY else text
 

@@ -41,6 +41,7 @@ class AttributeReader:
         self.aliases = self._builder.aliases
         self.resources = self._builder.resources
         self.spellings = self._builder.spellings
+        self.evidence = self._builder.evidence
         self.distinct = self._builder.distinct
         self.hex_texts: dict[Attribute, str] = {}
         """Constants whose text in the input is just what would be printed."""

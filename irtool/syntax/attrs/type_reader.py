@@ -32,6 +32,7 @@ from irtool.ir.types import (
     OpaqueType,
     Sign,
     TensorType,
+    TokenType,
     TupleType,
     Type,
     UnrankedMemRefType,
@@ -40,8 +41,11 @@ from irtool.ir.types import (
 )
 from irtool.syntax.attrs.numbers import read_natural
 from irtool.syntax.attrs.parser import Node, error_at
+from irtool.syntax.versions import BETWEEN, NEW_TYPES, Evidence
 
-_NAMED: dict[str, Type] = {"index": INDEX, "none": NONE} | {n: FloatType(n) for n in FORMATS}
+_NAMED: dict[str, Type] = {"index": INDEX, "none": NONE, "token": TokenType()} | {
+    n: FloatType(n) for n in FORMATS
+}
 _SIGNS: dict[str, Sign] = {"i": "", "si": "s", "ui": "u"}
 _WIDTH_BITS = 24
 # Whether a dialect's type may be an element is up to that dialect.
@@ -52,12 +56,16 @@ MEMORY_SPACES = (IntegerAttr, StringAttr, DictAttr, OpaqueAttr, DialectAttr)
 
 
 class Builder(Protocol):
+    evidence: Evidence
+
     def build_type(self, node: Node) -> Type: ...
     def build_attribute(self, node: Node) -> Attribute: ...
 
 
 def _scalar(builder: Builder, node: Node) -> Type:
     name = node.children[0].value
+    if name in NEW_TYPES:
+        builder.evidence.needs(BETWEEN)
     if name in _NAMED:
         return _NAMED[name]
     prefix = name.rstrip("0123456789")

@@ -16,6 +16,7 @@ from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
+from irtool.syntax.versions import NEWEST, difference_of
 
 
 class OpSyntax(NamedTuple):
@@ -24,19 +25,28 @@ class OpSyntax(NamedTuple):
     prints_by_signature: bool
 
 
-_compiled: dict[type[Operation], OpSyntax | None] = {}
+_compiled: dict[tuple[type[Operation], bool], OpSyntax | None] = {}
 
 
-def syntax_of(op_class: type[Operation]) -> OpSyntax | None:
-    """None for an op that has only the generic form."""
-    if op_class not in _compiled:
-        _compiled[op_class] = _compile(op_class)
-    return _compiled[op_class]
+def syntax_of(op_class: type[Operation], version: int = NEWEST) -> OpSyntax | None:
+    """None for an op that has only the generic form. The newest syntax reads all versions."""
+    key = op_class, version == NEWEST or not _newer_clause(op_class)
+    if key not in _compiled:
+        _compiled[key] = _compile(*key)
+    return _compiled[key]
 
 
-def _compile(op_class: type[Operation]) -> OpSyntax | None:
+def _newer_clause(op_class: type[Operation]) -> str:
+    difference = difference_of(op_class)
+    return difference.clause if difference else ""
+
+
+def _compile(op_class: type[Operation], is_newest: bool) -> OpSyntax | None:
     if op_class.syntax is not None:
-        chain = _Compiler(op_class).compile(op_class.syntax)
+        text = op_class.syntax
+        if is_newest and (clause := _newer_clause(op_class)):
+            text = text.replace("attr-dict", f"newer({clause}) attr-dict", 1)
+        chain = _Compiler(op_class).compile(text)
         return OpSyntax(chain.parse, chain.print, chain.prints_by_signature)
     if issubclass(op_class, CustomSyntax):
         return OpSyntax(op_class.parse, lambda p, op: op.print(p), op_class.prints_by_signature)
@@ -50,6 +60,7 @@ class _Compiler:
         self._op_class = op_class
         self._definition = op_class.definition
         self._spelled: set[str] = set()
+        self._moved: set[str] = set()
 
     def compile(self, text: str) -> Element:
         chain = self.clause(*parse_format(text))
@@ -97,7 +108,16 @@ class _Compiler:
         return elements.Signature(self.types(inputs), self.types(results))
 
     def attr_dict(self, token: Token) -> Element:
-        return elements.AttrDict(token != "attr-dict", self._spelled)
+        return elements.AttrDict(token != "attr-dict", self._spelled, self._moved)
+
+    def prop_dict(self, *tokens: Token) -> Element:
+        return elements.PropDict([self._spell(token).key for token in tokens])
+
+    def newer(self, *trees: Any) -> Element:
+        before = set(self._spelled)
+        chain = self.clause(*trees)
+        self._moved |= self._spelled - before
+        return groups.Newer([chain])
 
     def custom(self, name: Token, *arguments: Tree[Token]) -> Element:
         spelled = [self._element(tree) for tree in arguments if tree.data != "ref"]
@@ -150,7 +170,7 @@ def _space(members: Sequence[Element], spacing: Spacing) -> None:
             element.space = spacing.literal(element.text)
         elif isinstance(element, elements.Whitespace):
             spacing.whitespace(element.text)
-        elif isinstance(element, elements.AttrDict | elements.AngledEnum):
+        elif isinstance(element, elements.AttrDict | elements.PropDict | elements.AngledEnum):
             spacing.after_punctuation = False  # These bring their own space.
         elif not isinstance(element, elements.FlagMark):
             element.space = spacing.value()

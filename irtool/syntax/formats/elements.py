@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from irtool.ir.attributes import UNIT, Attribute, EnumAttr
+from irtool.ir.attributes import UNIT, Attribute, DictAttr, EnumAttr
 from irtool.ir.core import Operation
 from irtool.ir.fields import AttrField, MixedIndices, RegionField, SuccessorField, ValueField
 from irtool.ir.types import Type
@@ -261,18 +261,35 @@ class AngledEnum(AttrElement):
 
 
 class AttrDict(Element):
-    def __init__(self, with_keyword: bool, spelled: Collection[str]) -> None:
+    def __init__(self, with_keyword: bool, spelled: Collection[str], moved: set[str]) -> None:
         self.with_keyword = with_keyword
+        self.moved = moved
+        """The attributes that only versions before the newest write here."""
         self.spelled = spelled
 
     def parse(self, p: OpParser, state: OperationState) -> None:
-        if self.with_keyword:
-            state.add_attrs(p.keyword_attr_dict())
-        elif p.at_dict():
-            state.add_attrs(p.attr_dict())
+        if attrs := p.keyword_attr_dict() if self.with_keyword else p.attr_dict():
+            state.add_attrs(attrs)
+            p.evidence.has_old_spelling |= not self.moved.isdisjoint(attrs)
 
     def print(self, p: OpPrinter, op: Operation) -> str:
         return p.attr_dict(op, self.spelled, with_keyword=self.with_keyword)
+
+
+class PropDict(Element):
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.keys = sorted(keys)
+
+    def parse(self, p: OpParser, state: OperationState) -> None:
+        if p.peek()[:1] == "<":
+            properties = p.properties()
+            if not isinstance(properties, DictAttr) or properties.entries.keys() - self.keys:
+                raise state.error(f"takes only these properties here: {', '.join(self.keys)}")
+            state.add_attrs(properties.entries)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        text = p.dictionary({key: op.attrs[key] for key in self.keys if key in op.attrs})
+        return text and f" <{text[1:]}>"
 
 
 class RegionList(Element):

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from irtool.ir.attributes import UNIT
 from irtool.ir.core import Operation
+from irtool.ir.fields import Flag
 from irtool.syntax.formats.elements import AttrValue, Element, Literal, RegionList, Whitespace
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
+from irtool.syntax.versions import NEWEST
 
 
 class Chain(Element):
@@ -62,6 +65,19 @@ class Choice(Element):
         return any(chain.is_present(op) for chain in self.chains)
 
 
+class Newer(Choice):
+    """A clause that only the newest version of MLIR has."""
+
+    def parse(self, p: OpParser, state: OperationState) -> None:
+        start = p.pos
+        self.chains[0].parse(p, state)
+        if p.pos > start:
+            p.evidence.needs(NEWEST)
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        return self.chains[0].print(p, op)
+
+
 class OptionalGroup(Choice):
     def __init__(self, then: Chain, otherwise: Chain, anchor: Element) -> None:
         super().__init__([then, otherwise])
@@ -110,10 +126,14 @@ class Clauses(Choice):
 
 
 class Struct(Element):
-    """`key = value, ...`, without the attributes that are absent or at their default."""
+    """`key = value, ...`, without the attributes that are absent or at their default.
+
+    A flag is its key alone.
+    """
 
     def __init__(self, values: Sequence[AttrValue]) -> None:
         self._values = {value.field.key: value for value in values}
+        self._flags = {value.field.key for value in values if isinstance(value.field, Flag)}
         self._required = [value.field.key for value in values if value.field.required]
         for value in values:
             value.must_come = True
@@ -124,8 +144,11 @@ class Struct(Element):
         while more:
             key = p.keyword(self._values)
             seen.add(key)
-            p.expect("=")
-            self._values[key].parse(p, state)
+            if key in self._flags:
+                state.add_attrs({key: UNIT})
+            else:
+                p.expect("=")
+                self._values[key].parse(p, state)
             # Any other comma belongs to what follows the struct.
             more = p.peek() == "," and p.peek(1) in self._values and p.accept(",")
         for key in self._required:
@@ -134,10 +157,15 @@ class Struct(Element):
 
     def print(self, p: OpPrinter, op: Operation) -> str:
         present = [(key, value) for key, value in self._values.items() if value.is_present(op)]
-        return ", ".join([f"{key} = {value.print(p, op)}" for key, value in present])
+        return ", ".join(
+            [
+                key if key in self._flags else f"{key} = {value.print(p, op)}"
+                for key, value in present
+            ]
+        )
 
     def comes_next(self, p: OpParser) -> bool:
-        return p.peek() in self._values and p.peek(1) == "="
+        return p.peek() in self._values and (p.peek(1) == "=" or p.peek() in self._flags)
 
     def is_present(self, op: Operation) -> bool:
         return any(value.is_present(op) for value in self._values.values())

@@ -11,8 +11,10 @@ from irtool.ir.definition import SEGMENTS
 from irtool.ir.diagnostics import IRError
 from irtool.ir.field_rules import check_layout, counted
 from irtool.ir.unknown import UnregisteredOp
+from irtool.ir.variants import VARIANTS, class_for
 from irtool.syntax.ops.names import check_unknown_name
 from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.versions import NEWEST, difference_of
 
 
 class GenericReader:
@@ -43,6 +45,9 @@ class GenericReader:
         reason = None
         if op_class is not None:
             try:
+                if op_class in VARIANTS:
+                    stated = {**_entries(properties), **_entries(discardable)}
+                    op_class = class_for(op_class, stated, inputs)
                 attrs = self._merged(op_class, properties, discardable, position)
                 op = op_class(operands, results, attrs, regions, successors)
                 op.origin = origin
@@ -84,15 +89,19 @@ class GenericReader:
     ) -> Mapping[str, Attribute]:
         if (known := self._attrs.get((op_class, properties, discardable))) is not None:
             return known
-        definition = op_class.definition
+        definition, difference = op_class.definition, difference_of(op_class)
         if not isinstance(properties, DictAttr | None):
             raise self._p.error(
                 f"the properties of '{op_class.name}' must be a dictionary", position
             )
         attrs = {**definition.stored_defaults, **_entries(discardable)}
+        if difference and difference.has_stray_sizes:
+            attrs.pop(SEGMENTS, None)
         for key, attr in _entries(properties).items():
             name = SEGMENTS if key == "operand_segment_sizes" else key
-            if name not in definition.property_keys:
+            if difference and name in difference.promoted:
+                self._p.evidence.needs(NEWEST)
+            elif name not in definition.property_keys:
                 raise self._p.error(f"'{op_class.name}' has no property '{key}'", position)
             attrs[name] = attr
         self._attrs[op_class, properties, discardable] = attrs

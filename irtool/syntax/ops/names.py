@@ -10,10 +10,14 @@ from irtool.ir.source import Origin
 def check_unknown_name(name: str, origin: Origin, allow_unregistered: bool) -> None:
     """Raise unless the undeclared `name` can be taken for a foreign op."""
     dialect = registry.dialect_of(name)
+    if allow_unregistered:
+        return
     if dialect is not None and dialect.complete and "." in name:
         message = f"the {dialect.name} dialect has no op '{name}'"
-        raise IRError(message + suggestion(name, registry.ops_of(dialect.name)), origin)
-    if dialect is None and not allow_unregistered and (meant := _near_miss(name)):
+        hint = suggestion(name, registry.ops_of(dialect.name)) or "."
+        advice = "If a newer MLIR has it, --allow-unregistered-dialect lets it through as foreign"
+        raise IRError(f"{message}{hint} {advice}", origin)
+    if dialect is None and (meant := _near_miss(name)):
         advice = "If not, pass --allow-unregistered-dialect"
         raise IRError(f"unknown op '{name}'; did you mean '{meant}'? {advice}", origin)
 

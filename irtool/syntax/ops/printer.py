@@ -23,6 +23,8 @@ class PrintOptions(NamedTuple):
     keep_names: bool = False
     elide_elements_above: int | None = None
     elide_resources_above: int | None = None
+    version: int | None = None
+    """Of MLIR. None follows the input, and spells what that version lacks as a newer one does."""
 
 
 class OpPrinter:
@@ -34,7 +36,9 @@ class OpPrinter:
         names: Names,
         attributes: AttributePrinter,
         print_op: Callable[[Operation], str],
+        version: int,
     ) -> None:
+        self.version = version
         self.options = options
         self.attributes = attributes
         self.type = attributes.type

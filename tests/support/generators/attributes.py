@@ -3,6 +3,7 @@
 from math import prod
 
 from irtool.ir.floats import FORMATS
+from irtool.syntax.versions import NEW_TYPES
 from support.generators.writer import Writer
 
 INTEGERS = [
@@ -55,7 +56,9 @@ class Samples(Writer):
         )
 
     def scalar_type(self):
-        return self.choose(self.choose([INTEGERS, list(FORMATS)]))
+        return self.choose(
+            self.choose([INTEGERS, [name for name in FORMATS if name not in NEW_TYPES]])
+        )
 
     def scalar(self, type):
         return self.float(type) if type in FORMATS else self.integer(type)

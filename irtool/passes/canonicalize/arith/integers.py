@@ -178,6 +178,16 @@ def extend_after_bitwise(op: AndI | OrI | XOrI, build: Builder) -> Outcome:
 
 
 @canonical
+def narrow_difference(op: arith.SubUIExtended, build: Builder) -> Outcome:
+    """The plain difference does, if the borrow is unused or is always 0."""
+    if op.borrow.users and not (holds(op.rhs, 0) or op.lhs is op.rhs):
+        return None
+    low = build.insert(arith.SubI.build(lhs=op.lhs, rhs=op.rhs)).result
+    zero = number(build, 0, op.borrow.type) if op.borrow.users else low
+    return zero and [low, zero]
+
+
+@canonical
 def narrow_extended(op: arith.AddUIExtended | arith.WideProduct, build: Builder) -> Outcome:
     """The plain sum or product does, if the second result is unused or is always 0."""
     is_sum = isinstance(op, arith.AddUIExtended)

@@ -15,6 +15,7 @@ from irtool.ir.elements import (
 from irtool.ir.types import FloatType, RankedType, Type, bit_width
 from irtool.syntax.attrs.numbers import spell_float, to_decimal
 from irtool.syntax.strings import quote
+from irtool.syntax.versions import OLDEST
 
 MOST_SPELLED_OUT = 100
 
@@ -24,12 +25,15 @@ def spell_array(attr: DenseArrayAttr) -> str:
     return f"array<{attr.element}: {values}>" if values else f"array<{attr.element}>"
 
 
-def spell_dense(attr: DenseElementsAttr | DenseStringsAttr, *, allow_hex: bool = True) -> str:
+def spell_dense(
+    attr: DenseElementsAttr | DenseStringsAttr, version: int, *, allow_hex: bool = True
+) -> str:
     """What stands between `dense<` and `>`."""
     if isinstance(attr, DenseStringsAttr):
         return _rows([quote(value) for value in attr.values], attr.type, attr.is_splat)
     if allow_hex and not attr.is_splat and (attr.type.size or 0) > MOST_SPELLED_OUT:
-        data = _pack_booleans(attr.data) if bit_width(attr.type.element) == 1 else attr.data
+        is_packed = version == OLDEST and bit_width(attr.type.element) == 1
+        data = _pack_booleans(attr.data) if is_packed else attr.data
         return f'"0x{data.hex().upper()}"'
     scalar = scalar_of(attr.type.element)
     words = _scalars(unpack_bits(attr.data, scalar), scalar)
@@ -38,13 +42,15 @@ def spell_dense(attr: DenseElementsAttr | DenseStringsAttr, *, allow_hex: bool =
     return _rows(words, attr.type, attr.is_splat)
 
 
-def spell_sparse(attr: SparseElementsAttr) -> str:
+def spell_sparse(attr: SparseElementsAttr, version: int) -> str:
     if not attr.values.type.size:
         return ""
     # The one index of a rank-0 tensor is an empty row, which no splat can spell.
     count = attr.values.type.size
-    indices = spell_dense(attr.indices, allow_hex=False) or f"[{', '.join(['[]'] * count)}]"
-    return f"{indices}, {spell_dense(attr.values)}"
+    indices = (
+        spell_dense(attr.indices, version, allow_hex=False) or f"[{', '.join(['[]'] * count)}]"
+    )
+    return f"{indices}, {spell_dense(attr.values, version)}"
 
 
 def _scalars(words: Iterable[int], type: Type) -> list[str]:

@@ -35,6 +35,7 @@ from irtool.syntax.attrs.elements.printer import MOST_SPELLED_OUT
 from irtool.syntax.attrs.leaves import hex_of, name_of
 from irtool.syntax.attrs.numbers import integer_range, read_bits
 from irtool.syntax.attrs.parser import Node, TextError, error_at
+from irtool.syntax.versions import BETWEEN, Evidence
 
 _Literal = Node | Token
 # Runs that Python's own conversions read just as MLIR does.
@@ -46,7 +47,9 @@ _SLICE = 1 << 16
 _BLANK_BRACKETS = str.maketrans("[]()", "    ")
 
 
-def read_dense(literal: _Literal | None, type: RankedType) -> DenseElementsAttr | DenseStringsAttr:
+def read_dense(
+    literal: _Literal | None, type: RankedType, evidence: Evidence
+) -> DenseElementsAttr | DenseStringsAttr:
     leaves: list[_Literal] = []
     if literal is None:
         if type.size:
@@ -58,7 +61,7 @@ def read_dense(literal: _Literal | None, type: RankedType) -> DenseElementsAttr 
     ):
         return DenseStringsAttr(type, map(_string_element, leaves))
     if isinstance(literal, Token) and literal.type == "STRING":
-        return _from_hex(literal, type)
+        return _from_hex(literal, type, evidence)
     return DenseElementsAttr(type, b"".join([_pack(leaf, type.element) for leaf in leaves]))
 
 
@@ -144,7 +147,7 @@ def _pack_plain_run(run: str, literals: list[str], scalar: Type) -> bytes | None
     return None
 
 
-def _from_hex(token: Token, type: RankedType) -> DenseElementsAttr:
+def _from_hex(token: Token, type: RankedType, evidence: Evidence) -> DenseElementsAttr:
     data, count, scalar = hex_of(token), type.size or 0, scalar_of(type.element)
     if bit_width(type.element) != 1:
         size = element_bytes(type.element)
@@ -152,7 +155,14 @@ def _from_hex(token: Token, type: RankedType) -> DenseElementsAttr:
             return DenseElementsAttr(type, _without_padding(data, scalar))
     elif data in (b"\x00", b"\xff") or count == len(data) == 1:
         return DenseElementsAttr(type, bytes([any(data)]))
+    elif len(data) == count or (data == b"\x01" and count > 8):
+        # A byte for each element. Packed bits never have this length.
+        evidence.needs(BETWEEN)
+        return DenseElementsAttr(type, data.translate(b"\0" + b"\1" * 255))
     elif len(data) == (count + 7) // 8:
+        evidence.note_booleans(len(data), count)
+        if len(data) == 1 and ~data[0] % (1 << count):
+            evidence.ambiguous_constant = str(token)
         digits = f"{int.from_bytes(data, 'little'):0{count}b}"[::-1][:count]
         return DenseElementsAttr(type, digits.encode().translate(bytes.maketrans(b"01", b"\0\1")))
     raise error_at(token, f"{len(data)} bytes are neither one element of {type} nor all of them")
@@ -187,7 +197,10 @@ def _without_padding(data: bytes, scalar: Type) -> bytes:
 
 
 def read_sparse(
-    index_literal: _Literal | None, value_literal: _Literal | None, type: RankedType
+    index_literal: _Literal | None,
+    value_literal: _Literal | None,
+    type: RankedType,
+    evidence: Evidence,
 ) -> SparseElementsAttr:
     if isinstance(index_literal, Token) and index_literal.type == "STRING":
         raise error_at(index_literal, "the indices of a sparse constant must be integers")
@@ -201,13 +214,13 @@ def read_sparse(
             f"a sparse {type} needs a list of values and {type.rank} indices for each, but the "
             f"indices have the shape {list(index_shape)} and the values {list(value_shape)}"
         )
-    indices = read_dense(index_literal, TensorType(index_shape, I64))
+    indices = read_dense(index_literal, TensorType(index_shape, I64), evidence)
     assert isinstance(indices, DenseElementsAttr)
     coordinates = list(unpack_bits(indices.data, I64)) * (type.rank if indices.is_splat else 1)
     for coordinate, size in zip(coordinates, cycle(type.shape)):
         if coordinate >= (size or 0):
             raise TextError(f"a sparse index lies outside {type}")
-    values = read_dense(value_literal, TensorType(value_shape, type.element))
+    values = read_dense(value_literal, TensorType(value_shape, type.element), evidence)
     return SparseElementsAttr(type, indices, values)
 
 
