@@ -1,0 +1,27 @@
+"""JAX as a reference: what it lowers a function to, how jaxlib prints, and what XLA computes."""
+
+import numpy as np
+
+import irtool
+from support.programs import require_module
+
+jax = require_module("jax", "the references extra")
+
+
+def as_jaxlib_prints(text):
+    from jax._src.interpreters.mlir import make_ir_context
+    from jaxlib.mlir.ir import Module
+
+    with make_ir_context():
+        return str(Module.parse(text))
+
+
+def run_both(function, *arrays):
+    """irtool's results and JAX's. On the way, irtool must print the program as jaxlib does."""
+    with jax.enable_x64():
+        lowered = jax.jit(function, keep_unused=True).lower(*arrays)
+        wanted = [np.asarray(each) for each in jax.tree.leaves(lowered.compile()(*arrays))]
+    text = lowered.as_text()
+    module = irtool.parse(text)
+    assert irtool.to_text(module).strip() == text.strip()
+    return irtool.evaluate(module, *arrays, entry="main"), wanted
