@@ -102,6 +102,10 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
 	@$(BIN)/python -m compileall -q irtool
 	@touch $@ $(VENV)/.installed
 
+.PHONY: references
+references: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[references]'
+
 # xDSL is only a yardstick, so it stays out of irtool's own environment.
 $(XDSL_VENV)/bin/xdsl-opt:
 	$(PYTHON) -m venv $(XDSL_VENV)

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 import pytest
+from support.jax_programs import jax
 
 import irtool
 from irtool.ir.unknown import UnknownOp
 
-jax = pytest.importorskip("jax")
 lax, jnp = jax.lax, jax.numpy
 RANDOM = np.random.default_rng(0)
 

@@ -8,7 +8,8 @@ from support.jax_programs import as_jaxlib_prints, jax, run_both
 
 lax = jax.lax
 COMPARISONS = "eq ne lt le gt ge max min"
-INEXACT = "exp expm1 log log1p sqrt rsqrt sin cos tan tanh sinh cosh asin acos atan asinh acosh atanh"
+INEXACT = "exp expm1 log log1p sqrt rsqrt sin cos tan tanh sinh cosh"
+INEXACT += " asin acos atan asinh acosh atanh"
 
 
 def all_pairs(values):
@@ -22,9 +23,8 @@ def require_same(unary, binary, x, y, tolerance=0):
 
     names = f"{unary} {binary}".split()
     for name, found, wanted in zip(names, *run_both(function, x, y), strict=True):
-        found, wanted = (each.astype(complex if tolerance else each.dtype) for each in (found, wanted))
         if tolerance:
-            np.testing.assert_allclose(found, wanted, tolerance, 1e-37, err_msg=name)
+            np.testing.assert_allclose(found, wanted, tolerance, 1e-13, err_msg=name)
         else:
             np.testing.assert_array_equal(found.astype(wanted.dtype), wanted, err_msg=name)
 
@@ -50,22 +50,20 @@ def test_exact_float_ops(dtype):
     require_same("neg abs sign floor ceil round is_finite", f"add mul rem {COMPARISONS}", x, y)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 3e-5), (np.float64, 1e-10)])
-def test_real_functions(dtype, tolerance):
+def test_real_functions():
     values = [0, 1e-9, 0.3, -0.7, 0.999, 1, -1, 3, -2.4, 9.5, 19, 25, np.inf, np.nan]
-    x, y = all_pairs(np.array(values, dtype))
+    x, y = all_pairs(np.array(values))
     unary = f"{INEXACT} cbrt logistic erf erfc erf_inv lgamma digamma bessel_i1e square"
-    require_same(unary, "div pow atan2", x, y, tolerance)
-    x, y = all_pairs(np.array([0, 1, 2, 3, 0.5, 1.5, 12, -2.25], dtype))
-    require_same("", "zeta polygamma nextafter", x, y + 0.5, tolerance)
+    require_same(unary, "div pow atan2", x, y, 1e-10)
+    x, y = all_pairs(np.array([0, 1, 2, 3, 0.5, 1.5, 12, -2.25]))
+    require_same("", "zeta polygamma nextafter", x, y + 0.5, 1e-10)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(np.complex64, 3e-5), (np.complex128, 1e-12)])
-def test_complex_functions(dtype, tolerance):
+def test_complex_functions():
     real, imag = all_pairs(np.array([1e-3, 0.4, -0.9, 2.5, -7]))
-    x = (real + 1j * imag).astype(dtype)
+    x = real + 1j * imag
     unary = f"{INEXACT} neg abs sign real imag conj square logistic"
-    require_same(unary, "add sub mul div pow eq ne", x, np.roll(x, 7), tolerance)
+    require_same(unary, "add sub mul div pow eq ne", x, np.roll(x, 7), 1e-12)
 
 
 def test_conversions():

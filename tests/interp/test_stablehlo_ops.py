@@ -7,6 +7,7 @@ import irtool
 
 BUFFERIZE = "one-shot-bufferize"
 NAN, INF = np.nan, np.inf
+C32, C64 = "complex<f32>", "complex<f64>"
 
 
 def function(types, result, *lines):
@@ -37,12 +38,12 @@ CASES = [
     ("stablehlo.shift_right_arithmetic", "ui8", [[128, 127], [9, 9]], "ui8", [255, 0]),
     ("stablehlo.convert", "f16", [[NAN, INF, -9, -7.5]], "i4", [0, 7, -8, -7]),
     ("stablehlo.convert", "f32", [[NAN, -INF, 100, 1.4]], "f4E2M1FN", [0, -6, 6, 1.5]),
-    ("stablehlo.convert", "complex<f32>", [[2.5 + 1j, 1j]], "i32", [2, 0]),
-    ("stablehlo.maximum", "complex<f32>", [[1 + 2j, 2], [1 + 1j, 1 + 9j]], "complex<f32>", [1 + 2j, 2]),
-    ("stablehlo.sqrt", "complex<f64>", [[-4 + 0j, complex(-4, -0.0), 0]], "complex<f64>", [2j, -2j, 0]),
-    ("stablehlo.abs", "complex<f64>", [[3 * 2.0**999 + 4j * 2.0**999]], "f64", [5 * 2.0**999]),
+    ("stablehlo.convert", C32, [[2.5 + 1j, 1j]], "i32", [2, 0]),
+    ("stablehlo.maximum", C32, [[1 + 2j, 2], [1 + 1j, 1 + 9j]], C32, [1 + 2j, 2]),
+    ("stablehlo.sqrt", C64, [[-4 + 0j, complex(-4, -0.0), 0]], C64, [2j, -2j, 0]),
+    ("stablehlo.abs", C64, [[3 * 2.0**999 + 4j * 2.0**999]], "f64", [5 * 2.0**999]),
     (f"stablehlo.compare {TOTAL}", "f32", [[-0.0, INF, -1], [0.0, NAN, -2]], "i1", [1, 1, 0]),
-    ("chlo.next_after", "f16", [[0, 1, -1], [-1, 0, -2]], "f16", [-(2**-24), 1 - 2**-11, -1 - 2**-10]),
+    ("chlo.next_after", "f16", [[0, 1, -2], [-1, 0, -3]], "f16", [-2**-24, 1 - 2**-11, -2 - 2**-9]),
     ("chlo.mulhi", "ui8", [[200], [200]], "ui8", [156]),
 ]  # fmt: skip
 
@@ -50,7 +51,9 @@ CASES = [
 @pytest.mark.parametrize("passes", [(), (BUFFERIZE,)])
 @pytest.mark.parametrize(("op", "element", "operands", "to", "wanted"), CASES)
 def test_corner_cases(op, element, operands, to, wanted, passes):
-    module = irtool.parse(on_operands(op, [tensor(x, element) for x in operands], tensor(wanted, to)))
+    module = irtool.parse(
+        on_operands(op, [tensor(x, element) for x in operands], tensor(wanted, to))
+    )
     irtool.run_passes(module, *passes)
     text = irtool.to_text(module)
     assert ("hlo." in text) == (not passes)
@@ -103,7 +106,11 @@ ULP = 2.0**-23
         ("check.expect_eq_const %b, dense<1.0> : tensor<f32>", 1, NAN),
         ("check.expect_almost_eq %a, %b : tensor<f32>", 1.00009, 1.00011),
         ("check.expect_almost_eq_const %b, dense<1.0> : tensor<f32>, tolerance = 0.5", 1.5, 1.6),
-        ("check.expect_close %a, %b, max_ulp_difference = 1 : tensor<f32>, tensor<f32>", 1 + ULP, -1),
+        (
+            "check.expect_close %a, %b, max_ulp_difference = 1 : tensor<f32>, tensor<f32>",
+            1 + ULP,
+            -1,
+        ),
         (call("expect_eq"), 1, 1 + ULP),
         (call("expect_almost_eq"), 1.0009, 1.0011),
         (call("expect_close"), 1 + 3 * ULP, 1 + 4 * ULP),
@@ -129,6 +136,7 @@ def test_a_shape_assertion_fills_in_its_message():
 
 
 PAIR = "tensor<2xf32>"
+TUPLE = f"tuple<!stablehlo.token, {PAIR}>"
 UNARY = f"({PAIR}) -> {PAIR}"
 
 
@@ -149,8 +157,8 @@ UNARY = f"({PAIR}) -> {PAIR}"
         (
             [
                 "%t = stablehlo.after_all : !stablehlo.token",
-                f"%u = stablehlo.tuple %t, %a : tuple<!stablehlo.token, {PAIR}>",
-                f"%r = stablehlo.get_tuple_element %u[1] : (tuple<!stablehlo.token, {PAIR}>) -> {PAIR}",
+                f"%u = stablehlo.tuple %t, %a : {TUPLE}",
+                f"%r = stablehlo.get_tuple_element %u[1] : ({TUPLE}) -> {PAIR}",
             ],
             [0, 3],
         ),
@@ -181,8 +189,8 @@ def test_what_cannot_run_says_so(line, message):
 
 def test_the_complex_dialect_runs_and_folds():
     text = function(
-        ["complex<f32>"],
-        "complex<f32>",
+        [C32],
+        C32,
         "%i = complex.constant [0.0 : f32, 2.0 : f32] : complex<f32>",
         "%j = complex.mul %i, %i : complex<f32>",
         "%r = complex.div %a, %j : complex<f32>",

@@ -1,11 +1,15 @@
 """JAX as a reference: what it lowers a function to, how jaxlib prints, and what XLA computes."""
 
+from importlib import import_module
+from importlib.util import find_spec
+
 import numpy as np
 
 import irtool
-from support.programs import require_module
+from support.programs import require
 
-jax = require_module("jax", "the references extra")
+require(find_spec("jax"), "jax (`make references`)")
+jax = import_module("jax")
 
 
 def as_jaxlib_prints(text):

@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pytest
 
 from irtool.driver.running import run
 from support.command import run_irtool
-from support.programs import ROOT, find_program
+from support.programs import ROOT, find_program, require
 
 _POCL = {
     7: (ROOT / "build/pocl/etc/OpenCL/vendors/pocl.icd", "make pocl"),
@@ -31,14 +30,9 @@ class Launch(NamedTuple):
     grid: tuple = (1,)
 
 
-def _require(is_there, what):
-    if not is_there:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
-
-
 def require_extra():
     for module in ("llvmlite", "pyopencl"):
-        _require(find_spec(module), f"{module} (the opencl extra)")
+        require(find_spec(module), f"{module} (the opencl extra)")
 
 
 def pocl_environment(version, cache):
@@ -46,7 +40,7 @@ def pocl_environment(version, cache):
     require_extra()
     icd, source = _POCL[version]
     is_right = icd.exists() and (version == 7 or ".so.2.10" in icd.read_text())
-    _require(is_right, f"PoCL {version} ({source})")
+    require(is_right, f"PoCL {version} ({source})")
     vendors = Path(cache) / "vendors"
     vendors.mkdir()
     shutil.copy(icd, vendors)
@@ -89,7 +83,7 @@ def checked_llvm_ir(dialect, *flags):
 
 def checked_spirv(text, *flags):
     require_extra()
-    _require(shutil.which("spirv-val"), "spirv-val (Debian: spirv-tools)")
+    require(shutil.which("spirv-val"), "spirv-val (Debian: spirv-tools)")
     binary = run_irtool(text, *flags, "--emit=spirv").stdout.encode("utf-8", "surrogateescape")
     _succeed("spirv-val", "-", input=binary)
     return binary

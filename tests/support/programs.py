@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,15 @@ _LLVM_FOLDER = "/usr/lib/llvm-22/bin"
 def script(name):
     """The path of a command installed beside this Python, such as `irtool`."""
     return os.path.join(sysconfig.get_path("scripts"), name)
+
+
+def require(is_there, what):
+    """This may also skip a whole file of tests."""
+    if not is_there:
+        stop = (
+            pytest.fail if os.environ.get("CI") else partial(pytest.skip, allow_module_level=True)
+        )
+        stop(f"{what} is not installed")
 
 
 def find_program(name):

@@ -1,6 +1,6 @@
 // Each op is written as mlir-opt prints it, so only these comments are lost.
 // RUN: grep -v '^//' %s > %t
-// RUN: irtool %s --mlir-print-op-generic | irtool | diff -B %t -
+// RUN: irtool %s --mlir-print-op-generic | irtool | grep . | diff %t -
 module {
   func.func @f(%arg0: complex<f32>, %arg1: f32) {
     %cst = complex.constant [1.000000e+00 : f32, 2.000000e+00 : f32] : complex<f32>

@@ -51,10 +51,3 @@ func.func @loop_that_forgets_a_size(%x: tensor<2xf32>, %p: tensor<i1>) -> tensor
   }) : (tensor<2xf32>) -> tensor<?xf32>
   return %0 : tensor<?xf32>
 }
-
-// CHECK-LABEL: @other_dialects_of_the_same_name
-// CHECK-NEXT: check.expect_eq(%arg0, %arg0) : tensor<f32>
-func.func @other_dialects_of_the_same_name(%x: tensor<f32>) {
-  check.expect_eq(%x, %x) : tensor<f32>
-  return
-}

@@ -1,7 +1,7 @@
 // Each op is written as jaxlib prints it, so only these comments are lost.
 // RUN: grep -v '^//' %s > %t
-// RUN: irtool %s | diff -B %t -
-// RUN: irtool %s --mlir-print-op-generic | irtool | diff -B %t -
+// RUN: irtool %s | grep . | diff %t -
+// RUN: irtool %s --mlir-print-op-generic | irtool | grep . | diff %t -
 // RUN: irtool %s --remarks 2>&1 | not grep foreign
 module {
   sdy.mesh @m = <["x"=2]>
