@@ -16,7 +16,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.fields import Attr, Operand, OptionalAttr
 from irtool.ir.kinds import I64_ARRAY, Kind, case_of
-from irtool.ir.types import I64, TensorType
+from irtool.ir.types import I64, TensorType, element_of
 
 _SIGNATURE = " attr-dict `:` functional-type(operands, results)"
 
@@ -49,7 +49,7 @@ class Broadcast(Broadcasting):
             if isinstance(type, TensorType) and isinstance(result, TensorType):
                 self._require_broadcast(type, result)
         # Shapes are settled, so the op that this one stands for judges the elements.
-        operands = [Value(result.with_element(value.type.element)) for value in self._tensors]
+        operands = [Value(result.with_element(element_of(type))) for type in self.operand_types]
         op = self.on_equal_shapes(operands)
         try:
             for rule in op.definition.signature_rules:
@@ -58,10 +58,6 @@ class Broadcast(Broadcasting):
             raise self.error(
                 f"stands for an op that is invalid: {error.diagnostic.message}"
             ) from None
-
-    @property
-    def _tensors(self) -> Sequence[Value[TensorType]]:
-        return self.operands
 
     def _require_broadcast(self, type: TensorType, result: TensorType) -> None:
         dims = self.dimensions_for(type.rank, result.rank)

@@ -11,7 +11,13 @@ from irtool.dialects.numerics.reals import Real, at_least, in_precision
 from irtool.dialects.scalar_ops import is_unsigned
 from irtool.dialects.scalars import Scalars
 from irtool.dialects.stablehlo.arithmetic import multiply
-from irtool.dialects.stablehlo.elementwise import INEXACT, GivesBooleans, OnElements, Primitive
+from irtool.dialects.stablehlo.elementwise import (
+    INEXACT,
+    Elements,
+    GivesBooleans,
+    OnElements,
+    Primitive,
+)
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Value
 from irtool.ir.fields import Operand
@@ -22,7 +28,7 @@ class Unary(OnElements):
     operand = Operand(ANY_TENSOR)
 
     syntax = "$operand attr-dict `:` type($operand) `->` type($result)"
-    elements = INEXACT
+    elements: ClassVar[Elements] = INEXACT
 
 
 class Binary(OnElements):
@@ -97,7 +103,7 @@ class Tan(Primitive, Unary, name="chlo.tan"):
 
 
 class OnFloats(OnElements):
-    elements = FloatType
+    elements: ClassVar[Elements] = FloatType
 
 
 class Erf(OnFloats, Primitive, Unary, name="chlo.erf"):

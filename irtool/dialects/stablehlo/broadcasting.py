@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Operation, Value
@@ -33,7 +34,7 @@ class Broadcasting(NoEffect, Decomposable):
         if not isinstance(result, TensorType) or not (result.is_static and self.is_speculatable):
             return None
 
-        def stretched(value: Value[TensorType]) -> Value:
+        def stretched(value: Value[Any]) -> Value:
             if value.type.shape == result.shape:
                 return value
             return build.create(

@@ -12,7 +12,7 @@ from irtool.ir.core import Value
 from irtool.ir.elements import ElementsAttr
 from irtool.ir.fields import Attr, Result
 from irtool.ir.kinds import attribute_of
-from irtool.ir.traits import ConstantLike
+from irtool.ir.traits import ConstantLike, shapes_compatible
 from irtool.ir.types import IntegerType, Type
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.constants import materializes_constants
@@ -71,7 +71,7 @@ class Constant(ConstantLike, Decomposable, CustomSyntax, name="stablehlo.constan
 
     def verify_signature(self) -> None:
         held, result = self.value.type, self.result.type
-        if self.is_quantized and (is_number(result.element) or held.shape != result.shape):
+        if self.is_quantized and (is_number(result.element) or not shapes_compatible(held, result)):
             raise self.error(
                 f"needs 'result' to be {held}, to agree with 'value', but it is {result}"
             )

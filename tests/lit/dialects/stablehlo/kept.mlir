@@ -4,13 +4,13 @@
 // CHECK-LABEL: @quantized
 // CHECK-NEXT: stablehlo.constant() <{value = dense<0> : tensor<2xi8>}> : () -> tensor<2x!quant.uniform<i8:f32, 5.000000e-01:3>>
 // CHECK-NEXT: stablehlo.add %{{.*}} : tensor<2x!quant.uniform<i8:f32, 5.000000e-01:3>>
-// CHECK-NEXT: stablehlo.uniform_quantize {{.*}} -> tensor<2x!quant.uniform<u8<1:200>:f32:0, {5.000000e-01:3,3.400000e+01}>>
+// CHECK-NEXT: stablehlo.uniform_quantize {{.*}} -> tensor<2x!quant.uniform<i8<-127:127>:f32:0, {5.000000e-01:3,3.400000e+01}>>
 // CHECK-NEXT: stablehlo.uniform_dequantize
 func.func @quantized() -> tensor<2xf32> {
   %c = stablehlo.constant() {value = dense<0> : tensor<2xi8>} : () -> tensor<2x!quant.uniform<i8<-128:127>:f32, 0.5:3>>
   %0 = stablehlo.add %c, %c : tensor<2x!quant.uniform<i8:f32, 5.0e-1:3>>
-  %1 = stablehlo.uniform_quantize %0 : (tensor<2x!quant.uniform<i8:f32, 0.5:3>>) -> tensor<2x!quant.uniform<u8<1:200>:f32:0, {0.5:3, 34.0:0}>>
-  %2 = stablehlo.uniform_dequantize %1 : (tensor<2x!quant.uniform<u8<1:200>:f32:0, {0.5:3, 34.0}>>) -> tensor<2xf32>
+  %1 = stablehlo.uniform_quantize %0 : (tensor<2x!quant.uniform<i8:f32, 0.5:3>>) -> tensor<2x!quant.uniform<i8<-127:127>:f32:0, {0.5:3, 34.0:0}>>
+  %2 = stablehlo.uniform_dequantize %1 : (tensor<2x!quant.uniform<i8<-127:127>:f32:0, {0.5:3, 34.0}>>) -> tensor<2xf32>
   return %2 : tensor<2xf32>
 }
 
