@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from irtool.ir.constraints import Constraint
@@ -10,8 +10,8 @@ from irtool.ir.core import Operation
 from irtool.ir.definition import SEGMENTS, Layout
 from irtool.ir.fields import DYNAMIC, MixedIndices, ValueField
 from irtool.ir.kinds import I32_ARRAY
-from irtool.ir.traits import require_types
-from irtool.ir.types import Type
+from irtool.ir.traits import NeedsRanks, require_types
+from irtool.ir.types import Type, UnrankedTensorType
 
 
 def check_layout(op: Operation) -> None:
@@ -28,6 +28,14 @@ def check_layout(op: Operation) -> None:
     _check_count(op, "result", definition.results, len(op.results))
     _check_count(op, "region", definition.regions, len(op.regions))
     _check_count(op, "successor", definition.successors, len(op.successors))
+    if problem := check_ranks(type(op), (v.type for vs in (op.operands, op.results) for v in vs)):
+        raise op.error(problem)
+
+
+def check_ranks(op_class: type[Operation], types: Iterable[Type]) -> str | None:
+    if issubclass(op_class, NeedsRanks) and any(isinstance(t, UnrankedTensorType) for t in types):
+        return "needs ranked tensors"
+    return None
 
 
 def _check_count(op: Operation, noun: str, layout: Layout[Any], total: int) -> None:

@@ -53,6 +53,10 @@ class ReadsContext(Operation):
         return True
 
 
+class NeedsRanks(Operation):
+    """Took unranked tensors in older versions of its dialect. With one, it stays foreign."""
+
+
 class Commutative(Operation):
     """Its operands may come in any order."""
 

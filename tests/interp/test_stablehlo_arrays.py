@@ -109,3 +109,27 @@ def test_a_sum_may_change_its_order_but_not_its_terms(op, size):
 
     assert irtool.compare(summing("reverse %a, dims = []"), summing("reverse %a, dims = [0]"))
     assert not irtool.compare(summing("reverse %a, dims = []"), summing("add %a, %a"))
+
+
+def test_only_what_an_undefined_element_reaches_is_undefined():
+    text = """func.func @f(%a: tensor<1x3xf32>) -> (tensor<2xf32>, tensor<2x2xf32>) {
+      %blank = tensor.empty() : tensor<1x3xf32>
+      %zero = stablehlo.constant dense<0.0> : tensor<f32>
+      %x = stablehlo.concatenate %a, %blank, dim = 0 : (ROW, ROW) -> BOTH
+      %sums = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [1]
+        : (BOTH, tensor<f32>) -> tensor<2xf32>
+      %dots = stablehlo.dot_general %x, %x, contracting_dims = [1] x [1]
+        : (BOTH, BOTH) -> tensor<2x2xf32>
+      return %sums, %dots : tensor<2xf32>, tensor<2x2xf32>
+    }""".replace("ROW", "tensor<1x3xf32>").replace("BOTH", "tensor<2x3xf32>")
+    sums, dots = irtool.evaluate(text, X[:1])
+    assert (sums.tolist(), dots.tolist()) == ([5, None], [[17, None], [None, None]])
+
+
+def test_a_scatter_drops_only_the_part_of_a_window_that_is_outside():
+    op = """"stablehlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers =
+        #stablehlo.scatter<update_window_dims = [0], scatter_dims_to_operand_dims = [0]>}> ({
+    ^bb0(%old: tensor<f32>, %new: tensor<f32>):
+      stablehlo.return %new : tensor<f32>
+    })"""
+    assert run(op, [X[0], np.int32([1]), X[1]], "tensor<3xf32>")[0].tolist() == [0, 9, 16]

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from irtool.dialects.numerics.complexes import Complex, in_doubles
 from irtool.dialects.scalar_bodies import HasScalarBody, is_number
 from irtool.dialects.scalars import Scalars
+from irtool.dialects.stablehlo.inference import same_elements
 from irtool.dialects.stablehlo.syntax import CompactTypes
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Operation, Value
@@ -22,9 +23,8 @@ INEXACT: Elements = FloatType | ComplexType
 
 
 def require_elements(op: Operation, values: Sequence[Value], wanted: Type, what: str) -> None:
-    """Quantized types may differ in their scales, so those all count as one."""
     for element in (element_of(value.type) for value in values):
-        if element is not wanted and (is_number(element) or is_number(wanted)):
+        if not same_elements(element, wanted):
             raise op.error(f"needs {what} to have elements of type {wanted}, and not {element}")
 
 

@@ -10,7 +10,7 @@ from irtool.dialects.shaped.rules import holding, of_rank, spell, static
 from irtool.ir.constraints import ANY_INTEGER, RANKED_TENSOR, exactly
 from irtool.ir.core import Operation, Value
 from irtool.ir.sizes import Formula, HasResultSizes, Size, extents
-from irtool.ir.traits import NoEffect
+from irtool.ir.traits import NeedsRanks, NoEffect
 from irtool.ir.types import INDEX, TensorType, Type
 
 AnySize = Size | Formula | None
@@ -26,7 +26,7 @@ class Violation(Exception):
     """A constraint of the specification does not hold. The message continues "'name' op"."""
 
 
-class InfersShapes(HasResultSizes):
+class InfersShapes(HasResultSizes, NeedsRanks):
     infer_shapes: ClassVar[Callable[..., Sequence[Sizes]]]
     """`infer_shapes(self, *shapes)` takes the shape of each operand and gives that of each result.
 

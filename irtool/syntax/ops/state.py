@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.definition import SEGMENTS
 from irtool.ir.diagnostics import IRError
-from irtool.ir.field_rules import check_allowed, counted
+from irtool.ir.field_rules import check_allowed, check_ranks, counted
 from irtool.ir.fields import DYNAMIC, MixedIndices
 from irtool.ir.kinds import I32_ARRAY, I64_ARRAY
 from irtool.ir.source import Origin
@@ -71,6 +72,8 @@ class OperationState:
             attrs.setdefault(key, default)
         if len(types) < len(definition.values):
             self._infer_types()
+        if problem := check_ranks(self.op_class, chain.from_iterable(types.values())):
+            raise self.error(problem)
         operands: list[Value] = []
         sizes = []
         for field in definition.operands.fields:

@@ -11,6 +11,7 @@ from irtool.dialects.stablehlo.constants import Constant
 from irtool.dialects.stablehlo.conversions import BitcastConvert
 from irtool.dialects.stablehlo.quantization import Quantization
 from irtool.interp.dialects.arith import reinterpret, run_constant
+from irtool.interp.dialects.stablehlo.shapes import placed
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
@@ -49,13 +50,10 @@ def _broadcast(m: Machine, op: Broadcasting) -> list[Data]:
 
 
 def _aligned(op: Broadcasting, data: Data, rank: int) -> Data:
-    """With a dimension of size 1 for each that it lacks."""
     dims = op.dimensions_for(len(data.shape), rank)
     if len(set(dims) & set(range(rank))) != len(data.shape) or len(dims) != len(data.shape):
         raise Undefined(f"cannot put the dimensions of {list(data.shape)} at {list(dims)}")
-    sizes = dict(zip(dims, data.shape, strict=True))
-    order = sorted(range(len(dims)), key=dims.__getitem__)
-    return data.transposed(order).reshaped([sizes.get(dim, 1) for dim in range(rank)])
+    return placed(data, dims, rank)
 
 
 def _on_equal_shapes(op: Broadcasting) -> Region:

@@ -13,6 +13,7 @@ from irtool.dialects.stablehlo.windows import Window
 from irtool.interp.arrays.reductions import BLOCK_ELEMENTS, contract
 from irtool.interp.dialects.stablehlo.elements import converted
 from irtool.interp.dialects.stablehlo.padding import windows_of
+from irtool.interp.dialects.stablehlo.shapes import placed
 from irtool.interp.dialects.stablehlo.sizes import checked, listed, reserve_results
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.faults import Unsupported
@@ -52,8 +53,7 @@ def _einsum(m: Machine, type: Type, factors: Sequence[Data], labels: Sequence[La
         return Data(np.zeros(shape, dtype_of(type)))
 
     def spread(factor: Data, names: Labels) -> Data:
-        factor = factor.transposed([names.index(name) for name in order if name in names])
-        factor = factor[tuple(slice(None) if name in names else None for name in order)]
+        factor = placed(factor, list(map(order.index, names)), len(order))
         return factor.broadcast([sizes[n] if n in names or n in summed else 1 for n in order])
 
     a, b = map(spread, factors, inputs)

@@ -32,6 +32,13 @@ def along(dim: int, shape: Sequence[int]) -> list[int]:
     return [size if each == dim else 1 for each, size in enumerate(shape)]
 
 
+def placed(data: Data, dims: Sequence[int], rank: int) -> Data:
+    """With its dimensions at `dims`, and one of size 1 in each other place."""
+    sizes = dict(zip(dims, data.shape, strict=True))
+    order = sorted(range(len(dims)), key=dims.__getitem__)
+    return data.transposed(order).reshaped([sizes.get(dim, 1) for dim in range(rank)])
+
+
 @semantics(shapes.Counts)
 def _iota(m: Machine, op: shapes.Counts) -> Data:
     shape = _result_shape(m, op)
@@ -55,9 +62,7 @@ def _broadcast_in_dim(m: Machine, op: shapes.Spreads) -> Data:
         is_one = all(source.shape[dim] == 1 for dim in op.expanding or ())
         if not is_one or grown.intersection(op.nonexpanding or ()):
             raise Undefined("is wrong about which of its dimensions expand")
-    sizes = dict(zip(dims, source.shape, strict=True))
-    ordered = source.transposed(sorted(range(len(dims)), key=dims.__getitem__))
-    return ordered.reshaped([sizes.get(dim, 1) for dim in range(len(shape))]).broadcast(shape)
+    return placed(source, dims, len(shape)).broadcast(shape)
 
 
 @semantics(shapes.Reshape, shapes.DynamicReshape)
