@@ -101,4 +101,17 @@ DIFFERENCES: dict[str, Difference] = {
     "memref.store": Difference(clause=f"oilist({_ACCESS_HINTS})"),
     "memref.reinterpret_cast": Difference(old_use=_hides_constant),
     "scf.parallel": Difference(new_properties=["unsignedCmp"]),
+    **_each(
+        "vector",
+        "load store",
+        Difference(clause="oilist(`alignment` `=` $alignment | `nontemporal` `=` $nontemporal)"),
+    ),
+    **_each(
+        "vector",
+        "maskedload maskedstore expandload compressstore gather scatter",
+        Difference(clause=_ALIGNMENT),
+    ),
+    "vector.extract_strided_slice": Difference(clause="(struct($offsets, $sizes, $strides)^)?"),
+    "vector.insert_strided_slice": Difference(clause="(struct($offsets, $strides)^)?"),
+    "vector.scan": Difference(clause="(struct($reduction_dim, $inclusive)^)?"),
 }

@@ -25,6 +25,14 @@ RESPELLED = [
     "call @g() <arg_attrs = [], no_inline> {a.b} : () -> ()",
     "%0 = constant @g : () -> ()\n call_indirect %0() res_attrs = [] : () -> ()",
     "%0 = bufferization.alloc_tensor() <{memory_space = 1 : i64}> : tensor<4xf32>",
+    "%0 = vector.load %m[%n] alignment = 8 nontemporal = true : memref<8xf32>, vector<4xf32>",
+    "%0 = vector.constant_mask [2] : vector<4xi1>\n%1 = ub.poison : vector<4xf32>\n"
+    "vector.scatter %m[%n] [%v], %0, %1 alignment = 8"
+    " : memref<8xf32>, vector<4xindex>, vector<4xi1>, vector<4xf32>",
+    "%0 = vector.extract_strided_slice %v offsets = [1], sizes = [2], strides = [1]"
+    " : vector<4xindex> to vector<2xindex>",
+    "%0 = vector.insert_strided_slice %v, %v offsets = [0], strides = [1]"
+    " : vector<4xindex> into vector<4xindex>",
     f"%0 = linalg.elementwise <exp> {ON_TENSORS}",
 ]
 NEW = [
