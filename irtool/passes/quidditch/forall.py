@@ -9,12 +9,18 @@ from irtool.analysis.cores import DEFAULT_CORES, MAX_CORES, Cores, cores_of_targ
 from irtool.analysis.integers.arithmetic import index_range
 from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import arith, cf, scf
-from irtool.dialects.quidditch_snitch import Barrier, ComputeCoreIndex
+from irtool.dialects.quidditch_snitch import (
+    Barrier,
+    ComputeCoreIndex,
+    MemRefMicrokernel,
+    MicrokernelFence,
+)
 from irtool.ir.affine import AffineExpr, Dim
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, bit_width
+from irtool.passes.quidditch.lifetimes import is_fenced
 from irtool.passes.quidditch.microkernels import is_inside_compute
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 from irtool.transforms.index import Entry, apply, compare, compute, with_constants
@@ -48,6 +54,12 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
                 chosen[op] = count
         ranges = Ranges.shared()
         risky = {op for op in chosen if _may_overflow(op, ranges)}
+        unfenced_call = self._cores.calls.downward(_is_unfenced)
+        unfenced = {
+            op
+            for op in chosen
+            if unfenced_call(op) or any(_is_unfenced(inner, op) for inner in op.walk())
+        }
         for op, count in chosen.items():
             build = Builder(op, remarks)
             if op in risky:
@@ -55,6 +67,11 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
             # The count stays with the loop, which inlining may take away from its target.
             index = ComputeCoreIndex.build(compute_cores=count)
             _lower(op, build.insert(index).result, count, build)
+            if op in unfenced:
+                # After the barrier, a fence would not make one core wait for another's kernels.
+                build.insert(MicrokernelFence.build())
+            build.insert(Barrier.build())
+            build.erase(op)
             remarks.count("loops distributed")
 
 
@@ -78,6 +95,11 @@ class _Obstacles:
         if call := self._spreading_call(op):
             return Declined("it calls a function that may use all cores", see=call)
         return _unfit_bounds(op, count)
+
+
+def _is_unfenced(op: Operation, loop: Operation | None = None) -> bool:
+    """Whether it is a kernel that may outlast an iteration of `loop`, or else its function."""
+    return isinstance(op, MemRefMicrokernel) and not is_fenced(op, {loop} if loop else set())
 
 
 def _unfit_bounds(op: scf.Forall, count: int) -> Declined | None:
@@ -128,8 +150,6 @@ def _lower(op: scf.Forall, core: Value, count: int, build: Builder) -> None:
         return ()
 
     for_nest(build, [_dealt(axes[0], core, count, build), *axes[1:]], body)
-    build.insert(Barrier.build())
-    build.erase(op)
 
 
 def _constant_ranges(op: scf.Forall) -> list[range] | None:

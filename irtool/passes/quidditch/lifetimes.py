@@ -72,7 +72,7 @@ def _runs_once(op: Operation) -> bool:
     return isinstance(outer, FunctionLike)
 
 
-def _is_fenced(kernel: Operation, around: set[Operation]) -> bool:
+def is_fenced(kernel: Operation, around: set[Operation]) -> bool:
     """Whether a fence follows `kernel` before an op of `around` can start its region again."""
     for inner in (kernel, *kernel.ancestors()):
         if inner in around:
@@ -103,7 +103,7 @@ def _escape_through(
         return None if runs_at_most_once(owner) else "it outlives its iteration"
     if isinstance(user, memref.Store) and user.operands[0] is value:
         return "it is stored in memory"
-    if isinstance(user, Microkernel) and not (_runs_once(op) or _is_fenced(user, around)):
+    if isinstance(user, Microkernel) and not (_runs_once(op) or is_fenced(user, around)):
         return "a microkernel may still use it when it is made again"
     if isinstance(user, dma.Transfer | dma.WaitForTransfer | Microkernel) or user.is_terminator:
         return None

@@ -1,4 +1,4 @@
-"""A microkernel runs on until a fence. Finds the writes that may reach its buffers earlier."""
+"""A microkernel runs on until a fence. Finds what may reach its buffers earlier."""
 
 from __future__ import annotations
 
@@ -6,16 +6,55 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from irtool.dialects.quidditch_snitch import Microkernel, SyncTensor, TensorMicrokernel
-from irtool.ir.core import Operation
+from irtool.dialects import tensor
+from irtool.dialects.quidditch_snitch import (
+    Microkernel,
+    MicrokernelFence,
+    SyncTensor,
+    TensorMicrokernel,
+)
+from irtool.ir.core import Block, Operation
+from irtool.ir.interfaces import runs_of
 from irtool.ir.symbols import FunctionLike
 from irtool.passes.bufferize.analysis.groups import FOREVER, Group
 from irtool.passes.bufferize.analysis.plan import Plan
 
 _writes: WeakKeyDictionary[Plan, dict[Group, list[int]]] = WeakKeyDictionary()
+_fences: WeakKeyDictionary[Plan, dict[Block | None, list[int]]] = WeakKeyDictionary()
 
 
-def may_race(kernel: TensorMicrokernel, plan: Plan) -> bool:
+def reason_to_wait(kernel: TensorMicrokernel, plan: Plan) -> str | None:
+    """Why the kernel needs a fence at once."""
+    if _may_be_overwritten(kernel, plan):
+        return "a later op may write to a buffer that it uses"
+    if (fence := _next_fence(kernel, plan)) is None:
+        return "no 'sync_tensor' is sure to follow"
+    start = plan.survey.timeline.start
+    for user in (user for result in kernel.results for user in result.users):
+        is_safe = isinstance(user, SyncTensor | tensor.Dim) or user.enclosing(Microkernel)
+        if not is_safe and start.get(user, 0) < fence:
+            return "a result is used before its 'sync_tensor'"
+    return None
+
+
+def _next_fence(kernel: Operation, plan: Plan) -> int | None:
+    """When the kernel ends at the latest, if that is within its function and its thread."""
+    start, end = plan.survey.timeline.start, plan.survey.timeline.end
+    if plan not in _fences:
+        _fences[plan] = {}
+        for op in plan.survey.ops:
+            if isinstance(op, SyncTensor | MicrokernelFence):
+                _fences[plan].setdefault(op.parent, []).append(start[op])
+    for inner in (kernel, *kernel.ancestors()):
+        if inner not in end or isinstance(inner, FunctionLike) or runs_of(inner) == "concurrently":
+            break
+        points = _fences[plan].get(inner.parent, [])
+        if (place := bisect_left(points, end[inner])) < len(points):
+            return points[place]
+    return None
+
+
+def _may_be_overwritten(kernel: TensorMicrokernel, plan: Plan) -> bool:
     """Whether an op may write to a buffer that the kernel works on, before it is sure to end."""
     start, end = plan.survey.timeline.start, plan.survey.timeline.end
     users = (user for result in kernel.results for user in result.users)

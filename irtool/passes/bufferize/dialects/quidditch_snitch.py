@@ -10,7 +10,7 @@ from irtool.ir.interfaces import DestinationStyle
 from irtool.ir.unknown import UNKNOWN_TYPE
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.dialects.dma import keep_buffer
-from irtool.passes.bufferize.dialects.kernel_races import may_race
+from irtool.passes.bufferize.dialects.kernel_races import reason_to_wait
 from irtool.passes.bufferize.dialects.kernel_results import results_outside
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
@@ -37,10 +37,8 @@ class Microkernel(Model[snitch.TensorMicrokernel], ops=[snitch.TensorMicrokernel
         for inner in [user for each in op.body.walk() for user in (each, *each.captured)]:
             inner.set_operands([arguments.get(value, value) for value in inner.operands])
         rewriter.insert(snitch.MemRefMicrokernel(arguments, (), op.attrs, [op.body.take_blocks()]))
-        if may_race(op, rewriter.plan):
-            rewriter.build.remark(
-                "waits at once, because a later op may write to a buffer that it uses"
-            )
+        if reason := reason_to_wait(op, rewriter.plan):
+            rewriter.build.remark(f"waits at once, because {reason}")
             rewriter.insert(snitch.MicrokernelFence.build())
         return results
 

@@ -16,6 +16,7 @@ func.func @operands(%m: memref<f32>, %unused: i32) {
     %y = arith.mulf %x, %factor : f32
     memref.store %y, %out[] : memref<f32>
   }
+  quidditch_snitch.microkernel_fence
   return
 }
 
