@@ -1,7 +1,10 @@
 """What StableHLO's ops give in the corners that JAX does not reach, and how their runs fail."""
 
+import subprocess
+
 import numpy as np
 import pytest
+from support import script
 
 import irtool
 
@@ -199,3 +202,33 @@ def test_the_complex_dialect_runs_and_folds():
     irtool.run_passes(module, "canonicalize")
     assert "complex.constant [-4.0" in irtool.to_text(module)
     assert irtool.evaluate(text, 8 + 4j) == irtool.evaluate(module, 8 + 4j) == [-2 - 1j]
+
+
+def test_copies_of_a_select_with_one_predicate_still_broadcast():
+    select = f"stablehlo.select %a, %b, %c : tensor<i1>, {PAIR}"
+    types = ["tensor<i1>", PAIR, PAIR]
+    callee = function(types, PAIR, *[f"%{name} = {select}" for name in "opqr"])
+    call = f"%r = call @g(%a, %b, %c) : ({', '.join(types)}) -> {PAIR}"
+    module = irtool.parse(callee.replace("@f", "@g") + function(types, PAIR, call))
+    irtool.run_passes(module, "inline")
+    assert not any(isinstance(op, irtool.Elementwise) for op in module.walk())
+    assert irtool.evaluate(module, False, [1, 2], [3, 4], entry="f")[0].tolist() == [3, 4]
+
+
+def test_complex_arrays_go_through_files_and_are_compared_by_size(tmp_path):
+    type = f"tensor<2x{C32}>"
+    (program := tmp_path / "f.mlir").write_text(on_operands("stablehlo.negate", [type], type))
+    given, wanted, saved = (tmp_path / f"{name}.npz" for name in ("in", "want", "out"))
+    np.savez(given, in0=(z := np.array([1000 + 1j, 2j])))
+    for error, status in [(1e-4j, 0), (0.5j, 1)]:
+        np.savez(wanted, out0=-z + [error, 0])
+        flags = "--inputs", given, "--expect", wanted, "--outputs", saved, "--tolerance=1e-6"
+        done = subprocess.run([script("irtool-run"), program, *flags], capture_output=True)
+        assert done.returncode == status, done.stderr
+    assert np.load(saved)["out0"].tolist() == (-z).tolist()
+
+
+def test_an_inexact_complex_result_is_still_compared():
+    type = f"tensor<2x{C64}>"
+    sine, cosine = (on_operands(f"stablehlo.{name}", [type], type) for name in ("sine", "cosine"))
+    assert irtool.compare(sine, cosine).different

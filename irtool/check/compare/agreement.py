@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from irtool.interp.nondeterminism import finite_size
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, as_double, holds_floats
 
@@ -29,12 +30,16 @@ def has_moved(plain: Data, perturbed: Data) -> bool:
         )
 
 
+def _magnitudes(floats: Array) -> Array:
+    return as_double(np.abs(floats))
+
+
 def scale_of(expected: Data) -> float:
     """The largest finite magnitude among the defined elements, but at most 1."""
-    if not holds_floats(expected.array) or expected.array.dtype.kind == "c":
+    if not holds_floats(expected.array):
         return 1.0
     with np.errstate(all="ignore"):
-        sizes = np.abs(as_double(expected.array))
+        sizes = _magnitudes(expected.array)
     return min(1.0, float(np.max(sizes, initial=0.0, where=np.isfinite(sizes) & ~expected.mask)))
 
 
@@ -58,7 +63,7 @@ def disagreements(
     found: Data,
     tolerance: float = 0.0,
     perturbed: Sequence[tuple[Data, Data]] = (),
-    scale: float = 1.0,
+    scale: Array = 1.0,
 ) -> Array:
     """Where `found` is no refinement of `expected`, which has the same shape.
 
@@ -68,9 +73,11 @@ def disagreements(
     differ by as much as those do; any other element that moved at all is open.
     """
     with np.errstate(all="ignore"):
+        if expected.array.dtype.kind == "c":
+            return _complex_disagreements(expected, found, tolerance, perturbed, scale)
         agrees = same_bits(expected.array, found.array)
         is_open = expected.mask
-        is_real = holds_floats(expected.array) and expected.array.dtype.kind != "c"
+        is_real = holds_floats(expected.array)
         is_loose: Array = False
         spread: Array = 0.0
         for plain, other in perturbed:
@@ -89,3 +96,23 @@ def disagreements(
             is_near = np.isfinite(distance) & (distance <= allowed)
             agrees = agrees | is_near & (is_loose | bool(tolerance)) | ~np.isfinite(spread)
         return ~(is_open | agrees & ~found.mask)
+
+
+def _complex_disagreements(
+    expected: Data,
+    found: Data,
+    tolerance: float,
+    perturbed: Sequence[tuple[Data, Data]],
+    scale: Array,
+) -> Array:
+    """Each part is judged by itself, but may be off by a share of the whole magnitude."""
+
+    def judged(take: Callable[[Array], Array]) -> Array:
+        def part(data: Data) -> Data:
+            return Data(take(data.array), data.undefined)
+
+        rest = finite_size(_magnitudes(expected.array) - _magnitudes(take(expected.array)))
+        pairs = [(part(plain), part(other)) for plain, other in perturbed]
+        return disagreements(part(expected), part(found), tolerance, pairs, scale + rest)
+
+    return judged(np.real) | judged(np.imag)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import UnionType
 from typing import Any, ClassVar, Self
 
@@ -87,9 +87,11 @@ class SometimesElementwise(Operation):
     """Is elementwise only for some types. With those, it is made as its one subclass."""
 
     def __new__(
-        cls, operands: Sequence[Value] = (), results: Sequence[Type] = (), *_: Any, **__: Any
+        cls, operands: Iterable[Value] = (), results: Sequence[Type] = (), *_: Any, **__: Any
     ) -> Self:
-        fits = cls.is_elementwise([*[value.type for value in operands], *results])
+        # A copy keeps the class of its original. It gets its operands lazily, or later.
+        values = operands if isinstance(operands, Sequence) else ()
+        fits = values and cls.is_elementwise([*[value.type for value in values], *results])
         return object.__new__(next(iter(cls.__subclasses__()), cls) if fits else cls)
 
     @staticmethod
