@@ -28,6 +28,8 @@ class Trace(NamedTuple):
     entered: set[Block]
     is_open: bool
     """Whether the run had a choice of results."""
+    overshoot: float
+    """As in `Nondeterminism`."""
 
     @property
     def callees(self) -> list[str]:

@@ -173,7 +173,7 @@ def run(
             )
         common = hints_in(function.walk()), seed, limits
         search = (
-            KernelSearch(function, *common, grid or ONE_PROGRAM, styles=("plain",))
+            KernelSearch(function, *common, [grid or ONE_PROGRAM], styles=("plain",))
             if is_kernel(function)
             else Search(parameters, *common, styles=("plain",))
         )

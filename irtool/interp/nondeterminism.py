@@ -22,7 +22,11 @@ _FIXED_DIRECTIONS = (1.0, -1.0)
 class Nondeterminism:
     """`perturbation` numbers a perturbed run: the first moves everything up, the second down."""
 
-    def __init__(self, perturbation: int | None = None) -> None:
+    def __init__(self, perturbation: int | None = None, *, is_whole: bool = False) -> None:
+        self.is_whole = is_whole
+        """The inputs are small whole numbers, so a sum that stays small is exact in any order."""
+        self.overshoot = 0.0
+        """With `is_whole`, the largest whole sum, as a share of the largest that is exact."""
         self.perturbation = perturbation
         self.was_used = False
         self._random = None if perturbation is None else np.random.default_rng(perturbation)
@@ -50,6 +54,21 @@ class Nondeterminism:
         moved = round_to(exact + self.direction(exact.shape) * count * rounding, result.dtype)
         return np.where(np.isfinite(exact), moved, result)
 
+    def summed(self, result: Array, size: Array, roundings: float = 1.0) -> Array:
+        """`result`, a sum in any order of terms whose magnitudes add up to `size`.
+
+        Each of its few errors may be as large as that many `roundings`.
+        """
+        moved = self.rounded(result, size * roundings)
+        if not self.is_whole:
+            return moved
+        exact, top = as_double(result), 2 / float(float_info(result.dtype).eps)
+        is_whole = (size == np.rint(size)) & (exact == np.rint(exact))
+        share = np.maximum(size, np.abs(exact)) / top
+        largest = np.max(np.where(is_whole & np.isfinite(share), share, 0.0), initial=0.0)
+        self.overshoot = max(self.overshoot, float(largest))
+        return np.where(is_whole & (share <= 1), result, moved)
+
     def either_zero(self, result: Array, where: Array = True) -> Array:
         """`result`, with any sign on its zeros."""
         is_open = (result == 0) & where
@@ -57,24 +76,31 @@ class Nondeterminism:
             return result
         return np.where(is_open, (self.direction(result.shape) * 0).astype(result.dtype), result)
 
-    def reordered(self, result: Array, operands: list[Array], *, is_sum: bool) -> Data:
-        """One step of a sum or product whose steps may come in any order.
+    def reordered(
+        self, result: Array, operands: list[Array], *, is_sum: bool, is_product: bool
+    ) -> Data:
+        """One step of a sum, a product or other arithmetic whose steps may come in any order.
 
         Near the ends of the type's range, one order may overflow or vanish where another does not;
         there a perturbed run has no result.
         """
-        if not self.use():
+        if not self.use() and not (self.is_whole and is_sum):
             return Data(result)
         info = float_info(result.dtype)
         sizes = [finite_size(operand) for operand in operands]
         top, bottom = float(info.max) / 4, float(info.smallest_normal)
         if is_sum:
-            return Data.marked(self.rounded(result, sum(sizes)), sum(sizes) > top)
+            escapes = None if self.perturbation is None else sum(sizes) > top
+            return Data.marked(self.summed(result, sum(sizes)), escapes)
         size = np.abs(as_double(result))
         all_ordinary = np.all(np.broadcast_arrays(*[each > 0 for each in sizes]), axis=0)
         extreme = [(each > top) | (each > 0) & (each < bottom) for each in sizes]
         escaped = all_ordinary & ((size > top) | (size < bottom))
-        return Data.marked(self.rounded(result), escaped, *extreme)
+        moved = self.rounded(result)
+        if self.is_whole and is_product:
+            has_whole_factors = np.all(np.broadcast_arrays(*[s == np.rint(s) for s in sizes]), 0)
+            moved = np.where(has_whole_factors, self.summed(result, size), moved)
+        return Data.marked(moved, escaped, *extreme)
 
 
 def finite_size(floats: Array) -> Array:

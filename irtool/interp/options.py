@@ -40,7 +40,7 @@ class CheckOptions(NamedTuple):
     """Arrays `in0`, `in1`... to run on, in place of generated ones."""
     progress: Progress | None = None
     grid: Grid | None = None
-    """By default, two programs along each axis that a kernel asks about; one with `inputs`."""
+    """By default, several small grids take turns; one program with `inputs`."""
     no_alias: bool = False
     """The user's promise that no memref or pointer arguments overlap."""
     assumed: Mapping[Value, range] = {}

@@ -126,7 +126,7 @@ MATMUL = """func.func @f(%a: tensor<?x?xf32>, %b: tensor<19x?xf32>, %c: tensor<7
 def test_sizes_are_found_and_a_reduction_may_take_any_order(mlir_opt):
     flags = BUFFERIZE, "--drop-equivalent-buffer-results", "--convert-linalg-to-loops"
     loops = mlir_opt(MATMUL, *flags).stdout
-    assert assert_equivalent(MATMUL, loops, trials=5).equal[0].detail.startswith("on 5 inputs")
+    assert assert_equivalent(MATMUL, loops, trials=5).equal[0].detail.count("largest error") == 1
     wrong = compare(MATMUL, loops.replace("arith.addf", "arith.subf"))
     assert wrong.different[0].detail.startswith("result 0 at [0, 0] was")
 

@@ -12,6 +12,13 @@ from irtool.ir.core import Value
 from irtool.ir.interfaces import AffineBound, Bound, LoopLike
 
 
+def bound_ranges(bound: Bound, range_of: Callable[[Value], Known]) -> list[Known]:
+    """One for each result of an affine bound."""
+    if isinstance(bound, AffineBound):
+        return evaluate(bound.map, [*map(range_of, bound.operands)])
+    return [exactly(bound) if isinstance(bound, int) else range_of(bound)]
+
+
 def counter_range(
     loop: LoopLike, counter: Value, range_of: Callable[[Value], Known]
 ) -> Known | None:
@@ -20,16 +27,8 @@ def counter_range(
     if bounds is None:
         return None
 
-    def known(bound: Bound) -> list[Known]:
-        if isinstance(bound, AffineBound):
-            return evaluate(bound.map, [*map(range_of, bound.operands)])
-        return [exactly(bound) if isinstance(bound, int) else range_of(bound)]
-
-    lower, upper, divisor_of = (
-        known(bounds.lower),
-        known(bounds.upper),
-        integers_of(counter.type).divisor,
-    )
+    lower, upper = bound_ranges(bounds.lower, range_of), bound_ranges(bounds.upper, range_of)
+    divisor_of = integers_of(counter.type).divisor
     if bounds.unsigned and any(bound.interval.low < 0 for bound in (*lower, *upper)):
         return None
     low = max(bound.interval.low for bound in lower)
@@ -37,5 +36,5 @@ def counter_range(
     start = gcd(*map(divisor_of, lower))
     if isinstance(bounds.lower, AffineBound):  # A loop whose bound overflows is undefined.
         start = lcm(start, gcd(*(expr.divisor for expr in bounds.lower.map.results)))
-    divisor = gcd(start, *map(divisor_of, known(bounds.step)))
+    divisor = gcd(start, *map(divisor_of, bound_ranges(bounds.step, range_of)))
     return somewhere_in(Interval(low, high), divisor) if low <= high else None

@@ -7,8 +7,8 @@ from itertools import chain, combinations, count, islice
 from math import lcm
 from random import Random
 
-from irtool.check.compare.coverage import describe_fault
 from irtool.check.compare.trials import Agreement, Difference, DoesNotCount, Trials
+from irtool.check.coverage.evidence import describe_fault
 from irtool.dialects.bufferization import MaterializeInDestination, ToTensor
 from irtool.dialects.function_syntax import argument_attrs
 from irtool.dialects.linalg import Structured

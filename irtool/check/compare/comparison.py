@@ -1,114 +1,152 @@
-"""Compares two versions of a function by running both on the same inputs."""
+"""Compares two versions of a function by running both on the same inputs.
+
+Seeded inputs come first. Then others are aimed at what those left out.
+"""
 
 from __future__ import annotations
 
-from irtool.check.compare.aliasing import Aliasing
-from irtool.check.compare.coverage import Coverage, describe_fault
-from irtool.check.compare.kernel_search import KernelSearch, small_grid
-from irtool.check.compare.search import Search
-from irtool.check.compare.trials import Difference, DoesNotCount, Trials, Version
-from irtool.check.reports import Finding, Verdict
+import numpy as np
+
+from irtool.check.aiming.exact_sums import ExactSums
+from irtool.check.aiming.lanes import Lanes, fits_lanes
+from irtool.check.aiming.rare_values import RareValues, every_input, try_in_arrays, try_in_integers
+from irtool.check.aiming.steering import Steering
+from irtool.check.compare.attempts import Attempts, Found
+from irtool.check.compare.kernel_search import KernelSearch, asked_axes, small_grids
+from irtool.check.compare.search import Search, styles_for
+from irtool.check.compare.trials import Trials, Version
+from irtool.check.coverage.evidence import describe_fault
+from irtool.check.reports import Finding
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.kernels import is_kernel
-from irtool.interp.machine import indices_as_in
+from irtool.interp.machine import ELEMENTS_PER_STEP, indices_as_in
 from irtool.interp.options import CheckOptions
 from irtool.interp.parameters import Inputs
-from irtool.ir.source import Origin
 from irtool.syntax.data_layout import index_width
 
 _SPARE_ATTEMPTS = 80
 # A costly function stops at this many inputs, once it has taken this many steps in all.
 _FEWEST_TRIALS = 9
 _AMPLE_STEPS = 60_000
+_LANES_PER_TRIAL = 256
+_MOST_ALONE = 1024
 
 
 def compare_functions(
     name: str, before: Version, after: Version, options: CheckOptions, *, has_stubs: bool = False
 ) -> Finding:
     """With `has_stubs`, some callees lack their real bodies, so calls answer with any value."""
+    origin = before.function.origin
     try:
-        with indices_as_in(before.function):
+        with indices_as_in(before.function), np.errstate(all="ignore"):
             if index_width(after.function) != index_width(before.function):
                 raise Unsupported("has an index of another width in the new version")
-            return _Comparison(name, before, after, options, has_stubs).run()
+            trials = Trials(name, before, after, options, has_stubs)
+            attempts = Attempts(name, trials, options)
+            try:
+                _Comparison(attempts).run()
+            except Found as found:
+                text = found.difference.text + trials.circumstances(found.inputs)
+                inputs = found.inputs.named(attempts.parameters)
+                return Finding(name, "different", text, found.difference.origin or origin, inputs)
     except Fault as fault:
-        return Finding(name, "not checked", describe_fault(fault), before.function.origin)
+        return Finding(name, "not checked", describe_fault(fault), origin)
+    evidence = attempts.evidence
+    return Finding(name, *evidence.verdict(), origin, is_exact=not evidence.inexact)
 
 
 class _Comparison:
-    def __init__(
-        self, name: str, before: Version, after: Version, options: CheckOptions, has_stubs: bool
-    ) -> None:
-        self._name = name
-        self._options = options
-        self._trials = Trials(name, before, after, options, has_stubs)
-        self._coverage = Coverage()
+    def __init__(self, attempts: Attempts) -> None:
+        self._attempts = attempts
+        self._trials, self._options = attempts.trials, attempts.options
+        self._evidence = attempts.evidence
 
-    def run(self) -> Finding:
-        options, parameters = self._options, self._trials.pairing.parameters
-        given = (
-            None
-            if options.inputs is None
-            else Inputs.read(options.inputs, parameters, options.grid)
-        )
-        if given and options.no_alias:
-            given = given._replace(overlaps=())
-        search, coverage = self._search(), self._coverage
-        aliasing = Aliasing(self._trials, options)
-        for attempt in range(2 * options.trials + _SPARE_ATTEMPTS):
-            if options.progress:
-                options.progress(f"{self._name}: input {attempt + 1}")
-            inputs = given or search.propose()
-            try:
-                outcome = self._trials.run(inputs)
-            except DoesNotCount as failure:
-                cause = failure.fault
-                search.hear(False, cause.sizes if isinstance(cause, Undefined) else None)
-                coverage.refuse(str(failure), cause)
-                is_hopeless = attempt > 8 or not search.has_choices
-                if isinstance(cause, LimitReached) and not coverage.count and is_hopeless:
-                    break
-            except (Unsupported, LimitReached) as fault:
-                # Other inputs may get around the obstacle and still show a difference.
-                search.hear(False)
-                coverage.obstacle = coverage.obstacle or describe_fault(fault)
-                if not coverage.count and (attempt > 3 or isinstance(fault, LimitReached)):
-                    break
-            else:
-                if isinstance(outcome, Difference):
-                    return self._different(outcome, inputs)
-                entered = outcome.traces[0].entered
-                coverage.accept(entered, outcome.compared, outcome.made, outcome.error is None)
-                search.hear(True)
-                aliasing.hear(inputs, outcome)
-            is_only_input = given or not (parameters or self._trials.depends_on_seed)
-            is_ample = coverage.count >= _FEWEST_TRIALS and self._trials.steps > _AMPLE_STEPS
-            is_enough = (is_ample or coverage.count >= options.trials) and not coverage.doubt
-            if is_enough or is_only_input or self._trials.steps > 3 * options.limits.steps:
+    def run(self) -> None:
+        attempts, options, evidence = self._attempts, self._options, self._evidence
+        if options.inputs is not None:
+            given = Inputs.read(options.inputs, attempts.parameters, options.grid)
+            attempts.run(given._replace(overlaps=()) if options.no_alias else given)
+            return
+        self._try_seeded()
+        if not self._has_one_input() and (evidence.count or not evidence.obstacle):
+            self._try_aimed()
+            if not evidence.is_exhaustive:
+                evidence.omission = next(map(str, attempts.code.omissions), None)
+        if found := attempts.aliasing.search():
+            raise Found(*found)
+        narrowing = self._trials.pairing.narrowing
+        evidence.obstacle = evidence.obstacle or narrowing or attempts.aliasing.obstacle
+
+    def _has_one_input(self) -> bool:
+        return not (self._attempts.parameters or self._trials.depends_on_seed)
+
+    def _try_seeded(self) -> None:
+        options, evidence, trials = self._options, self._evidence, self._trials
+        search = self._search()
+        for turn in range(2 * options.trials + _SPARE_ATTEMPTS):
+            obstacle = evidence.obstacle
+            attempt = self._attempts.run(search.propose())
+            fault = attempt.fault
+            search.hear(attempt.counted, fault.sizes if isinstance(fault, Undefined) else None)
+            if not evidence.count and isinstance(fault, Unsupported) and turn > 3:
                 break
-        if not given:
-            if found := aliasing.search():
-                return self._different(*found)
-            coverage.obstacle = (
-                coverage.obstacle or self._trials.pairing.narrowing or aliasing.obstacle
-            )
-        return self._finding(*coverage.verdict())._replace(is_exact=not coverage.inexact)
-
-    def _different(self, difference: Difference, inputs: Inputs) -> Finding:
-        text = difference.text + self._trials.circumstances(inputs)
-        finding = self._finding("different", text, difference.origin)
-        return finding._replace(inputs=inputs.named(self._trials.pairing.parameters))
+            is_hopeless = turn > 8 or not search.has_choices or evidence.obstacle != obstacle
+            if not evidence.count and isinstance(fault, LimitReached) and is_hopeless:
+                break
+            is_ample = evidence.count >= _FEWEST_TRIALS and trials.steps > _AMPLE_STEPS
+            is_enough = (is_ample or evidence.count >= options.trials) and not evidence.doubt
+            if is_enough or self._has_one_input() or trials.steps > 3 * options.limits.steps:
+                break
 
     def _search(self) -> Search:
         options, function = self._options, self._trials.versions[0].function
         common = self._trials.hints, options.seed, options.limits
         if not is_kernel(function):
-            return Search(self._trials.pairing.parameters, *common)
-        return KernelSearch(
-            function, *common, options.grid or small_grid(function), options.assumed
-        )
+            parameters = self._attempts.parameters
+            return Search(parameters, *common, styles_for(parameters), self._attempts.divisors)
+        axes = asked_axes(self._attempts.code.controls[0].ops)
+        grids = [options.grid] if options.grid else small_grids(axes)
+        return KernelSearch(function, *common, grids, options.assumed)
 
-    def _finding(self, verdict: Verdict, detail: str, origin: Origin | None = None) -> Finding:
-        return Finding(
-            self._name, verdict, detail, origin or self._trials.versions[0].function.origin
-        )
+    def _try_aimed(self) -> None:
+        """What decides the verdict may take long. The rest gets a share of the steps so far."""
+        attempts, count, limit = self._attempts, self._options.trials, self._options.limits.steps
+        seeded, steering = self._trials.steps, Steering(attempts)
+        with attempts.allowance(4 * count + _SPARE_ATTEMPTS, 2 * limit, limit):
+            steering.pass_assertions()
+            steering.cover()
+        if not attempts.kept:
+            return
+        usual = sorted(attempt.steps for attempt in attempts.kept)[len(attempts.kept) // 2]
+        share, each = max(seeded // 8, _AMPLE_STEPS // 4), max(4 * usual, _AMPLE_STEPS // 12)
+        ops = [op for control in attempts.code.controls for op in control.ops]
+        rare = RareValues(ops, self._trials.hints, self._options.seed)
+        if has_lanes := fits_lanes(attempts):
+            self._try_lanes(rare, usual, each)
+        if self._evidence.is_exhaustive:
+            return
+        if usual < share:
+            with attempts.allowance(2 * count, 4 * share, 4 * each):
+                steering.visit_boundaries()
+        if usual < share and not has_lanes:
+            with attempts.allowance(4 * count, share, each):
+                try_in_arrays(attempts, rare)
+            with attempts.allowance(count, 2 * share, each):
+                try_in_integers(attempts, rare)
+        if inexact := [attempt for attempt in attempts.kept if not attempt.is_exact]:
+            start = max(inexact, key=lambda attempt: attempt.steps).inputs
+            with attempts.allowance(max(8 * count, 256), max(seeded // 3, limit // 3), limit):
+                ExactSums(attempts, start).run()
+
+    def _try_lanes(self, rare: RareValues, usual: int, each: int) -> None:
+        attempts, count, limit = self._attempts, self._options.trials, self._options.limits.steps
+        elements = [parameter.element for parameter in attempts.parameters]
+        affordable = limit // 2 * ELEMENTS_PER_STEP // max(usual, 1)
+        if (whole := every_input(elements)) and len(whole[0]) <= affordable:
+            with attempts.allowance(min(16 * count, _MOST_ALONE), limit, each):
+                is_whole = Lanes(attempts, whole).run(4 * count)
+                self._evidence.is_exhaustive = is_whole and not self._trials.depends_on_seed
+        else:
+            rows = min(_LANES_PER_TRIAL * count, affordable // 4)
+            with attempts.allowance(count, limit // 4, each):
+                Lanes(attempts, rare.table(elements, rows)).run(count)

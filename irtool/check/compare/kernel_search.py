@@ -2,32 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 import numpy as np
 
 from irtool.check.compare.sampling import Sampler, Style
-from irtool.check.compare.search import BYTES_PER_DRAW, STYLES, Search
+from irtool.check.compare.search import BYTES_PER_DRAW, STYLES, Search, divisors_of, multiple_near
 from irtool.dialects import tt
-from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.options import Grid, Limits
 from irtool.interp.parameters import Inputs, Parameter
-from irtool.interp.values.numerics import Array, is_integer, round_to, wrap
-from irtool.ir.core import Value
+from irtool.interp.values.numerics import Array, is_integer, round_to
+from irtool.ir.core import Operation, Value
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import FloatType, bit_width
+from irtool.ir.types import FloatType
 
 _FIRST_LENGTH = 1024
 _LONGEST = 1 << 22
 _LARGEST_SIZE = 4096
+_GRIDS = ((2, 2, 2), (1, 1, 1), (3, 2, 1), (2, 1, 3), (5, 1, 1), (1, 3, 2), (9, 1, 1))
 _ROW_FILLS = (-np.inf, np.nan, -0.0, np.inf)
 
 
-def small_grid(function: FunctionLike) -> Grid:
-    """Two programs along each axis that the kernel asks about."""
-    asked = {op.dimension for op in function.walk() if isinstance(op, tt.GetProgramId)}
-    return 1 + (0 in asked), 1 + (1 in asked), 1 + (2 in asked)
+def asked_axes(ops: Iterable[Operation]) -> list[int]:
+    """The axes of the grid that these ops ask about."""
+    asking = (op for op in ops if isinstance(op, tt.GetProgramId | tt.GetNumPrograms))
+    return sorted({op.dimension for op in asking})
+
+
+def small_grids(axes: Sequence[int]) -> list[Grid]:
+    """Grids to take turns: one, two and more programs along each of `axes`."""
+    grids = []
+    for counts in _GRIDS:
+        along = dict(zip(axes, counts, strict=False))
+        grids.append((along.get(0, 1), along.get(1, 1), along.get(2, 1)))
+    return grids
 
 
 class KernelSearch(Search):
@@ -39,7 +48,7 @@ class KernelSearch(Search):
         hints: Sequence[float],
         seed: int,
         limits: Limits,
-        grid: Grid = ONE_PROGRAM,
+        grids: Sequence[Grid],
         assumed: Mapping[Value, range] | None = None,
         styles: Sequence[Style] = STYLES,
     ) -> None:
@@ -47,8 +56,8 @@ class KernelSearch(Search):
         self._pointers = {n: p.element for n, p in enumerate(parameters) if p.is_pointer}
         # The plain search draws the other arguments, and a placeholder for each pointer.
         placeholders = [p._replace(shape=()) if p.is_pointer else p for p in parameters]
-        super().__init__(placeholders, hints, seed, limits, styles)
-        self._grid = grid
+        super().__init__(placeholders, hints, seed, limits, styles, divisors_of(function))
+        self._grids = grids
         self._allowed = [(assumed or {}).get(arg) for arg in function.body.entry.args]
         self._chance = Random(seed)
         self._contents = Sampler([seed, 1], hints)
@@ -66,10 +75,11 @@ class KernelSearch(Search):
         arrays = list(arrays)
         self._counts = self._counts or {number: self._size(number) for number in self._integers}
         for number, size in self._counts.items():
-            arrays[number] = np.asarray(wrap(size, bit_width(self._parameters[number].element)))
+            element = self._parameters[number].element
+            arrays[number] = multiple_near(size, self._divisors.get(number, 1), element)
         for number in self._pointers:
             arrays[number] = self._memory(number)
-        return Inputs(arrays, seed, self._grid)
+        return Inputs(arrays, seed, self._grids[self._turn % len(self._grids)])
 
     def hear(self, counted: bool, sizes: tuple[int, int] | None = None) -> None:
         longest = self._limits.memory // BYTES_PER_DRAW // max(len(self._pointers), 1)
@@ -82,11 +92,13 @@ class KernelSearch(Search):
     def _size(self, number: int) -> int:
         """An integer argument is most often a size or a stride."""
         chance, allowed = self._chance, self._allowed[number]
+        unit = self._divisors.get(number, 1)
         if allowed is not None:
             highest = allowed[-1]
-            return max(0, chance.choice((highest, highest - 1, chance.randint(0, highest))))
+            size = chance.choice((highest, highest - 1, chance.randint(0, highest)))
+            return max(0, size - size % unit)
         if self._turn < 2 or chance.random() < 0.6:
-            return chance.randint(self._turn < 2, 4)
+            return chance.randint(self._turn < 2, 4) * unit
         tile = chance.choice(self._sizes)
         return chance.choice((tile - 1, tile, tile + 1, chance.randint(0, 2 * tile)))
 

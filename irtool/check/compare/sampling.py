@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
+from math import prod, sqrt
 from typing import Literal
 
 import numpy as np
@@ -11,14 +11,29 @@ import numpy as np
 from irtool.interp.values.numerics import Array, dtype_of, float_info, is_integer, round_to, wrap
 from irtool.ir.types import ComplexType, Type, bit_width
 
-Style = Literal["plain", "positive", "small", "wide", "zeros", "edges", "sparse", "hinted", "thin"]
+Style = Literal[
+    "plain",
+    "positive",
+    "small",
+    "wide",
+    "zeros",
+    "edges",
+    "sparse",
+    "hinted",
+    "thin",
+    "scaled",
+    "tiny",
+]
 """plain: ordinary numbers. positive: good as indices and under roots. small: many ties. wide: all
 magnitudes. zeros: of both signs. edges: half are extremes. sparse: a few extremes, or a row of one.
 hinted: at and beside the program's own constants. thin: zeros but for the corners and a few others,
-so that the rounding of a long sum cannot hide a lost term."""
+so that the rounding of a long sum cannot hide a lost term. scaled: like the weights of a model,
+so that each layer gives numbers near 1. tiny: far smaller, so that an epsilon matters."""
+
+_TINY = 2.0**-9
 
 
-def _edge_values(element: Type) -> Array:
+def edge_values(element: Type) -> Array:
     if is_integer(element):
         width = bit_width(element)
         top = 1 << width - 1
@@ -41,6 +56,9 @@ class Sampler:
             if isinstance(element, ComplexType):
                 parts = self._flat(style, 2 * prod(shape), element.element)
                 return parts.view(dtype_of(element)).reshape(shape)
+            if style in ("scaled", "tiny") and not is_integer(element):
+                weights = self._weights(shape) * (_TINY if style == "tiny" else 1)
+                return round_to(np.asarray(weights), dtype_of(element))
             array = self._flat(style, prod(shape), element).reshape(shape)
         if style == "thin" and array.ndim and array.size:
             stays = np.asarray(self.random.random(shape) * max(shape) < 2)
@@ -48,8 +66,16 @@ class Sampler:
             array[~stays] = 0
         if style == "sparse" and array.ndim and array.size and self.random.random() < 0.5:
             row = tuple(self.random.integers(array.shape[:-1]))
-            array[row] = self._some(_edge_values(element), 1)
+            array[row] = self._some(edge_values(element), 1)
         return array
+
+    def _weights(self, shape: Sequence[int]) -> Array:
+        if len(shape) < 2:
+            # It may be a variance or a gain.
+            return self.random.uniform(0.25, 1.25, shape)
+        # The outputs lie along the first or the last axis.
+        fan_in = max(prod(shape) // max(shape[0], shape[-1], 1), 1)
+        return self.random.standard_normal(shape, np.float32) / np.float32(sqrt(fan_in))
 
     def _some(self, pool: Array, count: int) -> Array:
         return pool[self.random.integers(len(pool), size=count)]
@@ -59,7 +85,7 @@ class Sampler:
             share = 0.5 if style == "sparse" else 0.9 if count == 1 else count / 2
             chosen = self.random.random(count) * count < max(share, min(count - 1, 1.5))
             array = self._flat("plain", count, element)
-            array[chosen] = self._some(_edge_values(element), chosen.sum())
+            array[chosen] = self._some(edge_values(element), chosen.sum())
             return array
         if is_integer(element):
             return wrap(self._integers(style, count, bit_width(element)), bit_width(element))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 from random import Random
 from typing import NamedTuple
@@ -10,26 +10,31 @@ from typing import NamedTuple
 import numpy as np
 
 from irtool.check.compare.sampling import Sampler, Style
+from irtool.dialects.function_syntax import argument_attrs
 from irtool.interp.faults import LimitReached
 from irtool.interp.options import Limits
 from irtool.interp.parameters import Inputs, Parameter
-from irtool.interp.values.numerics import dtype_of, is_integer, wrap
+from irtool.interp.values.numerics import Array, dtype_of, is_integer, wrap
 from irtool.ir.affine import Constant
 from irtool.ir.attributes import AffineMapAttr, DenseArrayAttr, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.fields import DYNAMIC
+from irtool.ir.symbols import FunctionLike
 from irtool.ir.traits import ConstantLike
-from irtool.ir.types import INDEX, RankedType, bit_width
+from irtool.ir.types import INDEX, RankedType, Type, bit_width
 
 STYLES: Sequence[Style] = (
     *("plain", "edges", "positive", "small", "sparse", "zeros"),
-    *("hinted", "wide", "thin", "edges", "small", "hinted", "edges"),
+    *("hinted", "wide", "thin", "edges", "small", "hinted", "edges", "tiny"),
 )
+_WEIGHTS = 64
+"""A float array with at least this many elements may hold the weights of a model."""
 _COMMON_SIZES = (4, 3, 8, 1, 2, 5, 16, 0)
 _LARGEST_SIZE = 4096
-_LARGEST_DYNAMIC_ARRAY = 1 << 21
+LARGEST_DYNAMIC_ARRAY = 1 << 21
 _REPAIRS = 12
+_FEW_ELEMENTS = 8
 _RANKS = (2, 1, 3, 4, 0)
 # Drawing an array takes several times the memory of the result.
 BYTES_PER_DRAW = 32
@@ -43,7 +48,10 @@ def hints_in(ops: Iterable[Operation]) -> list[float]:
         for attr in op.attrs.values():
             if isinstance(attr, DenseElementsAttr) and attr.is_splat:
                 attr = attr.element(0)
-            if isinstance(attr, IntegerAttr | FloatAttr) and isinstance(op, ConstantLike):
+            if isinstance(attr, DenseElementsAttr) and (attr.type.size or 0) <= _FEW_ELEMENTS:
+                scalars = attr.elements()
+                numbers += [s.value for s in scalars if isinstance(s, IntegerAttr | FloatAttr)]
+            elif isinstance(attr, IntegerAttr | FloatAttr) and isinstance(op, ConstantLike):
                 numbers.append(attr.value)
             elif isinstance(attr, DenseArrayAttr):
                 numbers += [value for value in attr.values if value != DYNAMIC]
@@ -55,6 +63,31 @@ def hints_in(ops: Iterable[Operation]) -> list[float]:
                 numbers += [size for size in shaped.shape if size]
         found.update(dict.fromkeys((type(n), n) for n in numbers if n == n))
     return [number for _, number in found]
+
+
+def styles_for(parameters: Sequence[Parameter]) -> Sequence[Style]:
+    """A model gets only the first few inputs, so those that suit it come first."""
+    shapes = [p.shape or () for p in parameters if not is_integer(p.element)]
+    if any(len(s) > 1 and prod(size or _WEIGHTS for size in s) >= _WEIGHTS for s in shapes):
+        return ("scaled", *STYLES[:2], "tiny", *STYLES[2:-1])
+    return STYLES
+
+
+def divisors_of(function: FunctionLike) -> dict[int, int]:
+    """What the caller promises that integer arguments are multiples of, by position."""
+    types = enumerate(function.signature.inputs)
+    promised = {
+        n: argument_attrs(function, n).get("tt.divisibility") for n, t in types if is_integer(t)
+    }
+    return {n: a.value for n, a in promised.items() if isinstance(a, IntegerAttr) and a.value > 1}
+
+
+def multiple_near(number: int, divisor: int, element: Type) -> Array:
+    """The next multiple away from zero, or toward it where that does not fit in `element`."""
+    width = bit_width(element)
+    size = -(-abs(number) // divisor) * divisor
+    size -= divisor * (size - (number < 0) >> width - 1 > 0)
+    return np.asarray(wrap(-size if number < 0 else size, width))
 
 
 class _Frame(NamedTuple):
@@ -75,7 +108,9 @@ class Search:
         seed: int,
         limits: Limits,
         styles: Sequence[Style] = STYLES,
+        divisors: Mapping[int, int] | None = None,
     ) -> None:
+        self._divisors = divisors or {}
         self._styles = styles
         self._parameters = parameters
         self._limits = limits
@@ -125,6 +160,9 @@ class Search:
             else:
                 own = self._random.choice(self._styles) if is_mixed else style
                 arrays.append(self._sampler.array(own, shape, element))
+        for number, divisor in self._divisors.items():
+            element = self._parameters[number].element
+            arrays[number] = multiple_near(int(arrays[number]), divisor, element)
         return Inputs(arrays, self._random.getrandbits(31))
 
     def hear(self, counted: bool, sizes: tuple[int, int] | None = None) -> None:
@@ -147,7 +185,7 @@ class Search:
 
     def _is_modest(self, sizes: Sequence[int]) -> bool:
         pairs = zip(self._shapes, self._shapes_for(sizes), strict=True)
-        return all(prod(shape) <= _LARGEST_DYNAMIC_ARRAY for open, shape in pairs if None in open)
+        return all(prod(shape) <= LARGEST_DYNAMIC_ARRAY for open, shape in pairs if None in open)
 
     def _fresh(self, style: Style) -> _Frame:
         random, turn = self._random, self._fresh_count

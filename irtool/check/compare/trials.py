@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from irtool.check.compare.agreement import disagreements, has_moved, largest_error
-from irtool.check.compare.coverage import describe_fault
 from irtool.check.compare.external_stubs import SeededStubs
 from irtool.check.compare.output import as_data, is_same_course, output_difference, printing_error
 from irtool.check.compare.search import STYLES, hints_in
 from irtool.check.compare.variables import may_change, overwrite, shared_globals, starts_late
+from irtool.check.coverage.evidence import describe_fault
 from irtool.check.functions import reachable
 from irtool.check.pairing import Observable, Pair, Pairing, Trace
 from irtool.interp.faults import AffineOverflow, Fault, LimitReached, Undefined, Unsupported
@@ -23,7 +23,7 @@ from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import observe
 from irtool.interp.parameters import Inputs
 from irtool.interp.values.data import Data
-from irtool.interp.values.numerics import Array
+from irtool.interp.values.numerics import Array, holds_floats
 from irtool.interp.values.printing import first_difference
 from irtool.ir.source import Origin
 from irtool.ir.symbols import FunctionLike
@@ -88,7 +88,7 @@ class Trials:
     def _stubs(self, seed: int) -> SeededStubs:
         return SeededStubs(seed, STYLES, self.hints) if self._has_stubs else SeededStubs(seed)
 
-    def _trace(
+    def trace(
         self,
         side: int,
         inputs: Inputs,
@@ -96,10 +96,12 @@ class Trials:
         *,
         observer: Observer | None = None,
         steps: int | None = None,
+        in_lanes: bool = False,
     ) -> Trace:
+        """One run of one version. With `in_lanes`, each scalar is an array of many inputs."""
         program, function = self.versions[side]
         nondeterminism, stubs, progress = (
-            Nondeterminism(perturbation),
+            Nondeterminism(perturbation, is_whole=not in_lanes and _is_whole(inputs)),
             self._stubs(inputs.seed),
             self._options.progress,
         )
@@ -111,13 +113,14 @@ class Trials:
             stubs=stubs,
             progress=progress and (lambda text: progress(f"{self._name}: {text}")),
         )
-        m.observer = observer
+        m.observer, m.in_lanes = observer, in_lanes
         watched = self._watched[side]
         try:
             if starts_late(inputs.seed):
                 overwrite(m, compress(watched, self._variables), stubs)
             outcome = observe(m, function, inputs, watched, self._options.assumed)
-            return Trace(outcome, stubs.calls, m.entered, nondeterminism.was_used)
+            choices = nondeterminism.was_used, nondeterminism.overshoot
+            return Trace(outcome, stubs.calls, m.entered, *choices)
         finally:
             self.steps += m.steps
             self.depends_on_seed |= stubs.has_answered
@@ -128,11 +131,11 @@ class Trials:
         """`observer` sees one run of each version. The original may take at most `steps`."""
         self.steps += sum(array.size for array in inputs.arrays) // _ELEMENTS_DRAWN_PER_STEP
         try:
-            before = self._trace(0, inputs, observer=observer, steps=steps)
+            before = self.trace(0, inputs, observer=observer, steps=steps)
         except (Undefined, LimitReached) as fault:
             raise DoesNotCount(describe_fault(fault), fault) from None
         try:
-            after = self._trace(1, inputs, observer=observer)
+            after = self.trace(1, inputs, observer=observer)
         except AffineOverflow as fault:
             raise DoesNotCount(describe_fault(fault)) from None
         except Undefined as fault:
@@ -181,7 +184,7 @@ class Trials:
     def _perturbed(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
         """Runs that take other choices. They must take the same course, or nothing follows."""
         try:
-            traces = [self._trace(side, inputs, n) for n in range(_PERTURBED_RUNS * plain.is_open)]
+            traces = [self.trace(side, inputs, n) for n in range(_PERTURBED_RUNS * plain.is_open)]
         except Fault as fault:
             raise DoesNotCount(f"with other roundings, {describe_fault(fault)}") from None
         if any(trace.callees != plain.callees for trace in traces):
@@ -189,6 +192,14 @@ class Trials:
         if not all(is_same_course(each.outcome.printed, plain.outcome.printed) for each in traces):
             raise DoesNotCount("with other roundings, it prints other text")
         return traces
+
+
+def _is_whole(inputs: Inputs) -> bool:
+    """Whether there are floats, and each is 0, 1 or 2. Sums of those do not cancel."""
+    floats = [array for array in inputs.arrays if holds_floats(array)]
+    # The first few elements settle it for nearly all inputs.
+    parts = (each for array in floats for each in (array.flat[:8], array))
+    return bool(floats) and all(np.all((a == 0) | (a == 1) | (a == 2)) for a in parts)
 
 
 def _holds(data: Data, array: Array) -> bool:

@@ -15,6 +15,7 @@ from irtool.interp.values.data import Data, require_fit, require_shape
 from irtool.interp.values.numerics import Array, dtype_of
 from irtool.ir.core import Operation
 from irtool.ir.op_table import OpTable
+from irtool.ir.traits import Commutative
 from irtool.ir.types import (
     AnyMemRef,
     FloatType,
@@ -142,7 +143,9 @@ def _loosened(
     marks = [np.isnan(each) for each in seen if "nnan" in flags]
     marks += [np.isinf(each) for each in seen if "ninf" in flags]
     if rounding and (flags & _LOOSE_ROUNDING or op in m.in_free_order):
-        moved = m.nondeterminism.reordered(result, floats, is_sum=rounding == "sum")
+        moved = m.nondeterminism.reordered(
+            result, floats, is_sum=rounding == "sum", is_product=isinstance(op, Commutative)
+        )
         result, marks = moved.array, [*marks, moved.undefined]
     if gives_float and "nsz" in flags:
         result = m.nondeterminism.either_zero(result)

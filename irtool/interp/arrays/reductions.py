@@ -166,11 +166,11 @@ def contract(m: Machine, a: Data, b: Data, axes: tuple[int, ...], width: int | N
     if width is not None:
         return Data.marked(_integer_products(a.array, b.array, axes, width), *marks)
     total = _float_products(a.array, b.array, axes)
-    if m.nondeterminism.use():
+    if (is_perturbed := m.nondeterminism.use()) or m.nondeterminism.is_whole:
         scale = sum_of_products(finite_size(a.array), finite_size(b.array), axes)
         count = prod([both[axis] for axis in axes])
-        total = m.nondeterminism.rounded(total, scale * max(1, sqrt(count) / 8))
-        marks.append(scale > float(float_info(total.dtype).max) / 4)
+        total = m.nondeterminism.summed(total, scale, max(1, sqrt(count) / 8))
+        marks += [scale > float(float_info(total.dtype).max) / 4] * is_perturbed
     return Data.marked(total, *marks)
 
 

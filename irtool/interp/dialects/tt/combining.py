@@ -119,7 +119,11 @@ def multiply_add(m: Machine, a: Data, b: Data, c: Data, precision: str | None = 
         x, y, z = (each.array.astype(np.int64) for each in (a, b, c))
         return Data.marked(wrap(x @ y + z, 32), *marks)
     x, y, z = (as_double(each.array) for each in (a, b, c))
-    scale = (finite_size(x) @ finite_size(y) + finite_size(z)) * max(1, sqrt(depth) / 8)
+    size, roundings = finite_size(x) @ finite_size(y) + finite_size(z), max(1, sqrt(depth) / 8)
+    total = round_to(x @ y + z, c.array.dtype)
     if a.array.dtype == np.float32:
-        scale *= _ROUNDINGS.get(precision or "ieee", 1)
-    return Data.marked(m.nondeterminism.rounded(round_to(x @ y + z, c.array.dtype), scale), *marks)
+        roundings *= _ROUNDINGS.get(precision or "ieee", 1)
+        # The factors may be cut to as few as 8 bits first.
+        if max(np.max(np.abs(factor), initial=0) for factor in (x, y)) > 1 << 8:
+            return Data.marked(m.nondeterminism.rounded(total, size * roundings), *marks)
+    return Data.marked(m.nondeterminism.summed(total, size, roundings), *marks)

@@ -14,6 +14,7 @@ from irtool.check.reports import Verdict
 from irtool.dialects.linalg import Structured
 from irtool.interp.faults import Fault, LimitReached
 from irtool.interp.values.data import Data
+from irtool.interp.values.numerics import Array
 from irtool.ir.core import Block
 from irtool.ir.field_rules import counted
 from irtool.ir.interfaces import LoopLike
@@ -27,11 +28,16 @@ def describe_fault(fault: Fault) -> str:
     return f"{message} (at {place.file}:{place.line}:{place.column})" if place else message
 
 
-class Coverage:
+class Evidence:
     def __init__(self) -> None:
         self.count = 0
         self.obstacle: str | None = None
         """Why the verdict cannot be "equal", whatever else is seen."""
+        self.omission: str | None = None
+        """Code that no input has put to work."""
+        self.is_exhaustive = False
+        """Whether every input was tried."""
+        self._largest_error = 0.0
         self._excuse: str | None = None
         self._missed: dict[Block, str] = {}
         """Code that a refused run stopped in, or just before, and why it stopped."""
@@ -46,19 +52,31 @@ class Coverage:
             self._missed.setdefault(block, why)
 
     def accept(
-        self, entered: set[Block], compared: Sequence[Data], made: Sequence[Data], is_exact: bool
+        self,
+        entered: set[Block],
+        compared: Sequence[Data],
+        made: Sequence[Data],
+        error: float | None,
     ) -> None:
         """The original ran the blocks in `entered`, and gave `compared`.
 
-        `made` is that without the memory that it left as it came.
+        `made` is that without the memory that it left as it came. `error` took a tolerance.
         """
         self.count += 1
         self._entered |= entered
-        self.inexact += not is_exact
+        self.inexact += error is not None
+        self._largest_error = max(self._largest_error, error or 0.0)
         self._has_values |= bool(compared)
         self._has_elements |= any(0 not in data.shape for data in compared)
         self._has_defined = self._has_defined or not all(np.all(data.mask) for data in made)
         self._has_undefined = self._has_undefined or any(np.any(data.mask) for data in made)
+
+    def accept_lanes(self, results: Sequence[Data], count: int, errors: Array) -> None:
+        """Many inputs ran at once. There is an error for each that took a tolerance."""
+        self.count += count
+        self.inexact += len(errors)
+        self._largest_error = float(np.max(errors, initial=self._largest_error))
+        self._has_defined = self._has_defined or not all(np.all(data.mask) for data in results)
 
     @property
     def doubt(self) -> str | None:
@@ -66,7 +84,7 @@ class Coverage:
         if not self.count:
             return f"no input counted: {self._excuse}"
         for block, why in self._missed.items():
-            if block not in self._entered:
+            if block not in self._entered and not self.is_exhaustive:
                 return f"only inputs that skip some of its work counted: {why}"
         if self._excuse and self._has_values and not self._has_elements:
             return f"only inputs with empty results counted: {self._excuse}"
@@ -75,11 +93,13 @@ class Coverage:
         return None
 
     def verdict(self) -> tuple[Verdict, str]:
-        if reason := self.obstacle or self.doubt:
+        if reason := self.obstacle or self.doubt or self.omission:
             return "not checked", reason
-        detail = f"on {counted(self.count, 'input')}"
+        detail = "on every input" if self.is_exhaustive else f"on {counted(self.count, 'input')}"
         if self.inexact:
-            detail += f" ({self.inexact} of them within a tolerance, not bit for bit)"
+            share = "some" if self.is_exhaustive else self.inexact
+            error = f"; the largest error was {self._largest_error:.2g}" * bool(self._largest_error)
+            detail += f" ({share} of them within a tolerance, not bit for bit{error})"
         return "equal", detail
 
 

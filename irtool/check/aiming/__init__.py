@@ -1,0 +1,1 @@
+"""Inputs that are aimed at one thing: unreached code, rare values, or the terms of a sum."""

@@ -1,0 +1,292 @@
+"""Moves one number of an input at a time, until a test in the program is on the verge of turning.
+
+The secant method finds that point from the gaps that runs report. So sizes and scalars come from
+the program's own bounds, block sizes and constants, whatever arithmetic lies in between.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import isfinite
+from random import Random
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from irtool.check.compare.attempts import Attempt, Attempts
+from irtool.check.compare.kernel_search import asked_axes
+from irtool.check.compare.sampling import Sampler, Style
+from irtool.check.coverage.code import Omission, deciders_of
+from irtool.check.coverage.control import Slice
+from irtool.check.coverage.readings import TRIPS, Test, sign
+from irtool.dialects import arith
+from irtool.interp.faults import Undefined
+from irtool.interp.parameters import Inputs
+from irtool.interp.values.numerics import dtype_of, is_integer, round_to, wrap
+from irtool.ir.core import Operation
+from irtool.ir.interfaces import LoopLike
+from irtool.ir.types import ComplexType, bit_width
+
+_JUMPS = (1, 64, 4096, 1 << 17, 1 << 24)
+"""A quotient or a shift hides small changes."""
+_SECANT_STEPS = 8
+_KNOBS_PER_TEST = 6
+_ROUNDS = 12
+_LARGEST_GRID = 4096
+_VARIATIONS: Sequence[Style] = ("plain", "small", "edges", "positive", "wide", "hinted")
+
+
+class _Knob(NamedTuple):
+    """A number in an input. The "value" of an array is that of all its elements."""
+
+    kind: Literal["value", "size", "grid"]
+    places: tuple[tuple[int, int], ...]
+    """Each is an argument and an axis."""
+
+
+class _Point(NamedTuple):
+    setting: float
+    gap: float
+    attempt: Attempt
+
+
+class Steering:
+    def __init__(self, attempts: Attempts) -> None:
+        self._attempts = attempts
+        self._code = attempts.code
+        self._random = Random(attempts.options.seed)
+        self._sampler = Sampler([attempts.options.seed, 2], attempts.trials.hints)
+        self._sides = {op: side for side in (1, 0) for op in self._code.controls[side].ops}
+        self._axes = asked_axes(self._code.controls[0].ops) if not attempts.options.grid else []
+        self._news: list[tuple[Attempt, Slice]] = []
+
+    def pass_assertions(self) -> None:
+        """Look for a first input that counts, where the original assumes something of it."""
+        attempts = self._attempts
+        for turn in range(_ROUNDS):
+            start = attempts.refused
+            if attempts.evidence.count or not start or not isinstance(start.fault, Undefined):
+                break
+            if start.fault.op in self._sides:
+                end = self._turn_all([start.fault.op], start, turn % 3)
+                attempts.refused = attempts.refused if end.counted else end
+        self._vary()
+
+    def cover(self) -> None:
+        """Look for inputs that do what none has done yet."""
+        tried: dict[Omission, int] = {}
+        while pending := [each for each in self._code.omissions if tried.get(each, 0) < _ROUNDS]:
+            omission = min(pending, key=lambda each: tried.get(each, 0))
+            turn = tried.get(omission, 0)
+            tried[omission] = turn + 1
+            decider = omission.decider
+            starts = [each for each in self._attempts.kept if decider.parent in each.entered]
+            if starts:
+                deciders = [decider] if omission.unreached else deciders_of(decider)
+                self._turn_all(deciders, self._choose(starts), turn)
+                self._vary()
+
+    def visit_boundaries(self) -> None:
+        """Give each test equal sides, and the nearest inputs on either side of that."""
+        signs, places = self._code.signs, {op: n for n, op in enumerate(self._sides)}
+        tests = sorted({test for test, _ in signs}, key=lambda t: (t.number, places[t.op]))
+        for test in tests[: 4 * self._attempts.options.trials]:
+            if all(signs[test, each] for each in (-1, 0, 1)):
+                continue
+            starts = [each for each in self._attempts.kept if test in each.readings.nearest]
+            if starts and not self._slice(test.op).is_fixed:
+                self._turn(test, self._choose(starts), set())
+                self._vary()
+
+    def _slice(self, op: Operation) -> Slice:
+        return self._code.controls[self._sides[op]].slice(op)
+
+    def _choose(self, starts: list[Attempt]) -> Attempt:
+        """Sizes that differ can be changed apart, and an empty array hides most work."""
+
+        def merit(attempt: Attempt) -> tuple[bool, int]:
+            arrays = attempt.inputs.arrays
+            return all(a.size for a in arrays), len({size for a in arrays for size in a.shape})
+
+        return max(self._random.choices(starts, k=6), key=merit)
+
+    def _turn_all(self, deciders: Sequence[Operation], start: Attempt, turn: int) -> Attempt:
+        """Put each test behind `deciders` on its rarer side, or in later turns on any."""
+        ops = {op for decider in deciders for op in self._slice(decider).ops}
+        before, used = self._code.omissions, set[_Knob]()
+        for test in [test for test in start.readings.nearest if test.op in ops]:
+            if isinstance(test.op, LoopLike) and test.number % len(TRIPS) != TRIPS[-1]:
+                continue
+            if test not in start.readings.nearest:
+                continue
+            wanted = self._rare_side(test, start)
+            if turn and self._random.random() < 0.3:
+                wanted = self._random.choice((-1, 0, 1))
+            if sign(start.readings.nearest[test]) != wanted or len(ops) == 1:
+                points = self._turn(test, start, used)
+                start = next((p.attempt for p in points if sign(p.gap) == wanted), start)
+            if self._code.omissions != before:
+                break
+        return start
+
+    def _rare_side(self, test: Test, start: Attempt) -> int:
+        op, signs = test.op, self._code.signs
+        if isinstance(op, LoopLike):
+            return 1
+        is_equality = not isinstance(op, arith.CmpI | arith.CmpF) or op.predicate[-2:] in "eq ne"
+        if is_equality:
+            return 0 if start.readings.nearest[test] or signs else 1
+        here = sign(start.readings.nearest[test])
+        return min((-1, 1), key=lambda side: (signs[test, side], side == here))
+
+    def _turn(self, test: Test, start: Attempt, used: set[_Knob]) -> list[_Point]:
+        """Inputs at and beside the turning point. Knobs in `used` hold other tests in place."""
+        knobs = sorted(self._knobs(test, start.inputs), key=used.__contains__)
+        for knob in knobs[:_KNOBS_PER_TEST]:
+            if not (path := self._solve(test, start, knob)):
+                continue
+            best = min(path, key=lambda point: abs(point.gap))
+            beside = [self._beside(knob, best.setting, way) for way in (1, -1)]
+            points = [best, *(self._measure(test, best.attempt, knob, x) for x in beside)]
+            found = [point for point in (*points, *path) if point]
+            if not best.gap or len({sign(point.gap) for point in found}) > 1:
+                used.add(knob)
+                return found
+            start = best.attempt
+        return []
+
+    def _knobs(self, test: Test, inputs: Inputs) -> Iterator[_Knob]:
+        sliced, parameters = self._slice(test.op), self._attempts.parameters
+        numbers = [n for n in range(len(parameters)) if sliced.is_open or n in sliced.arguments]
+        self._random.shuffle(numbers)
+        numbers.sort(key=lambda n: (n not in sliced.arguments, not parameters[n].is_scalar))
+        values = [n for n in numbers if not isinstance(parameters[n].element, ComplexType)]
+        yield from (_Knob("value", ((n, 0),)) for n in values if parameters[n].is_scalar)
+        if self._axes and asked_axes(sliced.ops):
+            yield from (_Knob("grid", ((0, axis),)) for axis in asked_axes(sliced.ops))
+        groups: dict[int, list[tuple[int, int]]] = {}
+        for number, axis in self._attempts.open_sizes(inputs):
+            if not parameters[number].is_pointer:
+                groups.setdefault(inputs.arrays[number].shape[axis], []).append((number, axis))
+        for group in groups.values():
+            if own := [place for place in group if place[0] in sliced.arguments]:
+                yield _Knob("size", tuple(group))
+                yield from (_Knob("size", (place,)) for place in own if len(group) > 1)
+        for number in values:
+            if not parameters[number].is_scalar and inputs.arrays[number].size:
+                yield _Knob("value", ((number, 0),))
+
+    def _solve(self, test: Test, start: Attempt, knob: _Knob) -> list[_Point]:
+        """The settings on the way to a gap of zero; none if the knob has no effect."""
+        setting = self._setting(knob, start.inputs)
+        first: _Point | None = _Point(setting, start.readings.nearest[test], start)
+        if knob.kind == "value" and (
+            start.inputs.arrays[knob.places[0][0]].ndim or abs(setting) > 1e6
+        ):
+            first = self._measure(test, start, knob, self._unit(knob))
+        if first is None:
+            return []
+        for jump in _JUMPS[: None if knob.kind == "value" else -1]:
+            leap = jump * self._unit(knob)
+            last = self._measure(test, start, knob, first.setting + leap)
+            last = last or self._measure(test, start, knob, first.setting - leap)
+            if last is None or last.gap != first.gap:
+                break
+        if last is None or last.gap == first.gap:
+            return []
+        path, tried = [first, last], {first.setting, last.setting}
+        for _ in range(_SECANT_STEPS):
+            if (
+                not (first.gap and last.gap)
+                or (setting := self._root(test, knob, first, last)) in tried
+            ):
+                break
+            tried.add(setting)
+            if (point := self._measure(test, last.attempt, knob, setting)) is None:
+                break
+            first, last = first if point.gap == last.gap else last, point
+            path.append(point)
+        return path
+
+    def _root(self, test: Test, knob: _Knob, a: _Point, b: _Point) -> float:
+        if not isinstance(b.setting, int):
+            return b.setting - b.gap * (b.setting - a.setting) / (b.gap - a.gap)
+        if a.setting == b.setting:
+            return b.setting
+        slope = (Fraction(b.gap) - Fraction(a.gap)) / int(b.setting - a.setting)
+        change, unit = Fraction(b.gap) / slope, int(self._unit(knob))
+        is_equality = isinstance(test.op, arith.CmpI) and test.op.predicate in ("eq", "ne")
+        if is_equality and knob.kind == "value" and change.denominator > 1 == slope.denominator:
+            # Only a product that wraps around can be equal, and an odd factor has an inverse.
+            span = 1 << bit_width(self._attempts.parameters[knob.places[0][0]].element)
+            if slope.numerator % 2:
+                return b.setting - int(b.gap) * pow(slope.numerator, -1, span) % span
+        return b.setting - round(change / unit) * unit
+
+    def _unit(self, knob: _Knob) -> float:
+        number = knob.places[0][0]
+        if knob.kind != "value":
+            return 1
+        is_whole = is_integer(self._attempts.parameters[number].element)
+        return self._attempts.divisors.get(number, 1) if is_whole else 1.0
+
+    def _beside(self, knob: _Knob, setting: float, way: int) -> float:
+        if isinstance(setting, int):
+            return setting + way * self._unit(knob)
+        dtype = dtype_of(self._attempts.parameters[knob.places[0][0]].element)
+        here, there = round_to(np.array([setting, way * 1e300]), dtype)
+        return float(np.nextafter(here, there))
+
+    def _setting(self, knob: _Knob, inputs: Inputs) -> float:
+        number, axis = knob.places[0]
+        if knob.kind != "value":
+            return int((inputs.grid if knob.kind == "grid" else inputs.arrays[number].shape)[axis])
+        first = inputs.arrays[number].flat[0]
+        if is_integer(self._attempts.parameters[number].element):
+            return int(first)
+        return float(first) if isfinite(first) else 1e300
+
+    def _measure(self, test: Test, start: Attempt, knob: _Knob, setting: float) -> _Point | None:
+        inputs: Inputs | None = start.inputs
+        number, axis = knob.places[0]
+        if knob.kind == "size":
+            inputs = self._attempts.resized(start.inputs, knob.places, int(setting))
+        elif knob.kind == "grid":
+            x, y, z = (
+                int(setting) if n == axis else old for n, old in enumerate(start.inputs.grid)
+            )
+            inputs = start.inputs._replace(grid=(x, y, z)) if 0 < setting <= _LARGEST_GRID else None
+        else:
+            element, arrays = self._attempts.parameters[number].element, list(start.inputs.arrays)
+            value = (
+                wrap(int(setting), bit_width(element))
+                if is_integer(element)
+                else round_to(np.array(setting), dtype_of(element))
+            )
+            arrays[number] = np.full(arrays[number].shape, value, dtype_of(element))
+            inputs = start.inputs._replace(arrays=arrays)
+        if inputs is None:
+            return None
+        attempt = self._attempts.aim(inputs)
+        if attempt.is_new:
+            self._news.append((attempt, self._slice(test.op)))
+        gap = attempt.readings.nearest.get(test)
+        return None if gap is None else _Point(self._setting(knob, attempt.inputs), gap, attempt)
+
+    def _vary(self) -> None:
+        """Code that one input has reached deserves more: other data, on the same course."""
+        while self._news:
+            attempt, sliced = self._news.pop()
+            parameters = self._attempts.parameters
+            for turn, style in enumerate(_VARIATIONS):
+                arrays = list(attempt.inputs.arrays)
+                for number, each in enumerate(parameters):
+                    may_steer = is_integer(each.element) or number in sliced.arguments
+                    if not may_steer or (
+                        turn % 2 and not (each.is_scalar and number in sliced.arguments)
+                    ):
+                        arrays[number] = self._sampler.array(
+                            style, arrays[number].shape, each.element
+                        )
+                self._attempts.aim(attempt.inputs._replace(arrays=arrays))

@@ -1,0 +1,1 @@
+"""Which code the inputs have reached, and which code no input can reach."""
