@@ -210,7 +210,7 @@ class Contract(Combines, Pure, Maskable, CustomSyntax, name="vector.contract"):
             raise self.error("needs each loop to run along one of its factors")
         loops = self.loop_extents
         for dims, type in zip((left, right, kept), self.operand_types, strict=True):
-            if extents(type) != [loops[loop] for loop in dims]:
+            if shape_of(type) != tuple(loops[loop].size for loop in dims):
                 raise self.error(f"needs the sizes of {type} to agree with those of the others")
         shared = set(left) & set(right)
         free = [k for k in range(count) if k not in shared or self.iterator_types[k] == "parallel"]

@@ -119,9 +119,13 @@ class MultiReduction(Combines, Pure, Maskable, name="vector.multi_reduction"):
         require_type(self, "its result", self.result.type, vector_or_scalar(kept, source.element))
 
     @property
+    def has_combiner(self) -> bool:
+        """As in MLIR, the verifier lets a kind pass that the elements do not have."""
+        return combiner(self.kind.case, self.source.type.element) is not None
+
+    @property
     def can_decompose(self) -> bool:
-        # As in MLIR, the verifier lets a kind pass that the elements do not have.
-        return super().can_decompose and bool(combiner(self.kind.case, self.source.type.element))
+        return super().can_decompose and self.has_combiner
 
     def decompose_masked(
         self, build: Builder, mask: Value | None, operands: Sequence[Value]
