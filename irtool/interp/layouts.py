@@ -50,7 +50,7 @@ def _allocate(
     count = prod(lanes)
     spread = [*(step * count for step in steps), 1]
     numbers = m.allocate([*shape, count], element.element, owner, spread, offset * count)
-    return VectorBuffer(numbers.view(shape, steps, offset), lanes)
+    return VectorBuffer(numbers.view(shape, steps, offset, is_view=False), lanes)
 
 
 def holding(m: Machine, type: ShapedType, data: Data, owner: Owner, gap: int = 0) -> Buffer:

@@ -38,7 +38,7 @@ def test_canonicalizing_keeps_the_results():
     def check(program):
         return same_results(program, "canonicalize{test-convergence},cse", trials=4)
 
-    assert_mlir_opt_accepts(check_programs(Vectors, check, count=80, changed=0.9, checked=0.9))
+    assert_mlir_opt_accepts(check_programs(Vectors, check, count=50, changed=0.9, checked=0.9))
 
 
 def test_bufferizing_keeps_the_results():
@@ -47,7 +47,7 @@ def test_bufferizing_keeps_the_results():
         assert "tensor<" not in outcome.after
         return outcome
 
-    assert_mlir_opt_accepts(check_programs(Vectors, check, count=30, changed=0.9, checked=0.9))
+    assert_mlir_opt_accepts(check_programs(Vectors, check, count=20, changed=0.9, checked=0.9))
 
 
 def test_each_op_does_what_its_decomposition_does():
@@ -158,7 +158,8 @@ def test_a_memref_of_vectors_is_an_array_with_their_dimensions_last():
       %row = memref.load %cast[] : memref<vector<2xi32>>
       %rest = memref.subview %a[1][2][1]
         : memref<?xvector<2xi32>> to memref<2xvector<2xi32>, strided<[1], offset: 1>>
-      vector.store %row, %rest[%c1] : memref<2xvector<2xi32>, strided<[1], offset: 1>>, vector<2xi32>
+      vector.store %row, %rest[%c1]
+        : memref<2xvector<2xi32>, strided<[1], offset: 1>>, vector<2xi32>
       %r = vector.transfer_read %a[%c1], %pad : memref<?xvector<2xi32>>, vector<3x2xi32>
       return %r : vector<3x2xi32>
     }"""

@@ -83,7 +83,9 @@ class Positioned(Pure, Rearranges):
                 is_here = build.constant(1, I1)
                 for index, at in pairs:
                     if isinstance(index, Value):
-                        same = arith(build, "cmpi", index, build.constant(at, INDEX), predicate=0)
+                        same = arith(
+                            build, "cmpi", index, build.constant(at, INDEX), predicate="eq"
+                        )
                         is_here = arith(build, "andi", is_here, same)
                 places.append((offset_of(point, shape), is_here))
         return places

@@ -33,8 +33,6 @@ from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
-_SIGNED_LESS = 2
-
 
 class LeadingMask(Pure, Decomposable):
     """True where each coordinate is less than the size given for its dimension."""
@@ -99,7 +97,7 @@ class CreateMask(LeadingMask, name="vector.create_mask"):
         bits: list[Value] = []
         for bound, size in zip(bounds, shape_of(self.result.type) or [1], strict=True):
             indices = [build.constant(index, INDEX) for index in range(size)]
-            row = [arith(build, "cmpi", i, bound, predicate=_SIGNED_LESS) for i in indices]
+            row = [arith(build, "cmpi", i, bound, predicate="slt") for i in indices]
             bits = [arith(build, "andi", outer, bit) for outer in bits for bit in row] or row
         return pack(build, bits, self.result.type)
 

@@ -50,7 +50,6 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 _FLAGS = array_of(BOOL)
-_SIGNED_LESS = 2
 
 
 def minor_identity(base: RankedType, vector: VectorType) -> AffineMap:
@@ -193,7 +192,7 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
             for step in range(shape[axis]):
                 index = along[axis, step] = shifted(build, indices[dim], step)
                 if end:
-                    inside[axis, step] = arith(build, "cmpi", index, end, predicate=_SIGNED_LESS)
+                    inside[axis, step] = arith(build, "cmpi", index, end, predicate="slt")
         bits = [unpack(build, mask) for mask in masks if mask]
         axes, mask_shape = self.mask_axes, shape_of(self.mask_type)
         for point in points(shape[: len(dims)]):

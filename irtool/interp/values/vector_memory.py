@@ -23,7 +23,7 @@ class VectorBuffer(Buffer):
     def __init__(self, layout: Buffer, lanes: Sequence[int]) -> None:
         place = layout.shape, layout.strides, layout.offset, layout.base
         super().__init__(layout.allocation, layout.dtype, *place)
-        self.lanes = tuple(lanes)
+        self.lanes, self.is_view = tuple(lanes), layout.is_view
 
     @property
     def scalars(self) -> Buffer:
@@ -32,8 +32,10 @@ class VectorBuffer(Buffer):
         strides = [*(stride * count for stride in self.strides), *row_major(self.lanes)]
         return super().view(self.shape + self.lanes, strides, self.offset * count)
 
-    def view(self, shape: Sequence[int], strides: Sequence[int] | None, offset: int) -> Buffer:
-        return VectorBuffer(super().view(shape, strides, offset), self.lanes)
+    def view(
+        self, shape: Sequence[int], strides: Sequence[int] | None, offset: int, is_view: bool = True
+    ) -> Buffer:
+        return VectorBuffer(super().view(shape, strides, offset, is_view), self.lanes)
 
     def read(self) -> Data:
         return self.scalars.read()

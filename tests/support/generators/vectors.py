@@ -20,8 +20,6 @@ def part(shape):
 class Vectors(Writer):
     """The kind of a vector is its shape. `@main` takes arguments, and returns some values."""
 
-    has_tensors = True
-
     def spell(self, kind):
         return vector(kind) if isinstance(kind, tuple) else kind
 
@@ -119,7 +117,7 @@ class Vectors(Writer):
     def broadcast(self):
         source = self.any()
         shape = [self.one_of(1, 3) if size == 1 else size for size in source.kind]
-        self.convert("broadcast", source, ([self.one_of(1, 2)] + shape)[-3:])
+        self.convert("broadcast", source, [self.one_of(1, 2), *shape][-3:])
 
     def shape_cast(self):
         source = self.any()
@@ -340,12 +338,17 @@ class PrintedVectors(Vectors):
 
     def start(self):
         memory, type = self.emit("memref<4x6xi32>", "memref.alloca() : memref<4x6xi32>"), (4, 6)
-        self.everything = f"{memory}[{self.number(0)}, %c0] : {memory.type}, {vector(type)}"
-        self.line(f"vector.store {self.constant(self.numbers_of(type), type)}, {self.everything}")
+        self.number(0)
+        value = self.constant(self.numbers_of(type), type)
+        self.line(
+            f"vector.transfer_write {value}, {memory}[%c0, %c0] : {value.type}, {memory.type}"
+        )
         self.containers, self.unknown = [memory], self.number(self.random.randrange(99))
 
     def finish(self):
-        self.emit((4, 6), f"vector.load {self.everything}")
+        memory, padding = self.containers[0], self.constant(0, "i32")
+        whole = f"{memory}[%c0, %c0], {padding} : {memory.type}, {vector(SIZES)}"
+        self.emit(SIZES, f"vector.transfer_read {whole}")
         for value in self.scope[1:]:
             self.line(f"vector.print {value} : {value.type}")
         self.function(name=f"@main{self.seed}")

@@ -144,5 +144,6 @@ def _type_cast(m: Machine, op: vector.TypeCast) -> Buffer:
     scalars = source.scalars if isinstance(source, VectorBuffer) else source
     start = scalars.base + scalars.offset * scalars.dtype.itemsize
     view = Buffer(scalars.allocation, scalars.dtype, static_shape(type), base=start)
+    view.is_view = True
     is_of_vectors = isinstance(type.element, VectorType)
     return VectorBuffer(view, static_shape(type.element)) if is_of_vectors else view
