@@ -30,7 +30,7 @@ def require_same(unary, binary, x, y, tolerance=0):
 
 
 def test_jaxlib_prints_the_ops_as_the_lit_test_has_them():
-    text = (ROOT / "tests/lit/dialects/stablehlo/ops.mlir").read_text()
+    text = (ROOT / "tests/lit/dialects/stablehlo/printing.mlir").read_text()
     assert as_jaxlib_prints(text) == text[text.index("module") :]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects.scalar_bodies import is_number
+from irtool.dialects.stablehlo.inference import same_elements
 from irtool.ir.core import Operation
 from irtool.ir.traits import require_types, shapes_compatible
 from irtool.ir.types import AnyTensor, DialectType, TupleType, Type
@@ -21,8 +21,7 @@ def are_compatible(left: Type, right: Type) -> bool:
     if isinstance(left, TupleType) and isinstance(right, TupleType):
         return _all_compatible(left.types, right.types)
     if isinstance(left, AnyTensor) and isinstance(right, AnyTensor):
-        are_quantized = not (is_number(left.element) or is_number(right.element))
-        return shapes_compatible(left, right) and (left.element is right.element or are_quantized)
+        return shapes_compatible(left, right) and same_elements(left.element, right.element)
     return left is right
 
 
