@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from irtool.dialects import memref, scf, tensor
+from irtool.dialects import bufferization, memref, scf, tensor
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols, SymbolTable
@@ -39,6 +39,9 @@ class Program:
         options, dialect = self.options, op.name.partition(".")[0]
         if dialect == "func":
             return not options.bufferize_function_boundaries
+        if isinstance(op, bufferization.ToTensor):
+            # A `to_buffer` of its result could give back the memref, with what was stored since.
+            return False
         # A loop and the updates of its shared tensors can only be bufferized together.
         is_loop = isinstance(op, scf.Forall) and bool(op.results)
         needed = (
