@@ -11,6 +11,7 @@ from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import Array
+from irtool.interp.values.vector_memory import VectorBuffer
 from irtool.ir.diagnostics import IRError
 from irtool.ir.types import I8
 
@@ -45,6 +46,11 @@ def read_overlaps(named: Mapping[str, Array]) -> tuple[Overlap, ...]:
     return overlaps
 
 
+def _first_byte(buffer: Buffer) -> int:
+    numbers = buffer.scalars if isinstance(buffer, VectorBuffer) else buffer
+    return numbers.offset * numbers.dtype.itemsize
+
+
 def overlapping(
     m: Machine, buffers: Mapping[int, Buffer], overlaps: Sequence[Overlap]
 ) -> dict[int, Buffer]:
@@ -60,16 +66,15 @@ def overlapping(
         members = {number: buffers[number] for number in sorted(distances)}
         if any(each.dtype.hasobject for each in members.values()):
             raise Unsupported("has arguments that overlap, with integers of more than 64 bits")
-        starts = {
-            n: distances[n] - each.offset * each.dtype.itemsize for n, each in members.items()
-        }
+        starts = {n: distances[n] - _first_byte(each) for n, each in members.items()}
         low = min(starts.values())
         high = max(starts[n] + each.allocation.elements.nbytes for n, each in members.items())
         shared = m.allocate([high - low], I8, "caller").allocation
         shared.is_shared = True
         for number, own in members.items():
             base = starts[number] - low
-            moved[number] = Buffer(shared, own.dtype, own.shape, own.strides, own.offset, base)
-            moved[number].is_view = base > 0
+            view = Buffer(shared, own.dtype, own.shape, own.strides, own.offset, base)
+            view.is_view = base > 0
+            moved[number] = VectorBuffer(view, own.lanes) if isinstance(own, VectorBuffer) else view
             moved[number].write(own.read())
     return moved

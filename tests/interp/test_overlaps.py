@@ -59,6 +59,12 @@ NEED_OVERLAP = {
         "%w = arith.trunci %v : i32 to i8 memref.store %w, %b[%c1] : memref<4xi8>",
         b="memref<4xi8>",
     ),
+    "vectors": swapped(
+        f"%x = memref.load %a[%c1] : {M}",
+        """%w = vector.broadcast %v : i32 to vector<2xi32>
+        memref.store %w, %b[%c0] : memref<4xvector<2xi32>>""",
+        b="memref<4xvector<2xi32>>",
+    ),
     "a loop made parallel": [
         moved(f"{loop} {{ {COPY} }}")
         for loop in ("affine.for %i = 0 to 16", "affine.parallel (%i) = (0) to (16)")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, combinations, count, islice
+from itertools import chain, combinations, islice
 from math import lcm
 from random import Random
 
@@ -122,19 +122,17 @@ class Aliasing:
         if len(star) > 1:
             yield self._placed(richest, star, 0)
         shifts = {pair: self._shifts(richest, *pair) for pair in pairs}
-        for turn in count():
+        for turn in range(2 * self._options.trials):
             for pair in pairs:
                 sample = samples[turn % len(samples)]
                 if turn < len(samples) and sample is not richest:
                     yield self._placed(sample, [pair], 0)
-                if (shift := next(shifts[pair], None)) is not None:
-                    yield self._placed(richest, [pair], shift)
+                if (far := next(shifts[pair], None)) is not None:
+                    yield self._placed(richest, [pair], far)
                 elif len(samples) > 1 and turn < 4 * len(samples):
                     sizes = [sample.arrays[number].size for number in pair]
                     near = random.choice((1, -1, random.randint(-sizes[1], sizes[0])))
                     yield self._placed(sample, [pair], near)
-            if turn >= 2 * self._options.trials:
-                return
 
     def _shifts(self, inputs: Inputs, anchor: int, other: int) -> Iterator[int]:
         """Distances in elements: rows, the ends, gaps between the program's constants, then any."""

@@ -65,10 +65,9 @@ class Shadow:
         if not old.size:
             return
         if not old.ndim or old.min() == old.max():
-            numbers, spread = [old.item(0)], 0
+            numbers = [old.item(0)]
         else:
-            unique, spread = np.unique(old, return_inverse=True)
-            numbers, spread = unique.tolist(), spread.reshape(old.shape)
+            numbers = np.unique(old).tolist()
         atomic = tasks.atomicity
         if atomic and atomic.acquires:
             for number in numbers:
@@ -94,7 +93,10 @@ class Shadow:
                 following[key] = len(histories)
                 histories.append(_History((*kept, new), merged(before or {}, released)))
             renumbered.append(following[key])
-        cells[where] = renumbered[0] if len(following) == 1 else np.array(renumbered)[spread]
+        if len(following) == 1:
+            cells[where] = renumbered[0]
+        else:
+            cells[where] = np.array(renumbered)[np.searchsorted(numbers, old)]
 
     def _sift(self, history: _History, new: _Access) -> tuple[list[_Access], list[_Access]]:
         """The accesses that `new` does not stand in for, and those that conflict with it."""
