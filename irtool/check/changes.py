@@ -24,6 +24,7 @@ Versions = tuple[Code, Code]
 """A function, a global or other code: as it was, and as it is."""
 
 _SYMBOL = re.compile(r'@(?:([\w$.]+)|("(?:[^"\\\n]|\\["\\nt]|\\[0-9a-fA-F]{2})*"))')
+_GPU_MAPPING = ("ttg.", "ttng.", "triton_gpu.")
 _NAMING = ("sym_name", "sym_visibility")
 # What an unknown op may depend on without saying so: all resources, and the code outside functions.
 _THE_REST: Versions = (), ()
@@ -40,9 +41,9 @@ def with_users(start: Iterable[T], users: Mapping[T, Sequence[T]]) -> set[T]:
     return found
 
 
-def has_settings(scope: Operation) -> bool:
+def has_settings(scope: Operation, ignored: Sequence[str] = _NAMING) -> bool:
     """Whether an op around functions says more than its name, such as a data layout."""
-    return isinstance(scope, UnknownOp) or any(key not in _NAMING for key in scope.attrs)
+    return isinstance(scope, UnknownOp) or any(key not in ignored for key in scope.attrs)
 
 
 class Changes:
@@ -84,12 +85,19 @@ class Changes:
                     pending.append(need)
         return with_users(changed, users)
 
-    def same_scopes(self, old: Sequence[Operation], new: Sequence[Operation]) -> bool:
+    def same_scopes(
+        self, old: Sequence[Operation], new: Sequence[Operation], ignored: Sequence[str] = _NAMING
+    ) -> bool:
         """Compares the ops around functions, apart from what is in their regions."""
-        old, new = list(filter(has_settings, old)), list(filter(has_settings, new))
+        old, new = ([op for op in side if has_settings(op, ignored)] for side in (old, new))
         return len(old) == len(new) and all(
-            self._same_head(a, b, _NAMING) for a, b in zip(old, new, strict=True)
+            self._same_head(a, b, ignored) for a, b in zip(old, new, strict=True)
         )
+
+    def same_settings(self, old: Sequence[Operation], new: Sequence[Operation]) -> bool:
+        """Like `same_scopes`, but for how Triton maps a kernel to a GPU. Running that shows it."""
+        keys = {key for op in (*old, *new) for key in op.attrs if key.startswith(_GPU_MAPPING)}
+        return self.same_scopes(old, new, (*_NAMING, *keys))
 
     def _needs(self, versions: Versions) -> list[Versions] | None:
         """What else must be the same for these to be; None if they differ themselves."""

@@ -121,7 +121,7 @@ def _around_functions(before: Operation, after: Operation, changes: Changes) -> 
             first = (was or now)[0]
             yield Finding(label, "not checked", f"this '{first.name}' {what}", first.origin)
     scopes = scopes_in(before), scopes_in(after)
-    if not changes.same_scopes(*scopes):
+    if not changes.same_settings(*scopes):
         first = next(filter(has_settings, [*scopes[0], *scopes[1]]))
         why = "the attributes of a module, or of another op around functions, changed"
         yield Finding("other code", "not checked", why, first.origin)

@@ -4,12 +4,14 @@ from irtool.ir.registry import register_dialect
 
 _CORE = "affine arith bufferization builtin cf func linalg math memref scf tensor ub"
 _PARTIAL = """
-    check chlo ck_tile complex dma hal index llvm quant quidditch_snitch sdy stablehlo test tt ttg
-    vector
+    check chlo ck_tile complex dma gpu hal index llvm nvws quant quidditch_snitch sdy stablehlo test
+    tt ttg ttng vector
 """
 
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)
 for _name in _PARTIAL.split():
     register_dialect(_name, f"{__name__}.{_name}")
-register_dialect("triton_gpu", f"{__name__}.ttg")  # its name in older releases of Triton
+# Their names up to Triton 3.2.
+register_dialect("triton_gpu", f"{__name__}.ttg")
+register_dialect("triton_nvidia_gpu", f"{__name__}.ttng")

@@ -338,6 +338,17 @@ class Machine:
         finally:
             self.tasks.op = outer
 
+    @contextmanager
+    def set_aside(self, values: dict[Value, Any]) -> Iterator[None]:
+        """Work on other `values` for a while, as another task does, and then go on as before."""
+        tasks = self.tasks
+        saved = self.values, self._callers, self._stack, tasks.current, tasks.op
+        self.values, self._callers, self._stack = values, [], []
+        try:
+            yield
+        finally:
+            self.values, self._callers, self._stack, tasks.current, tasks.op = saved
+
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps >= self._next_check:

@@ -118,6 +118,10 @@ class Operation:
     definition: ClassVar[Definition]
     syntax: ClassVar[str | None] = None
     """The assembly format. An irregular op derives from `CustomSyntax` instead."""
+    older_syntax: ClassVar[Sequence[str]] = ()
+    """Its formats in other versions of a partial dialect. An op prints as it was read."""
+    bare_types: ClassVar[Mapping[str, str]] = {}
+    """For each field whose type is spelled `<...>`, the name that is left out before that."""
     default_dialect: ClassVar[str] = ""
     """The dialect whose ops may drop their prefix directly inside this op."""
     is_terminator: ClassVar[bool] = False

@@ -198,6 +198,16 @@ class Cursor:
             self._known_types[token] = type
         return type
 
+    def abbreviated_type(self, name: str) -> Type:
+        """A type that may be written as just `<...>`, without the `name` that follows its `!`."""
+        start = self.pos
+        if (body := self.angled()) is None:
+            return self.type()
+        try:
+            return self.reader.type(f"!{name}<{body}>")
+        except TextError as error:
+            raise self.error(error.message, start) from None
+
     def types(self) -> list[Type]:
         """One or more types, with commas between."""
         return self.separated(self.type)

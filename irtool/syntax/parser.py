@@ -11,7 +11,7 @@ from irtool.ir.source import Source
 from irtool.ir.variants import VARIANTS, class_for
 from irtool.syntax.attrs.reader import TextError
 from irtool.syntax.foreign.guesses import Guess, settle_guesses
-from irtool.syntax.formats.compiler import syntax_of
+from irtool.syntax.formats.compiler import spellings_of, syntax_of
 from irtool.syntax.ops.generic_reader import GenericReader
 from irtool.syntax.ops.names import check_unknown_name, unknown_short_name
 from irtool.syntax.ops.parser import OpParser
@@ -218,7 +218,13 @@ class _Reader:
         must_fit = registry.is_complete(full_name)
         if must_fit and self._default_dialect != _UNKNOWN_DIALECT:
             return self._declared_op(op_class)
-        return self._tentative_op(op_class, block_end, must_fit)
+        position, reasons = p.pos, []
+        for spelling in spellings_of(op_class):
+            if (op := self._tentative_op(spelling, block_end, must_fit)) is not None:
+                return op
+            reasons.append(self._fallback_reasons.pop(position))
+        self._fallback_reasons[position] = reasons[0]
+        return None
 
     def _check_foreign_name(self, name: str) -> None:
         p = self.p

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.dialects.tt.pointers import BLOCK_POINTER, POINTER, Pointer, block_of, read_abbreviated
+from irtool.dialects.tt.pointers import BLOCK_POINTER, POINTER, Pointer, block_of
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Operand, Operands, Result
 from irtool.ir.kinds import I32_ARRAY
@@ -37,7 +37,7 @@ class MakeTensorPtr(Pure, name="tt.make_tensor_ptr"):
 
     @classmethod
     def parse_types(cls, p: OpParser, state: OperationState) -> None:
-        pointer = read_abbreviated(p, Pointer.name)
+        pointer = p.abbreviated_type(Pointer.name)
         if not isinstance(pointer, Pointer) or (block := block_of(pointer)) is None:
             raise state.error("needs a pointer to a block")
         state.types.update(base=[pointer.replace(pointee=block.element)], result=[pointer])
@@ -60,7 +60,7 @@ class Advance(Pure, name="tt.advance"):
 
     @classmethod
     def parse_type(cls, p: OpParser, state: OperationState) -> None:
-        state.types["result"] = [read_abbreviated(p, Pointer.name)]
+        state.types["result"] = [p.abbreviated_type(Pointer.name)]
 
     def print_type(self, p: OpPrinter) -> str:
         return p.type(self.result.type)

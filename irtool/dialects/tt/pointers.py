@@ -9,8 +9,6 @@ from irtool.ir.constraints import Constraint, instance_of
 from irtool.ir.core import Operation
 from irtool.ir.traits import require_types
 from irtool.ir.types import DialectType, FloatType, IntegerType, TensorType, Type, element_of
-from irtool.syntax.attrs.parser import TextError
-from irtool.syntax.ops.parser import OpParser
 
 GLOBAL = 1
 
@@ -51,17 +49,6 @@ POINTER = instance_of("a pointer", Pointer)
 BLOCK_POINTER: Constraint[Pointer] = Constraint(
     "a pointer to a block", lambda type: block_of(type) is not None
 )
-
-
-def read_abbreviated(p: OpParser, name: str) -> Type:
-    """A type that Triton may write as just `<...>`, without its `name`."""
-    start = p.pos
-    if (body := p.angled()) is None:
-        return p.type()
-    try:
-        return p.reader.type(f"!{name}<{body}>")
-    except TextError as error:
-        raise p.error(error.message, start) from None
 
 
 def shape_of(type: Type) -> tuple[int, ...]:

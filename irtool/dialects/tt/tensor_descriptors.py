@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irtool.dialects.tt.memory import CACHE_HINTS, PADDING, HasCacheHints, Reads, Writes
-from irtool.dialects.tt.pointers import POINTER, read_abbreviated
+from irtool.dialects.tt.pointers import POINTER
 from irtool.dialects.tt.tiles import TILE
 from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE
@@ -18,6 +18,7 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 _KINDS = ("add", "min", "max", "inc", "dec", "and", "or", "xor")
+REDUCE_KIND = numbered(_KINDS, I32, first=1)
 
 
 class TensorDesc(DialectType, name="tt.tensordesc"):
@@ -65,9 +66,9 @@ class MakeTensorDescriptor(Pure, name="tt.make_tensor_descriptor"):
 
     @classmethod
     def parse_types(cls, p: OpParser, state: OperationState) -> None:
-        state.types["base"] = [read_abbreviated(p, "tt.ptr")]
+        state.types["base"] = [p.abbreviated_type("tt.ptr")]
         p.expect(",")
-        state.types["result"] = [read_abbreviated(p, TensorDesc.name)]
+        state.types["result"] = [p.abbreviated_type(TensorDesc.name)]
 
     def print_types(self, p: OpPrinter) -> str:
         return p.types([self.base.type, self.result.type])
@@ -109,7 +110,7 @@ class DescriptorStore(DescriptorAccess, Writes, name="tt.descriptor_store"):
 class DescriptorReduce(DescriptorAccess, Writes, name="tt.descriptor_reduce"):
     """Combines `source` with the block that starts at `indices`, each element atomically."""
 
-    kind = Attr(numbered(_KINDS, I32, first=1))
+    kind = Attr(REDUCE_KIND)
     source = Operand(TILE)
     indices = Operands(I32)
 

@@ -232,9 +232,7 @@ def _expand(m: Machine, op: memref.ExpandShape) -> Buffer:
 
 @semantics(memref.Transpose)
 def _transpose(m: Machine, op: memref.Transpose) -> Buffer:
-    source = m[op.source]
-    shape, strides = ([each[axis] for axis in op.order] for each in (source.shape, source.strides))
-    return conformed(source.view(shape, strides, source.offset), op.result.type)
+    return conformed(m[op.source].transposed(op.order), op.result.type)
 
 
 @semantics(memref.View)

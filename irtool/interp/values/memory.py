@@ -98,6 +98,12 @@ class Buffer:
         view.is_view = is_view
         return view
 
+    def transposed(self, order: Sequence[int]) -> Buffer:
+        if sorted(order) != list(range(len(self.shape))):
+            raise Undefined(f"needs its order to list each of {len(self.shape)} dimensions once")
+        shape, strides = ([each[axis] for axis in order] for each in (self.shape, self.strides))
+        return self.view(shape, strides, self.offset)
+
     def position(self, indices: Sequence[Array]) -> Array:
         place = self.offset
         for index, stride in zip(indices, self.strides, strict=True):

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from irtool.dialects import scf
+from irtool.dialects import scf, ttng
+from irtool.dialects.ttg.protocol import (
+    Access,
+    Queue,
+    Retires,
+)
 from irtool.ir.core import Operation
 from irtool.ir.effects import is_effect_free
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.consumer_release.analysis.deadlocks import Deadlocks
-from irtool.passes.consumer_release.analysis.ops import Queue, Role, is_async, meaning_of, role_of
 from irtool.passes.consumer_release.analysis.releases import Releases
 from irtool.rewrite import Declined
 
@@ -47,7 +51,7 @@ class Search:
         return self._obstacle or Declined(reason, race.read.op)
 
     def _all_moves(self) -> Iterator[Move]:
-        if role_of(self.release) is Role.ACCESS:
+        if isinstance(self.release, Access):
             self._obstacle = Declined("it is a part of this op, and cannot move")
             return
         for unit in self._units():
@@ -94,29 +98,23 @@ class Search:
         while passed is not anchor and passed.next is not None:
             passed = passed.next
             for op in passed.walk():
-                if any(value.producer is unit for value in op.operands):
-                    return Declined(f"'{op.name}' uses its result", op)
                 if any(self._deadlocks.may_arise(early[r].link, r, op) for r in moved):
                     return Declined(f"after '{op.name}' it could deadlock", op)
         return None
 
 
 def _is_idle(op: Operation) -> bool:
-    return isinstance(op, scf.If) or role_of(op) in (Role.INDEX, Role.VIEW) or is_effect_free(op)
+    return isinstance(op, scf.If) or is_effect_free(op)
 
 
 def _may_end_its_block(op: Operation) -> bool:
-    is_unknown = isinstance(op, UnknownOp) and role_of(op) not in (Role.ACCESS, Role.RETIRE)
-    return op.next is None and (op.is_terminator or is_unknown)
+    return op.next is None and (op.is_terminator or isinstance(op, UnknownOp))
 
 
 def _may_retire(op: Operation, queues: Collection[Queue]) -> bool:
-    meaning = meaning_of(op)
-    if meaning is None:
-        return False
-    if meaning.role is Role.BARRIER_WAIT:
+    if isinstance(op, ttng.WaitBarrier):
         return "mma" in queues
-    if meaning.role is Role.ACCESS and meaning.queue == "mma":
-        return "mma" in queues  # It may signal a barrier that follows the reader too.
-    waits = meaning.role is Role.RETIRE or not is_async(op, meaning)
-    return waits and meaning.queue in queues
+    if isinstance(op, Access):
+        # An MMA may signal a barrier that follows the reader too.
+        return op.queue in queues and (op.queue == "mma" or not op.is_async)
+    return isinstance(op, Retires) and op.queue in queues

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
-from irtool.passes.consumer_release.analysis.flow import is_opaque
-from irtool.passes.consumer_release.analysis.ops import Role, role_of
+from irtool.passes.consumer_release.analysis.ops import (
+    is_opaque,
+    is_view,
+)
 from irtool.passes.consumer_release.analysis.releases import Early, Releases
 from irtool.passes.consumer_release.analysis.steps import Kernel
 from irtool.rewrite import Remarks
@@ -36,6 +38,6 @@ def early_release_error(kernel: Kernel, release: Operation, early: Early) -> IRE
 def _passage(op: Operation) -> str:
     if is_opaque(op):
         return f"'{op.name}' is unknown, so its result may alias the slot"
-    if role_of(op) in (Role.INDEX, Role.VIEW):
+    if is_view(op):
         return f"'{op.name}' is a view, and reads nothing"
     return f"'{op.name}' passes the slot on"

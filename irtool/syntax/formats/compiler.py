@@ -26,6 +26,7 @@ class OpSyntax(NamedTuple):
 
 
 _compiled: dict[tuple[type[Operation], bool], OpSyntax | None] = {}
+_spellings: dict[type[Operation], list[type[Operation]]] = {}
 
 
 def syntax_of(op_class: type[Operation], version: int = NEWEST) -> OpSyntax | None:
@@ -34,6 +35,16 @@ def syntax_of(op_class: type[Operation], version: int = NEWEST) -> OpSyntax | No
     if key not in _compiled:
         _compiled[key] = _compile(*key)
     return _compiled[key]
+
+
+def spellings_of(op_class: type[Operation]) -> list[type[Operation]]:
+    """The class, and a subclass for each of its older formats."""
+    if op_class not in _spellings:
+        _spellings[op_class] = [op_class]
+        for text in op_class.older_syntax:
+            members = {"syntax": text, "__module__": op_class.__module__}
+            _spellings[op_class].append(type(op_class.__name__, (op_class,), members))
+    return _spellings[op_class]
 
 
 def _newer_clause(op_class: type[Operation]) -> str:
@@ -102,6 +113,8 @@ class _Compiler:
             return elements.TypeList(getattr(self._definition, token).fields)
         field = self._definition.fields[token[1:]]
         assert isinstance(field, ValueField), f"{token} has no type"
+        if name := self._op_class.bare_types.get(field.name):
+            return elements.BareType(field, name)
         return elements.TypeList([field])
 
     def function_type(self, inputs: Token, results: Token) -> Element:

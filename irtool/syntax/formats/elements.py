@@ -142,6 +142,21 @@ class TypeList(Element):
         return bool(self.types(op))
 
 
+class BareType(TypeList):
+    """One type, which prints without its `name`, and is read with or without."""
+
+    def __init__(self, field: ValueField[Any], name: str) -> None:
+        super().__init__([field])
+        self.name = name
+
+    def parse(self, p: OpParser, state: OperationState) -> None:
+        self.assign(state, [p.abbreviated_type(self.name.removeprefix("!"))])
+
+    def print(self, p: OpPrinter, op: Operation) -> str:
+        text = super().print(p, op)
+        return text.removeprefix(self.name) if text.startswith(self.name + "<") else text
+
+
 class Signature(Element):
     def __init__(self, inputs: TypeList, results: TypeList) -> None:
         self.inputs = inputs

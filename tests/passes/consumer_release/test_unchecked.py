@@ -25,7 +25,7 @@ EXIT = "nvws.aref.get.exit %aref, %turn [#nvws.async_op<none>] : <[!tile]>, !ttg
 AREF = "%aref = nvws.aref.create %buffer : <[!tile]>"
 
 
-def kernel(*consumer, producer=FILL, before=(), after=(), end="ttg.warp_return"):
+def kernel(*consumer, producer=FILL, before=(), after=(), end="nvws.warp_group.return"):
     lines = [
         TYPES,
         "tt.func @kernel(%x: !data, %i: i32, %p: i1, %later: i1) {",
@@ -35,8 +35,8 @@ def kernel(*consumer, producer=FILL, before=(), after=(), end="ttg.warp_return")
         "%empty = ttg.local_alloc : () -> !bar",
         "%token = nvws.create_token : !token",
         *before,
-        *('"ttg.warp_specialize"() ({', *producer, "ttg.warp_yield"),
-        *("}, {", *consumer, end, "}) : () -> ()"),
+        *("nvws.warp_group partition0 num_warps(4) {", *producer, "nvws.warp_group.return"),
+        *("} partition1 num_warps(4) {", *consumer, end, "}"),
         *after,
         "tt.return",
         "}",
@@ -57,6 +57,13 @@ UNCHECKED = {
     ),
     "only an argument": (TYPES + "tt.func @f(%t: !token) {\nmy.release %t\ntt.return\n}", GIVEN),
     "barrier": (kernel(WAIT_FULL, "my.arrive %empty", READ, producer=FILL_BY_BARRIERS), GIVEN),
+    "arrive of another form": (
+        kernel(
+            *(WAIT_FULL, '%state = "ttng.mbarrier_arrive"(%empty) : (!bar) -> i64', READ),
+            producer=FILL_BY_BARRIERS,
+        ),
+        GIVEN,
+    ),
     "full barrier": (
         kernel(WAIT_FULL, "my.wait %full", READ, ARRIVE, producer=FILL_BY_BARRIERS),
         GIVEN,
@@ -111,16 +118,6 @@ def test_an_unknown_reader_of_the_buffer_is_no_reason_for_doubt(text):
 
 UNMOVED = {
     "terminator": (kernel(WAIT, RELEASE, end="my.return %buffer"), "outside its block"),
-    "used result": (
-        kernel(
-            WAIT_FULL,
-            '%state = "ttng.mbarrier_arrive"(%empty) : (!bar) -> i64',
-            "%twice = arith.addi %state, %state : i64",
-            READ,
-            producer=FILL_BY_BARRIERS,
-        ),
-        "uses its result",
-    ),
     "arrives and waits": (kernel(WAIT, RELEASE, "ttng.arrive_and_wait", READ), "could deadlock"),
     "synchronises": (kernel(WAIT, RELEASE, "my.sync_all", READ), "could deadlock"),
     "hidden acquire": (

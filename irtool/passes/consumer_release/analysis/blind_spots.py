@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from irtool.dialects import nvws, ttng
+from irtool.dialects.ttg.protocol import (
+    Action,
+)
 from irtool.ir.core import Operation, Value
 from irtool.passes.consumer_release.analysis.holding import Race
 from irtool.passes.consumer_release.analysis.links import Link
-from irtool.passes.consumer_release.analysis.ops import Role, attribute_numbers, role_of
+from irtool.passes.consumer_release.analysis.ops import (
+    attribute_numbers,
+)
 from irtool.passes.consumer_release.analysis.paths import Unchecked
 from irtool.passes.consumer_release.analysis.steps import (
     ACQUIRES,
     EVERYONE,
     READS,
-    Action,
     Kernel,
     Step,
     Task,
@@ -43,7 +48,7 @@ def blind_spots(
 
 
 def escapes_of(kernel: Kernel, root: Value) -> Iterator[Step]:
-    """Where an op that is not in the table is given the token, barrier or aref `root`."""
+    """Where an unknown op is given the token, barrier or aref `root`."""
     for step in kernel.steps_on(root, [Action.UNKNOWN]):
         if not any(map(_is_buffer_of_aref, kernel.flow.chain(root, step.value))):
             yield step
@@ -51,9 +56,9 @@ def escapes_of(kernel: Kernel, root: Value) -> Iterator[Step]:
 
 def _is_buffer_of_aref(value: Value) -> bool:
     op = value.producer
-    if op is not None and role_of(op) is Role.WAIT:
+    if isinstance(op, nvws.ArefGetEnter):
         return value is not op.results[-1] or len(op.results) == 1
-    return op is not None and role_of(op) is Role.AREF_BUFFER
+    return isinstance(op, nvws.ArefBuffer)
 
 
 def in_other_parts(
@@ -61,10 +66,9 @@ def in_other_parts(
 ) -> set[Race]:
     """Those of `races` that may mix up two channels that share one allocation."""
 
-    def part(step: Step) -> list[list[int]]:
+    def part(step: Step) -> list[int]:
         views = (value.producer for value in kernel.flow.chain(step.root, step.value))
-        cuts = (view for view in views if view and view.name.endswith("tmem_subslice"))
-        return [attribute_numbers(cut, "N") + attribute_numbers(cut, "offset") for cut in cuts]
+        return [view.start for view in views if isinstance(view, ttng.TmemSubslice)]
 
     all_writes = kernel.steps_on(link.buffer, [Action.WRITE])
     is_shared = len({write.task for write in all_writes}) > 1 and any(map(part, all_writes))

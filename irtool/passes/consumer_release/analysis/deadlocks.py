@@ -7,25 +7,27 @@ n-th wait be paired with the n-th signal once the loops are unrolled.
 
 from __future__ import annotations
 
-import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 
-from irtool.dialects import scf
+from irtool.dialects import nvws, scf
+from irtool.dialects.ttg.protocol import (
+    Action,
+    Destroys,
+    Participant,
+    Rendezvous,
+    RunsTasks,
+)
 from irtool.ir.core import Operation, Value
-from irtool.ir.interfaces import LoopLike
+from irtool.ir.effects import own_effects
+from irtool.ir.interfaces import LoopLike, ReturnLike
 from irtool.ir.traits import constant_int
 from irtool.passes.consumer_release.analysis.blind_spots import escapes_of
-from irtool.passes.consumer_release.analysis.flow import is_opaque
 from irtool.passes.consumer_release.analysis.links import Link
 from irtool.passes.consumer_release.analysis.ops import (
-    Role,
-    attribute_text,
-    is_tritons,
-    meaning_of,
-    role_of,
+    is_opaque,
 )
 from irtool.passes.consumer_release.analysis.producers import lead_of
 from irtool.passes.consumer_release.analysis.steps import (
@@ -33,15 +35,13 @@ from irtool.passes.consumer_release.analysis.steps import (
     COMMITS,
     RELEASES,
     WAITS,
-    Action,
     Kernel,
     Step,
     Task,
 )
 
 _LONGEST_TRACE = 50_000
-_BLOCKING_NAME = re.compile(r"wait|barrier|call|inline_asm|(?<!a)sync")
-_DESTROYING_WORDS = ("inval_barrier", "local_dealloc", "aref.destroy")
+_BLOCKING_WORDS = ("wait", "barrier", "call", "inline_asm", "sync")
 _PARTNERS = {
     Action.ACQUIRE: (Action.RELEASE,),
     Action.WAIT: (Action.COMMIT,),
@@ -59,13 +59,13 @@ class Deadlocks:
         kernel = self._kernel
         if not kernel.task_of(op).meets(link.consumer):
             return False
-        if meaning_of(op) is None:
+        if not isinstance(op, Participant):
             return _may_block(kernel, op)
-        if op.name.endswith(_DESTROYING_WORDS):
-            return any(link.empty in kernel.flow.roots(value) for value in op.operands)
-        if role_of(op) is Role.RENDEZVOUS:
-            return not any(role_of(around) is Role.TASKS for around in op.ancestors())
-        if role_of(op) is Role.TASKS:
+        if isinstance(op, Destroys):
+            return link.empty in kernel.flow.roots(op.operands[0])
+        if isinstance(op, Rendezvous):
+            return op.enclosing(RunsTasks) is None
+        if isinstance(op, RunsTasks):
             return True
         for wait in (step for step in kernel.steps_by[op] if step.action in _PARTNERS):
             pairings = self._pairings(link, wait.root, wait.action)
@@ -90,14 +90,14 @@ class _Pairing:
 
 
 def _may_block(kernel: Kernel, unknown: Operation) -> bool:
-    """Going by its name, by a barrier or token that it is given, or by its polling in a loop."""
-    only_arrives = "arrive" in unknown.name and "wait" not in unknown.name
-    if attribute_text(unknown, "pure") == "true" or (only_arrives and is_tritons(unknown)):
-        return False
-    if _BLOCKING_NAME.search(unknown.name):
+    """Going by its effects, its name, a barrier or token that it is given, or its polling."""
+    effects = own_effects(unknown)
+    name = unknown.name.replace("async", "").replace("arrive_barrier", "")
+    if effects is None and any(word in name for word in _BLOCKING_WORDS):
         return True
-    if "atomic" in unknown.name or attribute_text(unknown, "isVolatile") == "true":
-        return unknown.enclosing(scf.While) is not None
+    polls = effects is None or {"read", "write"} <= {kind for kind, _ in effects}
+    if polls and unknown.enclosing(scf.While) and not isinstance(unknown, ReturnLike):
+        return True
     roots = (root for value in unknown.operands for root in kernel.flow.roots(value))
     is_signal = (kernel.steps_on(root, [*_PARTNERS]) and not _is_aref(root) for root in roots)
     return is_opaque(unknown) and any(is_signal)
@@ -105,7 +105,7 @@ def _may_block(kernel: Kernel, unknown: Operation) -> bool:
 
 def _is_aref(root: Value) -> bool:
     """An aref stands for its buffers too, so to be given one says nothing."""
-    return any((meaning := meaning_of(user)) and meaning.is_aref for user in root.users)
+    return any(isinstance(user, nvws.OnAref) for user in root.users)
 
 
 def _pairings(kernel: Kernel, link: Link, root: Value, action: Action) -> list[_Pairing] | None:

@@ -6,13 +6,20 @@ from collections.abc import Hashable, Iterable
 from itertools import count
 
 from irtool.analysis.integers.linear import Atom, Form, Linear
-from irtool.dialects import arith
+from irtool.dialects import arith, nvws, tt, ttg
+from irtool.dialects.ttg.protocol import (
+    TaskId,
+)
 from irtool.ir.core import Operation, Value
 from irtool.ir.traits import constant_int
 from irtool.passes.consumer_release.analysis import counters
 from irtool.passes.consumer_release.analysis.counters import between
-from irtool.passes.consumer_release.analysis.flow import is_opaque
-from irtool.passes.consumer_release.analysis.ops import Role, leading_dimensions, role_of
+from irtool.passes.consumer_release.analysis.ops import (
+    is_opaque,
+    is_view,
+    leading_dimensions,
+    slot_of,
+)
 from irtool.passes.consumer_release.analysis.slices import Slice, handed_to, is_integer_op
 from irtool.passes.consumer_release.analysis.steps import Kernel, Step
 
@@ -78,16 +85,15 @@ class Facts:
             return self.passed(op.true_value if is_first else op.false_value)
         if is_integer_op(op):
             return counters.compute(op, [*map(self.number, op.operands)], slice.period)
-        role = role_of(op)
-        if role in (Role.TASK_ID, Role.PROGRAM_ID):
+        if isinstance(op, TaskId | tt.GetProgramId):
             return between(0)
         if is_opaque(op):
             return self.aliases(op)
         sources = self._kernel.flow.sources.get(result, ())
         places = frozenset(place for source in sources for place in self.places(source))
-        if role is Role.WAIT:
+        if isinstance(op, nvws.ArefGetEnter):
             return frozenset((root, self._unused_slot(root)) for root, _ in places)
-        if role in (Role.INDEX, Role.VIEW):
+        if is_view(op):
             return frozenset((root, self._viewed(op, root, slot)) for root, slot in places)
         return places
 
@@ -95,9 +101,10 @@ class Facts:
         depth = self._kernel.flow.depth(root)
         if slot != WHOLE or depth == 1:
             return slot
-        if role_of(view) is Role.INDEX and len(view.operands) > 1:
-            return counters.remainder(self.number(view.operands[1]), depth)
-        keeps_slots = "trans" not in view.name and set(leading_dimensions(view)) == {depth}
+        if index := slot_of(view):
+            return counters.remainder(self.number(index), depth)
+        transposes = isinstance(view, ttg.MemDescTrans | tt.Trans)
+        keeps_slots = not transposes and set(leading_dimensions(view)) == {depth}
         return WHOLE if keeps_slots else SOMEWHERE
 
     def _unused_slot(self, aref: Value) -> int:

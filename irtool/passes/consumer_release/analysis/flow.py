@@ -6,36 +6,33 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 
 from irtool.analysis.views import viewed
-from irtool.dialects import arith
+from irtool.dialects import arith, nvws, ub
+from irtool.dialects.ttg.protocol import (
+    Access,
+    Action,
+    Allocates,
+    Retires,
+    Signal,
+    TaskId,
+    View,
+)
 from irtool.ir.core import Block, Operation, Value
-from irtool.ir.interfaces import RegionBranch, ReturnLike, runs_of
-from irtool.ir.types import AnyMemRef, FloatType, Type, element_of
+from irtool.ir.interfaces import RegionBranch
+from irtool.ir.types import AnyMemRef, FloatType, TensorType, Type, element_of
 from irtool.passes.consumer_release.analysis.ops import (
-    Role,
+    is_opaque,
+    is_view,
     leading_dimensions,
-    meaning_of,
-    role_of,
     signals_of,
+    slot_of,
 )
 
 _MOST_SLOTS = 32
 """A longer first dimension counts the rows of one tile, not slots."""
 
+_NAMING_A_SLOT = (Action.ACQUIRE, Action.WAIT, Action.RELEASE)
+
 Edge = tuple[Value, Value]
-
-
-def is_opaque(op: Operation) -> bool:
-    """Whether nothing is known of what `op` does with a memdesc."""
-    if isinstance(op, arith.Select) or meaning_of(op) is not None:
-        return False
-    return runs_of(op.parent_op if isinstance(op, ReturnLike) else op) == "concurrently"
-
-
-def handed_in(op: Operation) -> Sequence[Value]:
-    """What an op that runs tasks gives them as arguments."""
-    parent = op.parent_op
-    is_nested = parent is not None and role_of(parent) is Role.TASKS
-    return parent.operands if parent and is_nested and not op.operands else op.operands
 
 
 class Aliases:
@@ -100,13 +97,10 @@ class Aliases:
         allocations: list[Value] = []
         used: list[Value] = []
         for op in self.ops:
-            if meaning := meaning_of(op):
-                if meaning.role is Role.ALLOCATE:
-                    allocations += op.results[:1]
-                elif meaning.memory is not None:
-                    used += op.operands[meaning.memory : meaning.memory + 1]
+            if isinstance(op, Allocates):
+                allocations.append(op.results[0])
             else:
-                used += signals_of(op)
+                used += _memory_used(op)
         seen = dict.fromkeys(used)
         while used:
             fresh = [source for source in self.sources.get(used.pop(), ()) if source not in seen]
@@ -115,7 +109,7 @@ class Aliases:
         leaves = [value for value in seen if not self.sources.get(value)]
         order = {op: place for place, op in enumerate(self.ops, 1)}
         leaves.sort(key=lambda value: order.get(value.producer, 0) if value.producer else 0)
-        return allocations + [v for v in leaves if not v.producer or v.producer.name != "ub.poison"]
+        return allocations + [v for v in leaves if not isinstance(v.producer, ub.Poison)]
 
     def _spread(self, root: Value) -> None:
         stack = [root]
@@ -130,14 +124,10 @@ class Aliases:
         sizes: dict[Value, int] = {}
         slotted: set[Value] = set()
         for op in self.ops:
-            meaning = meaning_of(op)
-            if meaning is None or meaning.memory != 0 or not op.operands:
-                continue
-            is_token = meaning.role in (Role.ACQUIRE, Role.WAIT, Role.RELEASE)
-            for root in self.roots(op.operands[0]):
-                if root not in sizes and (is_token or meaning.role in (Role.INDEX, Role.VIEW)):
-                    sizes[root] = next(iter(leading_dimensions(op)), 1)
-                if is_token or meaning.role is Role.INDEX:
+            is_token = isinstance(op, Signal) and op.action in _NAMING_A_SLOT
+            for root in self.roots(op.operands[0]) if is_token or is_view(op) else ():
+                sizes.setdefault(root, next(iter(leading_dimensions(op)), 1))
+                if is_token or slot_of(op):
                     slotted.add(root)
         return {root: sizes[root] for root in slotted if 0 < sizes[root] <= _MOST_SLOTS}
 
@@ -145,7 +135,7 @@ class Aliases:
         twins: dict[Value, Value] = {}
         seen: dict[tuple[Block | None, Hashable], Value] = {}
         for op in self.ops:
-            is_repeatable = op.name.startswith("arith.") or role_of(op) is Role.TASK_ID
+            is_repeatable = op.name.startswith("arith.") or isinstance(op, TaskId)
             if not is_repeatable or len(op.results) != 1:
                 continue
             operands = tuple(twins.get(value, value) for value in op.operands)
@@ -160,6 +150,13 @@ class Aliases:
         return twins
 
 
+def _memory_used(op: Operation) -> Sequence[Value]:
+    """The operands that `op` shows to be buffers, barriers, tokens or arefs."""
+    if isinstance(op, Access):
+        return [v for _, v in op.accesses if v and not isinstance(v.type, TensorType)]
+    return op.operands[:1] if isinstance(op, View) else signals_of(op)
+
+
 def _is_data(type: Type) -> bool:
     """Whether a value of it cannot hold an address."""
     is_memory = isinstance(type, AnyMemRef)
@@ -172,16 +169,11 @@ def _edges(op: Operation) -> Iterator[Edge]:
         yield from op.flows()
     elif isinstance(op, arith.Select):
         yield from ((choice, op.result) for choice in op.operands[1:])
-    elif role_of(op) is Role.TASKS:
-        for block in (block for region in op.regions for block in region.blocks):
-            yield from zip(handed_in(op), block.args, strict=False)
-            yield from zip(block.last.operands if block.last else (), op.results, strict=False)
-    elif meaning := meaning_of(op):
-        if meaning.role is Role.RETIRE:
-            yield from zip(op.operands, op.results, strict=False)
-        elif meaning.role in (Role.INDEX, Role.VIEW, Role.WAIT):
-            yield from ((source, result) for source in op.operands[:1] for result in op.results)
-        elif meaning.role is Role.AREF_BUFFER:
-            yield from ((token, result) for token in op.operands[-1:] for result in op.results)
+    elif isinstance(op, Retires):
+        yield from zip(op.operands, op.results, strict=False)
+    elif is_view(op) or isinstance(op, nvws.ArefGetEnter):
+        yield from ((op.operands[0], result) for result in op.results)
+    elif isinstance(op, nvws.ArefBuffer):
+        yield from ((op.token, result) for result in op.results)
     else:
         yield from ((source, result) for result in op.results if (source := viewed(result)))

@@ -6,18 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from irtool.dialects import ttng
+from irtool.dialects.ttg.protocol import (
+    Access,
+    Action,
+    Queue,
+    Retires,
+    Signal,
+)
 from irtool.ir.core import Operation, Value
 from irtool.passes.consumer_release.analysis.facts import SOMEWHERE, Facts, operands_of
-from irtool.passes.consumer_release.analysis.flow import is_opaque
 from irtool.passes.consumer_release.analysis.links import Link
 from irtool.passes.consumer_release.analysis.ops import (
-    Queue,
-    Role,
-    arrival_count,
-    attribute_numbers,
-    is_async,
-    is_mma,
-    meaning_of,
+    is_opaque,
 )
 from irtool.passes.consumer_release.analysis.paths import Paths, Unchecked
 from irtool.passes.consumer_release.analysis.producers import numbering_of, starts_with_consumer
@@ -27,7 +28,6 @@ from irtool.passes.consumer_release.analysis.steps import (
     READS,
     RELEASES,
     WAITS,
-    Action,
     Kernel,
     Step,
 )
@@ -75,7 +75,11 @@ class Holding:
         self._reads = self._own(link.buffer, READS)
         if self._is_aref:
             # An MMA reads what it adds to.
-            sums = [step for step in self._own(link.buffer, [Action.WRITE]) if is_mma(step.op)]
+            sums = [
+                step
+                for step in self._own(link.buffer, [Action.WRITE])
+                if isinstance(step.op, ttng.AnyMma)
+            ]
             self._reads += [step._replace(action=Action.READ) for step in sums]
         self._waits = self._own(link.full, WAITS) if link.full else []
         self._repeats = Repeats(kernel, [] if self._is_aref else self._waits)
@@ -103,8 +107,7 @@ class Holding:
         uses = operands_of(steps)
         uses.update((end, []) for end in self._repeats.renewed_by)
         for op in kernel.queued:
-            meaning = meaning_of(op)
-            if meaning and meaning.queue in queues and kernel.task_of(op).meets(link.consumer):
+            if op.queue in queues and kernel.task_of(op).meets(link.consumer):
                 uses.setdefault(op, [])
         slots = range(0 if self._is_aref else kernel.flow.depth(link.empty))
         roots = dict.fromkeys(step.root for step in steps)
@@ -142,7 +145,7 @@ class Holding:
         """More than one if the barrier expects several arrivals from this one task."""
         arrives = self._kernel.steps_on(self._link.empty, [Action.ARRIVE])
         tasks = {step.task for step in arrives} - {EVERYONE}
-        counts = {arrival_count(step.op) for step in arrives}
+        counts = {s.op.arrivals if isinstance(s.op, Signal) else None for s in arrives}
         expected = self._kernel.expected_arrivals.get(self._link.empty)
         if not expected or len(counts) != 1 or not (count := counts.pop()):
             return 1
@@ -151,13 +154,12 @@ class Holding:
 
     def _after(self, op: Operation, facts: Facts, marks: frozenset[_Mark]) -> frozenset[_Mark]:
         acts = [(step, facts.slots(step)) for step in self._steps[op]]
-        meaning = meaning_of(op)
-        if meaning and meaning.role is Role.ACCESS and meaning.queue in ("dot", "store"):
-            marks = frozenset(_aged(mark, meaning.queue) for mark in marks)
-            if not is_async(op, meaning):
-                marks = _retired(marks, meaning.queue, 0)
-        elif meaning and meaning.role is Role.RETIRE:
-            marks = self._waited_for(op, meaning.queue, marks)
+        if isinstance(op, Access) and op.queue in ("dot", "store"):
+            marks = frozenset(_aged(mark, op.queue) for mark in marks)
+            if not op.is_async:
+                marks = _retired(marks, op.queue, 0)
+        elif isinstance(op, Retires):
+            marks = _waited_for(op, marks)
         elif renewed := self._repeats.renewed_by.get(op):
             marks = frozenset(
                 mark._replace(wait=None) if self._asked(mark) in renewed else mark for mark in marks
@@ -166,14 +168,6 @@ class Holding:
             if slots:
                 marks = frozenset(new for slot in slots for new in self._act(step, slot, marks))
         return marks
-
-    def _waited_for(
-        self, wait: Operation, queue: Queue | None, marks: frozenset[_Mark]
-    ) -> frozenset[_Mark]:
-        if pendings := attribute_numbers(wait, "pendings"):
-            return _retired(marks, queue, pendings[0])
-        issuers = [token.producer for token in wait.operands[:1]]
-        return frozenset(m for m in marks if not m.flight or m.flight.read.op not in issuers)
 
     def _act(self, step: Step, slot: int, marks: frozenset[_Mark]) -> Iterator[_Mark]:
         link = self._link
@@ -241,6 +235,13 @@ def _aged(mark: _Mark, queue: Queue | None) -> _Mark:
     if mark.flight is None or mark.flight.read.queue != queue:
         return mark
     return mark._replace(flight=mark.flight._replace(age=min(mark.flight.age + 1, _OLDEST)))
+
+
+def _waited_for(wait: Retires, marks: frozenset[_Mark]) -> frozenset[_Mark]:
+    if wait.left_pending is not None:
+        return _retired(marks, wait.queue, wait.left_pending)
+    issuer = wait.operands[0].producer
+    return frozenset(m for m in marks if not m.flight or m.flight.read.op is not issuer)
 
 
 def _retired(marks: frozenset[_Mark], queue: Queue | None, pendings: int) -> frozenset[_Mark]:

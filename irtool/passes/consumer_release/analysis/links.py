@@ -6,16 +6,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from irtool.dialects import ttng
+from irtool.dialects.ttg.protocol import (
+    Action,
+)
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import LoopLike
-from irtool.passes.consumer_release.analysis.ops import is_mma
 from irtool.passes.consumer_release.analysis.steps import (
     ACQUIRES,
     COMMITS,
     EVERYONE,
     READS,
     WAITS,
-    Action,
     Kernel,
     Step,
     Task,
@@ -122,9 +124,11 @@ def _rounds(
 def _signalled(steps: Sequence[Step], write: int, waited: Collection[Value]) -> list[Value]:
     """The tokens or barriers by which the consumer learns that `steps[write]` is done."""
     later = steps[write + 1 :]
-    if is_mma(mma := steps[write].op):
+    if isinstance(mma := steps[write].op, ttng.AnyMma):
         # An accumulator stays with its producer while other MMAs announce their own results.
-        without_others = [step for step in later if step.op is mma or not is_mma(step.op)]
+        without_others = [
+            step for step in later if step.op is mma or not isinstance(step.op, ttng.AnyMma)
+        ]
         return _first_signals(mma, without_others, waited) or _first_signals(mma, later, waited)
     return _first_signals(steps[write].op, later, waited)
 

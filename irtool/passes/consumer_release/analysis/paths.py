@@ -12,13 +12,14 @@ from typing import Generic, TypeVar
 
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import scf
+from irtool.dialects.ttg.protocol import (
+    RunsTasks,
+)
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.traits import constant_int
 from irtool.passes.consumer_release.analysis import counters
 from irtool.passes.consumer_release.analysis.counters import Split, between
 from irtool.passes.consumer_release.analysis.facts import WHOLE, Facts, Held, Key, identity_of
-from irtool.passes.consumer_release.analysis.flow import handed_in
-from irtool.passes.consumer_release.analysis.ops import Role, role_of
 from irtool.passes.consumer_release.analysis.slices import Slice
 from irtool.passes.consumer_release.analysis.steps import Kernel
 
@@ -126,7 +127,7 @@ class Paths(Generic[Mark]):
             return self._run_while(op, states)
         if isinstance(op, scf.If | scf.IndexSwitch | scf.ExecuteRegion):
             return self._run_choice(op, states)
-        if role_of(op) is Role.TASKS:
+        if isinstance(op, RunsTasks):
             return self._run_tasks(op, states)
         if op.regions:
             states = self._run_anyhow(op, states)
@@ -182,11 +183,11 @@ class Paths(Generic[Mark]):
         pairs = zip(op.regions, entries, strict=True)
         return [s for region, entry in pairs for s in self._run_yielding(region, entry, op.results)]
 
-    def _run_tasks(self, op: Operation, states: list[State[Mark]]) -> list[State[Mark]]:
+    def _run_tasks(self, op: RunsTasks, states: list[State[Mark]]) -> list[State[Mark]]:
         """One task is watched at a time, so the others only come in for the values they yield."""
         for region in op.regions:
             if region.blocks:
-                states = self._hand_over(states, handed_in(op), region.entry.args)
+                states = self._hand_over(states, op.entry_operands(region), region.entry.args)
                 end = region.entry.last
                 states = self._run_yielding(region, states, op.results if end else ())
         return states

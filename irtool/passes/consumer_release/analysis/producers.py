@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from irtool.dialects import ttng
+from irtool.dialects.ttg.protocol import (
+    Action,
+)
 from irtool.ir.core import Operation, Value
 from irtool.passes.consumer_release.analysis.counters import is_true
 from irtool.passes.consumer_release.analysis.facts import SOMEWHERE, Facts, operands_of
@@ -14,7 +18,6 @@ from irtool.passes.consumer_release.analysis.steps import (
     ACQUIRES,
     COMMITS,
     EVERYONE,
-    Action,
     Kernel,
     Step,
 )
@@ -60,7 +63,9 @@ def starts_with_consumer(kernel: Kernel, link: Link) -> bool:
     if link.consumer != EVERYONE and any(step.task == EVERYONE for step in arrives):
         return False
     acquires = {s.op: s for s in kernel.steps_on(link.empty, [Action.BARRIER_WAIT])}
-    phases = {op: op.operands[1] for op in acquires if len(op.operands) > 1}
+    phases: dict[Operation, Value] = {
+        op: op.phase for op in acquires if isinstance(op, ttng.WaitBarrier)
+    }
     first_phases: set[bool] = set()
 
     def note_phase(op: Operation, facts: Facts, is_first: frozenset[bool]) -> frozenset[bool]:

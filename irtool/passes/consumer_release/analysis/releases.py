@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from irtool.dialects import nvws
+from irtool.dialects.ttg.protocol import (
+    Action,
+)
 from irtool.ir.core import Operation, Value
 from irtool.passes.consumer_release.analysis.blind_spots import (
     blind_spots,
@@ -13,7 +17,10 @@ from irtool.passes.consumer_release.analysis.blind_spots import (
 )
 from irtool.passes.consumer_release.analysis.holding import Holding, Race
 from irtool.passes.consumer_release.analysis.links import Guard, Link, guards_of, is_by
-from irtool.passes.consumer_release.analysis.ops import Role, meaning_of, role_of, signals_of
+from irtool.passes.consumer_release.analysis.ops import (
+    is_release,
+    signals_of,
+)
 from irtool.passes.consumer_release.analysis.paths import Unchecked
 from irtool.passes.consumer_release.analysis.steps import (
     ACQUIRES,
@@ -21,7 +28,6 @@ from irtool.passes.consumer_release.analysis.steps import (
     READS,
     RELEASES,
     WAITS,
-    Action,
     Kernel,
     Step,
     Task,
@@ -63,7 +69,7 @@ class Releases:
 
     def _guards(self, consumer: Task) -> list[Guard]:
         released = self._releases[consumer]
-        arefs = [root for root, steps in released.items() if _is_aref_exit(steps[0])]
+        arefs = [root for root, steps in released.items() if isinstance(steps[0].op, nvws.OnAref)]
         others = [root for root in released if root not in arefs]
         guards = [Guard((Link(consumer, aref, aref, aref),), []) for aref in arefs]
         if consumer == EVERYONE and len(self._releases) > 1:
@@ -118,7 +124,7 @@ class Releases:
         roots: dict[Value, None] = {}
         for op in kernel.flow.ops:
             roots.update((r, None) for value in signals_of(op) for r in kernel.flow.roots(value))
-            if role_of(op) in (Role.RELEASE, Role.ARRIVE) and not kernel.steps_by[op]:
+            if is_release(op) and not kernel.steps_by[op]:
                 self.unchecked[op] = Unchecked("it is not known which token or barrier it names")
         blamed = {why.see for why in self.unchecked.values()}
         for root in roots:
@@ -159,8 +165,3 @@ class Releases:
             for root in read
             for write in kernel.steps_on(root, [Action.WRITE])
         )
-
-
-def _is_aref_exit(step: Step) -> bool:
-    meaning = meaning_of(step.op)
-    return meaning is not None and meaning.is_aref

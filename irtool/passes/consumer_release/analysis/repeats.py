@@ -6,10 +6,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from irtool.dialects import arith
+from irtool.dialects.ttg.protocol import (
+    Signal,
+)
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import LoopLike
 from irtool.ir.traits import constant_int
-from irtool.passes.consumer_release.analysis.ops import Role, role_of
+from irtool.passes.consumer_release.analysis.ops import (
+    slot_of,
+)
 from irtool.passes.consumer_release.analysis.steps import Kernel, Step
 
 _CASTS = (arith.ExtSI, arith.ExtUI, arith.TruncI)
@@ -31,8 +36,9 @@ class Repeats:
 
     def _request(self, wait: Step) -> Request:
         view = wait.value.producer
-        slot = view.operands[:2] if view and role_of(view) is Role.INDEX else [wait.value]
-        slot_and_phase = wait.op.operands[1 : 2 if wait.slot is None else 3]
+        slot = view.operands[:2] if view and slot_of(view) else [wait.value]
+        assert isinstance(wait.op, Signal)
+        slot_and_phase = filter(None, map(wait.op.given, ("slot", "phase")))
         return tuple(map(self._plain, (*slot, *slot_and_phase)))
 
     def _plain(self, value: Value) -> Value | int:

@@ -11,8 +11,10 @@ from irtool.ir.core import Block, Operation, Value
 from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, IntegerType
 from irtool.passes.consumer_release.analysis.counters import modulus
-from irtool.passes.consumer_release.analysis.flow import is_opaque
-from irtool.passes.consumer_release.analysis.ops import Role, role_of
+from irtool.passes.consumer_release.analysis.ops import (
+    is_opaque,
+    slot_of,
+)
 from irtool.passes.consumer_release.analysis.steps import Kernel
 
 _LONGEST_PERIOD = 64
@@ -91,7 +93,7 @@ class Slice:
         flow = self._kernel.flow
         is_memory = any(root in self.roots for root in flow.roots(value))
         inputs: Iterable[Value] = flow.sources.get(value, ())
-        if isinstance(owner, arith.Select) or (is_memory and role_of(owner) is Role.INDEX):
+        if isinstance(owner, arith.Select) or (is_memory and slot_of(owner)):
             inputs = owner.operands[: 3 if isinstance(owner, arith.Select) else 2]
         elif is_integer_op(owner):
             inputs = owner.operands

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
-from irtool.dialects import scf
-from irtool.ir.core import Operation, Region, Value
-from irtool.ir.types import I1
-from irtool.ir.unknown import UNKNOWN_TYPE
-from irtool.passes.consumer_release.analysis.flow import Aliases, is_opaque
-from irtool.passes.consumer_release.analysis.ops import (
-    Meaning,
+from irtool.dialects import nvws, scf, ttng
+from irtool.dialects.ttg.protocol import (
+    Access,
+    Action,
+    Participant,
     Queue,
-    Role,
-    arrival_count,
+    Retires,
+    RunsTasks,
+    Signal,
+    TaskId,
+)
+from irtool.dialects.ttng.barriers import OnBarrier
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import I1
+from irtool.passes.consumer_release.analysis.flow import Aliases
+from irtool.passes.consumer_release.analysis.ops import (
     attribute_numbers,
-    follows_mma,
-    is_async,
-    is_mma,
-    meaning_of,
-    role_of,
+    is_opaque,
     signals_of,
 )
 
@@ -42,19 +44,6 @@ class Task(NamedTuple):
 
 
 EVERYONE = Task(None)
-
-
-class Action(Enum):
-    ACQUIRE = auto()
-    COMMIT = auto()
-    WAIT = auto()
-    RELEASE = auto()
-    BARRIER_WAIT = auto()
-    ARRIVE = auto()
-    READ = auto()
-    WRITE = auto()
-    UNKNOWN = auto()
-    """By an op that is not in the table."""
 
 
 ACQUIRES = (Action.ACQUIRE, Action.BARRIER_WAIT)
@@ -87,7 +76,7 @@ class Kernel:
         self.expected_arrivals: dict[Value, int | None] = {}
         """By barrier."""
         self._task_ids: set[Value] = set()
-        self.queued: list[Operation] = []
+        self.queued: list[Access | Retires] = []
         """The ops that join a queue, or wait for one."""
         for inner in flow.ops:
             self._survey(inner)
@@ -107,7 +96,7 @@ class Kernel:
             region = inner.parent.parent if inner.parent else None
             if region is None or (owner := region.parent) is None or inner is self.op:
                 break
-            if role_of(owner) is Role.TASKS:
+            if isinstance(owner, RunsTasks):
                 return Task(region)
             if isinstance(owner, scf.If) and owner.condition in self._task_ids:
                 return Task((self.flow.first_twin(owner.condition), region is owner.then_region))
@@ -116,31 +105,24 @@ class Kernel:
         return Task(None, frozenset(numbers))
 
     def _survey(self, op: Operation) -> None:
-        meaning = meaning_of(op)
-        if meaning is None:
-            if op.name.startswith("arith.") and not self._task_ids.isdisjoint(op.operands):
-                self._task_ids.update(op.results)
-        elif meaning.role is Role.TASK_ID:
+        is_derived = op.name.startswith("arith.") and not self._task_ids.isdisjoint(op.operands)
+        if is_derived or isinstance(op, TaskId):
             self._task_ids.update(op.results)
-        elif meaning.role in (Role.INITIALIZE, Role.BARRIER_WAIT, Role.ARRIVE) and op.operands:
+        elif isinstance(op, OnBarrier) and isinstance(op, Signal | ttng.InitBarrier):
+            count = op.count if isinstance(op, ttng.InitBarrier) else None
             for root in self.flow.roots(op.operands[0]):
-                count = arrival_count(op) if meaning.role is Role.INITIALIZE else None
                 self.expected_arrivals[root] = self.expected_arrivals.get(root) or count
-        elif meaning.queue in ("dot", "store"):
+        elif isinstance(op, Access | Retires) and op.queue in ("dot", "store"):
             self.queued.append(op)
 
     def _steps_of(self, op: Operation) -> Iterator[Step]:
-        if not any(map(self.flow.roots, op.operands)):
-            return
-        meaning = meaning_of(op)
-        if meaning is None:
-            if is_opaque(op):
-                for value in dict.fromkeys(op.operands):
-                    yield from self._on(op, Action.UNKNOWN, value)
-        elif meaning.role is Role.ACCESS:
-            yield from self._accesses(op, meaning)
-        elif meaning.role.name in Action.__members__:
-            yield from self._synchronisation(op, meaning)
+        if isinstance(op, Access):
+            yield from self._accesses(op)
+        elif isinstance(op, Signal):
+            yield from self._synchronisation(op)
+        elif is_opaque(op):
+            for value in dict.fromkeys(op.operands):
+                yield from self._on(op, Action.UNKNOWN, value)
 
     def _on(
         self,
@@ -154,64 +136,40 @@ class Kernel:
         for root in self.flow.roots(value):
             yield Step(op, action, self.task_of(op), root, value, slot, predicates, queue)
 
-    def _synchronisation(self, op: Operation, meaning: Meaning) -> Iterator[Step]:
-        action = Action[meaning.role.name]
-        subject, *others = op.operands
-        if meaning.is_aref:
-            if action is Action.WAIT and op.results:
-                subject = op.results[-1]
-            elif action is Action.RELEASE and set(self.flow.roots(op.operands[-1])):
-                subject = op.operands[-1]
-            yield from self._on(op, action, subject, queue="mma" if follows_mma(op) else None)
-        elif action in (Action.BARRIER_WAIT, Action.ARRIVE):
-            predicate = self._predicate(others[1:] if action is Action.BARRIER_WAIT else others)
-            yield from self._on(op, action, subject, None, predicate, meaning.queue)
-        else:
-            yield from self._on(op, action, subject, next(iter(others), None))
+    def _synchronisation(self, op: Signal) -> Iterator[Step]:
+        subject = op.operands[0]
+        if isinstance(op, nvws.ArefGetEnter) and op.results:
+            subject = op.results[-1]
+        elif isinstance(op, nvws.ArefGetExit) and op.token and self.flow.roots(op.token):
+            subject = op.token
+        yield from self._on(op, op.action, subject, op.given("slot"), _predicates(op), op.follows)
 
-    def _predicate(self, operands: Sequence[Value]) -> tuple[Value, ...]:
-        """The first of `operands`, if it can be one."""
-        booleans = (value for value in operands[:1] if value.type in (I1, UNKNOWN_TYPE))
-        return tuple(value for value in booleans if not self.flow.roots(value))
-
-    def _accesses(self, op: Operation, meaning: Meaning) -> Iterator[Step]:
-        operands = op.operands
-        barriers = [
-            place
-            for place, value in enumerate(operands)
-            if any(root in self.expected_arrivals for root in self.flow.roots(value))
-        ]
-        predicate = self._predicate(operands[min(barriers, default=0) - 1 :]) if is_mma(op) else ()
-        # Older MMAs have no flag, and are asynchronous just when they signal a barrier.
-        queue = meaning.queue if is_async(op, meaning) or barriers else None
-        for place, value in enumerate(operands):
-            if meaning.writes in ("all", place) and place not in barriers:
+    def _accesses(self, op: Access) -> Iterator[Step]:
+        queue = op.queue if op.is_async else None
+        for kind, value in op.accesses:
+            assert value is not None
+            if kind == "write":
                 yield from self._on(op, Action.WRITE, value, queue=queue)
-            elif place not in barriers:
-                yield from self._on(op, Action.READ, value, None, predicate, queue)
-        # The generic form lists all barriers and then their predicates; the custom form alternates.
-        are_adjacent = len(barriers) > 1 and barriers[1] == barriers[0] + 1
-        for place in barriers:
-            if meaning.queue == "mma":
-                condition = self._predicate(
-                    operands[place + (len(barriers) if are_adjacent else 1) :]
-                )
-                both = predicate + condition
-                yield from self._on(op, Action.ARRIVE, operands[place], None, both, "mma")
             else:
-                yield from self._on(op, Action.COMMIT, operands[place])
+                yield from self._on(op, Action.READ, value, None, _predicates(op), queue)
+        for barrier, condition in op.signals:
+            if op.queue == "mma":
+                yield from self._on(
+                    op, Action.ARRIVE, barrier, None, _predicates(op, condition), "mma"
+                )
+            else:
+                yield from self._on(op, Action.COMMIT, barrier)
+
+
+def _predicates(op: Participant, *others: Value | None) -> tuple[Value, ...]:
+    return tuple(value for value in (op.given("pred"), *others) if value and value.type is I1)
 
 
 def kernels_in(root: Operation) -> list[Operation]:
     """The functions that may hold a release, or `root` for one that is outside any."""
     found: dict[Operation, None] = {}
     for op in root.walk():
-        meaning = meaning_of(op)
-        if (
-            signals_of(op)
-            or role_of(op) in (Role.RELEASE, Role.ARRIVE)
-            or (meaning and meaning.queue == "mma")
-        ):
-            around = (a for a in op.ancestors() if a is root or a.name.endswith(".func"))
+        if signals_of(op) or (isinstance(op, Access) and op.queue == "mma"):
+            around = (a for a in op.ancestors() if a is root or isinstance(a, FunctionLike))
             found[next(around, root)] = None
     return list(found)

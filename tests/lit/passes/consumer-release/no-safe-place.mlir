@@ -181,8 +181,8 @@ tt.func @producer_needs_the_slot_first(%x: !data) {
   %buffer = ttg.local_alloc : () -> !tiles
   %token = nvws.create_token : !token
   %other = nvws.create_token : !token
-  ttg.warp_specialize()
-  default {
+  nvws.warp_group
+  partition0 num_warps(4) {
     nvws.producer_acquire %token, %c0, %true : !token, i32, i1
     %first = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
     ttg.local_store %x, %first : !data -> !tile
@@ -192,9 +192,9 @@ tt.func @producer_needs_the_slot_first(%x: !data) {
     ttg.local_store %x, %second : !data -> !tile
     nvws.producer_commit %token, %c0 : !token, i32
     nvws.producer_commit %other, %c0 : !token, i32
-    ttg.warp_yield
+    nvws.warp_group.return
   }
-  partition0() num_warps(4) {
+  partition1 num_warps(4) {
     %false = arith.constant false
     nvws.consumer_wait %token, %c0, %false : !token, i32, i1
     %slot = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
@@ -205,8 +205,8 @@ tt.func @producer_needs_the_slot_first(%x: !data) {
     %l = ttg.local_load %slot : !tile -> !data
     nvws.consumer_wait %token, %c0, %true : !token, i32, i1
     nvws.consumer_release %token, %c0 : !token, i32
-    ttg.warp_return
-  } : () -> ()
+    nvws.warp_group.return
+  }
   tt.return
 }
 
@@ -218,8 +218,8 @@ tt.func @producer_has_another_slot(%x: !data) {
   %buffer = ttg.local_alloc : () -> !tiles
   %token = nvws.create_token : !token
   %other = nvws.create_token : !token
-  ttg.warp_specialize()
-  default {
+  nvws.warp_group
+  partition0 num_warps(4) {
     nvws.producer_acquire %token, %c0, %true : !token, i32, i1
     %first = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
     ttg.local_store %x, %first : !data -> !tile
@@ -229,9 +229,9 @@ tt.func @producer_has_another_slot(%x: !data) {
     ttg.local_store %x, %second : !data -> !tile
     nvws.producer_commit %token, %c1 : !token, i32
     nvws.producer_commit %other, %c0 : !token, i32
-    ttg.warp_yield
+    nvws.warp_group.return
   }
-  partition0() num_warps(4) {
+  partition1 num_warps(4) {
     %false = arith.constant false
     nvws.consumer_wait %token, %c0, %false : !token, i32, i1
     %slot = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
@@ -242,7 +242,7 @@ tt.func @producer_has_another_slot(%x: !data) {
     %l = ttg.local_load %slot : !tile -> !data
     nvws.consumer_wait %token, %c1, %true : !token, i32, i1
     nvws.consumer_release %token, %c1 : !token, i32
-    ttg.warp_return
-  } : () -> ()
+    nvws.warp_group.return
+  }
   tt.return
 }

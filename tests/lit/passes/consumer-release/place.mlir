@@ -262,7 +262,7 @@ tt.func @pure_assembly_does_not_block(%x: !data, %i: i32, %j: i32, %p: i1, %q: i
     %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
     nvws.consumer_wait %t, %s, %phase : !token, i32, i1
     nvws.consumer_release %t, %s : !token, i32
-    %a = tt.elementwise_inline_asm "mov.b32 $0, $1;" {pure = true} %s : i32 -> i32
+    %a = tt.elementwise_inline_asm "mov.b32 $0, $1;" {constraints = "=r,r", packed_element = 1 : i32, pure = true} %s : i32 -> i32
     // CHECK: warp_group_dot
     // CHECK-NEXT: nvws.consumer_release
     %d = ttng.warp_group_dot %y, %slot, %y : !data * !tile -> !data
