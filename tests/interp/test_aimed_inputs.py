@@ -169,6 +169,14 @@ DIFFERENT = {
       }}
       tt.return
     }}""".replace("%id =", "%zero = arith.constant 0 : i32\n%id ="),
+    "one byte of a kernel": kernel(
+        "%x: i8",
+        f"""{constants("i8", 1, 5, 71)}
+        %p = arith.muli %x, %c5 : i8
+        %s = arith.addi %p, %c71 : i8
+        %m = arith.minui [[%s|%c1]], %c1 : i8
+        %r = arith.extui %m : i8 to i32""",
+    ),
     "one program": kernel(
         "%n: i32",
         f"""{constants("i32", 2)}

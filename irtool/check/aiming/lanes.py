@@ -84,8 +84,8 @@ class Lanes:
             found, _ = self._results(1, rows)
         except Divergent:
             return self._by_course(rows)
-        except Undefined:
-            return self._without_undefined(rows, side, turn)
+        except Undefined as fault:
+            return self._without_undefined(rows, fault, side, turn)
         except Fault:
             self._singles.append(rows)
             return []
@@ -127,13 +127,12 @@ class Lanes:
         self._singles.append(rows)
         return []
 
-    def _without_undefined(self, rows: Array, side: int, turn: int) -> list[Array]:
+    def _without_undefined(self, rows: Array, fault: Fault, side: int, turn: int) -> list[Array]:
         """The usual cause is poison or zero as the last operand: a divisor or an assertion."""
-        assert self._last is not None
-        op, operands = self._last
+        op, operands = self._last or (None, [])
         last = operands[-1] if operands else None
-        if isinstance(last, Data) and last.shape == rows.shape:
-            bad = last.mask | (last.array == 0)
+        if op is fault.op and isinstance(last, Data) and last.shape == rows.shape:
+            bad = last.mask if np.any(last.mask) else last.array == 0
             if bad.any() and not bad.all():
                 return [rows[bad], rows[~bad]]
             if bad.all() and (len(operands) == 1 or isinstance(op, Elementwise)):

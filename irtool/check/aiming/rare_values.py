@@ -27,6 +27,7 @@ from irtool.ir.types import ComplexType, FloatType, Type, bit_width, element_of
 MOST_INPUTS = 1 << 16
 """Up to this many, a function gets every input."""
 _MOST_HINTS = 32
+_NARROW_BITS = 8
 _INTEGER_BITS = (7, 8, 15, 16, 31, 32, 63, 64)
 
 
@@ -177,6 +178,21 @@ def try_in_arrays(attempts: Attempts, rare: RareValues) -> None:
         for number in floats if floats and turn % 2 == 0 else data:
             pool = rare.pools(parameters[number].element)[(2, 0, 2, 1, 2)[turn % 5]]
             arrays[number] = np.asarray(random.choice(pool, arrays[number].shape), pool.dtype)
+        attempts.aim(start._replace(arrays=arrays))
+
+
+def try_narrow_integers(attempts: Attempts) -> None:
+    """Give the integer scalars every combination of values, if there are few."""
+    scalars = {n: p.element for n, p in enumerate(attempts.parameters) if p.is_scalar}
+    narrow = {n: e for n, e in scalars.items() if is_integer(e) and bit_width(e) <= _NARROW_BITS}
+    columns, starts = every_input(list(narrow.values())), list(attempts.kept)
+    if columns is None or len(columns[0]) > 4 * attempts.options.trials:
+        return
+    for row in range(len(columns[0])):
+        start = starts[row % len(starts)].inputs
+        arrays = list(start.arrays)
+        for number, column in zip(narrow, columns, strict=True):
+            arrays[number] = np.asarray(column[row])
         attempts.aim(start._replace(arrays=arrays))
 
 

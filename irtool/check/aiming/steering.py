@@ -134,10 +134,9 @@ class Steering:
         op, signs = test.op, self._code.signs
         if isinstance(op, LoopLike):
             return 1
-        is_equality = not isinstance(op, arith.CmpI | arith.CmpF) or op.predicate[-2:] in "eq ne"
-        if is_equality:
-            return 0 if start.readings.nearest[test] or signs else 1
         here = sign(start.readings.nearest[test])
+        if not isinstance(op, arith.CmpI | arith.CmpF) or op.predicate.endswith(("eq", "ne")):
+            return 0 if here or signs[test, 1] or signs[test, -1] else 1
         return min((-1, 1), key=lambda side: (signs[test, side], side == here))
 
     def _turn(self, test: Test, start: Attempt, used: set[_Knob]) -> list[_Point]:

@@ -9,7 +9,13 @@ import numpy as np
 
 from irtool.check.aiming.exact_sums import ExactSums
 from irtool.check.aiming.lanes import Lanes, fits_lanes
-from irtool.check.aiming.rare_values import RareValues, every_input, try_in_arrays, try_in_integers
+from irtool.check.aiming.rare_values import (
+    RareValues,
+    every_input,
+    try_in_arrays,
+    try_in_integers,
+    try_narrow_integers,
+)
 from irtool.check.aiming.steering import Steering
 from irtool.check.compare.attempts import Attempts, Found
 from irtool.check.compare.kernel_search import KernelSearch, asked_axes, small_grids
@@ -133,6 +139,8 @@ class _Comparison:
                 try_in_arrays(attempts, rare)
             with attempts.allowance(count, 2 * share, each):
                 try_in_integers(attempts, rare)
+            with attempts.allowance(4 * count, share, each):
+                try_narrow_integers(attempts)
         if inexact := [attempt for attempt in attempts.kept if not attempt.is_exact]:
             start = max(inexact, key=lambda attempt: attempt.steps).inputs
             with attempts.allowance(max(8 * count, 256), max(seeded // 3, limit // 3), limit):
