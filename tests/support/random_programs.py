@@ -4,12 +4,18 @@
 """
 
 import os
+from copy import copy
+from traceback import extract_tb
 from typing import NamedTuple
 
+from irtool.check.reduce.search import Candidate, Reducer
 from irtool.driver.running import as_module
+from irtool.ir.diagnostics import IRError
 from irtool.syntax import print_op
 from support.equivalence import TRIALS, passes_and_report
 from support.programs import run_mlir_opt
+
+_MOST_TESTS = 300
 
 
 class Outcome(NamedTuple):
@@ -46,7 +52,33 @@ def check_program(program, check):
         return check(program)
     except Exception as error:
         name = f"{type(program).__name__}({program.seed})"
-        raise AssertionError(f"{name} fails: {error}\nthe program:\n{text}") from error
+        shown = f"reduced:\n{_reduced(program, check, error)}\nthe program:\n{text}"
+        raise AssertionError(f"{name} fails: {error}\n{shown}") from error
+
+
+def _reduced(program, check, error):
+    """The smallest text found on which `check` raises the same kind of error at the same place."""
+
+    def fails_alike(text):
+        smaller = copy(program)
+        smaller.text = text
+        try:
+            check(smaller)
+        except Exception as other:
+            return _kind_and_place(other) == _kind_and_place(error)
+        return False
+
+    try:
+        start = Candidate.of(program.text)
+    except IRError:
+        return "nothing, as irtool refuses the program"
+    reducer = Reducer(start, lambda texts: [*map(fails_alike, texts)], max_tests=_MOST_TESTS)
+    return reducer.run().text
+
+
+def _kind_and_place(error):
+    last = extract_tb(error.__traceback__)[-1]
+    return type(error), last.filename, last.lineno
 
 
 def same_results(program, passes, trials=TRIALS):

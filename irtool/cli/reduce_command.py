@@ -1,0 +1,126 @@
+"""The `irtool-reduce` command: shrinks a program while it still shows a failure."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from irtool import __version__
+from irtool.check.reduce.search import Candidate, Reducer
+from irtool.cli.command import Command
+from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
+from irtool.cli.opt_flags import PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
+from irtool.cli.process import usable_cores
+from irtool.cli.run_options import check_options
+from irtool.cli.terminal import Terminal
+from irtool.driver.interestingness import Interestingness, fails, is_miscompiled, passes_test
+from irtool.driver.running import as_module
+from irtool.ir.diagnostics import IRError
+from irtool.ir.field_rules import counted
+from irtool.ir.runtime import room_for_ir
+from irtool.ir.writing import write_file
+
+_HELP = """Shrink FILE while it stays interesting, and keep the smallest version so far in OUT.
+
+Each CMD is split into words as a shell would split it, but no shell runs it.
+"""
+_TESTS = ("test", "fails", "miscompiled_by")
+
+_SECTIONS = {
+    "What is interesting": [
+        flag("--test", "CMD exits with 0, given the path as its last argument.", "CMD"),
+        flag("--fails", "CMD fails as it does on FILE, given the text on stdin.", "CMD"),
+        flag("--saying", "With --fails: what CMD prints must match this.", "REGEX"),
+        flag("--miscompiled-by", "What CMD prints behaves unlike what it got on stdin.", "CMD"),
+        flag(
+            "--timeout",
+            "Stop CMD after this long. Default: ten times its time on FILE, and at least 10.",
+            "SECONDS",
+            type=click.FloatRange(0, 1e6, min_open=True),
+        ),
+    ],
+    "Comparing, with --miscompiled-by": [each for each in RUN_FLAGS if each.name != "inputs"],
+    "Input and output": [
+        flag("-o output", "Keep the best result here.", "OUT"),
+        flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
+        *PLUGIN_FLAGS,
+        flag("--version", "Show the version."),
+        flag("-h --help", "Show this help."),
+    ],
+}
+
+
+class ReduceCommand(Command):
+    def invoke(self, ctx: click.Context) -> int:
+        flags, terminal = ctx.params, ctx.obj
+        if flags["help"] or flags["version"]:
+            write_stdout((ctx.get_help() if flags["help"] else f"irtool {__version__}") + "\n")
+            return 0
+        test = _test(flags, terminal)
+        if flags["output"] in (None, "-"):
+            raise click.UsageError("name a file for the result, as in `-o reduced.mlir`")
+        refuse_to_overwrite(flags["output"], {"the program": flags["file"]})
+        try:
+            with room_for_ir():
+                _reduce(flags, test, terminal)
+        finally:
+            terminal.progress.clear()
+        return 0
+
+
+def _test(flags: dict[str, Any], terminal: Terminal) -> Interestingness:
+    given = [flags[name] for name in _TESTS if flags[name] is not None]
+    if len(given) != 1:
+        raise click.UsageError("give one of --test, --fails and --miscompiled-by")
+    if flags["saying"] is not None and flags["fails"] is None:
+        raise click.UsageError("--saying goes only with --fails")
+    try:
+        command = shlex.split(given[0])
+        saying = None if flags["saying"] is None else re.compile(flags["saying"])
+    except (ValueError, re.error) as error:
+        what = "--saying" if isinstance(error, re.error) else "the command"
+        raise click.UsageError(f"cannot read {what}: {error}") from None
+    if not command:
+        raise click.UsageError("the command is empty")
+    if flags["test"] is not None:
+        # Some tools, such as Triton, go by the suffix.
+        name = "input.mlir" if flags["file"] == "-" else os.path.basename(flags["file"])
+        return Interestingness(command, passes_test, name, flags["timeout"])
+    options = check_options(flags | {"inputs": None}, terminal)._replace(progress=None)
+    judge = is_miscompiled(options) if flags["fails"] is None else fails(saying)
+    return Interestingness(command, judge, None, flags["timeout"])
+
+
+def _reduce(flags: dict[str, Any], test: Interestingness, terminal: Terminal) -> None:
+    source = read_source(flags["file"], flags["max_input_size"])
+    as_module(source)  # Its errors name the user's file.
+    if boring := test.start_from(source.text):
+        raise IRError(f"'{source.name}' is not interesting to begin with: {boring.why}")
+
+    def save(best: Candidate) -> None:
+        with writing(flags["output"]):
+            write_file(flags["output"], [best.text])
+
+    def show_and_test(texts: Sequence[str]) -> list[bool]:
+        terminal.progress.show(f"{reducer.best.op_count} ops left after {reducer.tests} tests")
+        return test(texts)
+
+    start = Candidate.of(source.text)
+    save(start._replace(text=source.text))
+    reducer = Reducer(start, show_and_test, width=usable_cores(), improved=save)
+    best = reducer.run()
+    terminal.progress.clear()
+    sizes = f"{counted(start.op_count, 'op')} to {best.op_count}"
+    terminal.log(f"reduced {sizes} in {counted(reducer.tests, 'test')}\n")
+    if best is start and not test([start.text])[0]:
+        terminal.log("it is no longer interesting once irtool has read and printed it\n")
+
+
+command = ReduceCommand(
+    "irtool-reduce", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP
+)
