@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from irtool.ir.types import INDEX
 from irtool.syntax.versions import Difference, Successor
 
 NEWEST_FOREIGN = r"(?:util|flow|stream|hal|vm|iree_\w+)\."
@@ -50,6 +51,11 @@ def _new_payload(op: Any) -> str | None:
 
 def _as_elementwise(op: Any) -> dict[str, object]:
     return {"kind": op.function, "indexing_maps": op.indexing_maps}
+
+
+def _integer_steps(op: Any) -> str | None:
+    type = op.result_types[0]
+    return None if getattr(type, "element", INDEX) is INDEX else "its form on integers"
 
 
 def _hides_constant(op: Any) -> str | None:
@@ -113,5 +119,10 @@ DIFFERENCES: dict[str, Difference] = {
     ),
     "vector.extract_strided_slice": Difference(clause="(struct($offsets, $sizes, $strides)^)?"),
     "vector.insert_strided_slice": Difference(clause="(struct($offsets, $strides)^)?"),
-    "vector.scan": Difference(clause="(struct($reduction_dim, $inclusive)^)?"),
+    "vector.scan": Difference(
+        clause="(struct($reduction_dim, $inclusive)^)?",
+        result_names=["result", "accumulated_value"],
+    ),
+    "vector.step": Difference(new_use=_integer_steps),
+    "vector.deinterleave": Difference(result_names=["resultEven", "resultOdd"]),
 }

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.locations import find_name
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp
+from irtool.syntax.versions import NEWEST, difference_of
 
 _PLAIN_NAME = re.compile(r"%(?:arg)?\d+")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9$._-]")
@@ -71,10 +72,13 @@ class AutomaticNames(Names):
     The generic form has no hints, and never uses a number twice.
     """
 
-    def __init__(self, root: Operation, *, generic: bool, from_locations: bool) -> None:
+    def __init__(
+        self, root: Operation, *, generic: bool, from_locations: bool, version: int
+    ) -> None:
         super().__init__()
         self._generic = generic
         self._from_locations = from_locations
+        self._version = version
         self._taken: dict[str, None] = {}
         self._next_value = self._next_argument = self._next_suffix = 0
         if root.results:
@@ -141,6 +145,8 @@ class AutomaticNames(Names):
             self.name_groups(op, [None if n is None else self._keep(n) for n in input_names(op)])
             return
         hints = None if self._generic else op.result_hints()
+        if hints and self._version == NEWEST and (difference := difference_of(op)):
+            hints = difference.result_names or hints
         if len(op.results) == 1:
             name = self._fresh(self._hint_at(op, (hints[0] or "") if hints else ""))
             self.values[op.results[0]] = name

@@ -43,7 +43,7 @@ def print_pieces(op: Operation, options: PrintOptions = _DEFAULTS) -> list[str]:
         version=version,
         refuses_new_types=options.version == OLDEST,
     )
-    printer = _Printer(options, _choose_names(op, options), attributes, version)
+    printer = _Printer(options, _choose_names(op, options, version), attributes, version)
     text = printer.op(op) + "\n"
     try:
         return attributes.finish(text)
@@ -72,7 +72,7 @@ def _render(op: Operation) -> str:
 Operation.render = _render
 
 
-def _choose_names(op: Operation, options: PrintOptions) -> Names:
+def _choose_names(op: Operation, options: PrintOptions, version: int) -> Names:
     # An op inside another may use outer values, and those need names too.
     scopes = [op, *op.ancestors()]
     root = next((scope for scope in scopes if isinstance(scope, IsolatedFromAbove)), scopes[-1])
@@ -80,7 +80,9 @@ def _choose_names(op: Operation, options: PrintOptions) -> Names:
         root = scopes[-1]
     if options.keep_names:
         return KeptNames(root)
-    return AutomaticNames(root, generic=options.generic, from_locations=options.name_loc_as_prefix)
+    return AutomaticNames(
+        root, generic=options.generic, from_locations=options.name_loc_as_prefix, version=version
+    )
 
 
 class _Printer:

@@ -42,6 +42,8 @@ class Difference(NamedTuple):
     """A piece of format that MLIR 24 has before `attr-dict`, for what 22 writes in there."""
     promoted: Sequence[str] = ()
     """Plain attributes that are properties in MLIR 24."""
+    result_names: Sequence[str] = ()
+    """What MLIR 24 calls its results."""
     has_stray_sizes: bool = False
     """The generic form of MLIR 24 has an `operandSegmentSizes` that means nothing."""
     successor: Successor | None = None

@@ -10,6 +10,7 @@ from support.programs import find_program, run_mlir_opt
 from support.random_programs import Outcome, assert_mlir_opt_accepts, check_programs, same_results
 
 import irtool
+from irtool.analysis.integers.ranges import Ranges
 from irtool.driver.running import as_module, run
 from irtool.ir.diagnostics import IRError
 from irtool.ir.verifier import verify
@@ -80,6 +81,16 @@ def test_programs_print_what_they_print_under_mlir_runner():
     found = printed_by_mlir_runner(text).split("end\n")
     for function, ours, theirs in zip(functions, expected, found[:-1], strict=True):
         assert ours == theirs, function
+
+
+def test_index_ops_have_the_ranges_of_their_namesakes():
+    module = as_module("""func.func @f(%x: i8) -> index {
+      %wide = index.castu %x : i8 to index
+      %three = index.constant 3
+      %r = index.mul %wide, %three
+      return %r : index
+    }""")
+    assert Ranges().of(module.walk()[-1].operands[0]).interval == (0, 765)
 
 
 def printing(*lines):

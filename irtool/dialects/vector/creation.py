@@ -8,7 +8,7 @@ from math import prod
 from irtool.dialects.shaped.rules import holding
 from irtool.dialects.vector.lanes import Lane, Rearranges, lanes_of, pack, strided, strides_of
 from irtool.dialects.vector.rules import FIXED_VECTOR, UNIT, VECTOR, VECTOR_1D, extents, shape_of
-from irtool.ir.constraints import ANY_TYPE, exactly
+from irtool.ir.constraints import ANY_TYPE, SIGNLESS_OR_INDEX
 from irtool.ir.core import Value
 from irtool.ir.fields import Operand, Operands, Result, Results
 from irtool.ir.traits import Pure, require_types
@@ -108,7 +108,7 @@ class ToElements(Pure, Rearranges, name="vector.to_elements"):
 class Step(Pure, Decomposable, name="vector.step"):
     """The vector 0, 1, 2 and so on."""
 
-    result = Result(holding(VECTOR_1D, exactly("an index", INDEX)))
+    result = Result(holding(VECTOR_1D, SIGNLESS_OR_INDEX))
 
     syntax = "attr-dict `:` type($result)"
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from irtool.dialects.vector.lanes import arith, pack, points
 from irtool.dialects.vector.rules import (
     MASK,
+    UNIT,
     extents,
     is_scalable,
     require_type,
@@ -15,6 +16,7 @@ from irtool.dialects.vector.rules import (
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.fields import Attr, Body, Operand, Operands, OptionalOperand, Result, Results
+from irtool.ir.interfaces import RegionBranch
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import (
     Elementwise,
@@ -25,7 +27,7 @@ from irtool.ir.traits import (
     require_types,
 )
 from irtool.ir.types import I1, INDEX, VectorType
-from irtool.ir.unknown import UnknownOp
+from irtool.ir.unknown import ForeignOp, UnknownOp
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.decomposition import Decomposable
 from irtool.syntax.ops.custom import CustomSyntax
@@ -62,7 +64,7 @@ class ConstantMask(LeadingMask, name="vector.constant_mask"):
 
     def verify_signature(self) -> None:
         type = self.result.type
-        for size, (extent, scalable) in zip(self.sizes, extents(type) or [(1, False)], strict=True):
+        for size, (extent, scalable) in zip(self.sizes, extents(type) or [UNIT], strict=True):
             if not 0 <= size <= extent or (scalable and 0 < size < extent):
                 raise self.error(f"cannot set {size} elements along a dimension of {type}")
         if any(self.sizes) and not all(self.sizes):
@@ -143,7 +145,9 @@ class Yield(Terminator, Pure, name="vector.yield"):
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
-class Mask(RecursiveEffects, FixedRegions, Decomposable, CustomSyntax, name="vector.mask"):
+class Mask(
+    RecursiveEffects, RegionBranch, FixedRegions, Decomposable, CustomSyntax, name="vector.mask"
+):
     """Runs the one op in `body` only where `mask` is true.
 
     Elsewhere a reduction takes in nothing and a write changes nothing. A read gives the elements
@@ -154,6 +158,8 @@ class Mask(RecursiveEffects, FixedRegions, Decomposable, CustomSyntax, name="vec
     passthru = OptionalOperand(ANY_TYPE)
     outputs = Results(ANY_TYPE)
     body = Body("one", terminator="vector.yield")
+
+    runs = "once"
 
     @classmethod
     def around(cls, op: Operation, mask: Value, passthru: Value | None = None) -> Mask:
@@ -176,7 +182,7 @@ class Mask(RecursiveEffects, FixedRegions, Decomposable, CustomSyntax, name="vec
     def decompose(self, build: Builder, mask: Value, *rest: Value) -> Sequence[Value] | None:
         op, operands = self.masked, rest[len(self.operands) - 1 :]
         if op is None:
-            results = operands
+            results: Sequence[Value] = operands
         elif isinstance(op, Maskable) and op.can_decompose:
             results = op.decompose_masked(build, mask, operands)
         else:
@@ -203,6 +209,8 @@ class Mask(RecursiveEffects, FixedRegions, Decomposable, CustomSyntax, name="vec
         state.add_attrs(p.attr_dict())
         state.types["mask"] = [p.colon_type()]
         state.types["outputs"] = results = p.arrow_types()
+        if results and any(isinstance(b.last, ForeignOp) for b in state.regions["body"][0].blocks):
+            raise state.error("holds a foreign op, whose results are not known")
         state.types["passthru"] = results[: len(state.operands.get("passthru", ()))]
 
     def complete(self) -> None:

@@ -135,12 +135,12 @@ def _contract(m: Machine, op: vector.Contract) -> Data:
     factors = []
     for data, loops in zip(m.all(op.operands[:2]), of_factors, strict=True):
         spread = [size if loop in loops else 1 for loop, size in enumerate(shape)]
-        factor = data.transposed(np.argsort(loops)).reshaped(spread)
+        factor = data.transposed(np.argsort(loops).tolist()).reshaped(spread)
         factors.append(
             _compute(m, f"arith.{extension}", given, factor, to=element) if extension else factor
         )
     terms = _product(m, element, *factors).broadcast(shape)
-    order = np.argsort(np.array(kept, int))
+    order = np.argsort(kept).tolist()
     axes = [loop for loop in range(len(shape)) if loop not in kept]
     total = _fold(m, op, m[op.acc].transposed(order), terms, outer_mask(m, op), axes)
-    return total.transposed(np.argsort(order))
+    return total.transposed(np.argsort(order).tolist())

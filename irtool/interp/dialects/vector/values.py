@@ -16,7 +16,7 @@ from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data, joined
 from irtool.interp.values.numerics import Array, dtype_of, from_bits, to_bits
 from irtool.ir.core import Operation
-from irtool.ir.types import INDEX, Type, bit_width, element_of
+from irtool.ir.types import Type, bit_width, element_of
 
 
 def reserved(m: Machine, type: Type) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ def _broadcast(m: Machine, op: vector.Broadcast) -> Data:
 
 @semantics(vector.Step)
 def _step(m: Machine, op: vector.Step) -> Data:
-    return Data(np.arange(*reserved(m, op.result.type), dtype=dtype_of(INDEX)))
+    return Data(from_bits(np.arange(*reserved(m, op.result.type)), op.result.type.element))
 
 
 @semantics(vector.FromElements)

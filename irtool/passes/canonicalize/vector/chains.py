@@ -55,8 +55,7 @@ def move_equal_elements(op: vector.Rearranges, build: Builder) -> Outcome:
         if isinstance(element, Value) and type is element.type:
             new = element
         elif isinstance(number, Scalar):
-            is_vector = isinstance(type, VectorType)
-            attr = DenseElementsAttr.splat(type, number) if is_vector else number
+            attr = DenseElementsAttr.splat(type, number) if isinstance(type, VectorType) else number
             new = materialize_constant("arith", attr, type)
         else:
             is_done = isinstance(op, vector.Broadcast) and op.source is element

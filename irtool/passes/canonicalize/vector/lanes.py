@@ -135,7 +135,7 @@ def _at_hand(build: Builder, origins: Sequence[Origin], type: Type) -> Value | N
     if None in origins and any(origins) and isinstance(build.op, _INSERTS):
         return None
     constant = _constant(origins, type)
-    return constant and build.insert(constant).results[0]
+    return build.insert(constant).results[0] if constant else None
 
 
 @canonical

@@ -21,7 +21,7 @@ _MAX_MULTIPLE = 1 << 20
 class _Bound(NamedTuple):
     """How far a mask is true along one dimension."""
 
-    count: int | None
+    known: int | None
     """Between 0 and the size in the type. Of a scalable dimension it is none or all."""
     given: int | Value
 
@@ -46,7 +46,7 @@ def _bounds(mask: Value) -> list[_Bound] | None:
 
 
 def _uniform(bounds: Sequence[_Bound], type: Type) -> bool | None:
-    counts = [bound.count for bound in bounds]
+    counts = [bound.known for bound in bounds]
     if 0 in counts:
         return False
     return True if counts == [dim.size for dim in extents(type) or [UNIT]] else None
@@ -59,7 +59,7 @@ def uniform_bit(mask: Value | None) -> bool | None:
     if bounds := _bounds(mask):
         return _uniform(bounds, mask.type)
     number = uniform_scalar(mask)
-    return number and bool(number.value)
+    return None if number is None else bool(number.value)
 
 
 def _mask(build: Builder, bounds: Sequence[_Bound], type: Type) -> Operation | None:
@@ -67,7 +67,7 @@ def _mask(build: Builder, bounds: Sequence[_Bound], type: Type) -> Operation | N
         return arith.Constant.number(bit, type)
     if not isinstance(type, VectorType):
         return None
-    counts = [bound.count for bound in bounds]
+    counts = [bound.known for bound in bounds]
     if None not in counts:
         return vector.ConstantMask.build(mask_dim_sizes=counts, result=type)
     sizes = [arith.index_value(build, bound.given) for bound in bounds]
@@ -77,7 +77,7 @@ def _mask(build: Builder, bounds: Sequence[_Bound], type: Type) -> Operation | N
 @canonical
 def fold_mask(op: vector.LeadingMask, build: Builder) -> Outcome:
     bounds, type = _bounds(op.result) or [], op.result.type
-    is_known = bool(op.operands) and all(bound.count is not None for bound in bounds)
+    is_known = bool(op.operands) and all(bound.known is not None for bound in bounds)
     return _mask(build, bounds, type) if is_known or uniform_bit(op.result) is not None else None
 
 
@@ -124,7 +124,7 @@ def reshape_mask(op: vector.ShapeCast, build: Builder) -> Outcome:
         return None
     pairs = list(zip(bounds, extents(op.source.type) or [UNIT], strict=True))
     kept, dims = [pair for pair in pairs if pair[1] != UNIT], extents(op.result.type) or [UNIT]
-    if any(bound.count != 1 for bound, dim in pairs if dim == UNIT):
+    if any(bound.known != 1 for bound, dim in pairs if dim == UNIT):
         return None
     if [dim for _, dim in kept] != [dim for dim in dims if dim != UNIT]:
         return None

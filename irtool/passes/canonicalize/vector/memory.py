@@ -5,11 +5,12 @@ from __future__ import annotations
 from irtool.dialects import vector
 from irtool.dialects.vector.accesses import VectorAccess
 from irtool.dialects.vector.memory import MaskedRead, MaskedWrite, Packed
+from irtool.dialects.vector.rules import UNIT, extents
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_int, constant_of
-from irtool.ir.types import MemRefType
+from irtool.ir.types import INDEX, MemRefType, element_of
 from irtool.passes.canonicalize.vector.masks import uniform_bit
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -50,8 +51,8 @@ def drop_true_mask(op: MaskedRead | MaskedWrite, build: Builder) -> Outcome:
 def _counts_up(offsets: Value) -> bool:
     constant = constant_of(offsets)
     if not isinstance(constant, DenseElementsAttr) or constant.type.rank != 1:
-        return isinstance(offsets.producer, vector.Step)
-    if constant.is_splat and (constant.type.size != 1 or getattr(constant.type, "scalable", ())):
+        return isinstance(offsets.producer, vector.Step) and element_of(offsets.type) is INDEX
+    if constant.is_splat and extents(constant.type) != [UNIT]:
         return False
     numbers = enumerate(constant.elements())
     return all(isinstance(each, IntegerAttr) and each.signed == at for at, each in numbers)
