@@ -11,7 +11,7 @@ _PARTIAL = """
 for _name in _CORE.split():
     register_dialect(_name, f"{__name__}.{_name}", complete=True)
 for _name in _PARTIAL.split():
-    register_dialect(_name, f"{__name__}.{_name}")
+    register_dialect(_name, f"{__name__}.{_name}", has_fixed_types=_name in ("index", "vector"))
 # Their names up to Triton 3.2.
 register_dialect("triton_gpu", f"{__name__}.ttg")
 register_dialect("triton_nvidia_gpu", f"{__name__}.ttng")

@@ -19,6 +19,8 @@ class Dialect(NamedTuple):
     module: str
     complete: bool
     """An undeclared op of a complete dialect is an error; of a partial one, it is foreign."""
+    has_fixed_types: bool = False
+    """In each version, a spelling gives the operands the same types. So a clash is an error."""
 
 
 dialects: dict[str, Dialect] = {}
@@ -40,8 +42,10 @@ class Declarations(OpTable[T]):
 _ops: Declarations[type[Operation]] = Declarations("declaration")
 
 
-def register_dialect(name: str, module: str, *, complete: bool = False) -> None:
-    dialects[name] = Dialect(name, module, complete)
+def register_dialect(
+    name: str, module: str, *, complete: bool = False, has_fixed_types: bool = False
+) -> None:
+    dialects[name] = Dialect(name, module, complete, has_fixed_types)
 
 
 def register_op(op_class: type[Operation]) -> None:

@@ -16,7 +16,7 @@ from irtool.syntax.ops.generic_reader import GenericReader
 from irtool.syntax.ops.names import check_unknown_name, unknown_short_name
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.repeats import Repeats
-from irtool.syntax.ops.scopes import Redefinition
+from irtool.syntax.ops.scopes import Contradiction
 from irtool.syntax.ops.state import OperationState
 from irtool.syntax.scanner import Document
 from irtool.syntax.versions import OLDEST
@@ -252,7 +252,12 @@ class _Reader:
         if widest is not op_class:
             types = (type for types in state.types.values() for type in types)
             state.op_class = class_for(op_class, state.attrs, types)
-        return state.finish(p.scopes)
+        try:
+            return state.finish(p.scopes)
+        except IRError as error:
+            if (dialect := registry.dialect_of(op_class.name)) and dialect.has_fixed_types:
+                raise Contradiction(error.diagnostic.message, error.diagnostic.origin) from None
+            raise
 
     def _tentative_op(
         self, op_class: type[Operation], block_end: int, must_fit: bool
@@ -280,7 +285,7 @@ class _Reader:
             ops.append(op)
             reason = _MAY_BE_YIELDED if is_yielded else f"'{p.peek()[:40]}' follows its syntax"
         except IRError as error:
-            if must_fit or isinstance(error, Redefinition):
+            if must_fit or isinstance(error, Contradiction):
                 raise
             reason = error.diagnostic.message
         finally:

@@ -9,8 +9,8 @@ from irtool.ir.unknown import UNKNOWN_TYPE
 from irtool.syntax.scanner import Document
 
 
-class Redefinition(IRError):
-    """A name is defined twice. That is no matter of spelling, so it makes no op foreign."""
+class Contradiction(IRError):
+    """A fault that is no matter of spelling, so it makes no op foreign."""
 
 
 class _RegionScope:
@@ -98,7 +98,7 @@ class Scopes:
         scope = self._regions[-1]
         outer = self.values.get(name)
         if outer is not None and (name in scope.shadowed or not scope.may_shadow):
-            raise Redefinition(f"{name} is defined a second time", (self._document, position))
+            raise Contradiction(f"{name} is defined a second time", (self._document, position))
         scope.shadowed[name] = outer
         self.values[name] = value
         if name in self.forward:

@@ -101,3 +101,11 @@ func.func @f(%m: vector<4xi1>, %b: memref<4x4xf32>, %i: index) {
   %0 = vector.mask %m { vector.load %b[%i, %i] : memref<4x4xf32>, vector<4xf32> } : vector<4xi1> -> vector<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%v: vector<4xf32>) {
+  // expected-error @below {{%v is used as vector<4xi32>, but its type is vector<4xf32>}}
+  %0 = vector.extract %v[0] : i32 from vector<4xi32>
+  return
+}
