@@ -119,8 +119,8 @@ DIFFERENT = {
         "%t: tensor<?xi8>",
         """%zero = arith.constant 0 : index
         %n = tensor.dim %t, %zero : tensor<?xi8>
-        %if = affine.apply affine_map<()[n] -> (n floordiv 20000)>()[%n]""".replace("%if", "%q")
-        + "\n%if = arith.cmpi ugt, %q, %zero : index",
+        %q = affine.apply affine_map<()[n] -> (n floordiv 20000)>()[%n]
+        %if = arith.cmpi ugt, %q, %zero : index""",
     ),
     "a second trip over a tensor": f"""func.func @f(%t: tensor<?xi8>) -> i8 {{
       {constants("index", 0, 50000)}
@@ -132,6 +132,12 @@ DIFFERENT = {
         scf.yield [[%sum|%x]] : i8
       }}
       return %r : i8
+    }}""",
+    "a high rank": f"""func.func @f(%t: tensor<*xi8>) -> index {{
+      {constants("index", 4)}
+      %rank = tensor.rank %t : tensor<*xi8>
+      %r = arith.minui %rank, [[%rank|%c4]] : index
+      return %r : index
     }}""",
     "an affine condition": """func.func @f(%m: memref<index>, %x: index, %y: index) {
       affine.if affine_set<()[x, y] : (x * 3 - 30003 == 0, y - x - 500 >= 0)>()[%x, %y] {
@@ -160,15 +166,14 @@ DIFFERENT = {
         %r = arith.maxsi [[%n, %n|%w, %w]] : i32""",
     ),
     "a late program": f"""tt.func public @f(%out: !tt.ptr<i32>) {{
-      {constants("i32", 100)}
+      {constants("i32", 0, 100)}
       %id = tt.get_program_id y : i32
       %late = arith.cmpi eq, %id, %c100 : i32
       scf.if %late {{
-        tt.store %out, [[%id|%c100]] : !tt.ptr<i32>
-        [[tt.store %out, %zero : !tt.ptr<i32>|]]
+        tt.store %out, [[%c0|%id]] : !tt.ptr<i32>
       }}
       tt.return
-    }}""".replace("%id =", "%zero = arith.constant 0 : i32\n%id ="),
+    }}""",
     "one byte of a kernel": kernel(
         "%x: i8",
         f"""{constants("i8", 1, 5, 71)}
@@ -286,6 +291,14 @@ EQUAL = {
     ^good:
       return %x : i32
     }}""",
+    "a branch back that is never taken": """func.func @f(%x: i1) {
+      %false = arith.constant false
+      cf.cond_br %x, [[^again, ^end|^end, ^again]]
+    ^again:
+      cf.cond_br %false, ^again, ^end
+    ^end:
+      return
+    }""",
     "a loop over a remainder": f"""func.func @f(%x: index, %m: memref<index>) {{
       {constants("index", 0, 4)}
       %n = arith.remui %x, %c4 : index

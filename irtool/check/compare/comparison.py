@@ -9,6 +9,7 @@ import numpy as np
 
 from irtool.check.aiming.exact_sums import ExactSums
 from irtool.check.aiming.lanes import Lanes, fits_lanes
+from irtool.check.aiming.ranks import try_other_ranks
 from irtool.check.aiming.rare_values import (
     RareValues,
     every_input,
@@ -120,6 +121,7 @@ class _Comparison:
         seeded, steering = self._trials.steps, Steering(attempts)
         with attempts.allowance(4 * count + _SPARE_ATTEMPTS, 2 * limit, limit):
             steering.pass_assertions()
+            try_other_ranks(attempts)
             steering.cover()
         if not attempts.kept:
             return

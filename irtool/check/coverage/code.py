@@ -139,6 +139,7 @@ class CodeCoverage:
                 deciders = deciders_of(loop)
                 if not (
                     all(control.slice(op).is_fixed for op in deciders)
+                    or (loop in deciders and control.slice(loop).is_fixed)
                     or control.stops_within(loop, 1)
                     or control.stops_within(loop, 0)
                     or any(aborts(region.entry) for region in loop.regions if region.blocks)
