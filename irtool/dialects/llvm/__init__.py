@@ -1,4 +1,4 @@
-"""The part of the `llvm` dialect that OpenCL kernels need. Its other ops stay foreign."""
+"""The part of the `llvm` dialect that kernels and CPU code need. Its other ops stay foreign."""
 
 from irtool.dialects.llvm import types
 from irtool.dialects.llvm.arithmetic import (
@@ -47,17 +47,39 @@ from irtool.dialects.llvm.casts import (
 from irtool.dialects.llvm.control import Br, CondBr, Jump, Return, Unreachable
 from irtool.dialects.llvm.families import HasFastMath, HasOverflow, LikeArith
 from irtool.dialects.llvm.functions import CONVENTION, LINKAGE, Call, CallAttributes, Func
+from irtool.dialects.llvm.globals import AddressOf, Global
+from irtool.dialects.llvm.intrinsics import (
+    ELEMENTWISE_INTRINSICS,
+    Intrinsic,
+    MemCpy,
+    MemMove,
+    MemoryIntrinsic,
+    MemSet,
+    StackRestore,
+    StackSave,
+)
 from irtool.dialects.llvm.memory import DYNAMIC_INDEX, Access, Alloca, GetElementPtr, Load, Store
-from irtool.dialects.llvm.values import Constant, ExtractValue, InsertValue, Poison, Undef, Zero
+from irtool.dialects.llvm.values import (
+    Constant,
+    ExtractValue,
+    Freeze,
+    InsertValue,
+    Poison,
+    Undef,
+    Zero,
+)
+from irtool.dialects.llvm.vectors import ExtractElement, InsertElement
 
 __all__ = [
     "CONVENTION",
     "DYNAMIC_INDEX",
+    "ELEMENTWISE_INTRINSICS",
     "LINKAGE",
     "AShr",
     "Access",
     "Add",
     "AddrSpaceCast",
+    "AddressOf",
     "Alloca",
     "And",
     "Bitcast",
@@ -68,6 +90,7 @@ __all__ = [
     "Comparison",
     "CondBr",
     "Constant",
+    "ExtractElement",
     "ExtractValue",
     "FAdd",
     "FCmp",
@@ -81,18 +104,26 @@ __all__ = [
     "FRem",
     "FSub",
     "FloatBinary",
+    "Freeze",
     "Func",
     "GetElementPtr",
+    "Global",
     "HasFastMath",
     "HasOverflow",
     "ICmp",
+    "InsertElement",
     "InsertValue",
     "IntBinary",
     "IntToPtr",
+    "Intrinsic",
     "Jump",
     "LShr",
     "LikeArith",
     "Load",
+    "MemCpy",
+    "MemMove",
+    "MemSet",
+    "MemoryIntrinsic",
     "Mul",
     "Or",
     "Poison",
@@ -104,6 +135,8 @@ __all__ = [
     "SRem",
     "Select",
     "Shl",
+    "StackRestore",
+    "StackSave",
     "Store",
     "Sub",
     "Trunc",

@@ -108,3 +108,12 @@ class ExtractValue(_MemberAccess, name="llvm.extractvalue"):
 
     def verify_signature(self) -> None:
         self.require_member(self.result.type)
+
+
+class Freeze(Pure, name="llvm.freeze"):
+    """`value`, or in place of poison some value that stays the same."""
+
+    value = Operand(ANY_TYPE)
+    result = Result(ANY_TYPE, like="value")
+
+    syntax = "$value attr-dict `:` type($value)"
