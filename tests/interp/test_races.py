@@ -1,5 +1,7 @@
 """Races in programs: each racy one is told apart from a twin that is in order."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -40,6 +42,16 @@ IN_ORDER = {
     "own elements": (OWN + load("%i") + store("%own", "%i"), [0, 1, 2, 3]),
     "shared reads": (load("%c0"), [1, 2, 3, 4]),
     "the same value": (store("%v", "%c1"), [1, 7, 3, 4]),
+    "the same fill": (f"linalg.fill ins(%v : i32) outs(%m : {M})", [7] * 4),
+    "elements that a structured op skips": (
+        f"""%t = memref.alloc() : memref<2xi32>
+        linalg.generic {{indexing_maps = [affine_map<(i) -> (2 * i)>, affine_map<(i) -> (i)>],
+            iterator_types = ["parallel"]}} ins(%m : {M}) outs(%t : memref<2xi32>) {{
+          ^bb0(%a: i32, %b: i32): linalg.yield %a : i32 }}
+        %two = memref.load %t[%c1] : memref<2xi32>
+        %sum = arith.addi %two, %v : i32 {store("%sum", "%c1")}""",
+        [1, 10, 3, 4],
+    ),
     "atomics": (ATOMIC, [29, 2, 3, 4]),
 }
 RACY = {
@@ -72,7 +84,7 @@ def test_a_loop_that_is_wrongly_made_parallel_is_different(name):
     loops = "scf.for %i = %c0 to %c4 step %c1", LOOPS["scf.parallel"]
     body = RACY[name]
     before, after = (program(f"{loop} {{ {body} }}") for loop in loops)
-    assert "data race" in compare(before, after).different[0].detail
+    assert re.search(r"data race.*:\d+:\d+: note: '", compare(before, after).different[0].detail)
     assert "data race" in compare(after, before).not_checked[0].detail
 
 

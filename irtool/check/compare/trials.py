@@ -141,6 +141,7 @@ class Trials:
         except Undefined as fault:
             self._perturbed(0, inputs, before)
             text = f"the original is defined, but now {fault.diagnostic.message}"
+            text += "".join(f" ({note})" for note in fault.diagnostic.notes)
             return Difference(text, fault.diagnostic.origin)
         if difference := _compare_calls(before, after):
             self._perturbed(0, inputs, before)

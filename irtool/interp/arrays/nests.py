@@ -72,7 +72,7 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
         try:
             if not op.results and sees_own_writes(m, op):
                 raise Divergent
-            contents = [each.read() if isinstance(each, Buffer) else each for each in operands]
+            contents = _contents(m, nest, operands, sizes)
             with m.mode(lanes=True):
                 results = _run_whole(m, nest, contents, sizes)
         except Divergent:
@@ -82,6 +82,26 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
     for buffer, result in zip(inits, results, strict=True):
         buffer.write(result)
     return []
+
+
+def _contents(m: Machine, nest: Nest, operands: list[Any], sizes: list[int]) -> list[Data]:
+    """The elements of the operands. Only those that the body uses can race."""
+    if not m.tasks.unjoined or nest.op.results:
+        return [each.read() if isinstance(each, Buffer) else each for each in operands]
+    if not all(map.is_projected_permutation for map in nest.output_maps):
+        raise Divergent
+    contents = []
+    for operand, map, arg in zip(operands, nest.maps, nest.body.entry.args, strict=True):
+        if not isinstance(operand, Buffer):
+            contents.append(operand)
+        elif arg.users and map.is_projected_permutation:
+            contents.append(operand.read())
+        else:
+            contents.append(operand.peek())
+            if arg.users:
+                m.reserve([sizes[loop] for loop in dims_of(map)], operand.dtype)
+                operand.load(apply_map(map, grids([range(size) for size in sizes])))
+    return contents
 
 
 def sees_own_writes(m: Machine, op: Structured) -> bool:
@@ -186,9 +206,12 @@ def _run_point_by_point(
         m.state[nest.op] = [range(index, index + 1) for index in point]
         places = [tuple(apply_map(map, point)) for map in nest.maps]
         args = []
-        for operand, place in zip(operands, places, strict=True):
+        for operand, place, arg in zip(operands, places, nest.body.entry.args, strict=True):
             require_inside(place, operand.shape)
-            args.append(operand.load(place) if isinstance(operand, Buffer) else operand[place])
+            if not isinstance(operand, Buffer):
+                args.append(operand[place])
+            else:
+                args.append(operand.load(place) if arg.users else Data.blank((), operand.dtype))
         yielded = m.run(nest.body, args)
         for output, place, new in zip(operands[count:], places[count:], yielded, strict=True):
             if isinstance(output, Buffer):

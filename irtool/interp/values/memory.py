@@ -115,9 +115,10 @@ class Buffer:
         self.allocation.require_known()
         if self.allocation.tasks.unjoined:
             self._record(None)
-        return self._contents()
+        return self.peek()
 
-    def _contents(self) -> Data:
+    def peek(self) -> Data:
+        """As `read`, for an op that does not use all of it. The race detector hears nothing."""
         array = self.window().copy()
         if self.allocation.marks is None:
             return Data(array)
@@ -194,7 +195,7 @@ class Buffer:
 
         def unchanged() -> Array:
             assert written is not None
-            old = self._contents() if place is None else self._elements_at(elements, place)
+            old = self.peek() if place is None else self._elements_at(elements, place)
             same = same_bits(old, written)
             return same if parts == 1 else same[..., None]
 
