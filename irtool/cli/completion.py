@@ -19,7 +19,7 @@ SCRIPTS = {
   [[ ${COMPREPLY[0]} == *= ]] && compopt -o nospace 2>/dev/null
   COMPREPLY=("${COMPREPLY[@]#"${word%"$2"}"}")
 }
-complete -o default -F _irtool irtool irtool-run
+complete -o default -F _irtool irtool irtool-run irtool-reduce
 """,
     "zsh": r"""_irtool() {
   local line="${words[1,CURRENT-1]} $PREFIX"
@@ -32,9 +32,9 @@ complete -o default -F _irtool irtool irtool-run
     _files
   fi
 }
-compdef _irtool irtool irtool-run
+compdef _irtool irtool irtool-run irtool-reduce
 """,
-    "fish": r"""for name in irtool irtool-run
+    "fish": r"""for name in irtool irtool-run irtool-reduce
   complete -c $name -a "(_IRTOOL_COMPLETE=(commandline -cp) $name 2>/dev/null)"
 end
 """,
