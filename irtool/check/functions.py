@@ -27,7 +27,7 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
     for child in _children(root):
         prefix = suffix = ""
         if child.regions and not isinstance(child, FunctionLike):
-            name = _scope_name(child)
+            name = scope_name(child)
             if name and name not in names:
                 names.add(name)
                 prefix = f"@{name}::"
@@ -42,7 +42,7 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
     return found
 
 
-def _scope_name(op: Operation) -> str | None:
+def scope_name(op: Operation) -> str | None:
     if isinstance(op, ForeignOp) and op.text and isinstance(op.text[0], str):
         match = re.match(rf"{SYMBOL_HEAD}([\w$.]+)", op.text[0])
         return match[1] if match else None
@@ -57,13 +57,18 @@ def lost_public_functions(
         return
     lost = _defined_names(before) - _defined_names(after)
     for label, function in missing.items():
-        symbols = [op for op in (function, *function.ancestors()) if isinstance(op, HasVisibility)]
-        if lost[function.sym_name] and all(op.is_public for op in symbols):
+        if lost[function.sym_name] and is_visible(function):
             yield label
 
 
+def is_visible(function: FunctionLike) -> bool:
+    """Whether it is public, and so is each symbol around it."""
+    symbols = [op for op in (function, *function.ancestors()) if isinstance(op, HasVisibility)]
+    return all(op.is_public for op in symbols)
+
+
 def _defined_names(root: Operation) -> Counter[str | None]:
-    return Counter(_scope_name(op) for op in root.walk() if any(each.blocks for each in op.regions))
+    return Counter(scope_name(op) for op in root.walk() if any(each.blocks for each in op.regions))
 
 
 def is_definition(op: Operation) -> bool:

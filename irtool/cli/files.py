@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from irtool.driver.decoding import decode_source
+from irtool.driver.decoding import decode_lines, decode_source
 from irtool.ir.diagnostics import reason_of, suggestion
 from irtool.ir.source import Source
 from irtool.ir.writing import replaceable, write_file, write_stream
@@ -30,13 +30,27 @@ def read_source(path: str, max_size: int) -> Source:
             with open(path, "rb") as file:
                 content = _read_limited(file, max_size)
     except OSError as error:
-        raise click.ClickException(
-            f"cannot read '{name}': {_why_unreadable(path, error)}"
-        ) from None
+        raise _unreadable(name, path, error) from None
     if content is None:
         advice = "raise that with --max-input-size, as in --max-input-size=8G"
         raise click.ClickException(f"'{name}' is larger than {max_size:,} bytes; {advice}")
     return decode_source(name, content)
+
+
+@contextmanager
+def read_lines(path: str) -> Iterator[Iterator[str]]:
+    """The lines of the file at `path`, or of stdin for `-`."""
+    name = "<stdin>" if path == "-" else path
+    try:
+        file = _standard(sys.stdin) if path == "-" else open(path, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise _unreadable(name, path, error) from None
+    with file:
+        yield decode_lines(name, file)
+
+
+def _unreadable(name: str, path: str, error: OSError) -> click.ClickException:
+    return click.ClickException(f"cannot read '{name}': {_why_unreadable(path, error)}")
 
 
 def _read_limited(file: BinaryIO, max_size: int) -> bytes | memoryview | None:

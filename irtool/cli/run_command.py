@@ -10,7 +10,7 @@ import click
 from irtool import __version__
 from irtool.cli.command import FAILED, UNCHECKED, Command
 from irtool.cli.excerpts import printable
-from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
+from irtool.cli.files import read_lines, read_source, refuse_to_overwrite, write_stdout, writing
 from irtool.cli.opt_flags import ALLOW_UNCHECKED, PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
 from irtool.cli.run_options import arrays_from, check_options, limits_from
 from irtool.cli.terminal import Terminal
@@ -27,6 +27,8 @@ _HELP = """Run a function of FILE on NumPy, and print each result as an MLIR att
 
 With --compare, run every function of both files on the same inputs. The exit status is then 0 when
 all are equal, 1 when one differs, and 3 when anything could not be checked.
+
+With --bisect, find the pass that broke a program in a compiler's log of IR dumps.
 """
 
 _SECTIONS = {
@@ -39,6 +41,8 @@ _SECTIONS = {
         flag("--outputs", "Save the results as arrays out0, out1...", "FILE.npz"),
         flag("--expect", "Fail unless the results match arrays out0, out1...", "FILE.npz"),
         flag("--compare", "Check that this file does what FILE does.", "OTHER"),
+        flag("--bisect", "Find the first dump in this log that does something else.", "LOG"),
+        flag("--original", "With --bisect: the compiler's input.", "FILE"),
         ALLOW_UNCHECKED,
         flag(
             "--tolerance",
@@ -64,6 +68,10 @@ class RunCommand(Command):
             return 0
         if isnan(flags["tolerance"] or 0):
             raise click.UsageError("--tolerance needs a number")
+        if flags["bisect"] is not None:
+            return _bisect(flags, terminal)
+        if flags["original"] is not None:
+            raise click.UsageError("--original goes only with --bisect")
         if flags["compare"] is None:
             for name in ("trials", "no-alias"):
                 if flags[name.replace("-", "_")]:
@@ -139,6 +147,26 @@ def _compare(flags: dict[str, Any], terminal: Terminal) -> int:
     if report.different:
         return FAILED
     return 0 if report or flags["allow_unchecked"] else UNCHECKED
+
+
+def _bisect(flags: dict[str, Any], terminal: Terminal) -> int:
+    from irtool.driver.bisecting import bisect
+
+    if flags["file"] != "-" or any(flags[name] for name in ("compare", "outputs", "expect")):
+        raise click.UsageError("--bisect takes only a log, and its compiler's input as --original")
+    if flags["bisect"] == flags["original"] == "-":
+        raise click.UsageError("only one of the two files can come from stdin")
+    original = flags["original"] and read_source(flags["original"], flags["max_input_size"])
+    options = check_options(flags, terminal)._replace(tolerance=flags["tolerance"] or 0.0)
+    try:
+        with read_lines(flags["bisect"]) as log:
+            answer = bisect(flags["bisect"], log, original or None, options, flags["entry"])
+    finally:
+        terminal.progress.clear()
+    write_stdout("".join(printable(line) + "\n" for line in answer.lines))
+    if answer.verdict == "different":
+        return FAILED
+    return 0 if answer.verdict == "equal" or flags["allow_unchecked"] else UNCHECKED
 
 
 command = RunCommand("irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP)

@@ -3,11 +3,14 @@
 import io
 import json
 import re
+from collections.abc import Iterator
+from typing import BinaryIO
 
 from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
 
 _LLVM_ADVICE = "convert it with `mlir-translate --import-llvm`, or use LLVM's `opt`"
+_STRAY_TEXT = 1 << 20  # characters that may come ahead of a log's first dump
 _UNPACK = "unpack it first"
 _OTHER_FORMATS = {
     b"ML\xefR": "MLIR bytecode; irtool reads text, which `mlir-opt FILE -o FILE.mlir` writes",
@@ -29,9 +32,7 @@ def decode_source(name: str, content: str | bytes | memoryview) -> Source:
     if isinstance(content, str):
         content = content.encode("utf-8", "surrogateescape")
     head = bytes(content[:32])
-    for magic, description in _OTHER_FORMATS.items():
-        if head.startswith(magic):
-            raise IRError(f"{name} is {description}")
+    _refuse_other_formats(name, head)
     try:
         text = str(content, json.detect_encoding(head), "surrogateescape")
     except UnicodeDecodeError as error:
@@ -45,3 +46,38 @@ def decode_source(name: str, content: str | bytes | memoryview) -> Source:
     if start.startswith((";", "source_", "target ", "@", "%", "de")) and re.match(_LLVM_IR, start):
         raise IRError(f"this is LLVM IR, not MLIR; {_LLVM_ADVICE}", (source, 0))
     return source
+
+
+def decode_lines(name: str, stream: BinaryIO) -> Iterator[str]:
+    """Like `decode_source`, for a file too large to hold."""
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    head = buffered.peek(32)[:32]
+    _refuse_other_formats(name, head)
+    try:
+        yield from io.TextIOWrapper(buffered, json.detect_encoding(head), "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise IRError(
+            f"{name} starts as {error.encoding} text, but is not: {error.reason}"
+        ) from None
+
+
+def _refuse_other_formats(name: str, head: bytes) -> None:
+    for magic, description in _OTHER_FORMATS.items():
+        if head.startswith(magic):
+            raise IRError(f"{name} is {description}")
+
+
+def refuse_log(source: Source) -> None:
+    """One dump that was cut out of a log is a program, but two are not."""
+    first = source.text.find("// -----//", 0, _STRAY_TEXT)
+    if first < 0:
+        return
+    from irtool.syntax.banners import BANNER
+
+    banners = BANNER.finditer(source.text, first)
+    if (banner := next(banners, None)) and next(banners, None):
+        advice = f"`irtool-run --bisect {source.name}` finds the pass that broke the program"
+        error = IRError(
+            f"this is a log of IR dumps, not one program; {advice}", (source, banner.start())
+        )
+        raise error.note("`irtool --split-input-file` reads each dump by itself")

@@ -11,6 +11,7 @@ from itertools import compress
 import irtool.dialects
 import irtool.passes  # noqa: F401
 from irtool.driver.chunks import Chunk, split_source
+from irtool.driver.decoding import refuse_log
 from irtool.driver.hooks.measuring import Statistics, Timing
 from irtool.driver.hooks.verifying import VerifyEach, verify_roundtrip
 from irtool.driver.observer import Observer
@@ -176,6 +177,8 @@ class _Job:
     def _transform(self, chunk: Source) -> list[str]:
         settings, timed = self._settings, self._timing.phase
         with timed("Parser"):
+            if not settings.split_marker:
+                refuse_log(chunk)
             root = parse(
                 chunk,
                 allow_unregistered=settings.allow_unregistered,

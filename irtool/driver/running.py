@@ -14,7 +14,7 @@ from irtool.check.compare.kernel_search import KernelSearch
 from irtool.check.compare.search import Search, hints_in
 from irtool.check.functions import functions_in
 from irtool.dialects.tt import is_pointer
-from irtool.driver.decoding import decode_source
+from irtool.driver.decoding import decode_source, refuse_log
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
 from irtool.interp.machine import Machine, Program, indices_as_in
@@ -108,6 +108,7 @@ def as_module(program: Operation | Source | str, name: str = "<text>") -> Operat
         return program
     with room_for_ir():
         source = decode_source(name, program) if isinstance(program, str) else program
+        refuse_log(source)
         module = parse(source, allow_unregistered=True)
         verify(module)
     return module
