@@ -14,15 +14,28 @@ from irtool.export.attributes import (
     spell_convention,
 )
 from irtool.export.constants import fold
-from irtool.export.spelling import Known, Untranslatable, spell_constant, spell_symbol, spell_type
+from irtool.export.spelling import (
+    Known,
+    Untranslatable,
+    spell_constant,
+    spell_symbol,
+    spell_type,
+)
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.dominance import reverse_postorder
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I32, FloatType, IntegerType, Type
 from irtool.ir.unknown import UnknownOp
+from irtool.syntax.strings import quote
 
-_MARKS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg", "volatile_": "volatile"}
+_MARKS = {
+    "weak": "weak",
+    "isExact": "exact",
+    "isDisjoint": "disjoint",
+    "nonNeg": "nneg",
+    "volatile_": "volatile",
+}
 
 
 @contextmanager
@@ -156,6 +169,8 @@ class Body:
                 _require_pointer(op.address)
                 loaded = f"{spell_type(op.result.type)}, " if isinstance(op, llvm.Load) else ""
                 return f"{head} {loaded}{self._typed(*operands)}{_alignment(op)}"
+            case llvm.AtomicRMW() | llvm.CmpXchg():
+                return f"{head} {self._typed(*operands)}{_ordering(op)}{_alignment(op)}"
             case llvm.Alloca():
                 space = llvm.types.address_space(op.result.type)
                 if space is None or not isinstance(op.count.type, IntegerType):
@@ -220,8 +235,17 @@ def _keeps_type(op: llvm.Cast) -> bool:
     return op.source.type is op.result.type
 
 
-def _alignment(op: llvm.Access | llvm.Alloca) -> str:
+def _alignment(op: llvm.Access | llvm.Alloca | llvm.Atomic) -> str:
     return "" if op.alignment is None else f", {spell_alignment(op.alignment)}"
+
+
+def _ordering(op: llvm.AtomicRMW | llvm.CmpXchg) -> str:
+    _require_pointer(op.address)
+    failure = f" {op.failure_ordering}" if isinstance(op, llvm.CmpXchg) else ""
+    if failure in (" release", " acq_rel"):
+        raise Untranslatable("cannot release where it fails to write")
+    scope = f" syncscope({quote(op.scope)})" if op.scope else ""
+    return f"{scope} {op.ordering}{failure}"
 
 
 def _require_pointer(address: Value) -> None:
@@ -241,4 +265,6 @@ def _flags(op: Operation) -> list[str]:
         flags += sorted(op.liberties.cases)
     if isinstance(op, llvm.Comparison):
         flags.append(op.predicate.removeprefix("_"))
+    if isinstance(op, llvm.AtomicRMW):
+        flags.append(op.kind.removeprefix("_"))
     return flags

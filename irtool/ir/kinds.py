@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar, cast, get_args, get_origin
 
 from irtool.ir.affine import AffineMap
@@ -110,16 +110,20 @@ def array_of(item: Kind[P]) -> Kind[Sequence[P]]:
     )
 
 
-def numbered(cases: Sequence[str], type: Type = I64, *, first: int = 0) -> Kind[str]:
-    """An enum that is stored as the number of its case, counted from `first`."""
+def numbered(
+    cases: Sequence[str] | Mapping[str, int], type: Type = I64, *, first: int = 0
+) -> Kind[str]:
+    """An enum that is stored as the number of its case: as given, or counted from `first`."""
     number = integer(type)
+    numbers = cases if isinstance(cases, Mapping) else {c: n for n, c in enumerate(cases, first)}
+    names = {value: case for case, value in numbers.items()}
     return Kind(
         f"one of {', '.join(cases)}",
-        lambda attr: number.accepts(attr) and 0 <= number.decode(attr) - first < len(cases),
-        lambda attr: cases[number.decode(attr) - first],
-        lambda case: number.encode(first + cases.index(case)),
+        lambda attr: number.accepts(attr) and number.decode(attr) in names,
+        lambda attr: names[number.decode(attr)],
+        lambda case: number.encode(numbers[case]),
         spelling="keyword",
-        keywords=cases,
+        keywords=tuple(cases),
     )
 
 

@@ -28,6 +28,7 @@ from irtool.dialects.llvm.arithmetic import (
     URem,
     XOr,
 )
+from irtool.dialects.llvm.atomics import Atomic, AtomicRMW, CmpXchg
 from irtool.dialects.llvm.casts import (
     AddrSpaceCast,
     Bitcast,
@@ -82,11 +83,14 @@ __all__ = [
     "AddressOf",
     "Alloca",
     "And",
+    "Atomic",
+    "AtomicRMW",
     "Bitcast",
     "Br",
     "Call",
     "CallAttributes",
     "Cast",
+    "CmpXchg",
     "Comparison",
     "CondBr",
     "Constant",

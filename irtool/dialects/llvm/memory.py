@@ -1,4 +1,4 @@
-"""Addresses, loads and stores. Atomic accesses stay foreign."""
+"""Addresses, loads and stores. Atomic loads and stores stay foreign."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from irtool.dialects.arith.families import FASTMATH, FLOAT_LIKE, INT_LIKE
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.dialects.scalars import Scalars
 from irtool.dialects.tt.tiles import UNARY_SYNTAX
-from irtool.ir.attributes import UNIT, IntegerAttr
+from irtool.ir.attributes import UNIT
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
 from irtool.ir.effects import ComputesEffects, Effect
@@ -23,15 +23,6 @@ from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
-_NAN_RULES = {"none": IntegerAttr(0, I32), "all": IntegerAttr(0xFFFF, I32)}
-_NAN_RULE: Kind[str] = Kind(
-    "none or all",
-    lambda attr: attr in _NAN_RULES.values(),
-    lambda attr: "all" if attr.value else "none",
-    _NAN_RULES.__getitem__,
-    spelling="keyword",
-    keywords=tuple(_NAN_RULES),
-)
 _TRUE = Kind("true", lambda attr: attr is BOOL.encode(True), BOOL.decode, BOOL.encode)
 _APPROXIMATE_PTX = re.compile(r"\s*(\w+)\.approx\.f32\s+\$0\s*,\s*\$1\s*;\s*")
 _PTX_FUNCTIONS = {"ex2": "exp2", "lg2": "log2", "sin": "sin", "cos": "cos", "tanh": "tanh"}
@@ -97,7 +88,7 @@ class ClampF(HasScalarBody, Pure, name="tt.clampf"):
     source = Operand(FLOAT_LIKE, like="result")
     min = Operand(FLOAT_LIKE, like="result")
     max = Operand(FLOAT_LIKE, like="result")
-    propagate_nan = Attr(_NAN_RULE, key="propagateNan")
+    propagate_nan = Attr(numbered({"none": 0, "all": 0xFFFF}, I32), key="propagateNan")
     result = Result(FLOAT_LIKE, like="source")
 
     syntax = """

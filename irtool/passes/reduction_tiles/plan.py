@@ -41,6 +41,7 @@ _BUILT_IN: dict[type, type[Step]] = {
     tt.Splat: tensor_steps.Filled,
     tt.Load: triton_steps.Load,
     tt.Store: triton_steps.Store,
+    tt.Reshape: triton_steps.Flatten,
     tt.Reduce: triton_steps.Reduce,
     **dict.fromkeys(MOVES, triton_steps.Move),
 }
@@ -52,7 +53,7 @@ Dimension = tuple[Value, int]
 
 def steps_of(op: Operation, known: Knowledge) -> list[Step]:
     """One for each axis along which `op` can be cut."""
-    kind = STEPS.get(op)
+    kind = triton_steps.Move if triton_steps.keeps_tile(op) else STEPS.get(op)
     return [kind(op, axis, known) for axis in kind.axes(op)] if kind else []
 
 

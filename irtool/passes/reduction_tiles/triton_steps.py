@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import prod
 
 from irtool.dialects import tt, ttg
-from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
+from irtool.ir.attributes import UNIT, Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
-from irtool.ir.types import I1, I32, FloatType, IntegerType
+from irtool.ir.types import I1, I32, FloatType, IntegerType, TensorType
 from irtool.passes.reduction_tiles.combiners import (
     adds_nothing,
     combined,
@@ -52,6 +53,11 @@ class Range(Step):
         return {**self.op.attrs, "end": IntegerAttr(self.op.start + extent, I32)}
 
 
+def keeps_tile(op: Operation) -> bool:
+    """Whether `op` is a reshape that may leave all as it is, as that of `tl.sum(x)` on a row."""
+    return isinstance(op, tt.Reshape) and op.source.type is op.result.type
+
+
 class Move(Step):
     op: Operation
 
@@ -65,7 +71,10 @@ class Move(Step):
         type = c.type_of(*self.outputs[0], is_tail=is_tail)
         if not self.inputs:
             operands = [c.converted(operands[0], type)]
-        if isinstance(self.op, tt.Broadcast | ttg.ConvertLayout) and operands[0].type is type:
+        if (
+            isinstance(self.op, tt.Broadcast | tt.Reshape | ttg.ConvertLayout)
+            and operands[0].type is type
+        ):
             return operands
         return super().resized(c, operands, is_tail=is_tail)
 
@@ -127,6 +136,53 @@ class Store(_Access):
         return PER_ROW
 
 
+def _has_free_order(op: tt.Reduce) -> bool:
+    args, totals = op.body.entry.args, op.body.entry.terminator.operands
+    return not op.is_ordered and list(map(term_of, args, totals)) == args[len(op.results) :]
+
+
+class Flatten(Step):
+    """The reshape of a `tl.sum(x)` without an axis, with the reductions of its one row."""
+
+    op: tt.Reshape
+    reductions = 1
+
+    @classmethod
+    def axes(cls, op: tt.Reshape) -> Iterable[Axis]:
+        source, row = op.source.type, op.result.type
+        is_reduced = all(
+            isinstance(user, tt.Reduce) and len(user.sources) == 1 and is_effect_free(user)
+            for user in op.result.users
+        )
+        if is_reduced and row.rank == 1 and not (source.encoding or row.encoding):
+            yield from (Axis((dim,), (None,)) for dim in range(source.rank))
+
+    def fact(self, operands: Sequence[Fact], cut: Cut) -> Fact:
+        for user in self.op.result.users:
+            if not (isinstance(user, tt.Reduce) and _has_free_order(user)):
+                raise Refusal(ORDERED, user)
+        if not isinstance(term := operands[0], Attribute):
+            cause = term.cause if isinstance(term, Varying) else self.op
+            raise Refusal("a reduction of all axes reads a tail that is not a constant", cause)
+        self._term = term
+        return PER_ROW
+
+    def cut(self, c: Cutter) -> Sequence[Value]:
+        (source,) = c.cut_operands(self)
+        size = prod(tt.shape_of(source.type))
+        dropped = prod(tt.shape_of(self.op.result.type)) - size
+        for user in list(self.op.result.users):
+            combiner = combiner_of(user.regions[0].entry.terminator.operands[0])
+            if not adds_nothing(combiner, self._term, dropped):
+                build, (total,) = c.build.after(user), user.results
+                readers = set(total.users)
+                term = build.insert(arith.Constant.of(self._term)).result
+                whole = combined(build, combiner, total, repeated(build, combiner, term, dropped))
+                total.replace_uses(whole, readers.__contains__)
+        row = TensorType([size], self.op.result.type.element)
+        return c.build.insert(tt.Reshape([source], [row], {"allow_reorder": UNIT})).results
+
+
 class Reduce(Step):
     op: tt.Reduce
 
@@ -145,8 +201,7 @@ class Reduce(Step):
     def fact(self, operands: Sequence[Fact], cut: Cut) -> Fact:
         op, varying = self.op, first_varying(operands)
         if self.reductions:
-            args, totals = op.body.entry.args, op.body.entry.terminator.operands
-            if op.is_ordered or list(map(term_of, args, totals)) != args[len(op.results) :]:
+            if not _has_free_order(op):
                 raise Refusal(ORDERED, op)
             if varying:
                 raise Refusal(UNEVEN_TAIL, varying.cause)

@@ -12,11 +12,10 @@ from irtool.ir.attributes import UNIT, ArrayAttr, DictAttr, IntegerAttr, StringA
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I32, FunctionType
-from irtool.passes.triton_to_llvm import floats, memory, tiles  # noqa: F401
+from irtool.passes.triton_to_llvm import atomics, combining, floats, memory, tiles  # noqa: F401
 from irtool.passes.triton_to_llvm.functions import convert_function, declare_builtin
 from irtool.passes.triton_to_llvm.layout import WorkGroup
-from irtool.passes.triton_to_llvm.lowering import Callee, blaming
-from irtool.passes.triton_to_llvm.masks import MaskedAccess
+from irtool.passes.triton_to_llvm.lowering import Added, Callee, blaming
 from irtool.rewrite import Pass, Remarks, option
 from irtool.syntax.data_layout import index_width
 
@@ -61,7 +60,7 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
                 pair = convert_function(function, group, callees, builtins)
             converted[function], callees[function.sym_name] = pair
         _declare(module, builtins)
-        _define(module, {each for callee in callees.values() for each in callee.masked_accesses})
+        _define(module, {each for callee in callees.values() for each in callee.added})
         for name, function in functions.items():
             if function.is_public:
                 local = callees[name].local_bytes
@@ -127,7 +126,7 @@ def _declare(module: Module, builtins: Mapping[str, FunctionType]) -> None:
             raise op.error("has the name of an OpenCL function that the kernels call")
 
 
-def _define(module: Module, accesses: Iterable[MaskedAccess]) -> None:
+def _define(module: Module, accesses: Iterable[Added]) -> None:
     taken = Symbols().table(module)
     for access in sorted(accesses, key=lambda each: each.name):
         if access.name in taken:

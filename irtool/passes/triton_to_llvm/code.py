@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from irtool.dialects import llvm
@@ -21,7 +21,7 @@ from irtool.ir.types import (
     Type,
     bit_width,
 )
-from irtool.passes.triton_to_llvm.layout import stored_type
+from irtool.passes.triton_to_llvm.layout import Refused, stored_type
 
 SPIR_FUNC = llvm.CONVENTION("spir_funccc")
 Edge = tuple[Block, Sequence[Value]]
@@ -75,6 +75,13 @@ class Code:
         if isinstance(type, FloatType):
             return self.constant(FloatAttr.of(number, type), type)
         return self.constant(IntegerAttr(int(number), type), type)
+
+    def literal(self, attr: Attribute, held: Type) -> Value:
+        if isinstance(attr, FloatAttr):
+            return self.constant(attr, held) if attr.type is held else self.number(attr.bits, held)
+        if isinstance(attr, IntegerAttr):
+            return self.number(attr.value, held)
+        raise Refused("its elements are not written as dense<...>")
 
     def zero(self, type: Type) -> Value:
         is_pointer = llvm.types.address_space(type) is not None
@@ -190,6 +197,22 @@ class Code:
 
     def jump(self, block: Block, values: Sequence[Value] = ()) -> None:
         self.insert(llvm.Br.build(dest=block, values=values))
+
+    def repeat(
+        self,
+        count: int,
+        initial: Sequence[Value],
+        step: Callable[[Value, Sequence[Value]], Sequence[Value]],
+    ) -> Sequence[Value]:
+        """A loop that runs `step(counter, carried)` `count` times, and at least once."""
+        body, after = Block([I32, *[each.type for each in initial]]), Block()
+        self.jump(body, [self.zero(I32), *initial])
+        self.enter(body)
+        carried = step(body.args[0], body.args[1:])
+        counter = self.binary(llvm.Add, body.args[0], 1)
+        self.branch(self.compare("ult", counter, count), (body, [counter, *carried]), (after, ()))
+        self.enter(after)
+        return carried
 
     def branch(self, condition: Value, yes: Edge, no: Edge) -> None:
         op = llvm.CondBr.build(

@@ -8,10 +8,11 @@ from typing import TypeVar
 from irtool.dialects import arith, llvm, tt
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import Type, bit_width, element_of
+from irtool.ir.types import I64, Type, bit_width, element_of
 from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.layout import Refused, held_type, stored_type
 from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.rewrite.decomposition import Decomposable, decomposition
 
 ScalarRule = Callable[..., Value | Sequence[Value]]
 """Takes the code, the op and one element of each operand; gives one of each result."""
@@ -41,7 +42,9 @@ def _for_each_slot(lo: Lowering, op: Operation, rule: ScalarRule) -> Sequence[Ti
 
 @lowers(HasScalarBody)
 def _through_body(lo: Lowering, op: HasScalarBody) -> Sequence[Tile]:
-    if (body := op.scalar_body) is None or not body.is_plain:
+    if (body := op.scalar_body) is None:
+        raise Refused(f"it {op.why_no_body}")
+    if not body.is_plain:
         raise Refused("it has no scalar body on signless integers and floats")
 
     def rule(code: Code, op: Operation, *elements: Value) -> Sequence[Value]:
@@ -51,6 +54,17 @@ def _through_body(lo: Lowering, op: HasScalarBody) -> Sequence[Tile]:
         return lo.flat(body.results)
 
     return _for_each_slot(lo, op, rule)
+
+
+@lowers(Decomposable)
+def _through_decomposition(lo: Lowering, op: Decomposable) -> Sequence[Tile]:
+    if (region := decomposition(op)) is None:
+        raise Refused("irtool has no lowering for it")
+    *ops, end = region.entry
+    lo.define(region.entry.args, [lo[operand] for operand in op.operands])
+    for inner in ops:
+        lo.lower(inner, on_behalf_of=op)
+    return [lo[result] for result in end.operands]
 
 
 def source_element(op: Operation) -> Type:
@@ -77,6 +91,16 @@ def _bitcast(code: Code, op: Operation, value: Value) -> Value:
     if not fits:
         raise Refused(f"it reads {source} as {target}")
     return code.cast(llvm.Bitcast, value, held)
+
+
+@elementwise(tt.IntToPtr, tt.PtrToInt)
+def _address(code: Code, op: Operation, value: Value) -> Value:
+    held = held_type(result_element(op))
+    if {stored_type(held), stored_type(value.type)} != {I64} or (held is I64) == (
+        value.type is I64
+    ):
+        raise Refused("it needs a pointer and an i64")
+    return code.cast(llvm.PtrToInt if held is I64 else llvm.IntToPtr, value, held)
 
 
 @elementwise(tt.AddPtr)

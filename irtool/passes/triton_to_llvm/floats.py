@@ -1,4 +1,4 @@
-"""Float ops. Those on f16 and bf16 are computed in f32 and rounded back.
+"""Float ops. Those on narrower types are computed in f32 and rounded back.
 
 For the basic operations that is exact, because an f32 has more than twice their precision.
 """
@@ -10,9 +10,10 @@ from math import inf
 
 from irtool.dialects import arith, llvm, math
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import BF16, F32, F64, I1, I16, I32, FloatType, IntegerType, Type, bit_width
+from irtool.ir.types import BF16, F32, F64, I1, I32, FloatType, IntegerType, bit_width
 from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.elementwise import elementwise, result_element, source_element
+from irtool.passes.triton_to_llvm.float_formats import rounded, truncated, widened
 from irtool.passes.triton_to_llvm.integers import as_number
 from irtool.passes.triton_to_llvm.layout import Refused, held_type
 
@@ -36,26 +37,8 @@ _BUILTINS: dict[type[Operation], str] = {
     math.PowF: "pow",
     math.RoundEven: "rint",
 }
-_QUIET_NAN = 0x7FC0
 
 FloatRule = Callable[..., Value]
-
-
-def _widened(code: Code, value: Value, type: Type) -> Value:
-    """A value of the float type `type` as an f32, unless it is an f64."""
-    if type is BF16:
-        bits = code.binary(llvm.Shl, code.cast(llvm.ZExt, value, I32), 16)
-        return code.cast(llvm.Bitcast, bits, F32)
-    return value if type is F64 else code.cast(llvm.FPExt, value, F32)
-
-
-def _to_odd_f32(code: Code, double: Value) -> Value:
-    """Cut, with the last bit set if any was lost: rounding that again is like rounding once."""
-    near = code.cast(llvm.FPTrunc, double, F32)
-    back, bits = code.cast(llvm.FPExt, near, F64), code.cast(llvm.Bitcast, near, I32)
-    grew = code.compare("ogt", code.builtin("fabs", back), code.builtin("fabs", double))
-    odd = code.binary(llvm.Or, code.select(grew, code.binary(llvm.Sub, bits, 1), bits), 1)
-    return code.cast(llvm.Bitcast, code.select(code.compare("one", back, double), odd, bits), F32)
 
 
 def _to_odd_integer(code: Code, a: Value, *, signed: bool) -> Value:
@@ -68,27 +51,14 @@ def _to_odd_integer(code: Code, a: Value, *, signed: bool) -> Value:
     return code.binary(llvm.And, code.binary(llvm.Or, a, carry), code.binary(llvm.XOr, lost, -1))
 
 
-def _rounded(code: Code, value: Value, type: Type) -> Value:
-    """An f32 or an f64 as the float type `type`, to nearest even."""
-    if type is not BF16:
-        return code.cast(llvm.FPExt if type is F64 else llvm.FPTrunc, value, type)
-    if value.type is not F32:
-        value = _to_odd_f32(code, value)
-    bits = code.cast(llvm.Bitcast, value, I32)
-    is_odd = code.binary(llvm.And, code.binary(llvm.LShr, bits, 16), 1)
-    biased = code.binary(llvm.Add, bits, code.binary(llvm.Add, is_odd, 0x7FFF))
-    nearest = code.cast(llvm.Trunc, code.binary(llvm.LShr, biased, 16), I16)
-    return code.select(code.compare("ord", value, value), nearest, _QUIET_NAN)
-
-
 def _on_floats(*kinds: type[Operation]) -> Callable[[FloatRule], FloatRule]:
     """The rule sees only f32 and f64, and gives one of those or an i1."""
 
     def register(rule: FloatRule) -> FloatRule:
         @elementwise(*kinds)
         def widening(code: Code, op: Operation, *operands: Value) -> Value:
-            result = rule(code, op, *[_widened(code, x, source_element(op)) for x in operands])
-            return result if result.type is I1 else _rounded(code, result, result_element(op))
+            result = rule(code, op, *[widened(code, x, source_element(op)) for x in operands])
+            return result if result.type is I1 else rounded(code, result, result_element(op))
 
         return rule
 
@@ -165,8 +135,8 @@ def _classify(code: Code, op: Operation, x: Value) -> Value:
 @elementwise(math.SinCos)
 def _sine_and_cosine(code: Code, op: Operation, x: Value) -> list[Value]:
     type = source_element(op)
-    wide = _widened(code, x, type)
-    return [_rounded(code, code.builtin(name, wide), type) for name in ("sin", "cos")]
+    wide = widened(code, x, type)
+    return [rounded(code, code.builtin(name, wide), type) for name in ("sin", "cos")]
 
 
 @elementwise(math.FPowI)
@@ -174,14 +144,18 @@ def _integer_power(code: Code, op: Operation, x: Value, power: Value) -> Value:
     if bit_width(power.type) > 32:
         raise Refused("OpenCL takes an exponent of at most 32 bits")
     type, exponent = source_element(op), code.resize(power, I32, signed=True)
-    return _rounded(code, code.builtin("pown", _widened(code, x, type), exponent), type)
+    return rounded(code, code.builtin("pown", widened(code, x, type), exponent), type)
 
 
-@_on_floats(arith.ExtF, arith.TruncF)
+@elementwise(arith.ExtF, arith.TruncF)
 def _convert(code: Code, op: Operation, x: Value) -> Value:
-    if getattr(op, "rounding_mode", None) not in (None, "to_nearest_even"):
-        raise Refused("it does not round to nearest even")
-    return x
+    mode, target = getattr(op, "rounding_mode", None), result_element(op)
+    wide = widened(code, x, source_element(op))
+    if mode == "toward_zero" and isinstance(target, FloatType):
+        return truncated(code, wide, target)
+    if mode not in (None, "to_nearest_even"):
+        raise Refused("it rounds neither to nearest even nor toward zero")
+    return rounded(code, wide, target)
 
 
 @elementwise(arith.SIToFP, arith.UIToFP)
@@ -191,12 +165,12 @@ def _from_integer(code: Code, op: Operation, a: Value) -> Value:
     if target is BF16 and bit_width(a.type) > F32.format.precision:
         a = _to_odd_integer(code, a, signed=signed)
     kind, number = llvm.SIToFP if signed else llvm.UIToFP, as_number(code, a, signed=signed)
-    return _rounded(code, code.cast(kind, number, F64 if target is F64 else F32), target)
+    return rounded(code, code.cast(kind, number, F64 if target is F64 else F32), target)
 
 
 @elementwise(arith.FPToSI, arith.FPToUI)
 def _to_integer(code: Code, op: Operation, x: Value) -> Value:
     kind = llvm.FPToSI if isinstance(op, arith.FPToSI) else llvm.FPToUI
     held = held_type(result_element(op))
-    whole = code.cast(kind, _widened(code, x, source_element(op)), I32 if held is I1 else held)
+    whole = code.cast(kind, widened(code, x, source_element(op)), I32 if held is I1 else held)
     return code.resize(whole, held, signed=False)

@@ -8,7 +8,7 @@ from functools import partial
 from irtool.dialects import llvm, triton_gen, tt
 from irtool.ir.attributes import UNIT, ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
 from irtool.ir.core import Operation, Region, Value
-from irtool.ir.types import I1, I8, FunctionType, TensorType, Type
+from irtool.ir.types import I1, I8, FunctionType, Type
 from irtool.passes.triton_to_llvm.code import BARRIER, SPIR_FUNC, Code
 from irtool.passes.triton_to_llvm.control import lower_blocks
 from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, Refused, WorkGroup, struct_of
@@ -55,7 +55,7 @@ def _signature(function: tt.Func, group: WorkGroup) -> FunctionType:
         if results:
             raise function.error("is a kernel, so it cannot return a value")
         for type, held in zip(old.inputs, inputs, strict=True):
-            if isinstance(type, TensorType) or llvm.types.address_space(held) not in _KERNEL_SPACES:
+            if _has_struct([held]) or llvm.types.address_space(held) not in _KERNEL_SPACES:
                 raise Refused(f"the host cannot pass a {type} to a kernel")
         inputs = [I8 if type is I1 else type for type in inputs]
     packed_results = [struct_of(results)] if len(results) > 1 else results
@@ -104,13 +104,14 @@ def convert_function(
         if "." in key or key == "noinline":
             converted.set_attr(key, attr)
     converted.set_attr(triton_gen.OPENCL_KERNELS, UNIT if is_kernel else None)
-    callee = Callee(signature, accesses, lo.local_bytes, is_kernel, frozenset(lo.masked_accesses))
+    callee = Callee(signature, accesses, lo.local_bytes, is_kernel, frozenset(lo.added))
     return converted.copy_location(function), callee
 
 
 def _is_straight(function: tt.Func) -> bool:
     return len(function.body.blocks) == 1 and not any(
-        isinstance(op, tt.Call) or (op.regions and not isinstance(op, tt.Reduce))
+        isinstance(op, tt.Call | tt.Dot | tt.DotScaled | tt.Histogram)
+        or (op.regions and not isinstance(op, tt.Combining))
         for op in function.body.entry
     )
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith, llvm, math
+from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I1, I32, I64, bit_width
 from irtool.passes.triton_to_llvm.code import Code
@@ -47,9 +49,25 @@ def _logic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     return code.binary(_LOGIC[type(op)], a, b)
 
 
+def _safe_divisor(code: Code, op: Operation, x: Value, y: Value) -> Value:
+    """1 where a division would trap. That element may be one that a mask discards."""
+    known = uniform_scalar(op.operands[1])
+    if isinstance(known, IntegerAttr) and known.signed > 0:
+        return y
+    fails = code.compare("eq", y, 0)
+    if not isinstance(op, arith.DivUI | arith.RemUI | arith.CeilDivUI):
+        is_least = code.compare("eq", x, 1 << bit_width(x.type) - 1)
+        fails = code.binary(
+            llvm.Or, fails, code.binary(llvm.And, is_least, code.compare("eq", y, -1))
+        )
+    return code.select(fails, code.number(1, y.type), y)
+
+
 @elementwise(*_ARITHMETIC)
 def _arithmetic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     x, y = (as_number(code, each, signed=type(op) in _SIGNED) for each in (a, b))
+    if isinstance(op, arith.DivSI | arith.DivUI | arith.RemSI | arith.RemUI):
+        y = _safe_divisor(code, op, x, y)
     return code.resize(code.binary(_ARITHMETIC[type(op)], x, y), a.type, signed=False)
 
 
@@ -57,6 +75,7 @@ def _arithmetic(code: Code, op: Operation, a: Value, b: Value) -> Value:
 def _rounded_division(code: Code, op: Operation, a: Value, b: Value) -> Value:
     signed, is_floor = not isinstance(op, arith.CeilDivUI), isinstance(op, arith.FloorDivSI)
     x, y = (as_number(code, each, signed=signed) for each in (a, b))
+    y = _safe_divisor(code, op, x, y)
     quotient = code.binary(llvm.SDiv if signed else llvm.UDiv, x, y)
     is_off = code.compare("ne", code.binary(llvm.Mul, quotient, y), x)
     if signed:

@@ -4,6 +4,8 @@ In a work-group of T items, item t holds the elements t, t + T, ... of the row-m
 each of its *slots*. A tile of N < T elements has one slot, which holds element t mod N. Every item
 holds every scalar. All sizes are powers of two, so an element's index is a row of bits: the low
 ones name the item, and the rest the slot.
+
+The slots of a block pointer hold its base, and then its shape, its strides and its offsets.
 """
 
 from __future__ import annotations
@@ -11,6 +13,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.dialects import llvm, tt
+from irtool.dialects.tt.pointers import GLOBAL
 from irtool.ir.types import (
     BF16,
     F16,
@@ -22,6 +25,7 @@ from irtool.ir.types import (
     I32,
     I64,
     INDEX,
+    FloatType,
     TensorType,
     Type,
     element_of,
@@ -33,9 +37,12 @@ _MOST_SLOTS = 1024
 _HELD_AS: dict[Type, Type] = {
     **{type: type for type in (I1, I8, I16, I32, I64, F16, F32, F64)},
     INDEX: I64,
-    BF16: I16,  # OpenCL has no such float.
+    # OpenCL has no such floats.
+    BF16: I16,
+    **{FloatType(f"f8{name}"): I8 for name in ("E4M3FN", "E5M2", "E4M3FNUZ", "E5M2FNUZ")},
 }
-_SPACES = range(5)
+_SPACES = range(4)
+_CONSTANT = ("constant", 4)
 
 
 class Refused(Exception):
@@ -48,6 +55,8 @@ def held_type(type: Type) -> Type:
     if element in _HELD_AS:
         return _HELD_AS[element]
     space = element.space if isinstance(element, tt.Pointer) else None
+    # A device's constant memory is small, and any buffer can be passed as global memory.
+    space = GLOBAL if space in _CONSTANT else space
     if not isinstance(space, int) or space not in _SPACES or tt.pointee_of(element) is None:
         raise Refused(f"OpenCL has no type for {element}")
     return llvm.types.Pointer(space)
@@ -88,6 +97,8 @@ class WorkGroup:
         self.bits = self.size.bit_length() - 1
 
     def slots(self, type: Type) -> int:
+        if block := tt.block_of(type):
+            return 1 + 3 * block.rank
         count = 1 << max(0, index_bits(type) - self.bits)
         if count > _MOST_SLOTS:
             raise Refused(
@@ -97,9 +108,15 @@ class WorkGroup:
         return count
 
     def slot_types(self, types: Sequence[Type]) -> list[Type]:
-        return [held for type in types for held in [held_type(type)] * self.slots(type)]
+        return [held for type in types for held in self._slot_types(type)]
+
+    def _slot_types(self, type: Type) -> list[Type]:
+        if isinstance(type, tt.Pointer) and (block := tt.block_of(type)):
+            self.slots(block)
+            return [held_type(type.replace(pointee=block.element)), *[I64] * 3 * block.rank]
+        return [held_type(type)] * self.slots(type)
 
     def packed_type(self, type: Type) -> Type:
         """The one type in which a value enters or leaves a function."""
-        is_tile = isinstance(type, TensorType)
+        is_tile = isinstance(type, TensorType) or tt.block_of(type)
         return struct_of(self.slot_types([type])) if is_tile else held_type(type)

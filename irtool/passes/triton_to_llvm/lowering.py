@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from irtool.dialects import llvm, tt
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.op_table import OpTable
 from irtool.ir.types import FunctionType
 from irtool.passes.triton_to_llvm.code import BARRIER, Code
-from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup, held_type
-from irtool.passes.triton_to_llvm.masks import MaskedAccess
+from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup
 
 Tile = Sequence[Value]
 """What one work-item holds of a value: a scalar for each slot."""
@@ -28,6 +27,20 @@ _CONFLICTS: dict[Access, set[Access]] = {
 }
 
 
+_EXCHANGING = (
+    *(tt.Broadcast, tt.Trans, tt.Join, tt.Split, tt.Cat, tt.Gather),
+    *(tt.Combining, tt.Histogram, tt.Dot, tt.DotScaled, tt.Atomic),
+)
+
+
+class Added(Protocol):
+    """A function that the conversion adds to the module."""
+
+    @property
+    def name(self) -> str: ...
+    def define(self, source: Operation) -> llvm.Func: ...
+
+
 class Callee(NamedTuple):
     """What a caller must know of a function that is lowered already."""
 
@@ -35,7 +48,7 @@ class Callee(NamedTuple):
     accesses: frozenset[Access]
     local_bytes: int
     is_kernel: bool
-    masked_accesses: frozenset[MaskedAccess]
+    added: frozenset[Added]
 
 
 Rule = Callable[["Lowering", Any], Sequence[Tile]]
@@ -63,7 +76,7 @@ class Lowering:
         self.callees = callees
         self.is_straight = is_straight
         """Whether every launch that runs this function meets the same barriers, once each."""
-        self.masked_accesses: set[MaskedAccess] = set()
+        self.added: set[Added] = set()
         self.local_memory: Value = code.region.entry.args[-1]
         self.local_bytes = 0
         self.pending: frozenset[Access] = frozenset()
@@ -93,9 +106,7 @@ class Lowering:
             if op.name != "llvm.intr.assume" or op.results:
                 if (rule := RULES.get(op)) is None:
                     raise Refused("irtool has no lowering for it")
-                for result in op.results:
-                    held_type(result.type)
-                    self.group.slots(result.type)
+                self.group.slot_types(op.result_types)
                 self.define(op.results, rule(self, op))
         self.code.source = outer
 
@@ -134,9 +145,9 @@ class Lowering:
         """All that may be done inside `root`."""
         found: set[Access] = set()
         for op in root.walk()[1:]:
-            if isinstance(op, tt.Load | tt.Store):
+            if isinstance(op, tt.Load | tt.Store | tt.Atomic):
                 found.add("read" if isinstance(op, tt.Load) else "write")
-            elif isinstance(op, tt.Reduce | tt.Broadcast | tt.Trans):
+            if isinstance(op, _EXCHANGING) or (isinstance(op, tt.Load) and op.is_volatile):
                 found.add("exchange")
             elif isinstance(op, tt.Call) and op.callee in self.callees:
                 found |= self.callees[op.callee].accesses

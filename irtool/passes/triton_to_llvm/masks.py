@@ -49,27 +49,29 @@ class MaskedAccess(NamedTuple):
         verb = "load" if self.is_load else "store"
         return f"__masked_{verb}_{held}_p{llvm.types.address_space(self.pointer)}"
 
-    def call(self, code: Code, mask: Value, pointer: Value, value: Value) -> Sequence[Value]:
-        call = llvm.Call.build(
-            callee=self.name,
-            arguments=[mask, pointer, value],
-            result=self.held if self.is_load else None,
-            convention=SPIR_FUNC,
-        )
-        return code.insert(call).results
-
     def define(self, source: Operation) -> llvm.Func:
-        signature = FunctionType([I1, self.pointer, self.held], [self.held] * self.is_load)
-        code = Code(source, signature.inputs)
+        code = Code(source, [I1, self.pointer, self.held])
         mask, pointer, value = code.block.args
         loaded = access_in_place(code, mask, [pointer], [value], is_load=self.is_load)
-        code.insert(llvm.Return.build(value=loaded[0] if loaded else None))
-        function = llvm.Func.build(
-            sym_name=self.name,
-            signature=signature,
-            body=code.region,
-            linkage=llvm.LINKAGE("internal"),
-            convention=SPIR_FUNC,
-            passthrough=ArrayAttr([StringAttr("noinline")]),
-        )
-        return function.copy_location(source)
+        return define_added(code, self.name, loaded)
+
+
+def call_added(
+    code: Code, name: str, arguments: Sequence[Value], result: Type | None
+) -> Sequence[Value]:
+    call = llvm.Call.build(callee=name, arguments=arguments, result=result, convention=SPIR_FUNC)
+    return code.insert(call).results
+
+
+def define_added(code: Code, name: str, results: Sequence[Value]) -> llvm.Func:
+    """End `code`, and make it a function that stays whole."""
+    code.insert(llvm.Return.build(value=results[0] if results else None))
+    function = llvm.Func.build(
+        sym_name=name,
+        signature=FunctionType(code.region.entry.arg_types, [each.type for each in results]),
+        body=code.region,
+        linkage=llvm.LINKAGE("internal"),
+        convention=SPIR_FUNC,
+        passthrough=ArrayAttr([StringAttr("noinline")]),
+    )
+    return function.copy_location(code.source)

@@ -1,24 +1,69 @@
-"""Loads and stores."""
+"""Loads and stores, through tiles of pointers and through block pointers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import nan
 
 from irtool.dialects import llvm, tt
-from irtool.ir.core import Value
-from irtool.passes.triton_to_llvm.layout import Refused, held_type, index_bits
+from irtool.ir.attributes import FloatAttr
+from irtool.ir.core import Operation, Value
+from irtool.ir.types import I64, FloatType, TensorType, element_of
+from irtool.passes.triton_to_llvm.exchange import coordinate, from_first, indices, where_first
+from irtool.passes.triton_to_llvm.layout import Refused, dimension_bits, held_type, stored_type
 from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
-from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place
+from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place, call_added
+
+Masks = Sequence[Value | None]
 
 
-def _runs(lo: Lowering, op: tt.Load | tt.Store) -> Iterator[tuple[Value | None, list[int]]]:
-    """The slots, with those together that follow each other under one condition."""
+@lowers(tt.MakeTensorPtr)
+def _point_to_block(lo: Lowering, op: tt.MakeTensorPtr) -> Sequence[Tile]:
+    base, *numbers = lo.flat(op.operands)
+    return [[base, *[lo.code.resize(number, I64, signed=True) for number in numbers]]]
+
+
+@lowers(tt.Advance)
+def _advance(lo: Lowering, op: tt.Advance) -> Sequence[Tile]:
+    parts, kept = lo[op.ptr], len(lo[op.ptr]) - len(op.offsets)
+    steps = [lo.code.resize(step, I64, signed=True) for step in lo.flat(op.offsets)]
+    moved = [lo.code.binary(llvm.Add, *pair) for pair in zip(parts[kept:], steps, strict=True)]
+    return [[*parts[:kept], *moved]]
+
+
+def _block_lanes(lo: Lowering, op: tt.Load | tt.Store, block: TensorType) -> tuple[Tile, Masks]:
+    code, (base, *numbers), rank = lo.code, lo[op.ptr], block.rank
+    pointers, masks = [], []
+    for index in indices(lo, block):
+        distance, mask = code.zero(I64), None
+        for axis, bits in enumerate(dimension_bits(block)):
+            size, stride, offset = numbers[axis::rank]
+            inside = code.resize(coordinate(code, index, bits), I64, signed=False)
+            place = code.binary(llvm.Add, offset, inside)
+            distance = code.binary(llvm.Add, distance, code.binary(llvm.Mul, place, stride))
+            if axis in (op.boundary_check or ()):
+                for holds in (code.compare("sge", place, 0), code.compare("slt", place, size)):
+                    mask = code.binary(llvm.And, mask, holds) if mask else holds
+        pointers.append(code.moved(base, distance, stored_type(held_type(block))))
+        masks.append(mask)
+    return pointers, masks
+
+
+def _lanes(lo: Lowering, op: tt.Load | tt.Store) -> tuple[Tile, Masks]:
+    """The pointer and the mask of each slot."""
+    if (block := tt.block_of(op.ptr.type)) and op.mask is None:
+        return _block_lanes(lo, op, block)
     if tt.pointee_of(op.ptr.type) is None:
         raise Refused("it needs pointers to scalars")
-    slots = range(len(lo[op.ptr]))
-    for mask, run in groupby(slots, lambda slot: op.mask and lo[op.mask][slot]):
-        yield mask, list(run)
+    return lo[op.ptr], lo[op.mask] if op.mask else [None] * len(lo[op.ptr])
+
+
+def _runs(masks: Masks) -> Iterator[tuple[Value | None, slice]]:
+    """The slots, with those together that follow each other under one condition."""
+    start = 0
+    for mask, run in groupby(masks):
+        yield mask, slice(start, start := start + len(list(run)))
 
 
 def _masked(
@@ -27,40 +72,51 @@ def _masked(
     if lo.is_straight:
         return access_in_place(lo.code, mask, pointers, values, is_load=is_load)
     access = MaskedAccess(is_load, pointers[0].type, values[0].type)
-    lo.masked_accesses.add(access)
-    pairs = zip(pointers, values, strict=True)
-    return [loaded for pair in pairs for loaded in access.call(lo.code, mask, *pair)]
+    lo.added.add(access)
+    pairs, result = zip(pointers, values, strict=True), access.held if is_load else None
+    return [v for pair in pairs for v in call_added(lo.code, access.name, [mask, *pair], result)]
+
+
+def _padding(lo: Lowering, op: tt.Load) -> Value:
+    element = element_of(op.result.type)
+    if op.padding != "nan":
+        return lo.code.zero(held_type(element))
+    if not isinstance(element, FloatType):
+        raise Refused("it pads integers with NaN")
+    return lo.code.literal(FloatAttr.of(nan, element), held_type(element))
 
 
 @lowers(tt.Load)
 def _load(lo: Lowering, op: tt.Load) -> Sequence[Tile]:
-    if op.is_volatile:
-        raise Refused("it is volatile, so work-items could disagree on what it read")
-    code, held, pointers = lo.code, held_type(op.result.type), lo[op.ptr]
+    (pointers, masks), held = _lanes(lo, op), held_type(op.result.type)
     tile: list[Value] = []
     lo.begin("read")
-    for mask, slots in _runs(lo, op):
+    for mask, slots in _runs(masks):
         if mask is None:
-            tile += [code.load(pointers[slot], held) for slot in slots]
+            tile += [lo.code.load(pointer, held) for pointer in pointers[slots]]
             continue
-        others = [lo[op.other][slot] if op.other else code.zero(held) for slot in slots]
-        tile += _masked(lo, mask, [pointers[slot] for slot in slots], others, is_load=True)
-    return [tile]
+        others = lo[op.other] if op.other else [_padding(lo, op)] * len(pointers)
+        tile += _masked(lo, mask, pointers[slots], others[slots], is_load=True)
+    # Memory that another program changes could look different to each holder of an element.
+    return [from_first(lo, op.result.type, tile) if op.is_volatile else tile]
 
 
 @lowers(tt.Store)
 def _store(lo: Lowering, op: tt.Store) -> Sequence[Tile]:
-    code, bits = lo.code, index_bits(op.ptr.type)
+    (pointers, masks), values = _lanes(lo, op), lo[op.value]
     lo.begin("write")
-    for mask, slots in _runs(lo, op):
-        if bits < lo.group.bits:
-            # Several work-items hold each element, and the first of them writes it.
-            is_first = code.compare("ult", code.item, 1 << bits)
-            mask = code.binary(llvm.And, mask, is_first) if mask else is_first
-        pointers, values = ([lo[each][slot] for slot in slots] for each in (op.ptr, op.value))
-        if mask:
-            _masked(lo, mask, pointers, values, is_load=False)
+    for mask, slots in _runs(masks):
+        if mask := where_first(lo, op.value.type, mask):
+            _masked(lo, mask, pointers[slots], values[slots], is_load=False)
             continue
-        for pointer, value in zip(pointers, values, strict=True):
-            code.store(pointer, value)
+        for pointer, value in zip(pointers[slots], values[slots], strict=True):
+            lo.code.store(pointer, value)
+    return []
+
+
+@lowers(tt.Assert, tt.GridDependencyWait, tt.GridDependencyLaunch, "gpu.barrier", "ttg.barrier")
+def _needless(lo: Lowering, op: Operation) -> Sequence[Tile]:
+    """A kernel cannot stop, and its accesses and the kernels of a queue are in order anyway."""
+    if op.results:
+        raise Refused("irtool has no lowering for it")
     return []
