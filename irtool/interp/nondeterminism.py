@@ -69,6 +69,14 @@ class Nondeterminism:
         self.overshoot = max(self.overshoot, float(largest))
         return np.where(is_whole & (share <= 1), result, moved)
 
+    def within_ulps(self, result: Array, count: int) -> Array:
+        """`result`, off by at most `count` units in its last place. A zero stays."""
+        if not self.use():
+            return result
+        exact, unit = as_double(result), as_double(np.spacing(np.abs(result)))
+        moved = round_to(exact + self.direction(exact.shape) * count * unit, result.dtype)
+        return np.where(np.isfinite(moved) & (result != 0), moved, result)
+
     def either_zero(self, result: Array, where: Array = True) -> Array:
         """`result`, with any sign on its zeros."""
         is_open = (result == 0) & where

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from irtool.dialects import arith, tt
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine, is_one_element
@@ -50,7 +51,8 @@ def elementwise(
     """Registers a kernel. An undefined operand gives an undefined result; fastmath is seen to.
 
     With `rounding`, fastmath flags and a free order of reduction may move the result a little.
-    If the op `divides`, an undefined second operand is undefined behaviour.
+    If the op `divides`, an undefined second operand is undefined behaviour, unless it
+    `may_be_masked`.
     """
 
     def register(kernel: KernelT) -> KernelT:
@@ -108,8 +110,10 @@ def apply(m: Machine, op: Operation, operands: Sequence[Data]) -> Any:
     marks = [operand.undefined for operand in operands if operand.undefined is not None]
     if arrays[0].ndim or arrays[-1].ndim:
         m.reserve(np.broadcast(*arrays).shape, arrays[0].dtype)
-    if divides:
+    if divides and not may_be_masked(m, op):
         operands[1].defined("its divisor")
+    if marks and isinstance(op, arith.AndI | arith.OrI) and may_be_masked(m, op):
+        marks = _undecided(op, operands, marks)
     if "nsz" in flags:
         arrays = [
             m.nondeterminism.either_zero(a) if _is_float(op, n) else a for n, a in enumerate(arrays)
@@ -123,6 +127,24 @@ def apply(m: Machine, op: Operation, operands: Sequence[Data]) -> Any:
         loose = _loosened(m, op, flags, rounding, arrays, result.array)
         results.append(Data.marked(loose.array, loose.undefined, result.undefined, *marks))
     return results if isinstance(outcome, list) else results[0]
+
+
+def is_in_kernel(op: Operation) -> bool:
+    return op.enclosing(tt.Func) is not None
+
+
+def may_be_masked(m: Machine, op: Operation) -> bool:
+    """Whether `op` works on the tiles of a Triton kernel, of which a mask may discard elements."""
+    is_on_tiles = m.in_lanes or isinstance(op.results[0].type, ShapedType)
+    return is_on_tiles and m.program.once(is_in_kernel, op)
+
+
+def _undecided(op: Operation, operands: Sequence[Data], marks: list[Array]) -> list[Array]:
+    """In `mask & (x > 0)`, a false `mask` discards what a masked load left open in `x`."""
+    if operands[0].array.dtype != bool:
+        return marks
+    one, other = ((each.array == isinstance(op, arith.OrI)) & ~each.mask for each in operands)
+    return [mark & ~(one | other) for mark in marks]
 
 
 def _is_float(op: Operation, operand: int) -> bool:

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import arith
-from irtool.interp.arrays.elementwise import elementwise, operand_width, result_width
+from irtool.interp.arrays.elementwise import (
+    elementwise,
+    is_in_kernel,
+    may_be_masked,
+    operand_width,
+    result_width,
+)
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
@@ -98,12 +104,14 @@ def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     # NumPy turns a 0-d array of big integers into an int, which then mixes badly with its bools.
     shape = np.broadcast(a, b).shape
     a, b = np.atleast_1d(read(a, width), read(b, width))
-    if not np.all(b):
-        raise Undefined("divides by zero")
-    if read is signed and np.any((a == -(1 << width - 1)) & (b == -1)):
-        raise Undefined("overflows: it divides the most negative number by -1")
+    fails = (b == 0) | (read is signed and (a == -(1 << width - 1)) & (b == -1))
+    if np.any(fails):
+        if not may_be_masked(m, op):
+            overflows = "overflows: it divides the most negative number by -1"
+            raise Undefined(overflows if np.all(b) else "divides by zero")
+        b = np.where(fails, 1, b)
     inexact = (a % b != 0).reshape(shape) if getattr(op, "exact", False) else None
-    return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact)
+    return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact, fails.reshape(shape))
 
 
 @elementwise(arith.ShLI, arith.ShRSI, arith.ShRUI)
@@ -214,16 +222,22 @@ _FLOAT_ARITHMETIC: dict[type, Callable[..., Array]] = {
     arith.AddF: np.add,
     arith.SubF: np.subtract,
     arith.MulF: np.multiply,
-    arith.DivF: np.divide,
     arith.RemF: np.fmod,
 }
 
 
 @elementwise(arith.NegF)
 @elementwise(arith.AddF, arith.SubF, rounding="sum")
-@elementwise(arith.MulF, arith.DivF, arith.RemF, rounding="product")
+@elementwise(arith.MulF, arith.RemF, rounding="product")
 def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
     return _FLOAT_ARITHMETIC[type(op)](*operands)
+
+
+@elementwise(arith.DivF, rounding="product")
+def _divide_floats(m: Machine, op: Operation, a: Array, b: Array) -> Array:
+    if a.dtype == np.float32 and m.program.once(is_in_kernel, op):
+        return m.nondeterminism.within_ulps(a / b, 2)
+    return np.divide(a, b)
 
 
 @elementwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)

@@ -121,6 +121,5 @@ def fold_constant_mask(op: tt.Load | tt.Store, build: Builder) -> Outcome:
             build.erase(op)
         return True
     if mask:
-        unmasked = revised(op, mask=None, other=None)
-        return unmasked and build.insert(unmasked)
+        return revised(build, op, mask=None, other=None)
     return op.other if op.other and op.other.type is op.result.type else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 
-from irtool.dialects import tt, ttg
+from irtool.dialects import arith, tt, ttg
 from irtool.ir.attributes import UNIT, Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
