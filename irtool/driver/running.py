@@ -13,7 +13,7 @@ from irtool.check.compare.agreement import disagreements, scale_of
 from irtool.check.compare.kernel_search import KernelSearch
 from irtool.check.compare.search import Search, hints_in
 from irtool.check.functions import functions_in
-from irtool.dialects.tt import is_pointer
+from irtool.dialects.tt import TensorDesc, is_pointer
 from irtool.driver.decoding import decode_source, refuse_log
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
@@ -203,7 +203,9 @@ def _gather(function: FunctionLike, outcome: Outcome) -> Run:
             raise function.error(f"returns, as result {number}, memory that is no longer there")
         results.append(Result(as_numbers(type), data))
     types = [
-        UnrankedTensorType(Parameter.of(type).element) if is_pointer(type) else as_numbers(type)
+        UnrankedTensorType(Parameter.of(type).element)
+        if is_pointer(type) or isinstance(type, TensorDesc)
+        else as_numbers(type)
         for type in function.signature.inputs
     ]
     memory = {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}

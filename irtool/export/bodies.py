@@ -83,7 +83,7 @@ class Body:
         takes_aggregates = not isinstance(
             op, llvm.IntBinary | llvm.FloatBinary | llvm.FNeg | llvm.Comparison | llvm.Cast
         )
-        if not takes_aggregates and any(map(_is_aggregate, (*op.operand_types, *op.result_types))):
+        if not takes_aggregates and any(map(is_aggregate, (*op.operand_types, *op.result_types))):
             raise Untranslatable("cannot work on a struct or an array")
         # In a block that never runs, a use may come before its definition.
         is_in_order = op.parent in self._reachable
@@ -226,7 +226,7 @@ class Body:
         return f"{spell_convention(op)}{result} {target}{function_attributes(op)}"
 
 
-def _is_aggregate(type: Type) -> bool:
+def is_aggregate(type: Type) -> bool:
     is_number = isinstance(type, IntegerType | FloatType)
     return not is_number and llvm.types.address_space(type) is None
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from irtool.analysis.targets import require_spir64
 from irtool.dialects import llvm
 from irtool.export import llvm_ir
+from irtool.export.bodies import is_aggregate
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions
@@ -29,13 +30,25 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
         raise IRError(f"SPIR-V needs llvmlite; {advice}", root.origin)
     # LLVM ends its process on what it cannot compile, so it gets one of its own.
     done = subprocess.run(
-        [sys.executable, "-P", str(_BACK_END)], input=text.encode(), capture_output=True
+        [sys.executable, "-P", str(_BACK_END), _lowest_version(root)],
+        input=text.encode(),
+        capture_output=True,
     )
     if done.returncode or not done.stdout.startswith(_MAGIC):
         said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
         reason = said[:300] or f"it ended with status {done.returncode}"
         raise IRError(f"LLVM's SPIR-V back end failed: {reason}", root.origin)
     return done.stdout
+
+
+def _lowest_version(root: Operation) -> str:
+    """The back end avoids what a version lacks, but for these two features."""
+    ops = root.walk()
+    if any(isinstance(op, llvm.Select) and is_aggregate(op.result.type) for op in ops):
+        return "1.4"
+    if any(isinstance(op, llvm.Func) and op.intel_reqd_sub_group_size for op in ops):
+        return "1.1"
+    return "1.0"
 
 
 def _require_free_names(root: Operation) -> None:

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from irtool.dialects.tt import is_pointer, pointee_of
+from irtool.dialects.tt import TensorDesc, is_pointer, pointee_of, shape_of
 from irtool.interp.faults import Unsupported
 from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.layouts import holding
 from irtool.interp.machine import Machine
 from irtool.interp.options import Grid
 from irtool.interp.overlaps import OVERLAPS, Overlap, overlapping, read_overlaps
-from irtool.interp.pointers import pointer_to
+from irtool.interp.pointers import descriptor_of, pointer_to
 from irtool.interp.values.data import MAX_RANK, Data, require_rank
 from irtool.interp.values.numerics import (
     Array,
@@ -65,6 +65,8 @@ class Parameter(NamedTuple):
             if pointee is None or is_pointer(pointee) or not is_pointer(type):
                 raise Unsupported(f"needs a value of type {type}, for which no array can stand")
             return cls.of(pointee)._replace(shape=None, is_scalar=False, is_pointer=True)
+        if isinstance(type, TensorDesc):
+            return cls.of(type.block)._replace(shape=(None,) * type.block.rank)
         type = as_numbers(type)
         dtype_of(element_of(type))
         if isinstance(type, RankedType):
@@ -101,12 +103,15 @@ class Inputs(NamedTuple):
         for number, (type, array) in enumerate(zip(types, self.arrays, strict=True)):
             if isinstance(type, MEMREFS):
                 buffers[number] = holding(m, type, Data(array), "caller", gap=self.seed % 3)
-            elif is_pointer(type):
+            elif is_pointer(type) or isinstance(type, TensorDesc):
                 buffers[number] = m.allocate(array.shape, Parameter.of(type).element, "caller")
                 buffers[number].write(Data(array))
         for number, buffer in overlapping(m, buffers, self.overlaps).items():
             buffer.allocation.was_written = False
-            args[number] = pointer_to(m, number, buffer) if is_pointer(types[number]) else buffer
+            if isinstance(type := types[number], TensorDesc):
+                args[number] = descriptor_of(m, number, buffer, shape_of(type.block))
+            else:
+                args[number] = pointer_to(m, number, buffer) if is_pointer(type) else buffer
         return args
 
     def named(self, parameters: Sequence[Parameter]) -> dict[str, Array]:

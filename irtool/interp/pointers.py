@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.memory import Buffer
-from irtool.interp.values.numerics import Array, DType
+from irtool.interp.values.numerics import Array, DType, wrap
 
 # Each argument's memory lies in the middle of a span of addresses that no i32 offset can leave.
 _SPAN_BITS = 44
@@ -24,6 +25,30 @@ class PastTheEnd(Undefined):
             f"is out of bounds: element {element} of argument {argument}, which has {length}"
         )
         self.sizes = (length, element + 1)
+
+
+class StridedTensor(NamedTuple):
+    """What a tensor descriptor describes, and what a block pointer points into."""
+
+    base: Data
+    shape: Sequence[int]
+    strides: Sequence[int]
+    """In bytes."""
+    block: Sequence[int]
+    padding: str | None = None
+
+    def lanes(
+        self, m: Machine, indices: Sequence[Array], checked: Collection[int]
+    ) -> tuple[Data, Array]:
+        """A pointer for each combination of `indices`, and where the `checked` axes are inside."""
+        shape = [len(each) for each in indices]
+        m.reserve(shape, np.dtype(np.int64))
+        addresses, inside = np.full(shape, self.base.array), np.ones(shape, bool)
+        for axis, index in enumerate(np.ix_(*indices)):
+            addresses += index.astype(np.int64) * wrap(self.strides[axis], 64)
+            if axis in checked:
+                inside &= (index >= 0) & (index < self.shape[axis])
+        return Data.marked(addresses, self.base.undefined), inside
 
 
 def memory_of(m: Machine) -> dict[int, Buffer]:
@@ -42,6 +67,12 @@ def pointer_to(m: Machine, argument: int, buffer: Buffer) -> Data:
     memory[argument] = buffer
     first = next(number for number, each in memory.items() if each.allocation is buffer.allocation)
     return Data(np.int64(_start_of(first) + buffer.base))
+
+
+def descriptor_of(m: Machine, argument: int, buffer: Buffer, block: Sequence[int]) -> StridedTensor:
+    """Make an argument describe `buffer`."""
+    strides = [stride * buffer.dtype.itemsize for stride in buffer.strides]
+    return StridedTensor(pointer_to(m, argument, buffer), buffer.shape, strides, block, "zero")
 
 
 def _accesses(

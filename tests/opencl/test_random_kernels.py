@@ -3,7 +3,7 @@
 from functools import partial
 
 from support.generators.branching_kernels import BranchingKernel
-from support.generators.triton_kernels import Kernel
+from support.generators.triton_kernels import Kernel, WideKernel
 from support.opencl import Launch, assert_as_interpreted, compiled, on_pocl
 from support.random_programs import check_program
 
@@ -12,6 +12,7 @@ BRANCHING = (171, 196, 197)
 GROUPS = {
     "num-warps=1 threads-per-warp=16": [*map(Kernel, (4, 12)), *map(BranchingKernel, BRANCHING)],
     "num-warps=4": [*map(Kernel, (6, 19, 23))],
+    "num-warps=1": [*map(WideKernel, range(4))],
 }
 
 

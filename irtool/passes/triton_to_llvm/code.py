@@ -55,7 +55,7 @@ class Code:
     def insert(self, op: OpT) -> OpT:
         return self.block.insert(op.copy_location(self.source))
 
-    def make(self, kind: type[Operation], **fields: Any) -> Value:
+    def make(self, kind: type[Operation], /, **fields: Any) -> Value:
         return self.insert(kind.build(**fields)).results[0]
 
     def in_prologue(self, op: Operation) -> Value:

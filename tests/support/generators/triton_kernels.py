@@ -5,6 +5,7 @@ from math import prod
 import numpy as np
 
 from support.generators.triton_writer import I32, Tile, TritonWriter, pointer
+from support.generators.writer import Values
 
 LARGEST = 256
 _REGIONS = 24
@@ -173,3 +174,107 @@ class Kernel(TritonWriter):
             self.arguments += shared
             self.function(self.body(*like), f"private {name}", "tt")
         self.call(name, given + shared, [value.type for value in like], "tt")
+
+
+class WideKernel(Kernel):
+    """Also has scans, dots, atomics, block pointers, and the other ops that move elements."""
+
+    def __init__(self, seed, length=8):
+        super().__init__(seed, length)
+        self.statements = [self.binary, self.choice, self.spread, self.transpose, self.overwrite]
+        self.statements += [self.scan, self.dot, self.atomic, self.block, self.interleave]
+        self.statements += [self.gather, self.histogram, self.clamp, self.high_product]
+
+    def scan(self):
+        """Of affine maps, whose order matters."""
+
+        def body(a, x, b, y):
+            return self.arith("muli", a, b), self.arith("addi", self.arith("muli", x, b), y)
+
+        shape, reverse = self.shape() or self.full, self.one_of("true", "false")
+        sources, axis = (
+            [self.tile(shape, "i32"), self.load(shape, "i32")],
+            self.random.randrange(len(shape)),
+        )
+        self.scope += self.tt_reduce(sources, axis, body, reverse=reverse)
+
+    def dot(self):
+        m, n = self.one_of(self.full, self.full[::-1])
+        k = self.one_of(1, 2, 4)
+        a, b = (self.tile(shape, "i32") for shape in ((m, k), (k, n)))
+        a, b = (
+            self.op(f"arith.trunci {x} : {x.type} to {x.type.of('i8')}", x.type.of("i8"))
+            for x in (a, b)
+        )
+        c = self.tile((m, n), "i32")
+        self.keep(self.op(f"tt.dot {a}, {b}, {c} : {a.type} * {b.type} -> {c.type}", c.type))
+
+    def atomic(self):
+        value = self.tile(element=self.one_of("i32", "i32", "f32"))
+        kinds = ["and", "or", "xor", "add", "max", "min", "umax", "umin", "exch", "cas"]
+        kind = self.random.choice(kinds if value.type.element == "i32" else ["fadd", "exch"])
+        operands = [self.pointers(value.type, self.random.randrange(2)), value]
+        if kind == "cas":
+            operands.insert(
+                1, self.select(self.pick(value.type.of("i1")), self.tt_load(operands[0]), value)
+            )
+        elif self.chance(0.3):
+            operands.append(self.pick(value.type.of("i1")))
+        name, operands = "cas" if kind == "cas" else f"rmw {kind},", Values(operands)
+        text = f"tt.atomic_{name} {self.one_of('relaxed', 'acq_rel')}, gpu, {operands}"
+        old = self.op(f"{text} : ({operands.types}) -> {value.type}", value.type)
+        if operands[-1].type.element != "i1":
+            self.keep(old)
+
+    def block(self):
+        value, wide = self.tile(self.full, self.one_of("i32", "f32")), Tile((), "i64")
+        type, (m, n) = f"!tt.ptr<{value.type}>", self.full
+        lists = [[self.constant(x, wide) for x in pair] for pair in ((m, n), (n, 1))]
+        start, step = (Values(self.integer(self.one_of(-1, 0, 0, 1)) for _ in "mn") for _ in "ab")
+        text = ", ".join(f"[{Values(each)}]" for each in (*lists, start))
+        base = self.bases[_ELEMENTS.index(value.type.element)]
+        first = self.op(
+            f"tt.make_tensor_ptr {base}, {text} {{order = array<i32: 1, 0>}} : {type}", type
+        )
+        second = self.op(f"tt.advance {first}, [{step}] : {type}", type)
+        checked = "boundaryCheck = array<i32: 0, 1>"
+        self.line(f"tt.store {first}, {value} {{{checked}}} : {type}")
+        self.keep(
+            self.op(f"tt.load {second} {{{checked}, padding = 1 : i32}} : {type}", value.type)
+        )
+
+    def interleave(self):
+        m, n = self.full
+        b = self.pick((a := self.tile(self.one_of((m,), (n,)))).type)
+        (size,), element = a.type.shape, a.type.element
+        pairs = self.op(
+            f"tt.join {a}, {b} : {a.type} -> {(type := Tile((size, 2), element))}", type
+        )
+        if self.chance(0.6):
+            pairs = self.trans(self.convert("tt.reshape", pairs, Tile((2, size), element)))
+        halves = self.fresh_values([a.type] * 2)
+        self.line(f"{halves} = tt.split {pairs} : {type} -> {a.type}")
+        self.scope += halves
+
+    def gather(self):
+        source, axis = self.tile(self.full), self.random.randrange(2)
+        places = self.tile(self.full if axis else self.one_of(self.full, (2, self.full[1])), "i32")
+        places = self.arith("andi", places, self.constant(self.full[axis] - 1, places.type))
+        type = places.type.of(source.type.element)
+        text = f"tt.gather {source}[{places}] {{axis = {axis} : i32}}"
+        self.keep(self.op(f"{text} : ({source.type}, {places.type}) -> {type}", type))
+
+    def histogram(self):
+        x, type = self.tile((prod(self.full),), "i32"), Tile(self.full[1:], "i32")
+        operands = Values([x, self.pick(x.type.of("i1"))] if self.chance(0.5) else [x])
+        self.keep(self.op(f"tt.histogram {operands} : {x.type} -> {type}", type))
+
+    def clamp(self):
+        x = self.tile(element="f32")
+        bounds = Values(self.constant(number, x.type) for number in (-0.5, 1.0))
+        rule = self.one_of("none", "all")
+        self.keep(self.op(f"tt.clampf {x}, {bounds}, propagateNan = {rule} : {x.type}", x.type))
+
+    def high_product(self):
+        b = self.pick((a := self.tile(element="i32")).type)
+        self.keep(self.op(f"tt.mulhiui {a}, {b} : {a.type}", a.type))

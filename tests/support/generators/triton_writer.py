@@ -83,15 +83,19 @@ class TritonWriter(Writer):
         types = Values([mask, a]).types if a.type.shape else a.type
         return self.op(f"arith.select {mask}, {a}, {b} : {types}", a.type)
 
-    def tt_reduce(self, sources, axis, body):
-        """`body` takes a scalar of each source, twice over, and gives their combination."""
+    def tt_reduce(self, sources, axis, body, *, reverse=None):
+        """`body` takes a scalar of each source, twice over, and gives their combination.
+
+        With `reverse` it is a scan.
+        """
         sources = Values(sources)
-        results = self.fresh_values(each.type.without(axis) for each in sources)
+        name, more = ("reduce", "") if reverse is None else ("scan", f", reverse = {reverse}")
+        results = self.fresh_values(v.type if more else v.type.without(axis) for v in sources)
         scalars = self.fresh_values([Tile((), each.type.element) for each in sources] * 2)
-        head = f'{results} = "tt.reduce"({sources}) <{{axis = {axis} : i32}}>'
+        head = f'{results} = "tt.{name}"({sources}) <{{axis = {axis} : i32{more}}}>'
         tail = f"}}) : ({sources.types}) {results.arrow}"
         with self.region(f"{head} ({{ ^bb0({scalars.declared}):", tail=tail):
-            self.line(f"tt.reduce.return {Values(body(*scalars)).typed}")
+            self.line(f"tt.{name}.return {Values(body(*scalars)).typed}")
         return results
 
     def fold(self, source, axis, name):

@@ -10,10 +10,10 @@ import numpy as np
 from irtool.dialects import tt
 from irtool.dialects.scalar_ops import signless
 from irtool.interp.dialects.tt.atomics import read_modify_write
-from irtool.interp.dialects.tt.memory import StridedTensor, padding, pointee
+from irtool.interp.dialects.tt.memory import padding, pointee
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.pointers import gather, scatter
+from irtool.interp.pointers import StridedTensor, gather, scatter
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, dtype_of, is_unsigned

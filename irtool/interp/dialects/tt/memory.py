@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,36 +11,12 @@ from irtool.dialects import tt
 from irtool.interp.arrays.elementwise import elementwise
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.pointers import gather, scatter
+from irtool.interp.pointers import StridedTensor, gather, scatter
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, dtype_of, is_integer, signed, wrap
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I64, Type, bit_width, element_of
-
-
-class StridedTensor(NamedTuple):
-    """What a tensor descriptor describes, and what a block pointer points into."""
-
-    base: Data
-    shape: Sequence[int]
-    strides: Sequence[int]
-    """In bytes."""
-    block: Sequence[int]
-    padding: str | None = None
-
-    def lanes(
-        self, m: Machine, indices: Sequence[Array], checked: Collection[int]
-    ) -> tuple[Data, Array]:
-        """A pointer for each combination of `indices`, and where the `checked` axes are inside."""
-        shape = [len(each) for each in indices]
-        m.reserve(shape, np.dtype(np.int64))
-        addresses, inside = np.full(shape, self.base.array), np.ones(shape, bool)
-        for axis, index in enumerate(np.ix_(*indices)):
-            addresses += index.astype(np.int64) * wrap(self.strides[axis], 64)
-            if axis in checked:
-                inside &= (index >= 0) & (index < self.shape[axis])
-        return Data.marked(addresses, self.base.undefined), inside
 
 
 class _BlockPointer(NamedTuple):

@@ -39,24 +39,24 @@ tt.func public @_Z12get_group_idj() {
 
 tt.func public @k(%p: !tt.ptr<f32>) {
   %0 = arith.constant dense<1.0> : tensor<16x16xf32>
-  // expected-error @below {{'tt.dot' op cannot be converted}}
-  %1 = tt.dot %0, %0, %0 : tensor<16x16xf32> * tensor<16x16xf32> -> tensor<16x16xf32>
+  // expected-error @below {{'tt.print' op cannot be converted}}
+  tt.print "x" {hex = false, isSigned = array<i32: 0>} : %0 : tensor<16x16xf32>
   tt.return
 }
 
 // -----
 
 tt.func public @k(%p: !tt.ptr<f32>, %x: f32) {
-  // expected-error @below {{'tt.atomic_rmw' op cannot be converted}}
-  %0 = tt.atomic_rmw fadd, relaxed, gpu, %p, %x : (!tt.ptr<f32>, f32) -> f32
+  // expected-error @below {{it cannot apply 'xor' to f32}}
+  %0 = tt.atomic_rmw xor, relaxed, gpu, %p, %x : (!tt.ptr<f32>, f32) -> f32
   tt.return
 }
 
 // -----
 
-tt.func public @k(%p: !tt.ptr<f32>) {
-  // expected-error @below {{it is volatile}}
-  %0 = tt.load %p {isVolatile = true} : !tt.ptr<f32>
+tt.func public @k(%x: f32) {
+  // expected-error @below {{calls '__nv_j0f', a function that irtool does not know}}
+  %0 = tt.extern_elementwise %x {libname = "", libpath = "", pure = true, symbol = "__nv_j0f"} : (f32) -> f32
   tt.return
 }
 
@@ -79,16 +79,16 @@ tt.func public @k(%p: !tt.ptr<f32>) {
 // -----
 
 tt.func public @k(%x: f32) {
-  // expected-error @below {{OpenCL has no type for f8E5M2}}
-  %0 = arith.truncf %x : f32 to f8E5M2
+  // expected-error @below {{OpenCL has no type for f8E3M4}}
+  %0 = arith.truncf %x : f32 to f8E3M4
   tt.return
 }
 
 // -----
 
 tt.func public @k(%x: f32) {
-  // expected-error @below {{does not round to nearest even}}
-  %0 = arith.truncf %x toward_zero : f32 to f16
+  // expected-error @below {{rounds neither to nearest even nor toward zero}}
+  %0 = arith.truncf %x upward : f32 to f16
   tt.return
 }
 
