@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from irtool.dialects.tt.pointers import BLOCK_POINTER, POINTER, Pointer, block_of
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Operand, Operands, Result
@@ -56,14 +58,8 @@ class Advance(Pure, name="tt.advance"):
     offsets = Operands(I32)
     result = Result(BLOCK_POINTER, like="ptr")
 
-    syntax = "$ptr `,` `[` $offsets `]` attr-dict `:` custom<type>(type($result))"
-
-    @classmethod
-    def parse_type(cls, p: OpParser, state: OperationState) -> None:
-        state.types["result"] = [p.abbreviated_type(Pointer.name)]
-
-    def print_type(self, p: OpPrinter) -> str:
-        return p.type(self.result.type)
+    syntax = "$ptr `,` `[` $offsets `]` attr-dict `:` type($result)"
+    bare_types: ClassVar = {"result": "!tt.ptr"}
 
     def verify_signature(self) -> None:
         _require_rank(self, len(self.offsets))

@@ -55,17 +55,9 @@ class FpToFp(HasScalarBody, Pure, name="tt.fp_to_fp"):
     result = Result(FLOAT_LIKE)
 
     syntax = """
-        $source attr-dict (`,` `rounding` `=` $rounding^)? `` custom<late_attributes>()
-        `:` type($source) `->` type($result)
+        $source attr-dict (`,` `rounding` `=` $rounding^)? `:` type($source) `->` type($result)
     """
-
-    @classmethod
-    def parse_late_attributes(cls, p: OpParser, state: OperationState) -> None:
-        """Some of Triton's own files have them after the rounding."""
-        state.add_attrs(p.attr_dict() if p.at_dict() else {})
-
-    def print_late_attributes(self, p: OpPrinter) -> str:
-        return ""
+    older_syntax = (UNARY_SYNTAX.replace("attr-dict", "`,` `rounding` `=` $rounding attr-dict"),)
 
     def compute(self, b: Scalars, x: Value) -> Value:
         (target,) = b.result_types

@@ -71,6 +71,7 @@ class MakeTensorDescriptor(Pure, name="tt.make_tensor_descriptor"):
         state.types["result"] = [p.abbreviated_type(TensorDesc.name)]
 
     def print_types(self, p: OpPrinter) -> str:
+        # In full, which all releases and forks read.
         return p.types([self.base.type, self.result.type])
 
     def verify_signature(self) -> None:
