@@ -99,7 +99,8 @@ def test_a_descriptor_argument_pads_reads_and_clips_writes():
 def test_libdevice(symbol, arguments, wanted):
     *types, result = ("f32" if isinstance(x, float) else "i32" for x in (*arguments, wanted))
     names = [f"%x{n}" for n in range(len(types))]
-    text = f"""tt.func @k({", ".join(map(": ".join, zip(names, types, strict=True)))}) -> {result} {{
+    declared = ", ".join(map(": ".join, zip(names, types, strict=True)))
+    text = f"""tt.func @k({declared}) -> {result} {{
       %r = tt.extern_elementwise {", ".join(names)} {{pure = true, symbol = "{symbol}"}}
         : ({", ".join(types)}) -> {result}
       tt.return %r : {result}
