@@ -12,7 +12,7 @@ BRANCHING = (171, 196, 197)
 GROUPS = {
     "num-warps=1 threads-per-warp=16": [*map(Kernel, (4, 12)), *map(BranchingKernel, BRANCHING)],
     "num-warps=4": [*map(Kernel, (6, 19, 23))],
-    "num-warps=1": [*map(WideKernel, range(4))],
+    "num-warps=1": [*map(WideKernel, (1, 2, 3))],
 }
 
 

@@ -122,7 +122,7 @@ class _Tiles:
     def _with(self, kind: type[Operation], x: Value, number: float, **fields: object) -> Value:
         return self.make(kind, lhs=x, rhs=self._build.constant(number, x.type), **fields)
 
-    def _cast(self, kind: type[Operation], x: Value[Any], element: Type) -> Value:
+    def _cast(self, kind: type[Operation], x: Value[Any], element: Type) -> Value[Any]:
         if x.type.element is element:
             return x
         return self.make(kind, source=x, result=x.type.with_element(element))

@@ -108,6 +108,7 @@ def _reinterpret(m: Machine, op: tt.ReinterpretTensorDescriptor) -> StridedTenso
 
 
 def _block(m: Machine, op: tt.DescriptorAccess, tile: Value) -> Block:
+    starts: list[Array]
     if isinstance(op, tt.DescriptorGather | tt.DescriptorScatter):
         starts = [np.ravel(m[op.rows].defined("a row")), m.number(op.column)]
     else:
