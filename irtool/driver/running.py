@@ -190,7 +190,8 @@ def run(
                 ):
                     raise
                 search.hear(False, fault.sizes)
-                errors.append(IRError(fault.diagnostic.message, fault.diagnostic.origin))
+                errors.append(IRError(fault.diagnostic.message))
+                errors[-1].diagnostic = fault.diagnostic
         raise errors[0]
 
 
