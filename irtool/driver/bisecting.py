@@ -36,7 +36,7 @@ def bisect(
 ) -> Answer:
     """Compare the public functions in the dumps of `log`, or `entry`, with the first that runs."""
     with room_for_ir(), TemporaryFile() as store:
-        text = original and print_op(as_module(original))
+        text = print_op(as_module(original)) if original else None
         history = History(dumps_in(log), text, store)
         if not history.dump_count:
             advice = "have the compiler print one, as with --mlir-print-ir-after-all"

@@ -113,7 +113,7 @@ class Search:
         if known and known.inputs is not None:
             # It may have taken luck to find the input that shows the difference.
             checks.insert(0, (known.function, self._options._replace(inputs=known.inputs)))
-        findings = []
+        findings: list[Finding] = []
         for label, options in checks:
             findings += compare_all(reference, module, options, label)
             if findings[-1].verdict == "different":
