@@ -8,6 +8,7 @@ from copy import copy
 from traceback import extract_tb
 from typing import NamedTuple
 
+from irtool.check.coverage.code import OMITTED
 from irtool.check.reduce.search import Candidate, Reducer
 from irtool.driver.running import as_module
 from irtool.ir.diagnostics import IRError
@@ -87,7 +88,9 @@ def same_results(program, passes, trials=TRIALS):
     before = print_op(module)
     report = passes_and_report(module, f"builtin.module({passes})", trials, program.seed)
     after = print_op(module)
-    return Outcome(after, after != before, bool(report))
+    # A generator writes code that cannot be reached, and not all of it provably so.
+    has_run = all(each.detail.startswith(OMITTED) for each in report.not_checked)
+    return Outcome(after, after != before, bool(report.findings) and has_run)
 
 
 def compared_otherwise(program, after):

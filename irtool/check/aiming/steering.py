@@ -84,7 +84,8 @@ class Steering:
             starts = [each for each in self._attempts.kept if decider.parent in each.entered]
             if starts:
                 deciders = [decider] if omission.unreached else deciders_of(decider)
-                self._turn_all(deciders, self._choose(starts), turn)
+                start = self._turn_all(deciders, self._choose(starts), turn)
+                self._redraw(omission, start, self._slice(decider))
                 self._vary()
 
     def visit_boundaries(self) -> None:
@@ -272,6 +273,18 @@ class Steering:
             self._news.append((attempt, self._slice(test.op)))
         gap = attempt.readings.nearest.get(test)
         return None if gap is None else _Point(self._setting(knob, attempt.inputs), gap, attempt)
+
+    def _redraw(self, omission: Omission, start: Attempt, sliced: Slice) -> None:
+        """A condition may also be a flag or a bit, which no comparison points to."""
+        for style in ("small", "plain", "wide"):
+            if omission not in self._code.omissions:
+                return
+            arrays = list(start.inputs.arrays)
+            for number, each in enumerate(self._attempts.parameters):
+                if number in sliced.arguments or (sliced.is_open and self._random.random() < 0.5):
+                    arrays[number] = self._sampler.array(style, arrays[number].shape, each.element)
+            seed = self._random.getrandbits(31)
+            self._attempts.aim(start.inputs._replace(arrays=arrays, seed=seed))
 
     def _vary(self) -> None:
         """Code that one input has reached deserves more: other data, on the same course."""

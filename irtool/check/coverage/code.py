@@ -7,11 +7,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from irtool.check.coverage.control import Control, aborts, conditions_of
+from irtool.check.coverage.control import Control, aborts, branches_to, conditions_of
 from irtool.check.coverage.readings import Instruments, Readings, Test
 from irtool.ir.core import Block, Operation, Value
+from irtool.ir.dominance import DominatorTree
 from irtool.ir.interfaces import LoopLike, RegionBranch
 from irtool.ir.traits import ConstantLike
+
+OMITTED = "no input that counted"
+"""How the reason begins where all ran and agreed, but not all code was put to work."""
 
 
 class Omission(NamedTuple):
@@ -29,8 +33,8 @@ class Omission(NamedTuple):
         where = f" (at {place.file}:{place.line}:{place.column})" if place else ""
         what = f"'{op.name}' of the {('original', 'new version')[self.side]}{where}"
         if self.unreached:
-            return f"no input that counted reached the changed {what}"
-        return f"no input that counted took a second trip through the {what}"
+            return f"{OMITTED} reached the changed {what}"
+        return f"{OMITTED} took a second trip through the {what}"
 
 
 class CodeCoverage:
@@ -148,8 +152,9 @@ class CodeCoverage:
 
 
 def deciders_of(op: Operation) -> list[Operation]:
-    """Any branch of its region may decide whether a branch is taken, or taken again."""
-    region = op.parent.parent if op.parent else None
-    if not op.successors or region is None:
+    """Any branch on the way around a loop of blocks may decide whether it repeats."""
+    if not op.successors or op.parent is None or op.parent.parent is None:
         return [op]
-    return [block.terminator for block in region.blocks if len(block.successors) > 1]
+    tree = DominatorTree(op.parent.parent)
+    heads = [block for block in op.successors if tree.dominates(block, op.parent)]
+    return [end for head in heads for end in branches_to(head)]

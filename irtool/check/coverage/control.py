@@ -18,6 +18,7 @@ from irtool.interp.machine import Program
 from irtool.ir.affine import AffineMap, IntegerSet
 from irtool.ir.attributes import IntegerSetAttr
 from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.dominance import DominatorTree
 from irtool.ir.interfaces import AffineBound, CallLike, LoopLike, RegionBranch, runs_of
 from irtool.ir.symbols import FunctionLike
 from irtool.ir.traits import Branch, NoEffect, RecursiveEffects, constant_int
@@ -57,6 +58,28 @@ def integer_set_of(op: Operation) -> IntegerSet | None:
     """The set that a branch tests its operands against."""
     sets = [attr.value for attr in op.attrs.values() if isinstance(attr, IntegerSetAttr)]
     return sets[0] if sets and isinstance(op, RegionBranch) else None
+
+
+def branches_to(block: Block) -> list[Operation]:
+    """The branches that decide by which way, and how often, control enters a block."""
+    assert block.parent is not None
+    blocks, children = block.parent.blocks, DominatorTree(block.parent).children
+    found = [block]
+    for each in found:
+        if block not in children.get(each, ()):
+            found += [other for other in blocks if each in other.successors and other not in found]
+    repeats = any(block in each.successors for each in found if block not in children.get(each, ()))
+    return [each.terminator for each in found[not repeats :] if len(each.successors) > 1]
+
+
+def _copied_to(value: Value) -> list[Value]:
+    """If control flow hands `value` on: what it may be a copy of, and what decides which."""
+    op = value.producer or (value.block.parent_op if value.block else None)
+    if not isinstance(op, RegionBranch) or any(len(each.blocks) > 1 for each in op.regions):
+        return []
+    sources = [source for source, target in op.flows() if target is value]
+    is_plain = op.runs != "concurrently" and sources
+    return [*sources, *conditions_of(op)] if is_plain else []
 
 
 def aborts(block: Block) -> bool:
@@ -120,14 +143,17 @@ class Control:
             if value in seen or self._has_one_value(value):
                 continue
             seen.add(value)
-            if (op := value.producer) is None:
+            if copied := _copied_to(value):
+                pending += copied
+            elif value.producer is None:
                 pending += self._sources_of_argument(value, found)
+            if (op := value.producer) is None:
                 if value not in self.function.body.entry.args:
                     # A counter may have the value in question only on trips that skip `start`.
                     seen -= known
                     pending += [*guards, *known]
                     guards, known = [], set()
-            elif op not in found.ops or op is start:
+            elif not copied and (op not in found.ops or op is start):
                 found.ops[op] = None
                 found.is_open |= self._is_open(op)
                 pending += self._sources(op)
@@ -146,7 +172,12 @@ class Control:
         assert block is not None and block.parent is not None
         region, owner = block.parent, block.parent_op
         if block is not region.entry:
-            return _handed_on([region])
+            ends = [each.terminator for each in region.blocks if block in each.successors]
+            if not all(isinstance(end, Branch) for end in ends):
+                return _handed_on([region])
+            edges = [edge for end in ends if isinstance(end, Branch) for edge in end.edges]
+            choices = [each for end in branches_to(block) for each in conditions_of(end)]
+            return [*(values[value.index] for to, values in edges if to is block), *choices]
         if isinstance(owner, LoopLike) and owner.bounds and value in owner.induction_vars:
             return list(conditions_of(owner))
         if owner is self.function:
@@ -184,7 +215,8 @@ class Control:
             a, b = map(self._ranges.of, op.operands)
             is_unsigned = op.predicate[0] == "u"
             if is_unsigned and min(a.interval.low, b.interval.low) < 0:
-                return a.form == b.form
+                least = b if op.predicate in ("ult", "uge") else a
+                return a.form == b.form or least.interval.point == 0
             low, high = _difference(a, b, op.lhs.type)
             return low > 0 or high < 0 or {
                 "lt": low >= 0, "ge": low >= 0, "gt": high <= 0, "le": high <= 0
