@@ -1,5 +1,7 @@
 """Check that a Triton wheel accepts what irtool prints for each kernel of its version.
 
+Each kernel is printed as it is, with its releases placed, and after the clean-up passes.
+
     python tools/triton/accepts.py WHEELS FOLDER...
 
 WHEELS holds one unpacked wheel per version, as in WHEELS/3.6.0/triton. Kernels are named
@@ -12,7 +14,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-PIPELINES = {"plain": [], "placed": ["--place-consumer-release", "--allow-unchecked"]}
+PIPELINES = {
+    "plain": [],
+    "placed": ["--place-consumer-release", "--allow-unchecked"],
+    "cleaned": ["--inline", "--canonicalize", "--cse", "--loop-invariant-code-motion"],
+}
 PARSE = """
 import sys
 from triton._C.libtriton import ir, nvidia
