@@ -157,7 +157,11 @@ UNDEFINED = {
     "two writers": ([beside([FILL], [OVERWRITE])], "data race.*'ttg.local_store' writes it here"),
     "a wait that only this schedule delays": (
         [beside([FILL, arrive("full")], [wait("full", 1), LOAD])],
-        "may miss its phase",
+        "'ttg.local_load' op has a data race",
+    ),
+    "a phase that has passed": (
+        [beside([arrive("full")], [wait("full", 1)])],
+        "'ttng.wait_barrier' op may miss its phase.*note: 'ttng.arrive_barrier'",
     ),
     "a phase that can be missed": (
         [
@@ -235,8 +239,10 @@ def test_the_warp_groups_of_older_releases_run_side_by_side():
         %stride = arith.constant 384 : i64\n"""
     text = re.sub(r"tt\.func.*\n", lambda line: line[0] + constants + maps, text)
     a, b = operands()
-    arguments = [a, b, np.zeros((128, 128), np.float32), *np.int32([128, 192])]
+    arguments = [a, b, np.zeros((192, 128), np.float32), *np.int32([128, 192])]
     with pytest.raises(IRError, match=r"note: .*dot"):
         run(text, arguments)
     mended = run(text.replace("pendings = 1", "pendings = 0"), arguments)
-    assert np.array_equal(mended.arrays()["arg2"], np.float32(a) @ b.T)
+    # Triton gives the second consumer its row offset twice, which leaves a gap of 64 rows.
+    rows = np.delete(mended.arrays()["arg2"], np.s_[64:128], axis=0)
+    assert np.array_equal(rows, np.float32(a) @ b.T)

@@ -6,9 +6,13 @@ from irtool.dialects.ttg.eras import since_3_2
 from irtool.dialects.ttg.memory import INT32
 from irtool.dialects.ttg.protocol import Action, Destroys, Participant, Queue, Signal
 from irtool.ir.constraints import ANY_TYPE
+from irtool.ir.definition import SEGMENTS
 from irtool.ir.fields import Attr, Flag, Operand, Operands, OptionalAttr, OptionalOperand
-from irtool.ir.kinds import BOOL
+from irtool.ir.kinds import BOOL, I32_ARRAY
 from irtool.ir.types import I1, I32
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 _BARE = since_3_2(barrier="!tt.memdesc")
 _TYPE = "attr-dict `:` type($barrier)"
@@ -80,7 +84,17 @@ class MbarrierArrive(OnBarrier, Signal, name="ttng.mbarrier_arrive"):
     size = OptionalAttr(INT32, key="txCount")
 
     action = Action.ARRIVE
-    syntax = "$barrier (`,` $pred^)? (`,` $remote_program^)? attr-dict `:` type(operands)"
+    syntax = "$barrier (`,` $pred^)? (`,` $remote_program^)? `` custom<attrs>() `:` type(operands)"
+
+    @classmethod
+    def parse_attrs(cls, p: OpParser, state: OperationState) -> None:
+        """Only `operandSegmentSizes` tells which operand a second one is, so Triton spells it."""
+        state.add_attrs(p.attr_dict())
+        if state.attrs.get(SEGMENTS) is I32_ARRAY.encode([1, 0, 1]):
+            state.operands["remote_program"] = state.operands.pop("pred", ())
+
+    def print_attrs(self, p: OpPrinter) -> str:
+        return p.dictionary(dict(sorted(self.attrs.items())))
 
 
 class AsyncCopyMbarrierArrive(OnBarrier, Signal, name="ttng.async_copy_mbarrier_arrive"):

@@ -9,6 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from irtool.dialects.ttg import protocol
+from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.pointers import memory_of
 from irtool.interp.races.tasks import Queue, Task, Tasks
@@ -44,6 +45,8 @@ class Program:
     def __init__(self, m: Machine) -> None:
         self.turns = Turns(m)
         self.barriers: dict[object, Any] = {}
+        self.hazards: list[Undefined] = []
+        """Deadlocks under other schedules. They wait for the end, as a race says more."""
         self.scratch: dict[Operation, tuple[int, Data]] = {}
         """For an op's global memory: the number that it has among the arguments, and a pointer."""
         self.lane_bytes: WeakKeyDictionary[Allocation, int] = WeakKeyDictionary()
@@ -75,6 +78,8 @@ class Program:
         self._started.append(task)
 
     def finish(self) -> None:
+        if self.hazards:
+            raise self.hazards[0]
         for task in self._started:
             if task.join.task is None:
                 self._m.tasks.join(task)

@@ -41,7 +41,8 @@ class _Phase:
 
 
 class Barrier:
-    def __init__(self, tasks: Tasks, count: int) -> None:
+    def __init__(self, tasks: Tasks, count: int, hazards: list[Undefined]) -> None:
+        self._hazards = hazards
         self._tasks = tasks
         self._count = count
         self._phases = [_Phase(count)]
@@ -61,8 +62,8 @@ class Barrier:
         phase.bytes += bytes
         if not phase.arrivals and not phase.bytes:
             if phase.waits:
-                fault = Undefined("may end a phase before the wait for the last one has seen that")
-                raise _with_note(fault, phase.waits[0], "may then wait for ever")
+                what = "may end a phase before the wait for the last one has seen that"
+                self._warn(what, phase.waits[0], "may then wait for ever")
             self._phases.append(_Phase(self._count))
 
     def phase_for(self, parity: int) -> int:
@@ -81,17 +82,19 @@ class Barrier:
     def observe(self, number: int) -> None:
         tasks, phases = self._tasks, self._phases
         if self.has_reached(number + 1):
-            fault = Undefined("may miss its phase, and then wait for ever")
-            raise _with_note(fault, phases[number].events[-1], "can end the next phase first")
+            what = "may miss its phase, and then wait for ever"
+            self._warn(what, phases[number].events[-1], "can end the next phase first")
         if number:
             tasks.acquire(phases[number - 1].clock)
             for task in phases[number - 1].work:
                 tasks.join(task)
         phases[number].waits.append(_Event(tasks.current, tasks.time, tasks.op))
 
-
-def _with_note(fault: Undefined, event: _Event, what: str) -> Undefined:
-    return fault.note(f"'{event.op.name}' {what}", event.op.origin) if event.op else fault
+    def _warn(self, what: str, other: _Event, what_other: str) -> None:
+        if not self._hazards and self._tasks.op and other.op:
+            fault = Undefined(what).note(f"'{other.op.name}' {what_other}", other.op.origin)
+            fault.blame(self._tasks.op)
+            self._hazards.append(fault)
 
 
 def _place(buffer: Buffer) -> object:
@@ -113,8 +116,10 @@ def _set_up(m: Machine, op: ttng.InitBarrier | ttng.InvalBarrier) -> None:
     if module_number(op, "num-ctas", 1) != 1:
         raise Unsupported("needs a cluster of several programs")
     buffer.write(Data.blank(buffer.shape, buffer.dtype))
-    barrier = Barrier(m.tasks, op.count) if isinstance(op, ttng.InitBarrier) else None
-    program_of(m).barriers[_place(buffer)] = barrier
+    program = program_of(m)
+    program.barriers.pop(_place(buffer), None)
+    if isinstance(op, ttng.InitBarrier):
+        program.barriers[_place(buffer)] = Barrier(m.tasks, op.count, program.hazards)
 
 
 @semantics(ttng.WaitBarrier)

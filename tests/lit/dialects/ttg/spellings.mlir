@@ -8,12 +8,13 @@
 
 // Each op prints in the spelling that it came in.
 // CHECK-LABEL: @eras
-// CHECK: ttg.async_copy_global_to_local {{.*}} -> <2x2xf32,
+// CHECK: ttg.async_copy_global_to_local {{.*}} -> <4xf32,
 // CHECK: ttg.async_commit_group tokens %
 // CHECK: ttg.async_commit_group %
 // CHECK: ttng.tc_gen5_mma {{.*}}, %{{.*}}[%{{.*}}] {is_async} : !
 // CHECK: ttng.tc_gen5_mma {{.*}} : ({{.*}}) -> ()
 // CHECK: triton_nvidia_gpu.init_barrier %{{.*}}, 1 : <1xi64,
+// CHECK: mbarrier_arrive %{{.*}} {operandSegmentSizes = array<i32: 1, 0, 0>, trackAsyncOp = false}
 // CHECK: ttg.barrier local|global_write
 // GENERIC: "ttg.async_copy_global_to_local"
 // GENERIC: "ttg.async_commit_group"
@@ -22,14 +23,15 @@
 // GENERIC: "ttng.tc_gen5_mma"
 // GENERIC: "triton_nvidia_gpu.init_barrier"
 // GENERIC: "ttg.barrier"() <{addrSpace = 5 : i32}>
-tt.func @eras(%ptrs: tensor<2x2x!tt.ptr<f32>>, %t: !tile, %b: !bar, %p: i1,
+tt.func @eras(%ptrs: tensor<4x!tt.ptr<f32>>, %row: !ttg.memdesc<4xf32, #ttg.shared_memory, mutable>, %t: !tile, %b: !bar, %p: i1,
               %old: !tt.memdesc<1xi64, #triton_gpu.shared_memory, mutable>) {
-  %0 = ttg.async_copy_global_to_local %ptrs, %t : tensor<2x2x!tt.ptr<f32>> -> <2x2xf32, #ttg.shared_memory, mutable>
+  %0 = ttg.async_copy_global_to_local %ptrs, %row : tensor<4x!tt.ptr<f32>> -> <4xf32, #ttg.shared_memory, mutable>
   %1 = ttg.async_commit_group tokens %0
   %2 = ttg.async_commit_group %0
   ttng.tc_gen5_mma %t, %t, %t, %p, %p, %b[%p] {is_async} : !tile, !tile, !tile, !bar
   ttng.tc_gen5_mma %t, %t, %t, %p, %p, %b : (!tile, !tile, !tile, i1, i1, !bar) -> ()
   triton_nvidia_gpu.init_barrier %old, 1 : <1xi64, #triton_gpu.shared_memory, mutable>
+  ttng.mbarrier_arrive %b {operandSegmentSizes = array<i32: 1, 0, 0>, trackAsyncOp = false} : !bar
   ttg.barrier local|global_write
   tt.return
 }
