@@ -90,3 +90,11 @@ llvm.func spir_kernelcc @"a kernel"(%p: !llvm.ptr<1>, %local: !llvm.ptr<3>, %n: 
 ^done:
   llvm.return
 }
+
+llvm.func spir_funccc @atomics(%p: !llvm.ptr<1>, %x: i32) -> i32 {
+  %0 = llvm.atomicrmw _xor %p, %x syncscope("device") monotonic : !llvm.ptr<1>, i32
+  %1 = llvm.atomicrmw volatile umax %p, %0 seq_cst {alignment = 4 : i64} : !llvm.ptr<1>, i32
+  %2 = llvm.cmpxchg weak volatile %p, %0, %1 syncscope("device") acq_rel acquire : !llvm.ptr<1>, i32
+  %3 = llvm.extractvalue %2[0] : !llvm.struct<(i32, i1)>
+  llvm.return %3 : i32
+}
