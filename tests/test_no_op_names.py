@@ -25,6 +25,8 @@ ALLOWED = {
     ("rewrite/patterns.py", "op.name in names"),
     # This op is made, and not matched.
     ("rewrite/by_name.py", "'arith.constant'"),
+    # Each op of index is declared as its namesake in arith, and so takes that class's rule.
+    ("analysis/integers/dialects/index.py", "'arith.'"),
     # The op's dialect is asked for a constant, whichever it is.
     ("passes/canonicalize/general.py", "op.name.partition('.')"),
     # These are attributes.
