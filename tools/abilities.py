@@ -12,7 +12,7 @@ from irtool.passes.bufferize.elementwise import AnyElementwise
 from irtool.passes.bufferize.registry import MODELS
 from irtool.passes.triton_to_llvm.lowering import RULES
 from irtool.rewrite.canonical import canonical_patterns
-from irtool.rewrite.decomposition import Decomposable
+from irtool.rewrite.decomposition import DECOMPOSITIONS, Decomposable
 
 TENSORS = [TensorType([2], element) for element in (F32, I1, I32, INDEX)]
 
@@ -40,7 +40,7 @@ def bufferizes(op):
     if isinstance(model, AnyElementwise):  # It is offered every elementwise op, and takes these.
         fields = op.definition.results.fields
         return folds(op) and any(field.accepts(each) for field in fields for each in TENSORS)
-    return model is not None or issubclass(op, Decomposable)
+    return model is not None or issubclass(op, Decomposable) or bool(DECOMPOSITIONS.get(op))
 
 
 def lowers(op):

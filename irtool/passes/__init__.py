@@ -22,6 +22,7 @@ _MODULES: dict[str, str] = {
     "quidditch-promote-operands-to-l1": "quidditch.promotion",
     "quidditch-promote-pads-to-l1": "quidditch.promotion",
     "shrink-reduction-tiles": "reduction_tiles.shrink",
+    "stablehlo-legalize-to-linalg": "legalize_stablehlo",
     "symbol-dce": "symbol_dce",
 }
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
 
 from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.op_table import OpTable
 from irtool.ir.traits import Terminator, require_types
 from irtool.rewrite.builder import Builder
 
@@ -30,6 +31,28 @@ class Decomposable(Operation):
         return self.operands
 
 
+DECOMPOSITIONS: OpTable[Callable[..., Sequence[Value] | None]] = OpTable(
+    "decomposition", "irtool.transforms.decompositions"
+)
+"""Functions like `Decomposable.decompose`, for ops whose dialect should load without them.
+
+One may copy the regions of its op as they are, with the outer values that they use.
+"""
+
+
+def is_decomposable(op: Operation) -> bool:
+    return isinstance(op, Decomposable) or DECOMPOSITIONS.get(op) is not None
+
+
+def decomposed_operands(op: Operation) -> Sequence[Value]:
+    """The values that the arguments of the decomposition of `op` stand for."""
+    if isinstance(op, Decomposable):
+        return op.decomposed_operands
+    inside = {block for inner in op.walk() for region in inner.regions for block in region.blocks}
+    used = (value for region in op.regions for inner in region.walk() for value in inner.operands)
+    return [*op.operands, *dict.fromkeys(value for value in used if value.block not in inside)]
+
+
 class _Return(Terminator):
     name = "return"
 
@@ -40,12 +63,22 @@ def returning(block: Block, results: Sequence[Value]) -> Region:
     return Region([block])
 
 
-def decomposition(op: Decomposable) -> Region | None:
+def decomposition(op: Operation) -> Region | None:
     """One new block, from the operands of `op` to its results. The IR does not change."""
-    block = Block([value.type for value in op.decomposed_operands])
-    given = op.decompose(Builder(op).at_end(block), *block.args)
-    if given is None:
+    values = decomposed_operands(op)
+    rules = [type(op).decompose] if isinstance(op, Decomposable) else []
+    count = len(values if rules else op.operands)
+    for rule in _then_listed(rules, op):
+        block = Block([value.type for value in values])
+        if (given := rule(op, Builder(op).at_end(block), *block.args[:count])) is not None:
+            break
+        for dropped in reversed(list(block)):
+            dropped.erase()
+    else:
         return None
+    if stand_ins := dict(zip(values[count:], block.args[count:], strict=True)):
+        for inner in (inner for each in block for inner in each.walk()):
+            inner.set_operands([stand_ins.get(value, value) for value in inner.operands])
     results = [given] if isinstance(given, Value) else given
     require_types(
         op, "the results of its decomposition", [v.type for v in results], op.result_types
@@ -53,12 +86,17 @@ def decomposition(op: Decomposable) -> Region | None:
     return returning(block, results)
 
 
-def decompose(op: Decomposable, build: Builder) -> list[Operation]:
+def _then_listed(rules: list[Callable[..., Any]], op: Operation) -> Iterator[Callable[..., Any]]:
+    yield from rules
+    yield from DECOMPOSITIONS.all(op)[:1]
+
+
+def decompose(op: Operation, build: Builder) -> list[Operation]:
     """Replace `op` with its decomposition, if it has one. Returns the new ops."""
     if (region := decomposition(op)) is None:
         return []
     *ops, end = region.entry
-    build.before(op).inline(region.entry, op.decomposed_operands)
+    build.before(op).inline(region.entry, decomposed_operands(op))
     build.replace(op, end.operands)
     build.erase(end)
     return ops

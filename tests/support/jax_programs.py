@@ -29,3 +29,12 @@ def run_both(function, *arrays):
     module = irtool.parse(text)
     assert irtool.to_text(module).strip() == text.strip()
     return irtool.evaluate(module, *arrays, entry="main"), wanted
+
+
+def xla_results(text, *arrays):
+    """What XLA computes for a module of static shapes."""
+    device = jax.devices("cpu")[0]
+    options = import_module("jax._src.compiler").get_compile_options(1, 1)
+    devices = import_module("jaxlib.xla_client").DeviceList((device,))
+    program = device.client.compile_and_load(text, devices, options)
+    return [np.asarray(each) for each in program.execute([*map(jax.device_put, arrays)])]

@@ -8,7 +8,7 @@ from typing import Any
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Result
-from irtool.ir.traits import NoEffect
+from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import TensorType, has_open_sizes
 from irtool.rewrite.builder import Builder
 from irtool.rewrite.decomposition import Decomposable
@@ -31,6 +31,8 @@ class Broadcasting(NoEffect, Decomposable):
 
     def decompose(self, build: Builder, *operands: Value) -> Sequence[Value] | None:
         result = self.result.type
+        if isinstance(self, Elementwise):
+            return None
         if not isinstance(result, TensorType) or not (result.is_static and self.is_speculatable):
             return None
 

@@ -18,6 +18,13 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 _NONE = ArrayAttr(())
+ANNOTATIONS = (
+    "Sharding",
+    "LayoutConstraint",
+    "annotate_device_placement",
+    "xla.sdy.FuncResultSharding",
+)
+"""The targets of the custom calls that return their operands."""
 
 
 class CustomCall(ComputesEffects, name="stablehlo.custom_call"):

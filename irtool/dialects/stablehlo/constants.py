@@ -8,22 +8,19 @@ from typing import Any, Self
 from irtool.dialects.scalar_bodies import is_number
 from irtool.ir.attributes import ArrayAttr, Attribute, DictAttr, TypeAttr
 from irtool.ir.constraints import RANKED_TENSOR
-from irtool.ir.core import Value
 from irtool.ir.elements import ElementsAttr
 from irtool.ir.fields import Attr, Result
 from irtool.ir.kinds import attribute_of
 from irtool.ir.traits import ConstantLike, shapes_compatible
 from irtool.ir.types import IntegerType, Type
-from irtool.rewrite.builder import Builder
 from irtool.rewrite.constants import materializes_constants
-from irtool.rewrite.decomposition import Decomposable
 from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-class Constant(ConstantLike, Decomposable, CustomSyntax, name="stablehlo.constant"):
+class Constant(ConstantLike, CustomSyntax, name="stablehlo.constant"):
     """The tensor that `value` holds."""
 
     value = Attr(attribute_of("elements such as dense<...>", ElementsAttr))
@@ -78,11 +75,6 @@ class Constant(ConstantLike, Decomposable, CustomSyntax, name="stablehlo.constan
 
     def result_hints(self) -> Sequence[str]:
         return ["c" if isinstance(self.result.type.element, IntegerType) else "cst"]
-
-    def decompose(self, build: Builder) -> Sequence[Value] | None:
-        if self.is_quantized:
-            return None
-        return build.create("arith.constant", value=self.value).results
 
 
 @materializes_constants("stablehlo")

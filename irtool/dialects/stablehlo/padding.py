@@ -18,13 +18,9 @@ from irtool.dialects.stablehlo.inference import (
     require_one_element,
 )
 from irtool.ir.constraints import RANKED_TENSOR
-from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.sizes import sum_of
-from irtool.ir.types import Shape, TensorType
-from irtool.rewrite.builder import Builder
-from irtool.rewrite.decomposition import Decomposable
 
 
 def padded_size(size: AnySize, low: int, high: int, gap: int) -> AnySize:
@@ -56,7 +52,7 @@ class Pads(Rearranges):
         require_one_element(self, self.source, self.fill)
 
 
-class Pad(Pads, Decomposable, name="stablehlo.pad"):
+class Pad(Pads, name="stablehlo.pad"):
     """Puts `fill` around and between the elements of `source`. A negative edge crops."""
 
     low = Attr(I64_ARRAY, key="edge_padding_low")
@@ -68,41 +64,8 @@ class Pad(Pads, Decomposable, name="stablehlo.pad"):
         + SIGNATURE
     )
 
-    @property
-    def padded_shape(self) -> Shape:
-        sizes = map(padded_size, self.source.type.shape, self.low, self.high, self.interior)
-        return tuple(map(known, sizes))
-
     def infer_shapes(self, source: Sizes, _: Sizes) -> list[Sizes]:
         return [padded(source, self.low, self.high, self.interior)]
-
-    def decompose(self, build: Builder, source: Value[TensorType], fill: Value) -> Value | None:
-        """For static shapes: the elements that are not cropped, inserted into a filled tensor."""
-        from irtool.dialects import tensor
-
-        type = self.result.type
-        if not (source.type.is_static and type.is_static):
-            return None
-        scalar = build.insert(tensor.Extract.build(tensor=fill)).result
-        filled = build.insert(tensor.Splat.build(input=scalar, result=type)).result
-        starts, counts, offsets = [], [], []
-        strides = [gap + 1 for gap in self.interior]
-        for size, low, high, step in zip(
-            source.type.shape, self.low, self.high, strides, strict=True
-        ):
-            before, after = (max(-(edge // step), 0) for edge in (low, high))
-            starts.append(before)
-            counts.append((size or 0) - before - after)
-            offsets.append(low + before * step)
-        if min(counts, default=1) <= 0:
-            return filled
-        if (kept := source.type.with_shape(counts)) is not source.type:
-            box = {"offsets": starts, "sizes": counts, "strides": [1] * len(counts)}
-            source = build.insert(
-                tensor.ExtractSlice.build(source=source, result=kept, **box)
-            ).result
-        box = {"offsets": offsets, "sizes": counts, "strides": strides}
-        return build.insert(tensor.InsertSlice.build(source=source, dest=filled, **box)).result
 
 
 class DynamicPad(TakesSizes, Pads, name="stablehlo.dynamic_pad"):

@@ -20,7 +20,7 @@ from irtool.passes.bufferize.options import Options
 from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.rewrite import Builder, Remarks
-from irtool.rewrite.decomposition import Decomposable, decompose
+from irtool.rewrite.decomposition import decompose, is_decomposable
 
 
 class OneShotBufferize(Options, name="one-shot-bufferize"):
@@ -102,14 +102,18 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
 
 def _decompose(ops: list[Operation], program: Program) -> None:
     """Replace each op on tensors that has a decomposition and no form on buffers of its own."""
-    # Inner ops go first, since a decomposition copies the regions of its op.
-    for op in reversed(ops):
+    # Outer ops go first, since a decomposition may turn the tensors of a body into scalars.
+    gone: set[Operation] = set()
+    for op in ops:
         if (
-            isinstance(op, Decomposable)
+            op not in gone
             and any(map(is_tensor, (*op.operands, *op.results)))
             and not (program.is_excluded(op) or program.model_of(op))
+            and is_decomposable(op)
         ):
+            inside = op.walk()
             made = decompose(op, Builder(op))
+            gone.update(inside if op.parent is None else ())
             _decompose([inner for each in made for inner in each.walk()], program)
 
 

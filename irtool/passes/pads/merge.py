@@ -8,8 +8,7 @@ from irtool.ir.core import Operation
 from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sinking import Sinking
-from irtool.passes.pads.stablehlo import StableHloPads
-from irtool.passes.pads.stages import rewrite_in_stages
+from irtool.passes.pads.stages import rewrite_in_stages, tensor_twins
 from irtool.rewrite import Pass, Pattern, Remarks, pattern
 from irtool.transforms.analyses import Analyses
 
@@ -17,7 +16,8 @@ from irtool.transforms.analyses import Analyses
 class MergePads(Pass, name="merge-pads"):
     """Turn each run of pads and slices into at most one slice and one pad.
 
-    Also sees through concats, and across elementwise ops where a pad disappears by it.
+    Also sees through concats, and across elementwise ops where a pad disappears by it. In
+    StableHLO, it sees through `jnp.pad`'s functions, and folds zero pads into convolutions.
     """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
@@ -34,7 +34,7 @@ class MergePads(Pass, name="merge-pads"):
             pattern(concats.pad_for_filled_operands),
             pattern(concats.one_pad_for_padded_operands),
             pattern(Sinking(known).move_pads_down),
-            pattern(StableHloPads(known).merge_stablehlo_pads),
         ]
         # Slices go first: what they leave unread needs no other work.
-        rewrite_in_stages(root, early, rules, known, remarks)
+        with tensor_twins(root, remarks, fold_into_convolutions=True):
+            rewrite_in_stages(root, early, rules, known, remarks)

@@ -18,7 +18,7 @@ from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementw
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
 from irtool.passes.pads.runs import Runs
-from irtool.passes.pads.stages import rewrite_in_stages
+from irtool.passes.pads.stages import rewrite_in_stages, tensor_twins
 from irtool.passes.pads.steps import PadOrSlice, discardable, obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
@@ -53,7 +53,8 @@ class PropagatePads(Pass, name="propagate-pads"):
         ]
         # From the results up, a pad gathers those that it meets, so each op is crossed once.
         early = [*sums, pattern(runs.merge_with_readers)]
-        rewrite_in_stages(root, early, rules, known, remarks, top_down=False)
+        with tensor_twins(root, remarks):
+            rewrite_in_stages(root, early, rules, known, remarks, top_down=False)
 
 
 class _Lifting:

@@ -2,13 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 from irtool.ir.core import Operation
 from irtool.rewrite import Builder, Declined, Outcome, Pattern, Remarks, rewrite
 from irtool.transforms.analyses import Analyses
+
+
+@contextmanager
+def tensor_twins(
+    root: Operation, remarks: Remarks, *, fold_into_convolutions: bool = False
+) -> Iterator[None]:
+    """Meanwhile, StableHLO's pads, slices and concatenations are ops of the tensor dialect."""
+    if not any(op.name.startswith("stablehlo.") for op in root.walk()):
+        yield
+        return
+    from irtool.passes.pads.stablehlo.twins import Twins
+
+    twins = Twins(root, remarks)
+    yield
+    if fold_into_convolutions:
+        twins.fold_into_convolutions()
+    twins.restore()
 
 
 def rewrite_in_stages(

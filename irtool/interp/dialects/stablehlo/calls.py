@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from irtool.dialects.stablehlo.calls import Composite, CustomCall
+from irtool.dialects.stablehlo.calls import ANNOTATIONS, Composite, CustomCall
 from irtool.dialects.stablehlo.types import are_compatible
 from irtool.interp.arrays import expectations
 from irtool.interp.arrays.ranking import top_k
@@ -99,7 +99,6 @@ def _as_chlo(op: CustomCall) -> Region:
     return returning(block, block.insert(kind(block.args, op.result_types)).results)
 
 
-_ANNOTATIONS = "Sharding LayoutConstraint annotate_device_placement xla.sdy.FuncResultSharding"
 _FUNCTIONS = "acos acosh asin asinh atanh cosh erf sinh tan"
 _TARGETS: dict[str, Callable[[Machine, CustomCall], Any]] = {
     "check.expect_eq": partial(_check, expectations.equal),
@@ -108,6 +107,6 @@ _TARGETS: dict[str, Callable[[Machine, CustomCall], Any]] = {
     "shape_assertion": _assert_shapes,
     "mhlo.topk": _top_k,
     "stablehlo.dynamic_top_k": _top_k,
-    **dict.fromkeys(_ANNOTATIONS.split(), _annotation),
+    **dict.fromkeys(ANNOTATIONS, _annotation),
     **{f"mhlo.{name}": _chlo_function for name in _FUNCTIONS.split()},
 }

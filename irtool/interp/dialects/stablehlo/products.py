@@ -37,6 +37,9 @@ def _factors(m: Machine, op: Operation) -> tuple[list[Data], Type]:
 
 
 def _as_result(data: Data, working: Type, op: Operation) -> Data:
+    if isinstance(working, FloatType | ComplexType):
+        # The sum starts from +0, so it is never -0.
+        data = Data(np.asarray(data.array + np.zeros((), data.array.dtype)), data.undefined)
     return converted(data, working, element_of(op.results[0].type))
 
 
