@@ -98,14 +98,21 @@ def apply(build: Builder, expr: AffineExpr, inputs: Entries, *, as_symbols: bool
     return build.insert(affine.Apply.build(map=map, inputs=values)).result
 
 
+def size_along(build: Builder, value: Value[Any], dim: int) -> Entry:
+    """A size of a ranked tensor or memref, from a new `dim` op if its type leaves that open."""
+    size: int | None = value.type.shape[dim]
+    if size is not None:
+        return size
+    kind: type[Operation] = tensor.Dim
+    if not isinstance(value.type, TensorType):
+        from irtool.dialects import memref  # Most users of this module never need the dialect.
+
+        kind = memref.Dim
+    return build.insert(kind.build(source=value, index=arith.index_value(build, dim))).results[0]
+
+
 def sizes_of(build: Builder, value: Value[Any]) -> list[Entry]:
-    """The sizes of a ranked tensor, with a new `tensor.dim` for each that its type leaves open."""
-
-    def ask(dim: int) -> Value:
-        index = arith.index_value(build, dim)
-        return build.insert(tensor.Dim.build(source=value, index=index)).result
-
-    return [ask(dim) if size is None else size for dim, size in enumerate(value.type.shape)]
+    return [size_along(build, value, dim) for dim in range(value.type.rank)]
 
 
 class IndexBuilder:

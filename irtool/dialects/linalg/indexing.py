@@ -42,9 +42,11 @@ def loop_sources(maps: Sequence[AffineMap]) -> dict[int, tuple[int, int]]:
     return sources
 
 
-def check_maps(op: Operation, maps: Sequence[AffineMap], loop_count: int) -> None:
-    """Check that the maps fit the operands, and stay in bounds where the loops are static."""
-    shapes = [shape_of(type) for type in op.operand_types]
+def check_maps(
+    op: Operation, maps: Sequence[AffineMap], loop_count: int, types: Sequence[Type]
+) -> None:
+    """Check that the maps fit operands of `types`, and stay in bounds where loops are static."""
+    shapes = [shape_of(type) for type in types]
     if len(maps) != len(shapes):
         raise op.error(f"needs an indexing map per operand: {len(shapes)}, not {len(maps)}")
     for number, (indexing, shape) in enumerate(zip(maps, shapes, strict=True)):

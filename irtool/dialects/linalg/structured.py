@@ -112,7 +112,7 @@ class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects, MayB
         if self.operands and (TensorType in containers) == (MemRefType in containers):
             raise self.error("needs either tensors or memrefs as operands, and not both")
         self.check_own_shapes()
-        check_maps(self, self.indexing_maps, len(self.iterator_types))
+        check_maps(self, self.indexing_maps, len(self.iterator_types), self.operand_types)
 
     def verify(self) -> None:
         wanted = scalar_types([operand.type for operand in self.operands])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
 from irtool.rewrite.canonical import (
     canonical_patterns,
 )
+from irtool.rewrite.worklist import PatternsFor
 
 # Visited wholly in reverse, each link of a chain would be rewritten once for each link before it.
 _STRETCH = 32
@@ -48,27 +50,19 @@ class Canonicalize(Pass, name="canonicalize"):
             remarks.warn(root, f"'{root.name}' {message}; raise max-iterations to go on")
 
     def _rewrite(self, root: Operation, ops: list[Operation], remarks: Remarks) -> bool:
-        pool = ConstantPool(root)
-        for op in ops[1:]:
-            if isinstance(op, ConstantLike):
-                pool.share_constant(op, Builder(op, remarks))
-
-        def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
-            if issubclass(kind, ConstantLike):
-                return [Pattern(pool.share_constant, kind)]
-            always = [rule for rule in general.PATTERNS if issubclass(kind, rule.kind)]
-            return always + [rule for rule in canonical_patterns(kind) if self._is_wanted(rule)]
+        def wanted(kind: type[Operation]) -> list[Pattern[Any]]:
+            return [rule for rule in canonical_patterns(kind) if self._is_wanted(rule)]
 
         return rewrite(
             root,
-            patterns_for,
+            _after_folds(ops, wanted, remarks),
             remarks,
             None if self.max_iterations < 0 else self.max_iterations,
             after_sweep=partial(simplify_regions, level=self.region_simplify),
             top_down=self.top_down,
             stretch=_STRETCH,
             max_rewrites=None if self.max_num_rewrites < 0 else self.max_num_rewrites,
-            frozen=_unordered(ops),
+            frozen=unordered_ops(ops),
         )
 
     def _is_wanted(self, rule: Pattern[Any]) -> bool:
@@ -76,7 +70,38 @@ class Canonicalize(Pass, name="canonicalize"):
         return name in (self.enable_patterns or [name]) and name not in self.disable_patterns
 
 
-def _unordered(ops: list[Operation]) -> set[Operation]:
+def apply_with_folds(
+    root: Operation,
+    patterns: Sequence[Pattern[Any]],
+    simplified: tuple[type[Operation], ...],
+    remarks: Remarks,
+) -> None:
+    """Apply another pass's `patterns`, fold constants, and canonicalize the `simplified` ops."""
+
+    def wanted(kind: type[Operation]) -> list[Pattern[Any]]:
+        own = [rule for rule in patterns if issubclass(kind, rule.kind)]
+        return (canonical_patterns(kind) if issubclass(kind, simplified) else []) + own
+
+    ops = root.walk()
+    rewrite(root, _after_folds(ops, wanted, remarks), remarks, frozen=unordered_ops(ops))
+
+
+def _after_folds(ops: list[Operation], wanted: PatternsFor, remarks: Remarks) -> PatternsFor:
+    """Shares the constants among `ops`, of which the first is the root."""
+    pool = ConstantPool(ops[0])
+    for op in ops[1:]:
+        if isinstance(op, ConstantLike):
+            pool.share_constant(op, Builder(op, remarks))
+
+    def patterns_for(kind: type[Operation]) -> list[Pattern[Any]]:
+        if issubclass(kind, ConstantLike):
+            return [Pattern(pool.share_constant, kind)]
+        return [*(rule for rule in general.PATTERNS if issubclass(kind, rule.kind)), *wanted(kind)]
+
+    return patterns_for
+
+
+def unordered_ops(ops: list[Operation]) -> set[Operation]:
     """The ops that may be part of a use-def cycle, or lead to one."""
     order = DefinitionOrder()
     found: set[Operation] = set()

@@ -1,0 +1,1 @@
+"""Passes that reshape and fuse the loop nests of linalg."""
