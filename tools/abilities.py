@@ -10,7 +10,8 @@ from irtool.interp.registry import SEMANTICS
 from irtool.ir.types import F32, I1, I32, INDEX, TensorType
 from irtool.passes.bufferize.elementwise import AnyElementwise
 from irtool.passes.bufferize.registry import MODELS
-from irtool.passes.triton_to_llvm.lowering import RULES
+from irtool.passes.to_llvm.cpu.lowering import CpuLowering
+from irtool.passes.triton_to_llvm.lowering import Lowering
 from irtool.rewrite.canonical import canonical_patterns
 from irtool.rewrite.decomposition import DECOMPOSITIONS, Decomposable
 
@@ -45,7 +46,7 @@ def bufferizes(op):
 
 def lowers(op):
     """`--convert-triton-to-llvm` converts it inside a kernel"""
-    return RULES.get(op) is not None
+    return any(table.get(op) for table in (*Lowering.tables, *CpuLowering.tables))
 
 
 ABILITIES = [folds, simplifies, runs, bufferizes, lowers]

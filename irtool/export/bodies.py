@@ -25,7 +25,7 @@ from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.dominance import reverse_postorder
 from irtool.ir.symbols import Symbols
-from irtool.ir.types import I32, FloatType, IntegerType, Type
+from irtool.ir.types import I8, I32, FloatType, IntegerType, Type, VectorType, element_of
 from irtool.ir.unknown import UnknownOp
 from irtool.syntax.strings import quote
 
@@ -48,7 +48,7 @@ def blaming(op: Operation) -> Iterator[None]:
 
 def require_translatable(op: Operation) -> None:
     if not op.name.startswith("llvm."):
-        hint = "; run --convert-triton-to-llvm first" if op.name.startswith("tt.") else ""
+        hint = f"; run --convert-{'triton-' * op.name.startswith('tt.')}to-llvm first"
         raise op.error(f"is not of the llvm dialect, so it cannot become LLVM IR{hint}")
     if isinstance(op, UnknownOp):
         raise op.error("is foreign to irtool in this form, so it cannot become LLVM IR")
@@ -60,6 +60,8 @@ class Body:
     def __init__(self, function: llvm.Func, symbols: Symbols) -> None:
         self._region = function.body
         self._symbols = symbols
+        self.declarations: list[str] = []
+        """Of the intrinsics that the lines so far call."""
         self._known: dict[Value, Known] = {}
         self._aliases: dict[Value, Value] = {}
         self._names: dict[Value | Block, str] = {}
@@ -90,7 +92,7 @@ class Body:
         if isinstance(op, llvm.Bitcast) and is_in_order and _keeps_type(op):
             self._aliases[op.result] = self._aliases.get(op.source, op.source)
         if op.results and all(operand in self._known for operand in op.operands):
-            result = fold(op, [self._known[operand] for operand in op.operands])
+            result = fold(op, [self._known[operand] for operand in op.operands], self._symbols)
             if result is not None:
                 self._known[op.results[0]] = result
 
@@ -155,7 +157,15 @@ class Body:
         match op:
             case llvm.IntBinary() | llvm.FloatBinary() | llvm.Comparison():
                 return f"{head} {self._typed(op.lhs)}, {self.value(op.rhs)}"
-            case llvm.FNeg() | llvm.Select():
+            case llvm.Intrinsic():
+                return self._intrinsic(op)
+            case (
+                llvm.FNeg()
+                | llvm.Select()
+                | llvm.Freeze()
+                | llvm.ExtractElement()
+                | llvm.InsertElement()
+            ):
                 return f"{head} {self._typed(*operands)}"
             case llvm.Cast():
                 if isinstance(op, llvm.AddrSpaceCast) and _keeps_type(op):
@@ -213,6 +223,26 @@ class Body:
             raise Untranslatable(f"has an index that names no member of {type}")
         return member
 
+    def _intrinsic(self, op: llvm.Intrinsic) -> str:
+        types = [*op.result_types, *op.operand_types]
+        if isinstance(op, llvm.MemoryIntrinsic):
+            types = [type for type in types if type is not I8]
+        suffixes = map(
+            _suffix, types if isinstance(op, llvm.MemoryIntrinsic) else dict.fromkeys(types)
+        )
+        name = "@" + ".".join([op.name.replace(".intr.", "."), *suffixes])
+        result = spell_type(op.results[0].type) if op.results else "void"
+        given = op.call_arguments
+        inputs = [spell_type(each.type) for each in given]
+        self.declarations.append(f"declare {result} {name}({', '.join(inputs)})")
+        arguments = ", ".join(
+            self._typed(each)
+            if isinstance(each, Value)
+            else f"{type} {spell_constant(each, each.type)}"
+            for type, each in zip(inputs, given, strict=True)
+        )
+        return " ".join(["call", *_flags(op), result, f"{name}({arguments})"])
+
     def _call(self, op: llvm.Call) -> str:
         callee = self._symbols.lookup(op, op.callee)
         if not isinstance(callee, llvm.Func):
@@ -227,8 +257,17 @@ class Body:
 
 
 def is_aggregate(type: Type) -> bool:
-    is_number = isinstance(type, IntegerType | FloatType)
+    is_number = isinstance(type, IntegerType | FloatType | VectorType)
     return not is_number and llvm.types.address_space(type) is None
+
+
+def _suffix(type: Type) -> str:
+    """How the name of an intrinsic says a type."""
+    if isinstance(type, VectorType):
+        return f"v{type.size}{_suffix(type.element)}"
+    if isinstance(type, llvm.types.Pointer):
+        return f"p{type.space}"
+    return str(type) if isinstance(type, IntegerType | FloatType) else "s"
 
 
 def _keeps_type(op: llvm.Cast) -> bool:
@@ -260,7 +299,7 @@ def _flags(op: Operation) -> list[str]:
         flags += sorted(op.overflow_flags, reverse=True)
     if isinstance(op, llvm.GetElementPtr):
         flags += op.no_wrap
-    has_floats = any(isinstance(type, FloatType) for type in op.result_types)
+    has_floats = any(isinstance(element_of(type), FloatType) for type in op.result_types)
     if isinstance(op, llvm.HasFastMath) and (has_floats or isinstance(op, llvm.FCmp)):
         flags += sorted(op.liberties.cases)
     if isinstance(op, llvm.Comparison):

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.dialects import llvm
 from irtool.dialects.scalar_bodies import scalar_body
 from irtool.export.spelling import Known, Untranslatable
-from irtool.ir.attributes import FloatAttr, IntegerAttr
+from irtool.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, SymbolRefAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import FloatType, IntegerType, Type
+from irtool.ir.elements import DenseElementsAttr, DenseResourceAttr
+from irtool.ir.symbols import Symbols
+from irtool.ir.types import FloatType, IntegerType, Type, VectorType
 
 _MOST_MEMBERS = 4096
 _BLANKS: dict[type[Operation], Known] = {
@@ -20,10 +23,17 @@ _BLANKS: dict[type[Operation], Known] = {
 }
 
 
-def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
+def fold(op: Operation, operands: Sequence[Known], symbols: Symbols) -> Known | None:
     """The result of `op`, whose operands are all constant; None if it stays an instruction."""
     if isinstance(op, llvm.Constant):
-        return _literal(op)
+        return literal(op.value, op.result.type)
+    if isinstance(op, llvm.AddressOf):
+        target = symbols.lookup(op, op.symbol)
+        if not isinstance(target, llvm.Func | llvm.Global):
+            raise Untranslatable(f"refers to @{op.symbol}, which is no function or global")
+        if op.result.type is not llvm.types.Pointer(getattr(target, "addr_space", 0)):
+            raise Untranslatable(f"needs the address space of @{op.symbol}")
+        return SymbolRefAttr(op.symbol)
     if type(op) in _BLANKS:
         return _typed(_BLANKS[type(op)], op.results[0].type)
     if isinstance(op, llvm.InsertValue):
@@ -38,7 +48,7 @@ def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
         if isinstance(condition, IntegerAttr):
             return operands[1 if condition.value else 2]
         return "poison" if condition == "poison" else None
-    if not isinstance(op, llvm.LikeArith | llvm.Bitcast):
+    if not isinstance(op, llvm.LikeArith | llvm.Bitcast) or isinstance(op, llvm.Intrinsic):
         return None
     if "poison" in operands:
         return "poison"
@@ -46,10 +56,39 @@ def fold(op: Operation, operands: Sequence[Known]) -> Known | None:
     return _computed(op, numbers) if len(numbers) == len(operands) else None
 
 
-def _literal(op: llvm.Constant) -> Known:
-    if isinstance(value := op.constant, IntegerAttr | FloatAttr):
+def literal(value: Attribute, type: Type) -> Known:
+    if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
+        return IntegerAttr(value.value, type)
+    if isinstance(value, FloatAttr) and value.type is type:
         return value
+    if isinstance(value, FloatAttr) and type is IntegerType(value.type.width):
+        return IntegerAttr(value.bits, type)
+    if isinstance(value, ArrayAttr) and (members := llvm.types.struct_members(type)):
+        if len(members) == len(value.items):
+            return tuple(map(literal, value.items, members))
+    elif isinstance(value, DenseElementsAttr) and value.type.size == _count(type):
+        if value.is_splat and not any(value.data):
+            return _typed("zero", type)
+        return _nested(iter(value.elements()), type)
+    elif isinstance(value, DenseResourceAttr):
+        raise Untranslatable(f"needs the resource '{value.resource.name}', as {type}")
     raise Untranslatable("must hold an integer, or a float of its own type, to become LLVM IR")
+
+
+def _length(type: Type) -> int | None:
+    if isinstance(type, VectorType):
+        return type.size
+    return type.length if isinstance(type, llvm.types.Array) else None
+
+
+def _count(type: Any) -> int:
+    return 1 if (length := _length(type)) is None else length * _count(type.element)
+
+
+def _nested(elements: Iterator[Attribute], type: Any) -> Known:
+    if (length := _length(type)) is None:
+        return literal(next(elements), type)
+    return tuple(_nested(elements, type.element) for _ in range(length))
 
 
 def _of_bits(bits: int, type: Type) -> Known | None:

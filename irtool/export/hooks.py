@@ -16,6 +16,7 @@ class Additions:
     def __init__(self, options: Mapping[str, str]) -> None:
         self.options = options
         self.header: list[str] = []
+        self.declarations: dict[str, None] = {}
         self._attached: dict[Operation, str] = {}
         self._lists: dict[str, list[str]] = {}
         self._nodes: dict[str, str] = {}

@@ -7,8 +7,9 @@ from irtool.dialects import llvm
 from irtool.dialects.builtin import Module
 from irtool.export.attributes import function_attributes, spell_convention, value_attributes
 from irtool.export.bodies import Body, blaming, require_translatable
+from irtool.export.globals import spell_global
 from irtool.export.hooks import Additions, has_hooks, run_hooks
-from irtool.export.spelling import Untranslatable, spell_symbol, spell_type
+from irtool.export.spelling import Untranslatable, spell_name, spell_type
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.syntax import PrintOptions
@@ -26,21 +27,23 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> str:
     for op in root.walk():
         with blaming(op):
             run_hooks(op, additions)
-    functions = []
+    variables, functions = [], []
     for op in root.body.entry:
         require_translatable(op)
-        if not isinstance(op, llvm.Func):
+        if not isinstance(op, llvm.Func | llvm.Global):
             raise op.error("must be inside a function to become LLVM IR")
         with blaming(op):
-            functions.append(_function(op, symbols, additions))
-    sections = ["\n".join(additions.header), *functions, "\n".join(additions.metadata())]
+            if isinstance(op, llvm.Global):
+                variables.append(spell_global(op, symbols))
+            else:
+                functions.append(_function(op, symbols, additions))
+    before, after = (additions.header, variables), (additions.declarations, additions.metadata())
+    sections = [*map("\n".join, before), *functions, *map("\n".join, after)]
     return "\n".join(f"{section}\n" for section in sections if section)
 
 
 def _function(function: llvm.Func, symbols: Symbols, additions: Additions) -> str:
-    name, signature = function.sym_name, function.signature
-    if not name or "\0" in name or name.startswith("llvm."):
-        raise Untranslatable("has a name that LLVM IR reserves or cannot hold")
+    name, signature = spell_name(function.sym_name), function.signature
     if function.convention.case == "spir_kernelcc" and signature.results:
         raise Untranslatable("is a kernel, so it cannot return a value")
     _attach_sizes(function, additions)
@@ -51,12 +54,14 @@ def _function(function: llvm.Func, symbols: Symbols, additions: Additions) -> st
         arguments = [f"{text} {name}" for text, name in zip(arguments, names, strict=True)]
     linkage = "" if function.linkage.case == "external" else f"{function.linkage.case} "
     [result] = _values(function, is_result=True) or ["void"]
-    head = f"{linkage}{spell_convention(function)}{result} {spell_symbol(name)}"
+    head = f"{linkage}{spell_convention(function)}{result} {name}"
     head += f"({', '.join(arguments)}){function_attributes(function)}"
     metadata = additions.attached_to(function)
     if body is None:
         return f"declare{metadata} {head}"
-    return "\n".join([f"define {head}{metadata} {{", *body.lines(), "}"])
+    text = "\n".join([f"define {head}{metadata} {{", *body.lines(), "}"])
+    additions.declarations.update(dict.fromkeys(body.declarations))
+    return text
 
 
 def _values(function: llvm.Func, *, is_result: bool) -> list[str]:

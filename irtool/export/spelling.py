@@ -7,12 +7,18 @@ import struct
 from typing import Literal
 
 from irtool.dialects.llvm import types
-from irtool.ir.attributes import FloatAttr, IntegerAttr
-from irtool.ir.types import BF16, F16, F32, F64, I1, IntegerType, Type
+from irtool.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
+from irtool.ir.types import BF16, F16, F32, F64, I1, IntegerType, Type, VectorType
 from irtool.syntax.strings import quote
 
-Known = IntegerAttr | FloatAttr | Literal["undef", "poison", "zero"] | tuple["Known", ...]
-"""A constant. A tuple holds the members of a struct or an array."""
+Known = (
+    IntegerAttr
+    | FloatAttr
+    | SymbolRefAttr
+    | Literal["undef", "poison", "zero"]
+    | tuple["Known", ...]
+)
+"""A constant. A tuple holds the members of a struct, an array or a vector."""
 
 _FLOATS: dict[Type, str] = {F16: "half", BF16: "bfloat", F32: "float", F64: "double"}
 _WIDEST_INTEGER = 1024
@@ -26,6 +32,13 @@ def spell_symbol(name: str) -> str:
     return "@" + (name if re.fullmatch(r"[-A-Za-z$._][-A-Za-z$._0-9]*", name) else quote(name))
 
 
+def spell_name(name: str) -> str:
+    """That of a function or a global that the module defines or declares."""
+    if not name or "\0" in name or name.startswith("llvm."):
+        raise Untranslatable("has a name that LLVM IR reserves or cannot hold")
+    return spell_symbol(name)
+
+
 def spell_type(type: Type) -> str:
     if isinstance(type, IntegerType) and not type.sign and 0 < type.width <= _WIDEST_INTEGER:
         return f"i{type.width}"
@@ -37,6 +50,8 @@ def spell_type(type: Type) -> str:
         return f"{{ {', '.join(map(spell_type, members))} }}" if members else "{}"
     if isinstance(type, types.Array):
         return f"[{type.length} x {spell_type(type.element)}]"
+    if isinstance(type, VectorType) and type.rank == 1 and not any(type.scalable):
+        return f"<{type.shape[0]} x {spell_type(type.element)}>"
     raise Untranslatable(f"has the type {type}, which irtool cannot write as LLVM IR")
 
 
@@ -45,6 +60,11 @@ def spell_constant(constant: Known, type: Type) -> str:
         return str(bool(constant.value)).lower() if type is I1 else str(constant.value)
     if isinstance(constant, FloatAttr):
         return _spell_float(constant)
+    if isinstance(constant, SymbolRefAttr):
+        return spell_symbol(constant.root)
+    if isinstance(constant, tuple) and isinstance(type, VectorType):
+        element = spell_type(type.element)
+        return f"<{', '.join(f'{element} {spell_constant(c, type.element)}' for c in constant)}>"
     if isinstance(constant, tuple):
         members = []
         for index, member in enumerate(constant):

@@ -126,3 +126,28 @@ def if_else(
             inside = build.at_end(region.entry)
             inside.insert(scf.Yield(branch(inside)))
     return op.results
+
+
+def take_body(build: Builder, block: Block, args: Values) -> Values:
+    """Move the ops of `block` here, but for its terminator. Returns what that yields."""
+    end = block.terminator
+    build.inline(block, args)
+    build.erase(end)
+    return end.operands
+
+
+def sequential(op: scf.Parallel | scf.Forall, build: Builder) -> None:
+    """Replace a parallel loop that has no tensor results with a nest of `scf.for`."""
+    block, end = op.body.entry, op.body.entry.terminator
+
+    def body(inside: Builder, counters: Values, totals: Values) -> Values:
+        blocks = [region.entry for region in end.regions] if totals else []
+        inside.inline(block, counters)
+        steps = zip(blocks, totals, end.operands, strict=True)
+        totals = [take_body(inside, each, [total, term])[0] for each, total, term in steps]
+        inside.erase(end)
+        return totals
+
+    ranges = [Range(*each) for each in zip(op.lower_bounds, op.upper_bounds, op.steps, strict=True)]
+    inits = op.inits if isinstance(op, scf.Parallel) else ()
+    build.replace(op, for_nest(build, ranges, body, inits))

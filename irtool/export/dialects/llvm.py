@@ -13,3 +13,8 @@ from irtool.ir.core import Operation
 def _require_module(op: Operation, value: Attribute, additions: Additions) -> None:
     if not isinstance(op, Module):
         raise op.error("has a target triple or data layout, which must be a string on the module")
+
+
+@translates("llvm.emit_c_interface")
+def _was_seen_to(op: Operation, value: Attribute, additions: Additions) -> None:
+    """`--convert-to-llvm` has written the wrapper."""

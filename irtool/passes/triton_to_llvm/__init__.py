@@ -12,10 +12,12 @@ from irtool.ir.attributes import UNIT, ArrayAttr, DictAttr, IntegerAttr, StringA
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I32, FunctionType
-from irtool.passes.triton_to_llvm import atomics, combining, floats, memory, tiles  # noqa: F401
+from irtool.passes.to_llvm import floats  # noqa: F401
+from irtool.passes.to_llvm.lowering import blaming
+from irtool.passes.triton_to_llvm import atomics, combining, memory, pointers, tiles  # noqa: F401
 from irtool.passes.triton_to_llvm.functions import convert_function, declare_builtin
 from irtool.passes.triton_to_llvm.layout import WorkGroup
-from irtool.passes.triton_to_llvm.lowering import Added, Callee, blaming
+from irtool.passes.triton_to_llvm.lowering import Added, Callee
 from irtool.rewrite import Pass, Remarks, option
 from irtool.syntax.data_layout import index_width
 

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from irtool.dialects import llvm, tt
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import I1, I8, I32, I64, FloatType, IntegerType, Type, bit_width, element_of
+from irtool.passes.to_llvm.code import Refused
+from irtool.passes.to_llvm.float_formats import rounded, widened
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.exchange import from_first, where_first
-from irtool.passes.triton_to_llvm.float_formats import rounded, widened
-from irtool.passes.triton_to_llvm.layout import Refused, held_type
-from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.layout import held_type
+from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
 from irtool.passes.triton_to_llvm.masks import call_added, define_added
 
 _SCOPE = "device"

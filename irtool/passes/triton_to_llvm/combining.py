@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from irtool.dialects import llvm, tt
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import F32, F64, I32, I64, FloatType, IntegerType, Type, element_of
-from irtool.passes.triton_to_llvm.control import lower_blocks
+from irtool.passes.to_llvm.code import Refused
+from irtool.passes.to_llvm.control import lower_blocks
+from irtool.passes.to_llvm.float_formats import rounded, widened
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.exchange import (
     Origins,
     coordinate,
@@ -17,9 +20,8 @@ from irtool.passes.triton_to_llvm.exchange import (
     publish,
     slot_offsets,
 )
-from irtool.passes.triton_to_llvm.float_formats import rounded, widened
-from irtool.passes.triton_to_llvm.layout import Refused, dimension_bits, held_type, index_bits
-from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.layout import dimension_bits, held_type, index_bits
+from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
 
 _BITS_PER_EXCHANGE = 4
 

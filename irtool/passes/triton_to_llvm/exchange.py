@@ -9,9 +9,10 @@ from typing import NamedTuple
 from irtool.dialects import llvm
 from irtool.ir.core import Value
 from irtool.ir.types import I8, Type, bit_width
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.layout import index_bits, stored_type
-from irtool.passes.triton_to_llvm.lowering import Lowering, Tile
+from irtool.passes.triton_to_llvm.lowering import Lowering
 
 _ALIGNMENT = 8
 

@@ -9,10 +9,12 @@ from irtool.dialects import llvm, triton_gen, tt
 from irtool.ir.attributes import UNIT, ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.types import I1, I8, FunctionType, Type
+from irtool.passes.to_llvm.code import Refused
+from irtool.passes.to_llvm.control import lower_blocks
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.code import BARRIER, SPIR_FUNC, Code
-from irtool.passes.triton_to_llvm.control import lower_blocks
-from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, Refused, WorkGroup, struct_of
-from irtool.passes.triton_to_llvm.lowering import ANY_ACCESS, Callee, Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.layout import LOCAL_POINTER, WorkGroup, struct_of
+from irtool.passes.triton_to_llvm.lowering import ANY_ACCESS, Callee, Lowering, lowers
 
 _KERNEL_SPACES = (None, 1, 2, 3)
 

@@ -15,10 +15,6 @@ from collections.abc import Sequence
 from irtool.dialects import llvm, tt
 from irtool.dialects.tt.pointers import GLOBAL
 from irtool.ir.types import (
-    BF16,
-    F16,
-    F32,
-    F64,
     I1,
     I8,
     I16,
@@ -30,30 +26,21 @@ from irtool.ir.types import (
     Type,
     element_of,
 )
+from irtool.passes.to_llvm.code import Refused, held_number
 
 LOCAL_POINTER = llvm.types.Pointer(3)
 
 _MOST_SLOTS = 1024
-_HELD_AS: dict[Type, Type] = {
-    **{type: type for type in (I1, I8, I16, I32, I64, F16, F32, F64)},
-    INDEX: I64,
-    # OpenCL has no such floats.
-    BF16: I16,
-    **{FloatType(f"f8{name}"): I8 for name in ("E4M3FN", "E5M2", "E4M3FNUZ", "E5M2FNUZ")},
-}
+_INTEGERS = (I1, I8, I16, I32, I64, INDEX)
 _SPACES = range(4)
 _CONSTANT = ("constant", 4)
-
-
-class Refused(Exception):
-    """Its text says why the op in hand cannot be lowered."""
 
 
 def held_type(type: Type) -> Type:
     """The LLVM type of a scalar, or of each element of a tile."""
     element = element_of(type) if isinstance(type, TensorType) else type
-    if element in _HELD_AS:
-        return _HELD_AS[element]
+    if element in _INTEGERS or isinstance(element, FloatType):
+        return held_number(element)
     space = element.space if isinstance(element, tt.Pointer) else None
     # A device's constant memory is small, and any buffer can be passed as global memory.
     space = GLOBAL if space in _CONSTANT else space

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from irtool.dialects import llvm, tt
-from irtool.ir.core import Block, Operation, Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.op_table import OpTable
-from irtool.ir.types import FunctionType
+from irtool.ir.types import FunctionType, Type
+from irtool.passes.to_llvm import lowering as shared
+from irtool.passes.to_llvm.lowering import Rule
 from irtool.passes.triton_to_llvm.code import BARRIER, Code
-from irtool.passes.triton_to_llvm.layout import Refused, WorkGroup
-
-Tile = Sequence[Value]
-"""What one work-item holds of a value: a scalar for each slot."""
+from irtool.passes.triton_to_llvm.layout import WorkGroup
 
 Access = Literal["read", "write", "exchange"]
 """Reading or writing the kernel's memory, or passing elements through local memory."""
@@ -51,27 +49,21 @@ class Callee(NamedTuple):
     added: frozenset[Added]
 
 
-Rule = Callable[["Lowering", Any], Sequence[Tile]]
-RULES: OpTable[Rule] = OpTable("lowering to LLVM")
+RULES: OpTable[Rule] = OpTable("lowering for OpenCL")
 lowers = RULES.register
 """The decorated function writes the code of these ops, and gives their results."""
 
 
-@contextmanager
-def blaming(op: Operation) -> Iterator[None]:
-    try:
-        yield
-    except Refused as reason:
-        raise op.error(f"cannot be converted to LLVM: {reason}") from None
-
-
-class Lowering:
+class Lowering(shared.Lowering):
     """Scalars are the same in all work-items, so all take the same branches and barriers."""
+
+    code: Code
+    tables = (RULES, shared.CONTROL, shared.SCALARS)
 
     def __init__(
         self, code: Code, group: WorkGroup, callees: Mapping[str, Callee], *, is_straight: bool
     ) -> None:
-        self.code = code
+        super().__init__(code)
         self.group = group
         self.callees = callees
         self.is_straight = is_straight
@@ -81,42 +73,13 @@ class Lowering:
         self.local_bytes = 0
         self.pending: frozenset[Access] = frozenset()
         """What some work-item may have done since the last barrier."""
-        self._tiles: dict[Value, Tile] = {}
 
-    def __getitem__(self, value: Value) -> Tile:
-        return self._tiles[value]
-
-    def flat(self, values: Iterable[Value]) -> list[Value]:
-        return [slot for value in values for slot in self[value]]
-
-    def grouped(self, models: Iterable[Value], slots: Iterable[Value]) -> list[Tile]:
-        """Undoes `flat`, for values of the types that `models` have."""
-        rest = iter(slots)
-        return [[next(rest) for _ in range(self.group.slots(model.type))] for model in models]
-
-    def define(self, values: Iterable[Value], tiles: Iterable[Tile]) -> None:
-        self._tiles.update(zip(values, tiles, strict=True))
-
-    def new_block(self, models: Iterable[Value] = ()) -> Block:
-        return Block(self.group.slot_types([model.type for model in models]))
+    def slot_types(self, types: Sequence[Type]) -> list[Type]:
+        return self.group.slot_types(types)
 
     def lower(self, op: Operation, on_behalf_of: Operation | None = None) -> None:
-        outer, self.code.source = self.code.source, on_behalf_of or op
-        with blaming(on_behalf_of or op):
-            if op.name != "llvm.intr.assume" or op.results:
-                if (rule := RULES.get(op)) is None:
-                    raise Refused("irtool has no lowering for it")
-                self.group.slot_types(op.result_types)
-                self.define(op.results, rule(self, op))
-        self.code.source = outer
-
-    def inline(self, block: Block, arguments: Iterable[Tile] = ()) -> Operation:
-        """Write the code of `block` here, all but its terminator, which is returned."""
-        self.define(block.args, arguments)
-        for op in block:
-            if op.next is not None:
-                self.lower(op)
-        return block.terminator
+        if op.name != "llvm.intr.assume" or op.results:
+            super().lower(op, on_behalf_of)
 
     def barrier(self) -> None:
         last = self.code.block.last

@@ -10,9 +10,11 @@ from irtool.dialects import llvm, tt
 from irtool.ir.attributes import FloatAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I64, FloatType, TensorType, element_of
+from irtool.passes.to_llvm.code import Refused
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.exchange import coordinate, from_first, indices, where_first
-from irtool.passes.triton_to_llvm.layout import Refused, dimension_bits, held_type, stored_type
-from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.layout import dimension_bits, held_type, stored_type
+from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
 from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place, call_added
 
 Masks = Sequence[Value | None]

@@ -8,6 +8,8 @@ from irtool.dialects import arith, llvm, tt, ttg, ub
 from irtool.ir.core import Operation
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.types import I32, I64
+from irtool.passes.to_llvm.code import Refused
+from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.exchange import (
     fetch,
     first_index,
@@ -16,13 +18,8 @@ from irtool.passes.triton_to_llvm.exchange import (
     publish,
     slot_offsets,
 )
-from irtool.passes.triton_to_llvm.layout import (
-    Refused,
-    dimension_bits,
-    held_type,
-    index_bits,
-)
-from irtool.passes.triton_to_llvm.lowering import Lowering, Tile, lowers
+from irtool.passes.triton_to_llvm.layout import dimension_bits, held_type, index_bits
+from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
 
 _LARGEST_TABLE = 4096
 

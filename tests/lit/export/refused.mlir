@@ -41,8 +41,8 @@ llvm.func @llvm.trap()
 
 // -----
 
-// expected-error @below {{has the type vector<4xf32>}}
-llvm.func @f(vector<4xf32>)
+// expected-error @below {{has the type vector<[4]xf32>}}
+llvm.func @f(vector<[4]xf32>)
 
 // -----
 

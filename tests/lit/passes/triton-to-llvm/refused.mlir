@@ -79,7 +79,7 @@ tt.func public @k(%p: !tt.ptr<f32>) {
 // -----
 
 tt.func public @k(%x: f32) {
-  // expected-error @below {{OpenCL has no type for f8E3M4}}
+  // expected-error @below {{irtool has no type of LLVM for f8E3M4}}
   %0 = arith.truncf %x : f32 to f8E3M4
   tt.return
 }

@@ -11,11 +11,10 @@ from math import inf
 from irtool.dialects import arith, llvm, math
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import BF16, F32, F64, I1, I32, FloatType, IntegerType, bit_width
-from irtool.passes.triton_to_llvm.code import Code
-from irtool.passes.triton_to_llvm.elementwise import elementwise, result_element, source_element
-from irtool.passes.triton_to_llvm.float_formats import rounded, truncated, widened
-from irtool.passes.triton_to_llvm.integers import as_number
-from irtool.passes.triton_to_llvm.layout import Refused, held_type
+from irtool.passes.to_llvm.code import Code, Refused, held_number
+from irtool.passes.to_llvm.elementwise import elementwise, result_element, source_element
+from irtool.passes.to_llvm.float_formats import rounded, truncated, widened
+from irtool.passes.to_llvm.integers import as_number
 
 _ARITHMETIC: dict[type[Operation], type[Operation]] = {
     arith.AddF: llvm.FAdd,
@@ -147,7 +146,7 @@ def _integer_power(code: Code, op: Operation, x: Value, power: Value) -> Value:
     return rounded(code, code.builtin("pown", widened(code, x, type), exponent), type)
 
 
-@elementwise(arith.ExtF, arith.TruncF)
+@elementwise(arith.ExtF, arith.TruncF, arith.ConvertF)
 def _convert(code: Code, op: Operation, x: Value) -> Value:
     mode, target = getattr(op, "rounding_mode", None), result_element(op)
     wide = widened(code, x, source_element(op))
@@ -171,6 +170,6 @@ def _from_integer(code: Code, op: Operation, a: Value) -> Value:
 @elementwise(arith.FPToSI, arith.FPToUI)
 def _to_integer(code: Code, op: Operation, x: Value) -> Value:
     kind = llvm.FPToSI if isinstance(op, arith.FPToSI) else llvm.FPToUI
-    held = held_type(result_element(op))
+    held = held_number(result_element(op))
     whole = code.cast(kind, widened(code, x, source_element(op)), I32 if held is I1 else held)
     return code.resize(whole, held, signed=False)

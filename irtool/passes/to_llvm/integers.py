@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith, llvm, math
-from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I1, I32, I64, bit_width
-from irtool.passes.triton_to_llvm.code import Code
-from irtool.passes.triton_to_llvm.elementwise import elementwise, result_element
-from irtool.passes.triton_to_llvm.layout import Refused, held_type
+from irtool.passes.to_llvm.code import Code, held_number
+from irtool.passes.to_llvm.elementwise import elementwise, result_element
 
 _Twins = dict[type[Operation], type[Operation]]
 
@@ -49,25 +46,11 @@ def _logic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     return code.binary(_LOGIC[type(op)], a, b)
 
 
-def _safe_divisor(code: Code, op: Operation, x: Value, y: Value) -> Value:
-    """1 where a division would trap. That element may be one that a mask discards."""
-    known = uniform_scalar(op.operands[1])
-    if isinstance(known, IntegerAttr) and known.signed > 0:
-        return y
-    fails = code.compare("eq", y, 0)
-    if not isinstance(op, arith.DivUI | arith.RemUI | arith.CeilDivUI):
-        is_least = code.compare("eq", x, 1 << bit_width(x.type) - 1)
-        fails = code.binary(
-            llvm.Or, fails, code.binary(llvm.And, is_least, code.compare("eq", y, -1))
-        )
-    return code.select(fails, code.number(1, y.type), y)
-
-
 @elementwise(*_ARITHMETIC)
 def _arithmetic(code: Code, op: Operation, a: Value, b: Value) -> Value:
     x, y = (as_number(code, each, signed=type(op) in _SIGNED) for each in (a, b))
     if isinstance(op, arith.DivSI | arith.DivUI | arith.RemSI | arith.RemUI):
-        y = _safe_divisor(code, op, x, y)
+        y = code.divisor(op, x, y)
     return code.resize(code.binary(_ARITHMETIC[type(op)], x, y), a.type, signed=False)
 
 
@@ -75,7 +58,7 @@ def _arithmetic(code: Code, op: Operation, a: Value, b: Value) -> Value:
 def _rounded_division(code: Code, op: Operation, a: Value, b: Value) -> Value:
     signed, is_floor = not isinstance(op, arith.CeilDivUI), isinstance(op, arith.FloorDivSI)
     x, y = (as_number(code, each, signed=signed) for each in (a, b))
-    y = _safe_divisor(code, op, x, y)
+    y = code.divisor(op, x, y)
     quotient = code.binary(llvm.SDiv if signed else llvm.UDiv, x, y)
     is_off = code.compare("ne", code.binary(llvm.Mul, quotient, y), x)
     if signed:
@@ -105,7 +88,7 @@ def _absolute(code: Code, op: Operation, a: Value) -> Value:
 @elementwise(*_COUNTS)
 def _count_bits(code: Code, op: Operation, a: Value) -> Value:
     if a.type is I1:
-        raise Refused("OpenCL counts no bits of an i1")
+        return a if isinstance(op, math.CtPop) else code.binary(llvm.XOr, a, 1)
     return code.builtin(_COUNTS[type(op)], a)
 
 
@@ -116,12 +99,21 @@ def _add_with_carry(code: Code, op: Operation, a: Value, b: Value) -> list[Value
     return [total, _compare(code, "ult", total, a)]
 
 
+@elementwise(arith.SubUIExtended)
+def _subtract_with_borrow(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
+    x, y = (as_number(code, each, signed=False) for each in (a, b))
+    return [
+        code.resize(code.binary(llvm.Sub, x, y), a.type, signed=False),
+        code.compare("ult", x, y),
+    ]
+
+
 @elementwise(arith.MulSIExtended, arith.MulUIExtended)
 def _wide_product(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
     signed = isinstance(op, arith.MulSIExtended)
+    if bit_width(a.type) > 32:
+        return [code.binary(llvm.Mul, a, b), code.high_product(a, b, signed=signed)]
     product = code.binary(llvm.Mul, *(code.resize(x, I64, signed=signed) for x in (a, b)))
-    if a.type is I64:
-        return [product, code.call("_Z6mul_hill" if signed else "_Z6mul_himm", [a, b], I64)]
     halves = product, code.binary(llvm.LShr, product, bit_width(a.type))
     return [code.resize(half, a.type, signed=False) for half in halves]
 
@@ -129,4 +121,4 @@ def _wide_product(code: Code, op: Operation, a: Value, b: Value) -> list[Value]:
 @elementwise(arith.ExtSI, arith.ExtUI, arith.TruncI, arith.IndexCast, arith.IndexCastUI)
 def _resize(code: Code, op: Operation, a: Value) -> Value:
     signed = isinstance(op, arith.ExtSI | arith.IndexCast)
-    return code.resize(a, held_type(result_element(op)), signed=signed)
+    return code.resize(a, held_number(result_element(op)), signed=signed)

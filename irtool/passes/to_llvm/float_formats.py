@@ -7,8 +7,7 @@ from math import inf, nan
 from irtool.dialects import llvm
 from irtool.ir.core import Value
 from irtool.ir.types import BF16, F32, F64, I8, I16, I32, FloatType, IntegerType, Type
-from irtool.passes.triton_to_llvm.code import Code
-from irtool.passes.triton_to_llvm.layout import Refused, held_type
+from irtool.passes.to_llvm.code import Code, Refused, held_number
 
 _QUIET_NAN = 0x7FC0
 
@@ -34,7 +33,7 @@ def _to_odd_f32(code: Code, double: Value) -> Value:
 
 def rounded(code: Code, value: Value, type: Type) -> Value:
     """An f32 or an f64 as the float type `type`, to nearest even."""
-    if isinstance(type, FloatType) and held_type(type) is I8:
+    if isinstance(type, FloatType) and held_number(type) is I8:
         return _encoded(code, value, type, "rint")
     if type is not BF16:
         return code.cast(llvm.FPExt if type is F64 else llvm.FPTrunc, value, type)
@@ -55,7 +54,7 @@ def truncated(code: Code, value: Value, type: FloatType) -> Value:
         high = code.binary(llvm.LShr, code.cast(llvm.Bitcast, value, I32), 16)
         is_number = code.compare("ord", value, value)
         return code.select(is_number, code.cast(llvm.Trunc, high, I16), _QUIET_NAN)
-    return code.cast(llvm.Bitcast, _encoded(code, value, type, "trunc"), held_type(type))
+    return code.cast(llvm.Bitcast, _encoded(code, value, type, "trunc"), held_number(type))
 
 
 def _power_of_two(code: Code, exponent: Value, offset: int) -> Value:

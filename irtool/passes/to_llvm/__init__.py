@@ -1,0 +1,1 @@
+"""The lowering of scalars and control flow, which every target shares."""
