@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import Any
+from typing import Any, TypeGuard
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.dialects import arith, func, tensor
@@ -64,7 +64,7 @@ class Twins:
         elif isinstance(op, func.Call):
             if pad := self._wrapped[op]:
                 twin = self._pad(pad, op.operands[0], op.operands[1], build)
-        elif not all(_is_plain(t) and t.is_static for t in (*op.operand_types, *op.result_types)):  # type: ignore[attr-defined]
+        elif not all(_is_plain(t) and t.is_static for t in (*op.operand_types, *op.result_types)):
             return
         elif isinstance(op, Slice):
             sizes = [size or 0 for size in op.result.type.shape]
@@ -164,7 +164,7 @@ def _tensor_count(twin: Operation) -> int:
     return len(twin.operands) if isinstance(twin, tensor.Concat) else 1
 
 
-def _is_plain(type: Type) -> bool:
+def _is_plain(type: Type) -> TypeGuard[TensorType]:
     return isinstance(type, TensorType) and is_number(type.element) and not type.encoding
 
 
@@ -175,8 +175,9 @@ def _wrapped_pad(function: Operation | None, call: func.Call) -> Pad | None:
     if function.is_public or function.inlining_obstacle or call.inlining_obstacle:
         return None
     block = function.body.entry
-    if len(block.args) != 2 or not _is_plain(block.args[1].type) or block.args[1].type.rank:
+    if len(block.args) != 2 or not _is_plain(type := block.args[1].type) or type.rank:
         return None
+    fill: Value
     source, fill = block.args
     ops = list(islice(block, 4))
     if isinstance(ops[0], Convert) and ops[0].operand is fill:

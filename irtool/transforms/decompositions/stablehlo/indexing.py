@@ -8,11 +8,12 @@ from irtool.dialects import tensor
 from irtool.dialects.stablehlo.indexing import DynamicGather, Gather, Gathers, Scatter
 from irtool.dialects.stablehlo.inference import other_dims
 from irtool.ir.core import Value
+from irtool.ir.effects import is_effect_free
 from irtool.rewrite import Builder
 from irtool.transforms.decompositions.stablehlo.code import Code, Tensor, Values, decomposes
 from irtool.transforms.decompositions.stablehlo.reductions import promoted
 from irtool.transforms.index import Entries, Entry
-from irtool.transforms.loops import Range, for_nest, if_else
+from irtool.transforms.loops import Range, for_nest
 
 
 def _place(
@@ -66,19 +67,24 @@ def _scatter(code: Code, op: Scatter, *operands: Tensor) -> Values:
     updates = promoted(code, operands[count + 1 :], op.updates, op.updated)
     sizes = code.sizes(inputs[0])
 
-    def update(build: Builder, at: Values, carried: Values) -> Values:
-        code = Code(build)
-        place = _place(code, op, operands[count], at, len(sizes), lambda _, start: start)
-        indices = [*map(code.index, place)]
+    if not is_effect_free(op):
+        code.refuse("has a body that must not run for what falls outside")
+    lasts = [code.minus(size, 1) for size in sizes]
 
-        def apply(build: Builder) -> Values:
-            b = Code(build)
-            old = [b.extract(each, indices) for each in carried]
-            new = b.run(op.body, old + [b.extract(each, at) for each in updates])
-            pairs = zip(new, carried, strict=True)
-            return [b.new(tensor.Insert, scalar=x, dest=to, indices=indices) for x, to in pairs]
+    def update(build: Builder, counters: Values, carried: Values) -> Values:
+        b, at = Code(build), counters[len(guards) :]
+        place = _place(b, op, operands[count], at, len(sizes), lambda _, start: start)
+        is_inside = b.is_below(place, sizes)
+        # An update that falls outside writes back the nearest element.
+        indices = [b.index(b.clamped(*pair)) for pair in zip(place, lasts, strict=True)]
+        old = [b.extract(each, indices) for each in carried]
+        new = b.run(op.body, old + [b.extract(each, at) for each in updates])
+        return [
+            b.new(tensor.Insert, scalar=b.select(is_inside, x, y), dest=dest, indices=indices)
+            for x, y, dest in zip(new, old, carried, strict=True)
+        ]
 
-        types = [each.type for each in carried]
-        return if_else(build, code.is_below(indices, sizes), apply, lambda _: carried, types)
-
-    return for_nest(code.build, [Range(0, size) for size in code.sizes(updates[0])], update, inputs)
+    # An input that is empty has no nearest element.
+    guards = [code.least(size, 1) for size in sizes if not isinstance(size, int) or not size]
+    ranges = [Range(0, size) for size in (*guards, *code.sizes(updates[0]))]
+    return for_nest(code.build, ranges, update, inputs)

@@ -152,6 +152,7 @@ def _convolution(code: Code, op: Convolution, *operands: Tensor) -> Tensor:
     *within, channel = (Dim(len(sizes) + n) for n in range(len(moves) + 1))
     axes = zip(across, within, moves, strict=True)
     places = [[at * move.stride + offset * move.dilation] for at, offset, move in axes]
+    outer: list[list[AffineExpr]]
     outer = [[*group, sample], [channel]] if op.batch_groups > 1 else [[sample], [*group, channel]]
     factors = [
         (lhs, _laid_out(numbers.input, outer + places)),
