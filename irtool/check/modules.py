@@ -19,7 +19,7 @@ from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
 from irtool.ir.attributes import StringAttr
 from irtool.ir.core import Operation
-from irtool.ir.symbols import FunctionLike
+from irtool.ir.symbols import Advisory, FunctionLike
 
 SAME = "the same on both sides"
 NOTHING_TO_COMPARE = Finding("the input", "not checked", "it has no code to compare")
@@ -129,6 +129,6 @@ def _around_functions(before: Operation, after: Operation, changes: Changes) -> 
 
 def _matters(was: tuple[Operation, ...], now: tuple[Operation, ...]) -> bool:
     """A declared function shows in its callers, and so does a private global that came or went."""
-    symbols = [op for op in (*was, *now) if not isinstance(op, FunctionLike)]
+    symbols = [op for op in (*was, *now) if not isinstance(op, FunctionLike | Advisory)]
     is_private = all(op.attrs.get("sym_visibility") is StringAttr("private") for op in symbols)
     return bool(symbols) and (bool(was and now) or not is_private)

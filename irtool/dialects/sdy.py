@@ -7,7 +7,7 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import Kind, attribute_of, numbered
-from irtool.ir.symbols import Symbol
+from irtool.ir.symbols import Advisory
 from irtool.ir.types import I32
 
 
@@ -17,7 +17,7 @@ def _opaque(name: str) -> Kind[OpaqueAttr]:
     return kind
 
 
-class Mesh(Symbol, name="sdy.mesh"):
+class Mesh(Advisory, name="sdy.mesh"):
     """Names an arrangement of devices."""
 
     mesh = Attr(_opaque("sdy.mesh"))

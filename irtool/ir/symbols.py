@@ -48,6 +48,10 @@ class FunctionLike(Symbol):
         raise NotImplementedError
 
 
+class Advisory(Symbol):
+    """Only advises a compiler. No run can tell whether it is there."""
+
+
 class SymbolTable(Operation):
     """The symbols directly inside it have different names."""
 

@@ -59,6 +59,8 @@ class Twins:
     def _replace(self, op: Operation) -> None:
         build = Builder(op)
         twin: Operation | Declined | None = None
+        if any(getattr(type, "rank", None) == 0 for type in op.result_types):
+            return  # It may be a padding value, which must stay what it is.
         if isinstance(op, Pad):
             twin = self._pad(op, op.source, op.fill, build)
         elif isinstance(op, func.Call):
@@ -142,7 +144,10 @@ class Twins:
 
     def restore(self) -> None:
         fills: list[Value] = []
+        alive = set(self._root.walk())
         for twin, op in self._originals.items():
+            if op not in alive:
+                continue
             if twin.parent is not None and twin.next is op and twin.result_types == op.result_types:
                 op.set_operands([*twin.operands[: _tensor_count(twin)], *op.operands])
                 twin.results[0].replace_uses(op.results[0])
