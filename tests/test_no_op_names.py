@@ -23,8 +23,9 @@ ALLOWED = {
     # The user gives these names, in a pipeline and in `@pattern("...")`.
     ("rewrite/manager.py", "op.name == name"),
     ("rewrite/patterns.py", "op.name in names"),
-    # This op is made, and not matched.
+    # These ops are made, and not matched.
     ("rewrite/by_name.py", "'arith.constant'"),
+    ("transforms/decompositions/stablehlo/products.py", "'linalg.'"),
     # Each op of index is declared as its namesake in arith, and so takes that class's rule.
     ("analysis/integers/dialects/index.py", "'arith.'"),
     # The op's dialect is asked for a constant, whichever it is.
