@@ -1,6 +1,7 @@
-"""`python -m benchmarks.interpreter`: single structured ops, beside the same sums in plain NumPy.
+"""`python -m benchmarks.interpreter`: single structured ops, beside the same sums in plain NumPy,
+and the ops a second of loops over scalars.
 
-Both are timed inside this process, as start-up would hide them.
+All are timed inside this process, as start-up would hide them.
 """
 
 from __future__ import annotations
@@ -63,6 +64,37 @@ def measure(row: Row) -> str:
     return f"| {row.work} | {times} | {mine / theirs:.2f} ({verdict}) |"
 
 
+_SIZE = 64
+_MATRIX = f"memref<{_SIZE}x{_SIZE}xf32>"
+_LOOPS = f"""func.func @main(%a: {_MATRIX}, %b: {_MATRIX}, %c: {_MATRIX}) {{
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %size = arith.constant {_SIZE} : index
+  scf.for %i = %zero to %size step %one {{
+    scf.for %j = %zero to %size step %one {{
+      scf.for %k = %zero to %size step %one {{
+        %x = memref.load %a[%i, %k] : {_MATRIX}
+        %y = memref.load %b[%k, %j] : {_MATRIX}
+        %z = memref.load %c[%i, %j] : {_MATRIX}
+        %product = arith.mulf %x, %y : f32
+        %sum = arith.addf %z, %product : f32
+        memref.store %sum, %c[%i, %j] : {_MATRIX}
+      }}
+    }}
+  }}
+  return
+}}"""
+_OPS_PER_TRIP = 7
+
+
+def measure_loops() -> str:
+    a, b, c = np.random.default_rng(0).standard_normal((3, _SIZE, _SIZE), np.float32)
+    ours = partial(run, as_module(_LOOPS), [a, b, c])
+    np.testing.assert_allclose(ours().memory[2].array, c + a @ b, atol=1e-3)
+    rate = _OPS_PER_TRIP * _SIZE**3 / median(timeit(ours, number=1) for _ in range(5))
+    return f"A {_SIZE}x{_SIZE}x{_SIZE} matmul in `scf.for` loops runs {rate:,.0f} ops a second."
+
+
 if __name__ == "__main__":
     print("| work | interpreter | NumPy | ratio |\n| --- | --- | --- | --- |")
-    print(*map(measure, ROWS), sep="\n")
+    print(*map(measure, ROWS), "", measure_loops(), sep="\n")

@@ -13,7 +13,8 @@ from irtool.interp.values.numerics import Array
 
 def limits_from(flags: dict[str, Any], defaults: Limits) -> Limits:
     steps, memory = flags["max_steps"], flags["max_memory"]
-    return Limits(steps or defaults.steps, defaults.memory if memory is None else memory)
+    limits = Limits(steps) if steps else defaults
+    return limits._replace(memory=defaults.memory if memory is None else memory)
 
 
 def arrays_from(path: str | None, limits: Limits) -> dict[str, Array] | None:

@@ -18,14 +18,14 @@ from irtool.rewrite.decomposition import Decomposable, decomposition
 
 
 @semantics(Decomposable)
-def _run_decomposition(m: Machine, op: Decomposable) -> list[object]:
+def run_decomposition(m: Machine, op: Decomposable) -> list[object]:
     if (region := m.program.once(decomposition, op)) is None:
         raise Unsupported("has no decomposition for these types and attributes")
     return m.run_for(op, region, m.all(op.decomposed_operands))
 
 
 @semantics(HasScalarBody, lanewise=True)
-def _run_scalar_body(m: Machine, op: HasScalarBody) -> list[Data]:
+def run_scalar_body(m: Machine, op: HasScalarBody) -> list[Data]:
     """Each op of the body runs once, on whole arrays."""
     body: ScalarBody = m.program.once(_body, op)
     shape = common_shape(m, op)

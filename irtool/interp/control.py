@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import affine, arith, scf
+from irtool.interp.compiled.compiler import compiled_loop
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data
@@ -26,7 +27,7 @@ def counted_range(start: int, stop: int, step: int) -> range:
     return range(start, stop, step)
 
 
-def _length(indices: range) -> int:
+def trips_of(indices: range) -> int:
     """`len` overflows on a huge range."""
     return max(0, -((indices.start - indices.stop) // indices.step))
 
@@ -41,26 +42,40 @@ def _constant_trips(op: Operation) -> int:
         bounds = [*[e.value if isinstance(e, Constant) else None for e in exprs], op.step]
     match bounds:
         case [int(start), int(stop), int(step)] if step > 0:
-            return _length(range(start, stop, step))
+            return trips_of(range(start, stop, step))
     return 0
 
 
-def _least_steps(loop: Operation) -> int:
+def least_steps(loop: Operation) -> int:
     """A lower bound for one iteration."""
     trips = [(op, _constant_trips(op)) for op in loop.regions[0].entry]
-    return sum(1 + (count and count * _least_steps(op)) for op, count in trips)
+    return sum(1 + (count and count * least_steps(op)) for op, count in trips)
 
 
 def points(
     m: Machine, ranges: Sequence[range], loop: Operation | None = None
 ) -> Iterator[tuple[int, ...]]:
     """The points of a loop nest in order. A nest that cannot end within the limit stops at once."""
-    counts = list(map(_length, ranges))
-    m.foresee(prod(counts) * (m.program.once(_least_steps, loop) if loop else 1))
+    counts = list(map(trips_of, ranges))
+    least = prod(counts) * (m.program.once(least_steps, loop) if loop else 1)
+    m.foresee(least // (m.limits.compiled_ops_per_step if loop else 1))
     if 0 in counts:
         return iter(())
     # `product` would first list every index.
     return zip(ranges[0]) if len(ranges) == 1 else product(*ranges)
+
+
+def run_counting_loop(
+    m: Machine, loop: Operation, indices: range, carried: list[Any], make: Callable[[int], Data]
+) -> list[Any]:
+    """Run a loop whose block takes a signed counter, from `make`, and then the carried values."""
+    trips = points(m, [indices], loop)
+    if code := compiled_loop(m, loop, trips_of(indices) * m.program.once(least_steps, loop)):
+        results: list[Any] = code(m, indices, carried)
+        return results
+    for (index,) in trips:
+        carried = m.run(loop.regions[0], [make(index), *carried])
+    return carried
 
 
 def parallel_points(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from math import prod
@@ -40,11 +41,16 @@ _STEPS_PER_REPORT = 20_000
 _PYTHON_FRAMES = 20_000
 
 
+CompiledLoop = Callable[["Machine", Any, Sequence[Any]], Any]
+"""Takes where to start, and the values that are carried there."""
+
+
 class Jump(NamedTuple):
     """What a branch returns."""
 
     block: Block
     args: list[Any]
+    code: CompiledLoop | None = None
 
 
 class ExternalStubs(Protocol):
@@ -59,7 +65,23 @@ Observer = Callable[["Machine", Operation], None]
 """Sees each op just before it runs."""
 
 
-class _Step(NamedTuple):
+class LoopObserver(ABC):
+    """An observer that lets loops be compiled. Of those it sees the ops that steer control, each
+    at least once for each value of its conditions, and a branch back at least twice."""
+
+    @abstractmethod
+    def __call__(self, m: Machine, op: Operation) -> None: ...
+
+    @abstractmethod
+    def compared(self, op: Operation, gap: float) -> None:
+        """A comparison's left side minus its right. Gaps come only as they get nearer to 0."""
+
+    @abstractmethod
+    def repeats(self, loop: Operation) -> None:
+        """A loop takes a second trip."""
+
+
+class Step(NamedTuple):
     op: Operation
     run: Run
     lanewise: bool
@@ -73,7 +95,9 @@ class Program:
         self.stand_ins = stand_ins or {}
         """Functions to run in place of those that the symbol tables hold."""
         self.symbols = Symbols()
-        self.plans: dict[Block, list[_Step]] = {}
+        self.plans: dict[Block, list[Step]] = {}
+        self.state: dict[object, Any] = {}
+        """What is kept from run to run, under a key of its keeper's own."""
         self._facts: dict[tuple[object, Operation], Any] = {}
 
     def lookup(self, user: Operation, symbol: str | SymbolRefAttr) -> Operation | None:
@@ -87,7 +111,7 @@ class Program:
             self._facts[key] = derive(op)
         return self._facts[key]
 
-    def plan(self, block: Block) -> list[_Step]:
+    def plan(self, block: Block) -> list[Step]:
         steps, seen = [], set()
         for op in reversed(list(block)):
             used = [v for inner in op.walk() for v in inner.operands if v not in seen]
@@ -99,7 +123,7 @@ class Program:
             if _highest_rank(op) > MAX_RANK:
                 found = _refuse_rank, False
             is_scalar = all(map(is_one_element, op.result_types))
-            steps.append(_Step(op, found[0], found[1] and is_scalar, last_uses))
+            steps.append(Step(op, found[0], found[1] and is_scalar, last_uses))
         self.plans[block] = steps[::-1]
         return self.plans[block]
 
@@ -247,13 +271,24 @@ class Machine:
         outcome: Any = Jump(region.entry, list(args))
         while isinstance(outcome, Jump):
             block = outcome.block
+            if outcome.code:
+                outcome = outcome.code(self, block, outcome.args)
+                continue
             self.entered.add(block)
             self.values.update(zip(block.args, outcome.args, strict=True))
-            outcome = self._run_steps(self.program.plans.get(block) or self.program.plan(block))
+            outcome = self.run_steps(self.program.plans.get(block) or self.program.plan(block))
         if len(self._stack) > mark and isinstance(region.parent, AllocationScope):
-            while len(self._stack) > mark:
-                self._stack.pop().release("went out of scope")
+            self.unwind(mark)
         return outcome if isinstance(outcome, list) else []
+
+    @property
+    def stack_height(self) -> int:
+        return len(self._stack)
+
+    def unwind(self, height: int) -> None:
+        """Release what was allocated on the stack since it had this height."""
+        while len(self._stack) > height:
+            self._stack.pop().release("went out of scope")
 
     def run_for(self, op: Operation, region: Region, args: Sequence[Any]) -> list[Any]:
         """Run a region that is not part of the program, but says what `op` means."""
@@ -272,9 +307,9 @@ class Machine:
         """Run only these ops of a block."""
         self.entered.add(block)
         plan = self.program.plans.get(block) or self.program.plan(block)
-        self._run_steps([step for step in plan if step.op in ops])
+        self.run_steps([step for step in plan if step.op in ops])
 
-    def _run_steps(self, steps: list[_Step]) -> Any:
+    def run_steps(self, steps: list[Step]) -> Any:
         values, outcome = self.values, None
         tasks, outer = self.tasks, self.tasks.op
         self.steps += len(steps)
@@ -356,6 +391,10 @@ class Machine:
             self._next_check = min(self.steps + _STEPS_PER_REPORT, self.limits.steps + 1)
             if self._progress:
                 self._progress(f"{self.steps:,} steps")
+
+    @property
+    def steps_to_next_check(self) -> int:
+        return self._next_check - self.steps
 
     def foresee(self, steps: int) -> None:
         """Stop now if this many more steps, which are sure to come, are too many."""

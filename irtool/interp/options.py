@@ -21,6 +21,8 @@ class Limits(NamedTuple):
 
     steps: int = 20_000_000
     memory: int = 2048 * MEBIBYTE
+    compiled_ops_per_step: int = 1
+    """More than 1 lets a compiled loop do as much more as it is faster."""
 
     @property
     def memory_text(self) -> str:
@@ -32,7 +34,7 @@ class CheckOptions(NamedTuple):
     trials: int = 64
     """Stop after this many inputs have counted. Costly functions get fewer."""
     seed: int = 0
-    limits: Limits = Limits(steps=500_000, memory=512 * MEBIBYTE)
+    limits: Limits = Limits(steps=500_000, memory=512 * MEBIBYTE, compiled_ops_per_step=64)
     """For each run."""
     tolerance: float = 0.0
     """Floats may also differ by this much, times one plus the original's magnitude."""

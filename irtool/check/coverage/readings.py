@@ -14,7 +14,7 @@ from irtool.check.coverage.control import conditions_of, integer_set_of
 from irtool.dialects import arith
 from irtool.interp.arrays.affine_maps import apply_map, evaluate
 from irtool.interp.faults import Divergent, Fault
-from irtool.interp.machine import Machine
+from irtool.interp.machine import LoopObserver, Machine
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import is_integer
 from irtool.ir.attributes import DenseArrayAttr, IntegerAttr
@@ -57,7 +57,7 @@ class Instruments:
         self.watched = {*self.readers, *self.loops, *self.loops.values()}
 
 
-class Readings:
+class Readings(LoopObserver):
     """An observer for the runs of one input."""
 
     def __init__(self, instruments: Instruments) -> None:
@@ -86,6 +86,14 @@ class Readings:
                 self._note(op, reader(m, op))
             if reader is _compared and m[op.operands[0]].shape:
                 self._arrays_read[op] += 1
+
+    def compared(self, op: Operation, gap: float) -> None:
+        if op in self._instruments.readers and self._arrays_read[op] < _ARRAYS_READ:
+            self._note(op, [(0, gap)])
+
+    def repeats(self, loop: Operation) -> None:
+        if loop in self._instruments.watched:
+            self.repeated.add(loop)
 
     def _note(self, op: Operation, gaps: _Gaps) -> None:
         for number, gap in gaps:

@@ -159,6 +159,10 @@ def struct_members(type: Type) -> Sequence[Type] | None:
     return type.members if isinstance(type, Struct) and is_plain else None
 
 
+def members_of(type: Array | Struct) -> Sequence[Type]:
+    return (type.element,) * type.length if isinstance(type, Array) else type.members or ()
+
+
 def member_type(type: Type, position: Iterable[int]) -> Type | None:
     """The type at `position` in nested structs and arrays, if there is one."""
     for index in position:

@@ -11,7 +11,7 @@ import numpy as np
 from irtool.dialects import affine
 from irtool.interp.arrays.affine_maps import apply_map, evaluate
 from irtool.interp.arrays.atomic_kinds import combine, identity_of
-from irtool.interp.control import branch, counted_range, parallel_points, points
+from irtool.interp.control import branch, counted_range, parallel_points, run_counting_loop
 from irtool.interp.dialects.memref import do_nothing, transfer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
@@ -146,10 +146,8 @@ def _if(m: Machine, op: affine.If) -> list[Any]:
 def _for(m: Machine, op: affine.For) -> list[Any]:
     start = max(apply_map(op.lower_map, m.numbers(op.lower_inputs)))
     stop = min(apply_map(op.upper_map, m.numbers(op.upper_inputs)))
-    body, carried = op.body, m.all(op.inits)
-    for (index,) in points(m, [counted_range(start, stop, op.step)], op):
-        carried = m.run(body, [Data.index(index), *carried])
-    return carried
+    indices = counted_range(start, stop, op.step)
+    return run_counting_loop(m, op, indices, m.all(op.inits), Data.index)
 
 
 @semantics(affine.Parallel)

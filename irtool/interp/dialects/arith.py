@@ -59,7 +59,7 @@ def _decode_constant(op: ConstantLike) -> Data:
     return data_of(op.constant)
 
 
-def _overflow_flags(op: Operation) -> frozenset[str]:
+def overflow_flags(op: Operation) -> frozenset[str]:
     return getattr(op.attrs.get("overflowFlags"), "cases", frozenset())
 
 
@@ -77,7 +77,7 @@ def _wrapping(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     overflows = [
         compute(widened(read(a, width), width), widened(read(b, width), width))
         != widened(read(result, width), width)
-        for read in map(_READINGS.__getitem__, _overflow_flags(op))
+        for read in map(_READINGS.__getitem__, overflow_flags(op))
     ]
     return Data.marked(result, *overflows) if overflows else Data(result)
 
@@ -131,7 +131,7 @@ def _shift(m: Machine, op: Operation, a: Array, amount: Array) -> Data:
 
     if isinstance(op, arith.ShLI):
         result = left(a)
-        marks += [right(result, _READINGS[flag]) != a for flag in _overflow_flags(op)]
+        marks += [right(result, _READINGS[flag]) != a for flag in overflow_flags(op)]
     else:
         result = right(a, signed if isinstance(op, arith.ShRSI) else unsigned)
         marks += [left(result) != a] if getattr(op, "exact", False) else []
@@ -276,7 +276,7 @@ def _resize(m: Machine, op: Operation, a: Array) -> Data:
     source, target = operand_width(op), result_width(op)
     read = unsigned if isinstance(op, arith.ExtUI | arith.IndexCastUI) else signed
     result = wrap(read(a, source), target)
-    readings = map(_READINGS.__getitem__, _overflow_flags(op))
+    readings = map(_READINGS.__getitem__, overflow_flags(op))
     return Data.marked(
         result, _broken_nneg(op, a), *[read(result, target) != read(a, source) for read in readings]
     )

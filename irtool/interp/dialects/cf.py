@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from irtool.dialects import cf
+from irtool.interp.compiled.compiler import jump
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Jump, Machine
 from irtool.interp.registry import semantics
@@ -12,7 +13,7 @@ from irtool.ir.traits import Branch
 
 
 def _jump(m: Machine, op: Branch, successor: int) -> Jump:
-    return Jump(op.successors[successor], m.all(op.successor_operands(successor)))
+    return jump(m, op.successors[successor], m.all(op.successor_operands(successor)))
 
 
 @semantics(cf.Assert, lanewise=True)

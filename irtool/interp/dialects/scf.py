@@ -8,7 +8,15 @@ from typing import Any
 from irtool.dialects import scf
 from irtool.dialects.tensor import ParallelInsertSlice
 from irtool.interp.arrays.slices import insertion
-from irtool.interp.control import accumulating_ops, branch, counted_range, parallel_points, points
+from irtool.interp.compiled.compiler import compiled_loop
+from irtool.interp.control import (
+    accumulating_ops,
+    branch,
+    counted_range,
+    parallel_points,
+    points,
+    run_counting_loop,
+)
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.races.shadow import Shadow, same_bits
@@ -45,11 +53,17 @@ def _for(m: Machine, op: scf.For) -> list[Any]:
         bounds = [bound % (1 << width) for bound in bounds]
     elif width == 1:
         bounds = [-bound for bound in bounds]
-    is_native = width in (8, 16, 32, 64) and not op.unsigned
-    make = dtype_of(type).type if is_native else lambda index: wrap(index, width)
+    if counts_plainly(op):
+        make = dtype_of(type).type
+        return run_counting_loop(m, op, counted_range(*bounds), carried, lambda n: Data(make(n)))
     for (index,) in points(m, [counted_range(*bounds)], op):
-        carried = m.run(body, [Data(make(index)), *carried])
+        carried = m.run(body, [Data(wrap(index, width)), *carried])
     return carried
+
+
+def counts_plainly(op: scf.For) -> bool:
+    """Whether its counter is stored as the number that it is."""
+    return 1 < bit_width(op.step.type) <= 64 and not op.unsigned
 
 
 @semantics(scf.Condition, lanewise=True)
@@ -59,8 +73,12 @@ def _condition(m: Machine, op: scf.Condition) -> list[Any]:
 
 @semantics(scf.While, lanewise=True)
 def _while(m: Machine, op: scf.While) -> list[Any]:
-    carried = m.all(op.inits)
+    carried, trips = m.all(op.inits), 0
     while True:
+        if code := compiled_loop(m, op):
+            results: list[Any] = code(m, trips, carried)
+            return results
+        trips += 1
         goes_on, *passed = m.run(op.before, carried)
         if not goes_on:
             return passed

@@ -1,0 +1,1 @@
+"""The compiled forms of each dialect's ops."""
