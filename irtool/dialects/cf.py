@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate
 
 from irtool.ir.attributes import Attribute, IntegerAttr
@@ -95,8 +95,21 @@ def _label(case: IntegerAttr, p: OpPrinter) -> int:
     return case.unsigned if p.version < NEWEST and case.unsigned < 1 << 63 else case.value
 
 
-class Switch(Branch, Pure, name="cf.switch"):
-    """Jumps to the block of the first case that equals `flag`, or else to `default_dest`."""
+def _parse_target(p: OpParser, state: OperationState) -> tuple[list[Use], list[Type]]:
+    state.successors.append(p.successor())
+    if not p.accept("("):
+        return [], []
+    uses = p.operands()
+    p.expect(":")
+    types = p.types()
+    if len(uses) != len(types):
+        raise p.error("expected one type for each value")
+    p.expect(")")
+    return uses, types
+
+
+class HasCases(Operation):
+    """The fields of a switch."""
 
     flag = Operand(ANY_INTEGER)
     default_operands = Operands(ANY_TYPE)
@@ -105,11 +118,6 @@ class Switch(Branch, Pure, name="cf.switch"):
     case_operand_segments = Attr(I32_ARRAY)
     default_dest = Successor()
     case_dests = Successors()
-
-    syntax = r"""
-        $flag `:` type($flag) `,` `[` `\n` custom<cases>($case_values, $case_operand_segments) `]`
-        attr-dict
-    """
 
     @property
     def cases(self) -> Sequence[IntegerAttr]:
@@ -124,34 +132,30 @@ class Switch(Branch, Pure, name="cf.switch"):
         base = len(self.operands) - starts[-1]
         return self.operands[base + starts[index - 1] : base + starts[index]]
 
-    def record_edge_sizes(self, sizes: Sequence[int]) -> None:
-        self.set_attr(SEGMENTS, I32_ARRAY.encode([1, sizes[0], sum(sizes[1:])]))
-        self.set_attr("case_operand_segments", I32_ARRAY.encode(sizes[1:]))
+    @classmethod
+    def parse_default(cls, p: OpParser, state: OperationState) -> None:
+        state.operands["default_operands"], state.types["default_operands"] = _parse_target(
+            p, state
+        )
 
     @classmethod
-    def parse_cases(cls, p: OpParser, state: OperationState) -> None:
-        def target() -> tuple[list[Use], list[Type]]:
-            p.expect(":")
-            state.successors.append(p.successor())
-            if not p.accept("("):
-                return [], []
-            uses = p.operands()
-            p.expect(":")
-            types = p.types()
-            if len(uses) != len(types):
-                raise p.error("expected one type for each value")
-            p.expect(")")
-            return uses, types
-
+    def parse_labelled(
+        cls,
+        p: OpParser,
+        state: OperationState,
+        label: Callable[[IntegerType], Attribute],
+        *,
+        has_cases: bool,
+    ) -> None:
         [flag_type] = state.types["flag"]
         if not isinstance(flag_type, IntegerType):
             raise state.error(f"needs 'flag' to be an integer, but it is {flag_type}")
-        p.expect("default")
-        state.operands["default_operands"], state.types["default_operands"] = target()
-        values, targets = [], []
-        while p.accept(","):
-            values.append(_parse_label(p, flag_type))
-            targets.append(target())
+        values: list[Attribute] = []
+        targets = []
+        while p.accept(",") if values else has_cases:
+            values.append(label(flag_type))
+            p.expect(":")
+            targets.append(_parse_target(p, state))
         state.operands["case_operands"] = [use for uses, _ in targets for use in uses]
         state.types["case_operands"] = [type for _, types in targets for type in types]
         state.attrs["case_operand_segments"] = I32_ARRAY.encode([len(uses) for uses, _ in targets])
@@ -159,13 +163,10 @@ class Switch(Branch, Pure, name="cf.switch"):
             vector = VectorType([len(values)], flag_type)
             state.attrs["case_values"] = DenseElementsAttr.of(vector, values)
 
-    def print_cases(self, p: OpPrinter) -> str:
-        lines = []
-        for index, label in enumerate(["default", *[_label(case, p) for case in self.cases]]):
-            values = self.successor_operands(index)
-            passed = f"({p.values_and_types(values)})" if values else ""
-            lines.append(f"  {label}: {p.successor(self.successors[index])}{passed}")
-        return f",{p.newline}".join(lines) + (p.newline if self.case_values else "")
+    def target(self, p: OpPrinter, index: int) -> str:
+        values = self.successor_operands(index)
+        passed = f"({p.values_and_types(values)})" if values else ""
+        return p.successor(self.successors[index]) + passed
 
     def verify_signature(self) -> None:
         values, sizes, count = self.case_values, self.case_operand_segments, len(self.case_dests)
@@ -179,3 +180,27 @@ class Switch(Branch, Pure, name="cf.switch"):
             raise self.error(f"needs as many case values as case blocks, which is {count}")
         if values and values.type.element is not self.flag.type:
             raise self.error(f"needs its case values to be of the flag's type, {self.flag.type}")
+
+
+class Switch(HasCases, Branch, Pure, name="cf.switch"):
+    """Jumps to the block of the first case that equals `flag`, or else to `default_dest`."""
+
+    syntax = r"""
+        $flag `:` type($flag) `,` `[` `\n` custom<cases>($case_values, $case_operand_segments) `]`
+        attr-dict
+    """
+
+    def record_edge_sizes(self, sizes: Sequence[int]) -> None:
+        self.set_attr(SEGMENTS, I32_ARRAY.encode([1, sizes[0], sum(sizes[1:])]))
+        self.set_attr("case_operand_segments", I32_ARRAY.encode(sizes[1:]))
+
+    @classmethod
+    def parse_cases(cls, p: OpParser, state: OperationState) -> None:
+        p.expect("default", ":")
+        cls.parse_default(p, state)
+        cls.parse_labelled(p, state, partial(_parse_label, p), has_cases=p.accept(","))
+
+    def print_cases(self, p: OpPrinter) -> str:
+        labels = ["default", *[_label(case, p) for case in self.cases]]
+        lines = [f"  {label}: {self.target(p, index)}" for index, label in enumerate(labels)]
+        return f",{p.newline}".join(lines) + (p.newline if self.case_values else "")

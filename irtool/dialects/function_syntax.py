@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from irtool.ir.attributes import Attribute, DictAttr, StringAttr, TypeAttr
 from irtool.ir.core import Operation, Region
@@ -18,6 +19,7 @@ from irtool.syntax.ops.state import Argument, OperationState
 
 DICT_ARRAY = array_of(attribute_of("a dictionary", DictAttr))
 
+T = TypeVar("T")
 Attrs = Mapping[str, Attribute]
 Dicts = Sequence[DictAttr] | None
 
@@ -64,15 +66,33 @@ def argument_attrs(function: Operation | None, number: int) -> Attrs:
     return dicts[number].entries if dicts else {}
 
 
-def parse_signature(p: OpParser, state: OperationState) -> tuple[FunctionType, list[Argument]]:
-    """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `state`."""
+def parse_signature(
+    p: OpParser, state: OperationState, ellipses: list[int] | None = None
+) -> tuple[FunctionType, list[Argument]]:
+    """`@name(%arg: type {attrs}) -> (type {attrs})`; the name and attributes go into `state`.
+
+    With `ellipses`, the arguments may end in `...`, and its place is added there.
+    """
+
+    def arguments(read: Callable[[], T]) -> list[T]:
+        def entry() -> list[T]:
+            if ellipses is None or p.peek() != ".":
+                return [read()]
+            ellipses.append(p.pos)
+            p.expect(".", ".", ".")
+            if p.peek() != ")":
+                raise p.expected("')'")
+            return []
+
+        return [each for entries in p.listed("()", entry) for each in entries]
+
     state.attrs["sym_name"] = StringAttr(p.symbol())
     named: list[Argument] = []
     if p.peek(1)[:1] == "%":
-        named = p.listed("()", lambda: p.argument(with_attrs=True))
+        named = arguments(lambda: p.argument(with_attrs=True))
         inputs = [(argument.type, argument.attrs) for argument in named]
     else:
-        inputs = p.listed("()", lambda: _parse_unnamed(p))
+        inputs = arguments(lambda: _parse_unnamed(p))
     results: list[tuple[Type, Attrs]] = []
     if p.accept("->"):
         is_list = p.peek() == "("
@@ -96,7 +116,13 @@ def parse_attributes_and_body(
 
 
 def print_signature(
-    p: OpPrinter, signature: FunctionType, body: Region, arg_attrs: Dicts, res_attrs: Dicts
+    p: OpPrinter,
+    signature: FunctionType,
+    body: Region,
+    arg_attrs: Dicts,
+    res_attrs: Dicts,
+    *,
+    is_variadic: bool = False,
 ) -> str:
     inputs, results = signature.inputs, signature.results
     input_attrs = attrs_of_each(arg_attrs, len(inputs))
@@ -105,6 +131,8 @@ def print_signature(
         listed = ", ".join(map(p.argument, body.entry.args, input_attrs))
     else:
         listed = _print_unnamed(p, inputs, input_attrs)
+    if is_variadic:
+        listed += ", ..." if listed else "..."
     if any(result_attrs):
         return f"({listed}) -> ({_print_unnamed(p, results, result_attrs)})"
     return f"({listed}){p.arrow_types(results)}"

@@ -31,6 +31,14 @@ def require_known_attributes(op: Operation) -> None:
         # Triton's `noinline` is carried over to LLVM's functions, and means nothing there.
         if "." not in key and key not in op.definition.property_keys and key != "noinline":
             raise untranslated(key)
+    if isinstance(op, llvm.Linked) and op.visibility != "default":
+        raise untranslated("visibility_")
+    if isinstance(op, llvm.Global) and op.thread_local:
+        raise untranslated("thread_local_")
+    if isinstance(op, llvm.Call) and op.tail_call.case == "musttail":
+        raise untranslated("TailCallKind")
+    if isinstance(op, llvm.CallAttributes) and op.convention.case not in _CONVENTIONS:
+        raise untranslated("CConv")
 
 
 def untranslated(key: str) -> Untranslatable:

@@ -12,6 +12,7 @@ from irtool.dialects.llvm.families import (
     HasFastMath,
     HasOverflow,
     LikeArith,
+    bools_like,
 )
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.dialects.scalars import Scalars
@@ -20,7 +21,7 @@ from irtool.ir.core import Value
 from irtool.ir.fields import Attr, Flag, Operand, Result
 from irtool.ir.kinds import numbered
 from irtool.ir.traits import Pure
-from irtool.ir.types import I1, Type, VectorType
+from irtool.ir.types import I1
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -191,15 +192,11 @@ class FNeg(HasFastMath, LikeArith, Pure, name="llvm.fneg"):
     syntax = "$operand attr-dict `:` type($operand)"
 
 
-def _bools_like(type: Type) -> Type:
-    return type.with_element(I1) if isinstance(type, VectorType) else I1
-
-
 class Comparison(LikeArith, Pure):
     predicate: ClassVar[Attr[str]]
     lhs = Operand(ANY_TYPE)
     rhs = Operand(ANY_TYPE, like="lhs")
-    result = Result(ANY_TYPE, like="lhs", via=_bools_like)
+    result = Result(ANY_TYPE, like="lhs", via=bools_like)
 
     syntax = f"custom<predicate>($predicate) $lhs `,` $rhs {_TAIL}"
 
@@ -250,5 +247,5 @@ class Select(HasFastMath, HasScalarBody, Pure, name="llvm.select"):
         return b.select(condition, if_true, if_false)
 
     def verify_signature(self) -> None:
-        if self.condition.type not in (I1, _bools_like(self.result.type)):
+        if self.condition.type not in (I1, bools_like(self.result.type)):
             raise self.error("needs an i1, or one for each element, as its condition")

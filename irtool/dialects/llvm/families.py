@@ -13,7 +13,16 @@ from irtool.ir.constraints import Constraint
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr
 from irtool.ir.kinds import Kind, enum_of, integer
-from irtool.ir.types import I32, DialectType, FloatType, IntegerType, OpaqueType, Type, VectorType
+from irtool.ir.types import (
+    I1,
+    I32,
+    DialectType,
+    FloatType,
+    IntegerType,
+    OpaqueType,
+    Type,
+    VectorType,
+)
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -37,6 +46,10 @@ def _scalars(summary: str, accepts: Callable[[Type], bool]) -> Constraint[Type]:
 INTEGERS = _scalars("an integer", lambda type: isinstance(type, IntegerType))
 FLOATS = _scalars("a float", lambda type: isinstance(type, FloatType))
 POINTERS = _scalars("a pointer", lambda type: address_space(type) is not None)
+
+
+def bools_like(type: Type) -> Type:
+    return type.with_element(I1) if isinstance(type, VectorType) else I1
 
 
 def flag_set(words: Mapping[str, int]) -> Kind[tuple[str, ...]]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from irtool.dialects.llvm import types
 from irtool.dialects.llvm.families import POINTERS
-from irtool.dialects.llvm.functions import LINKAGE
+from irtool.dialects.llvm.functions import LINKAGE, Linked
 from irtool.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
 from irtool.ir.fields import Attr, Body, Flag, OptionalAttr, Result
-from irtool.ir.kinds import ANY_ATTR, SYMBOL_REF, TYPE, enum_of, integer, numbered
+from irtool.ir.kinds import ANY_ATTR, SYMBOL_REF, TYPE, enum_of, integer
 from irtool.ir.symbols import Symbol
 from irtool.ir.traits import IsolatedFromAbove, Pure
 from irtool.ir.types import I8, I32, Type
@@ -26,7 +26,7 @@ def implied_type(value: Attribute | None) -> Type | None:
     return types.Array(len(string_bytes(value)), I8) if isinstance(value, StringAttr) else None
 
 
-class Global(Symbol, IsolatedFromAbove, CustomSyntax, name="llvm.mlir.global"):
+class Global(Linked, Symbol, IsolatedFromAbove, CustomSyntax, name="llvm.mlir.global"):
     """Memory that starts as `value`, or as what `initializer` returns."""
 
     type = Attr(TYPE, key="global_type")
@@ -35,14 +35,13 @@ class Global(Symbol, IsolatedFromAbove, CustomSyntax, name="llvm.mlir.global"):
     linkage = Attr(enum_of(LINKAGE))
     alignment = OptionalAttr(integer())
     addr_space = Attr(integer(I32, minimum=0))
-    dso_local = Flag()
-    unnamed_addr = Attr(numbered(["none"]), default="none")
-    visibility = Attr(numbered(["default"]), key="visibility_", default="default")
+    thread_local = Flag(key="thread_local_")
     initializer = Body()
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
         state.attrs["linkage"] = LINKAGE(p.keyword() if p.peek() in LINKAGE.cases else "external")
+        cls.parse_visibility(p, state)
         if p.accept("constant"):
             state.attrs["constant"] = UNIT
         state.attrs["sym_name"] = StringAttr(p.symbol())
@@ -61,11 +60,10 @@ class Global(Symbol, IsolatedFromAbove, CustomSyntax, name="llvm.mlir.global"):
 
     def print(self, p: OpPrinter) -> str:
         value = "" if self.value is None else p.attribute(self.value)
-        text = (
-            f" {self.linkage.case}{' constant' * self.constant} {p.symbol(self.sym_name)}({value})"
-        )
+        text = f" {self.linkage.case}{self.print_visibility()}"
+        text += f"{' constant' * self.constant} {p.symbol(self.sym_name)}({value})"
         spelled = ("linkage", "constant", "sym_name", "value", "global_type")
-        text += p.attr_dict(self, spelled)
+        text += p.attr_dict(self, (*spelled, "visibility_", "unnamed_addr", "thread_local_"))
         if implied_type(self.value) is None:
             text += f" : {p.type(self.type)}"
         return f"{text} {p.region(self.initializer)}" if self.initializer.blocks else text

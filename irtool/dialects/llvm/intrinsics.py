@@ -4,16 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects.llvm.families import FLOATS, INTEGERS, POINTERS, HasFastMath, LikeArith
+from irtool.dialects.llvm.families import (
+    FLOATS,
+    INTEGERS,
+    POINTERS,
+    HasFastMath,
+    LikeArith,
+    bools_like,
+)
+from irtool.dialects.llvm.types import Struct
 from irtool.dialects.scalars import Scalars
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Attr, Operand, Result
-from irtool.ir.kinds import BOOL
+from irtool.ir.kinds import BOOL, integer
 from irtool.ir.traits import Pure
+from irtool.ir.types import I32
 
-_CALL = "`(` {} `)` attr-dict `:` functional-type(operands, results)"
+CALL = "`(` {} `)` attr-dict `:` functional-type(operands, results)"
 
 
 class Intrinsic(Operation):
@@ -39,7 +48,7 @@ class _OnOne(Intrinsic, LikeArith, Pure):
 class _OnFloat(HasFastMath, _OnOne):
     operand = Operand(FLOATS)
 
-    syntax = _CALL.format("$operand")
+    syntax = CALL.format("$operand")
 
 
 class _OnIntegers(Intrinsic, LikeArith, Pure):
@@ -47,7 +56,7 @@ class _OnIntegers(Intrinsic, LikeArith, Pure):
     rhs = Operand(ANY_TYPE, like="lhs")
     result = Result(ANY_TYPE, like="lhs")
 
-    syntax = _CALL.format("$lhs `,` $rhs")
+    syntax = CALL.format("$lhs `,` $rhs")
 
 
 class _OnFloats(HasFastMath, _OnIntegers):
@@ -60,7 +69,7 @@ class _OnThreeFloats(HasFastMath, Intrinsic, LikeArith, Pure):
     c = Operand(ANY_TYPE, like="a")
     result = Result(ANY_TYPE, like="a")
 
-    syntax = _CALL.format("$a `,` $b `,` $c")
+    syntax = CALL.format("$a `,` $b `,` $c")
 
 
 class _CountsZeros(_OnOne):
@@ -78,7 +87,7 @@ class _CountsZeros(_OnOne):
 
 
 class _CountsOnes(_OnOne):
-    syntax = _CALL.format("$operand")
+    syntax = CALL.format("$operand")
 
 
 _FAMILIES: dict[type[Intrinsic], str] = {
@@ -155,3 +164,65 @@ class StackRestore(Intrinsic, name="llvm.intr.stackrestore"):
     mark = Operand(POINTERS)
 
     syntax = "$mark attr-dict `:` type($mark)"
+
+
+class FMulAdd(_OnThreeFloats, name="llvm.intr.fmuladd"):
+    """`a * b + c`, rounded once or twice. irtool rounds once, as for `vector.fma`."""
+
+    primitive = "fma"
+
+
+class PowI(HasFastMath, Intrinsic, Pure, name="llvm.intr.powi"):
+    """`base` to the power of one integer."""
+
+    base = Operand(FLOATS)
+    power = Operand(INTEGERS)
+    result = Result(ANY_TYPE, like="base")
+
+    syntax = CALL.format("$base `,` $power")
+
+
+class Abs(_OnOne, name="llvm.intr.abs"):
+    """The magnitude. That of the most negative number is itself, or poison."""
+
+    primitive = "absi"
+    is_int_min_poison = Attr(BOOL)
+
+    @property
+    def call_arguments(self) -> Sequence[Value | IntegerAttr]:
+        return self.operand, _flag(self, "is_int_min_poison")
+
+    def compute(self, b: Scalars, *operands: Value) -> Value:
+        size = super().compute(b, *operands)
+        if not self.is_int_min_poison:
+            return size
+        return b.poison_unless(b.cmpi(size, 0, predicate="sge"), size)
+
+
+class IsFPClass(Intrinsic, Pure, name="llvm.intr.is.fpclass"):
+    """Whether a float is of a class whose `bit` is set, from signalling NaNs up to +infinity."""
+
+    operand = Operand(FLOATS)
+    bit = Attr(integer(I32))
+    result = Result(ANY_TYPE, like="operand", via=bools_like)
+
+    @property
+    def call_arguments(self) -> Sequence[Value | IntegerAttr]:
+        return self.operand, _flag(self, "bit")
+
+
+class SinCos(Intrinsic, Pure, name="llvm.intr.sincos"):
+    """A struct of the sine and the cosine."""
+
+    operand = Operand(FLOATS)
+    result = Result(ANY_TYPE, like="operand", via=lambda type: Struct((type, type)))
+
+    syntax = CALL.format("$operand")
+
+
+class UAddWithOverflow(Intrinsic, Pure, name="llvm.intr.uadd.with.overflow"):
+    """A struct of the sum and the carry."""
+
+    lhs = Operand(INTEGERS)
+    rhs = Operand(ANY_TYPE, like="lhs")
+    result = Result(ANY_TYPE, like="lhs", via=lambda type: Struct((type, bools_like(type))))

@@ -166,7 +166,7 @@ def members_of(type: Array | Struct) -> Sequence[Type]:
 def member_type(type: Type, position: Iterable[int]) -> Type | None:
     """The type at `position` in nested structs and arrays, if there is one."""
     for index in position:
-        members = struct_members(type)
+        members = type.members if isinstance(type, Struct) else None
         if members and 0 <= index < len(members):
             type = members[index]
         elif isinstance(type, Array) and 0 <= index < type.length:
@@ -176,12 +176,11 @@ def member_type(type: Type, position: Iterable[int]) -> Type | None:
     return type
 
 
-def function(signature: FunctionType) -> Function:
-    return Function(signature.results[0] if signature.results else Void(), signature.inputs)
+def function(signature: FunctionType, *, variadic: bool = False) -> Function:
+    result = signature.results[0] if signature.results else Void()
+    return Function(result, signature.inputs, variadic)
 
 
-def signature_of(type: Type) -> FunctionType | None:
-    """None unless `type` is a function type with a fixed number of arguments."""
-    if not isinstance(type, Function) or type.variadic:
-        return None
+def signature_of(type: Function) -> FunctionType:
+    """Without the further arguments of a variadic function."""
     return FunctionType(type.inputs, () if type.result is Void() else [type.result])

@@ -21,7 +21,7 @@ BRANCHES: OpTable[Callable[[Any], tuple[Value | None, Sequence[Edge]]]] = OpTabl
 LOOPS: OpTable[Callable[[Source, Any], None]] = OpTable(
     "compiled loop", "irtool.interp.compiled.dialects"
 )
-"""Writes a loop whose carried values are in `args`. A counting one goes through the range `start`."""
+"""Writes a loop that carries `args`. `start` is its range, or else how many trips it has had."""
 
 
 def compile_loop(program: Program, op: Operation, is_exact: bool) -> CompiledLoop | None:

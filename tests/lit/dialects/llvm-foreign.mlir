@@ -1,10 +1,8 @@
 // RUN: irtool %s --cse | FileCheck %s
 
 // What the dialect does not declare keeps its text, and the known ops around it are optimized.
-// CHECK: llvm.mlir.global internal thread_local @count(0 : i32) : i32
-// CHECK: llvm.func weak @printf(!llvm.ptr, ...) -> i32
-llvm.mlir.global internal thread_local @count(0 : i32) : i32
-llvm.func weak @printf(!llvm.ptr, ...) -> i32
+// CHECK: llvm.func x86_stdcallcc @printf(!llvm.ptr, ...) -> i32
+llvm.func x86_stdcallcc @printf(!llvm.ptr, ...) -> i32
 
 // CHECK: llvm.func @f(%arg0: !llvm.ptr) -> i32 {
 // CHECK-NEXT: %seen = llvm.load %arg0 atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
