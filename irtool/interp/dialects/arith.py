@@ -103,7 +103,7 @@ def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
     width, (read, compute) = operand_width(op), _DIVISIONS[type(op)]
     # NumPy turns a 0-d array of big integers into an int, which then mixes badly with its bools.
     shape = np.broadcast(a, b).shape
-    a, b = np.atleast_1d(read(a, width), read(b, width))
+    a, b = np.broadcast_arrays(*np.atleast_1d(read(a, width), read(b, width)))
     fails = (b == 0) | (read is signed and (a == -(1 << width - 1)) & (b == -1))
     if np.any(fails):
         if not may_be_masked(m, op):
