@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from irtool.check.call_chains import Comparer, Functions
 from irtool.check.changes import Changes, Versions, has_settings
+from irtool.check.compare.comparison import compare_functions
+from irtool.check.compare.trials import Version
 from irtool.check.functions import (
     declarations_in,
     functions_in,
@@ -15,6 +17,8 @@ from irtool.check.functions import (
     symbols_used,
 )
 from irtool.check.reports import Finding
+from irtool.dialects import llvm, memref
+from irtool.interp.conventions import C_INTERFACE
 from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
 from irtool.ir.attributes import StringAttr
@@ -44,7 +48,14 @@ def compare_all(
     for name, function in wanted.items():
         yield findings.get(name) or Finding(name, "equal", SAME, function.origin)
     if only is None:
-        yield from (_added(name, op) for name, op in new.items() if name not in old)
+        for name, op in new.items():
+            if name in old:
+                continue
+            if wrapped := old.get(name.replace(f"@{C_INTERFACE}", "@")):
+                versions = Version(programs[0], wrapped), Version(programs[1], op)
+                yield compare_functions(name, *versions, options)
+            else:
+                yield _added(name, op)
         yield from _around_functions(before, after, changes)
         if not (has_code(before) or has_code(after)):
             yield NOTHING_TO_COMPARE
@@ -128,7 +139,16 @@ def _around_functions(before: Operation, after: Operation, changes: Changes) -> 
 
 
 def _matters(was: tuple[Operation, ...], now: tuple[Operation, ...]) -> bool:
-    """A declared function shows in its callers, and so does a private global that came or went."""
+    """A declared function shows in its callers, and so does a private global that came or went,
+    or that is constant and was lowered."""
     symbols = [op for op in (*was, *now) if not isinstance(op, FunctionLike | Advisory)]
-    is_private = all(op.attrs.get("sym_visibility") is StringAttr("private") for op in symbols)
-    return bool(symbols) and (bool(was and now) or not is_private)
+    is_lowered = [*map(type, symbols)] == [memref.Global, llvm.Global]
+    is_lowered = is_lowered and all("constant" in op.attrs for op in symbols)
+    is_kept = bool(was and now) and not is_lowered
+    return bool(symbols) and (is_kept or not all(map(_is_private, symbols)))
+
+
+def _is_private(op: Operation) -> bool:
+    if isinstance(op, llvm.Global):
+        return op.linkage.case in ("private", "internal")
+    return op.attrs.get("sym_visibility") is StringAttr("private")

@@ -16,7 +16,6 @@ from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import MEMREFS, Parameter
 from irtool.interp.values.data import Data
 from irtool.ir.core import Block
-from irtool.ir.symbols import FunctionLike
 from irtool.ir.types import FunctionType, Type, element_of
 
 _ROUGH_TOLERANCE = 1e-2
@@ -66,10 +65,8 @@ def _fit(before: Type, after: Type) -> bool:
 class Pairing:
     """A tensor may have become a memref, and a result that is one of the arguments may be gone."""
 
-    def __init__(
-        self, before: FunctionLike, after: FunctionLike, watched: Sequence[Global]
-    ) -> None:
-        self._old, self._new = old, new = before.signature, after.signature
+    def __init__(self, old: FunctionType, new: FunctionType, watched: Sequence[Global]) -> None:
+        self._old, self._new = old, new
         self._watched = watched
         pairs = zip(old.inputs, new.inputs, strict=False)
         met = [Parameter.of(a).meet(Parameter.of(b)) for a, b in pairs]

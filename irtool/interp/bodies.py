@@ -31,7 +31,7 @@ def run_scalar_body(m: Machine, op: HasScalarBody) -> list[Data]:
     shape = common_shape(m, op)
     operands = zip(body.inputs, m.all(op.operands), strict=True)
     with m.mode(lanes=True):
-        parts = m.run_for(op, body.region, [part for pair in operands for part in _split(*pair)])
+        parts = m.run_for(op, body.region, [part for pair in operands for part in parts_of(*pair)])
     results = [from_parts(m, *pair) for pair in body.grouped(parts)]
     return results if shape is None else [result.broadcast(shape) for result in results]
 
@@ -44,7 +44,7 @@ def _body(op: HasScalarBody) -> ScalarBody:
     return body
 
 
-def _split(type: Type, data: Data) -> list[Data]:
+def parts_of(type: Type, data: Data) -> list[Data]:
     if not isinstance(type, ComplexType):
         return [data]
     return [Data(part(data.array), data.undefined) for part in (np.real, np.imag)]

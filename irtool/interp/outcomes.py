@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from irtool.dialects.memref import Global
+from irtool.interp.conventions import Convention
 from irtool.interp.dialects.memref import global_memory
 from irtool.interp.faults import Fault, Unsupported
 from irtool.interp.kernels import Launch, is_kernel, run_programs
@@ -40,11 +41,14 @@ def observe(
     inputs: Inputs,
     watched: Sequence[Global] = (),
     assumed: Mapping[Value, range] | None = None,
+    convention: Convention | None = None,
 ) -> Outcome:
     with m.running(function), _keeping_output(m):
-        args = inputs.bind(m, function.signature.inputs)
+        args = inputs.bind(m, (convention or function).signature.inputs)
         if is_kernel(function):
             results = run_programs(m, function, args, Launch(inputs.grid, assumed=assumed or {}))
+        elif convention:
+            results = convention.call(m, function, args)
         else:
             results = m.start(function, args)
         buffers = {number: arg for number, arg in enumerate(args) if isinstance(arg, Buffer)}

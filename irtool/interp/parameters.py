@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from irtool.dialects import llvm
 from irtool.dialects.tt import TensorDesc, is_pointer, pointee_of, shape_of
 from irtool.interp.faults import Unsupported
 from irtool.interp.kernels import ONE_PROGRAM
@@ -67,6 +68,8 @@ class Parameter(NamedTuple):
             return cls.of(pointee)._replace(shape=None, is_scalar=False, is_pointer=True)
         if isinstance(type, TensorDesc):
             return cls.of(type.block)._replace(shape=(None,) * type.block.rank)
+        if isinstance(element_of(type), llvm.types.Pointer):
+            raise Unsupported(f"needs a value of type {type}, for which no array can stand")
         type = as_numbers(type)
         dtype_of(element_of(type))
         if isinstance(type, RankedType):

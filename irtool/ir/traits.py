@@ -85,7 +85,7 @@ class Terminator(HasParent):
     is_terminator = True
 
 
-class Branch(Terminator):
+class HasEdges(Terminator):
     """A terminator that hands operands to the arguments of its successors."""
 
     def successor_operands(self, index: int) -> Sequence[Value]:
@@ -94,6 +94,15 @@ class Branch(Terminator):
     @property
     def edges(self) -> list[Edge]:
         return [(to, tuple(self.successor_operands(at))) for at, to in enumerate(self.successors)]
+
+    def verify(self) -> None:
+        for index, block in enumerate(self.successors):
+            given = [value.type for value in self.successor_operands(index)]
+            require_types(self, f"the values for successor #{index}", given, block.arg_types)
+
+
+class Branch(HasEdges):
+    """One whose edges a pass may redirect."""
 
     def with_edges(self, edges: Sequence[Edge]) -> Self:
         """A new op like this one, but for its edges. Their operands come last, in order."""
@@ -105,11 +114,6 @@ class Branch(Terminator):
 
     def record_edge_sizes(self, sizes: Sequence[int]) -> None:
         """Set the attributes that say how many operands each edge has."""
-
-    def verify(self) -> None:
-        for index, block in enumerate(self.successors):
-            given = [value.type for value in self.successor_operands(index)]
-            require_types(self, f"the values for successor #{index}", given, block.arg_types)
 
 
 class IsolatedFromAbove(Operation):

@@ -5,6 +5,10 @@ import re
 
 import numpy as np
 import pytest
+from support.generators.loop_nests import Nest
+from support.generators.scalars import Program as Scalars
+from support.generators.views import MemRefs
+from support.programs import run_mlir_opt
 
 from irtool.check.compare.search import Search, hints_in
 from irtool.check.coverage.control import Control
@@ -18,10 +22,6 @@ from irtool.interp.options import Limits
 from irtool.interp.outcomes import observe
 from irtool.interp.parameters import Inputs, Parameter
 from irtool.interp.values.numerics import dtype_of, wrap
-from support.generators.loop_nests import Nest
-from support.generators.scalars import Program as Scalars
-from support.generators.views import MemRefs
-from support.programs import run_mlir_opt
 
 NEVER = float("inf")
 LIMITS = Limits(steps=50_000)

@@ -17,7 +17,7 @@ import numpy as np
 from irtool.check.compare.attempts import Attempt, Attempts
 from irtool.check.compare.kernel_search import asked_axes
 from irtool.check.compare.sampling import Sampler, Style
-from irtool.check.coverage.code import Omission, deciders_of
+from irtool.check.coverage.code import Omission
 from irtool.check.coverage.control import Slice
 from irtool.check.coverage.readings import TRIPS, Test, sign
 from irtool.dialects import arith
@@ -80,10 +80,10 @@ class Steering:
             omission = min(pending, key=lambda each: tried.get(each, 0))
             turn = tried.get(omission, 0)
             tried[omission] = turn + 1
-            decider = omission.decider
+            decider, control = omission.decider, self._code.controls[omission.side]
             starts = [each for each in self._attempts.kept if decider.parent in each.entered]
             if starts:
-                deciders = [decider] if omission.unreached else deciders_of(decider)
+                deciders = [decider] if omission.unreached else control.deciders_of(decider)
                 start = self._turn_all(deciders, self._choose(starts), turn)
                 self._redraw(omission, start, self._slice(decider))
                 self._vary()

@@ -42,14 +42,14 @@ class Aliasing:
         self._options = options
         self._random = Random(options.seed)
         before, after = (version.function for version in trials.versions)
-        self._types = before.signature.inputs
+        self._types = trials.signatures[0].inputs
         self._attrs = [argument_attrs(before, n) for n in range(len(self._types))]
         self._promised = [_NOALIAS in argument_attrs(after, n) for n in range(len(self._types))]
         # In another layout, other elements would meet.
         self._arguments = [
             number
             for number, (was, now) in enumerate(
-                zip(self._types, after.signature.inputs, strict=True)
+                zip(self._types, trials.signatures[1].inputs, strict=True)
             )
             if (is_pointer(was) and is_pointer(now)) or (isinstance(was, MEMREFS) and was is now)
             if _NOALIAS not in self._attrs[number] and not options.no_alias

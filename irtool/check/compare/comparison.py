@@ -81,7 +81,7 @@ class _Comparison:
                 evidence.omission = next(map(str, attempts.code.omissions), None)
         if found := attempts.aliasing.search():
             raise Found(*found)
-        narrowing = self._trials.pairing.narrowing
+        narrowing = self._trials.pairing.narrowing or self._trials.unwatched
         evidence.obstacle = evidence.obstacle or narrowing or attempts.aliasing.obstacle
 
     def _has_one_input(self) -> bool:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from irtool.check.compare.sampling import Sampler, Style
+from irtool.dialects.llvm.types import Pointer
 from irtool.dialects.tt import is_pointer
 from irtool.interp.faults import Unsupported
 from irtool.interp.layouts import holding
@@ -48,8 +49,10 @@ class SeededStubs:
     def call(self, m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
         if not all(isinstance(arg, Data | Buffer) for arg in args):
             raise Unsupported(f"gives @{function.sym_name} a value that cannot be recorded")
+        if len(args) != len(function.signature.inputs):
+            raise Unsupported(f"gives further arguments to @{function.sym_name}, which has no body")
         types = (*function.signature.inputs, *function.signature.results)
-        if any(is_pointer(element_of(type)) for type in types):
+        if any(is_pointer(each) or isinstance(each, Pointer) for each in map(element_of, types)):
             raise Unsupported(f"shares a pointer with @{function.sym_name}, which has no body")
         m.spend(_STEPS_PER_CALL)
         require_numbers(args)

@@ -12,10 +12,17 @@ from irtool.check.compare.agreement import disagreements, has_moved, largest_err
 from irtool.check.compare.external_stubs import SeededStubs
 from irtool.check.compare.output import as_data, is_same_course, output_difference, printing_error
 from irtool.check.compare.search import STYLES, hints_in
-from irtool.check.compare.variables import may_change, overwrite, shared_globals, starts_late
+from irtool.check.compare.variables import (
+    may_change,
+    overwrite,
+    shared_globals,
+    starts_late,
+    unwatched_global,
+)
 from irtool.check.coverage.evidence import describe_fault
 from irtool.check.functions import reachable
 from irtool.check.pairing import Observable, Pair, Pairing, Trace
+from irtool.interp.conventions import convention_of
 from irtool.interp.faults import AffineOverflow, Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.machine import Machine, Observer, Program
 from irtool.interp.nondeterminism import Nondeterminism
@@ -74,7 +81,15 @@ class Trials:
             before.function, after.function, (before.program, after.program), used
         )
         self._variables = [before.program.once(may_change, op) for op in self._watched[0]]
-        self.pairing = Pairing(before.function, after.function, self._watched[0])
+        old, new = before.function, after.function
+        self._conventions = convention_of(old, new), convention_of(new, old)
+        self.signatures = (
+            (self._conventions[0] or old).signature,
+            (self._conventions[1] or new).signature,
+        )
+        """Each as it was before any lowering to LLVM's types."""
+        self.pairing = Pairing(*self.signatures, self._watched[0])
+        self.unwatched = unwatched_global(used)
         self.steps = 0
         self.depends_on_seed = any(self._variables)
 
@@ -118,7 +133,9 @@ class Trials:
         try:
             if starts_late(inputs.seed):
                 overwrite(m, compress(watched, self._variables), stubs)
-            outcome = observe(m, function, inputs, watched, self._options.assumed)
+            outcome = observe(
+                m, function, inputs, watched, self._options.assumed, self._conventions[side]
+            )
             choices = nondeterminism.was_used, nondeterminism.overshoot
             return Trace(outcome, stubs.calls, m.entered, *choices)
         finally:

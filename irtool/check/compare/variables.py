@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from irtool.check.compare.external_stubs import SeededStubs
-from irtool.dialects import affine, memref
+from irtool.dialects import affine, llvm, memref
 from irtool.interp.dialects.memref import global_memory
 from irtool.interp.machine import Machine, Program
 from irtool.ir.core import Operation
@@ -29,6 +29,14 @@ def shared_globals(
         if not old.constant and old.type is new.type
     ]
     return [old for old, _ in shared], [new for _, new in shared]
+
+
+def unwatched_global(used: Iterable[Sequence[Operation]]) -> str | None:
+    """Why what the versions leave in their globals may differ unseen."""
+    for op in (op for ops in used for op in ops):
+        if isinstance(op, llvm.Global) and not op.constant:
+            return f"what it leaves in the 'llvm.mlir.global' @{op.sym_name} is not compared"
+    return None
 
 
 def may_change(op: memref.Global) -> bool:

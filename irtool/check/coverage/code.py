@@ -7,10 +7,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from irtool.check.coverage.control import Control, aborts, branches_to, conditions_of
+from irtool.check.coverage.control import Control, aborts, conditions_of
 from irtool.check.coverage.readings import Instruments, Readings, Test
 from irtool.ir.core import Block, Operation, Value
-from irtool.ir.dominance import DominatorTree
 from irtool.ir.interfaces import LoopLike, RegionBranch
 from irtool.ir.traits import ConstantLike
 
@@ -140,7 +139,7 @@ class CodeCoverage:
             for loop in control.written:
                 if loop not in loops or loop.parent not in self._entered[side]:
                     continue
-                deciders = deciders_of(loop)
+                deciders = control.deciders_of(loop)
                 if not (
                     all(control.slice(op).is_fixed for op in deciders)
                     or (loop in deciders and control.slice(loop).is_fixed)
@@ -149,12 +148,3 @@ class CodeCoverage:
                     or any(aborts(region.entry) for region in loop.regions if region.blocks)
                 ):
                     yield Omission(side, loop, None)
-
-
-def deciders_of(op: Operation) -> list[Operation]:
-    """Any branch on the way around a loop of blocks may decide whether it repeats."""
-    if not op.successors or op.parent is None or op.parent.parent is None:
-        return [op]
-    tree = DominatorTree(op.parent.parent)
-    heads = [block for block in op.successors if tree.dominates(block, op.parent)]
-    return [end for head in heads for end in branches_to(head)]

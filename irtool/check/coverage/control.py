@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 
 from irtool.analysis.integers.affine_maps import evaluate
@@ -21,7 +22,7 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import DominatorTree
 from irtool.ir.interfaces import AffineBound, CallLike, LoopLike, RegionBranch, runs_of
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.traits import Branch, NoEffect, RecursiveEffects, constant_int
+from irtool.ir.traits import HasEdges, NoEffect, RecursiveEffects, constant_int
 from irtool.ir.types import I1, Type, bit_width
 from irtool.rewrite.decomposition import Decomposable, decomposition
 
@@ -49,7 +50,7 @@ def conditions_of(op: Operation) -> Sequence[Value]:
     if isinstance(op, LoopLike):
         own = [end.operands[: len(end.operands) - len(end.handed_on)] for end in op.exits]
         return [value for values in own for value in values] or op.results
-    if isinstance(op, Branch):
+    if isinstance(op, HasEdges):
         return op.operands[: len(op.operands) - sum(len(values) for _, values in op.edges)]
     return op.operands
 
@@ -60,16 +61,26 @@ def integer_set_of(op: Operation) -> IntegerSet | None:
     return sets[0] if sets and isinstance(op, RegionBranch) else None
 
 
-def branches_to(block: Block) -> list[Operation]:
-    """The branches that decide by which way, and how often, control enters a block."""
-    assert block.parent is not None
-    blocks, children = block.parent.blocks, DominatorTree(block.parent).children
-    found = [block]
-    for each in found:
-        if block not in children.get(each, ()):
-            found += [other for other in blocks if each in other.successors and other not in found]
-    repeats = any(block in each.successors for each in found if block not in children.get(each, ()))
-    return [each.terminator for each in found[not repeats :] if len(each.successors) > 1]
+class _Graph:
+    """The blocks of one region."""
+
+    def __init__(self, region: Region) -> None:
+        self.tree = DominatorTree(region)
+        self.ways_in: dict[Block, list[Block]] = {block: [] for block in region.blocks}
+        for block in region.blocks:
+            for successor in block.successors:
+                self.ways_in[successor].append(block)
+        self._parents = {c: block for block, each in self.tree.children.items() for c in each}
+
+    def branches_to(self, block: Block) -> list[Operation]:
+        """The branches that decide by which way, and how often, control enters a block."""
+        found, seen, parent = [block], {block}, self._parents.get(block)
+        for each in found:
+            if each is not parent:
+                found += [other for other in dict.fromkeys(self.ways_in[each]) if other not in seen]
+                seen.update(self.ways_in[each])
+        repeats = any(each is not parent for each in self.ways_in[block])
+        return [each.terminator for each in found[not repeats :] if len(each.successors) > 1]
 
 
 def _copied_to(value: Value) -> list[Value]:
@@ -104,6 +115,7 @@ class Control:
         self.function = function
         self._program = program
         self._ranges = Ranges()
+        self._graph = cache(_Graph)
         self._slices: dict[Operation, Slice] = {}
         self._users: dict[Region, list[Operation]] = {}
         """The ops that run a region which is not their own."""
@@ -126,6 +138,14 @@ class Control:
         if isinstance(op, Decomposable) and (region := self._program.once(decomposition, op)):
             return [region]
         return self.callees(op)
+
+    def deciders_of(self, op: Operation) -> list[Operation]:
+        """Any branch on the way around a loop of blocks may decide whether it repeats."""
+        if not op.successors or op.parent is None or op.parent.parent is None:
+            return [op]
+        graph = self._graph(op.parent.parent)
+        heads = [block for block in op.successors if graph.tree.dominates(block, op.parent)]
+        return [end for head in heads for end in graph.branches_to(head)]
 
     def slice(self, op: Operation) -> Slice:
         """What decides the course that `op` takes. It holds `op` too."""
@@ -172,11 +192,12 @@ class Control:
         assert block is not None and block.parent is not None
         region, owner = block.parent, block.parent_op
         if block is not region.entry:
-            ends = [each.terminator for each in region.blocks if block in each.successors]
-            if not all(isinstance(end, Branch) for end in ends):
+            graph = self._graph(region)
+            ends = [each.terminator for each in dict.fromkeys(graph.ways_in[block])]
+            if not all(isinstance(end, HasEdges) for end in ends):
                 return _handed_on([region])
-            edges = [edge for end in ends if isinstance(end, Branch) for edge in end.edges]
-            choices = [each for end in branches_to(block) for each in conditions_of(end)]
+            edges = [edge for end in ends if isinstance(end, HasEdges) for edge in end.edges]
+            choices = [each for end in graph.branches_to(block) for each in conditions_of(end)]
             return [*(values[value.index] for to, values in edges if to is block), *choices]
         if isinstance(owner, LoopLike) and owner.bounds and value in owner.induction_vars:
             return list(conditions_of(owner))
@@ -192,7 +213,7 @@ class Control:
             tests = [inner] if inner is not op and runs_of(inner) == "one of" else []
             block = inner.parent
             while block and block.parent:
-                ways = [b for b in block.parent.blocks for to in b.successors if to is block]
+                ways = self._graph(block.parent).ways_in[block]
                 if len(ways) != 1 or ways[0].terminator in tests:
                     break
                 block = ways[0]

@@ -60,6 +60,7 @@ from irtool.dialects.llvm.globals import AddressOf, Global
 from irtool.dialects.llvm.intrinsics import (
     ELEMENTWISE_INTRINSICS,
     Abs,
+    Assume,
     FMulAdd,
     Intrinsic,
     IsFPClass,
@@ -112,6 +113,7 @@ __all__ = [
     "AddressOf",
     "Alloca",
     "And",
+    "Assume",
     "Atomic",
     "AtomicRMW",
     "Bitcast",

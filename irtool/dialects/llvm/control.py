@@ -8,7 +8,7 @@ from irtool.dialects.llvm.functions import Func
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
 from irtool.ir.fields import Operand, Operands, OptionalOperand, Successor
-from irtool.ir.traits import Pure, Terminator, require_types
+from irtool.ir.traits import HasEdges, Pure, Terminator, require_types
 from irtool.ir.types import I1
 
 _EDGE = "${0}dest (`(` ${0}values^ `:` type(${0}values) `)`)?"
@@ -34,16 +34,14 @@ class Unreachable(Terminator, name="llvm.unreachable"):
 
 
 # Not a `Branch`: passes would then merge blocks, and with them barriers that must stay apart.
-class Jump(Terminator, Pure):
+class Jump(HasEdges, Pure):
     @property
     def passed(self) -> Sequence[Sequence[Value]]:
         """The values for the arguments of each successor."""
         raise NotImplementedError
 
-    def verify(self) -> None:
-        for index, (block, values) in enumerate(zip(self.successors, self.passed, strict=True)):
-            given = [value.type for value in values]
-            require_types(self, f"the values for successor #{index}", given, block.arg_types)
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        return self.passed[index]
 
 
 class Br(Jump, name="llvm.br"):

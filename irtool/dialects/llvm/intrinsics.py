@@ -17,10 +17,13 @@ from irtool.dialects.scalars import Scalars
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Value
-from irtool.ir.fields import Attr, Operand, Result
-from irtool.ir.kinds import BOOL, integer
+from irtool.ir.fields import Attr, Operand, Operands, OptionalAttr, Result
+from irtool.ir.kinds import BOOL, I32_ARRAY, STRING, array_of, integer
 from irtool.ir.traits import Pure
-from irtool.ir.types import I32
+from irtool.ir.types import I1, I32
+from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.ops.printer import OpPrinter
+from irtool.syntax.ops.state import OperationState
 
 CALL = "`(` {} `)` attr-dict `:` functional-type(operands, results)"
 
@@ -226,3 +229,36 @@ class UAddWithOverflow(Intrinsic, Pure, name="llvm.intr.uadd.with.overflow"):
     lhs = Operand(INTEGERS)
     rhs = Operand(ANY_TYPE, like="lhs")
     result = Result(ANY_TYPE, like="lhs", via=lambda type: Struct((type, bools_like(type))))
+
+
+class Assume(Operation, name="llvm.intr.assume"):
+    """Undefined unless `condition` holds, and the pointer in any `alignment` has that alignment."""
+
+    condition = Operand(I1)
+    alignment = Operands(ANY_TYPE)
+    op_bundle_sizes = Attr(I32_ARRAY)
+    op_bundle_tags = OptionalAttr(array_of(STRING))
+
+    syntax = """
+        $condition `` custom<bundle>($op_bundle_sizes, $op_bundle_tags) attr-dict
+        `:` type($condition)
+    """
+
+    @classmethod
+    def parse_bundle(cls, p: OpParser, state: OperationState) -> None:
+        state.attrs["op_bundle_sizes"] = I32_ARRAY.encode([2] * (has_bundle := p.accept("[")))
+        if has_bundle:
+            p.expect('"align"', "(")
+            state.operands["alignment"] = p.operands()
+            p.expect(":")
+            state.types["alignment"] = p.types()
+            p.expect(")", "]")
+            state.attrs["op_bundle_tags"] = array_of(STRING).encode(["align"])
+
+    def print_bundle(self, p: OpPrinter) -> str:
+        return f' ["align"({p.values_and_types(self.alignment)})]' if self.alignment else ""
+
+    def verify_signature(self) -> None:
+        bundles = [*self.op_bundle_sizes], [*(self.op_bundle_tags or ())], len(self.alignment)
+        if bundles not in (([], [], 0), ([2], ["align"], 2)):
+            raise self.error("needs a pointer and an integer in one bundle 'align', or no bundle")

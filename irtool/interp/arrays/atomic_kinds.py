@@ -41,12 +41,14 @@ def _op_of_kind(kind: str, type: Type) -> Operation:
     return _KINDS[kind]([Value(type), Value(type)], [type])
 
 
-def combine(m: Machine, kind: str, type: Type, old: Data, new: Data) -> Data:
-    """One of several updates of an atomic kind, which may come in any order."""
+def combine(
+    m: Machine, kind: str, type: Type, old: Data, new: Data, *, is_free: bool = True
+) -> Data:
+    """One of several updates of an atomic kind, which may come in any order if it `is_free`."""
     if kind == "assign":
         return new
     op = _op_of_kind(kind, type)
-    with m.mode(free_order=frozenset([op])):
+    with m.mode(free_order=frozenset([op] * is_free)):
         result: Data = apply(m, op, [old, new])
     return result
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,13 +15,15 @@ from irtool.interp.machine import Machine, is_one_element
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data, require_fit, require_shape
 from irtool.interp.values.numerics import Array, dtype_of
-from irtool.ir.core import Operation
+from irtool.ir.core import Operation, Value
 from irtool.ir.op_table import OpTable
+from irtool.ir.registry import lookup_op
 from irtool.ir.traits import Commutative
 from irtool.ir.types import (
     AnyMemRef,
     FloatType,
     ShapedType,
+    Type,
     bit_width,
     element_of,
 )
@@ -145,6 +148,26 @@ def _undecided(op: Operation, operands: Sequence[Data], marks: list[Array]) -> l
         return marks
     one, other = ((each.array == isinstance(op, arith.OrI)) & ~each.mask for each in operands)
     return [mark & ~(one | other) for mark in marks]
+
+
+@cache
+def _scalar_op(name: str, given: tuple[Type, ...], results: tuple[Type, ...]) -> Operation:
+    kind = lookup_op(name)
+    assert kind is not None
+    return kind([Value(type) for type in given], results)
+
+
+def compute(
+    m: Machine,
+    name: str,
+    types: Type | Sequence[Type],
+    *operands: Data,
+    to: Type | Sequence[Type] | None = None,
+) -> Any:
+    """What the primitive `name` gives for elements of `types`. By default it keeps the first."""
+    given = (types,) * len(operands) if isinstance(types, Type) else tuple(types)
+    results = given[:1] if to is None else (to,) if isinstance(to, Type) else tuple(to)
+    return apply(m, _scalar_op(name, given, results), operands)
 
 
 def _is_float(op: Operation, operand: int) -> bool:

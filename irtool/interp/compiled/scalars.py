@@ -33,7 +33,7 @@ def is_plain(type: Type) -> bool:
 def unboxed(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(unboxed, value))
-    if not isinstance(value, Data) or value.undefined is not None or value.array.ndim:
+    if not isinstance(value, Data) or value.undefined is not None or value.shape:
         return value
     number = value.array.item()
     if number != number and value.array.itemsize == 4:

@@ -63,6 +63,7 @@ class Source:
         self._is_exact = is_exact
         self._depth = 2
         self._count = self._loops = 0
+        self._bodies: list[Block] = []
         self._blocks: list[list[Block]] = []
         self._literals: dict[Value, str | None] = {}
         self._steps: dict[Operation, Step] = {}
@@ -202,14 +203,13 @@ class Source:
             if not (write and all(len(r.blocks) < 2 for r in op.regions) and write(self, op)):
                 self.leave_to_machine(op)
             return 0
-        bodies: list[Block] = []
-        self.reopen = []
-        lines = self._lines(op, self.all(op.results), self.all(op.operands), bodies)
+        self._bodies, self.reopen = [], []
+        lines = self._lines(op, self.all(op.results), self.all(op.operands))
         if lines is None:
             self.leave_to_machine(op)
             return 0
-        entered += bodies
-        inside = sum(len(list(body)) for body in bodies) * self._is_exact
+        entered += self._bodies
+        inside = sum(len(list(body)) for body in self._bodies) * self._is_exact
         if lines:
             self.is_worthwhile = True
             self._steps[op] = self._steps[op]._replace(last_uses=[])
@@ -218,7 +218,7 @@ class Source:
         return inside
 
     def _lines(
-        self, op: Operation, results: list[str], operands: list[str], bodies: list[Block]
+        self, op: Operation, results: list[str], operands: list[str]
     ) -> Sequence[str] | None:
         if not is_ours(op) or not all(map(is_plain, op.result_types)):
             return None
@@ -229,7 +229,13 @@ class Source:
                 return rule(self, op, *results, *operands)
             except Fault:
                 return None
-        if not all(map(is_plain, op.operand_types)) or not _runs_its_body(op):
+        return self.meaning(op, results, operands) if _runs_its_body(op) else None
+
+    def meaning(
+        self, op: Operation, results: Sequence[str], operands: Sequence[str]
+    ) -> Sequence[str] | None:
+        """The lines for the scalar body or the decomposition of `op`."""
+        if not all(map(is_plain, op.operand_types)):
             return None
         if isinstance(op, HasScalarBody):
             region = op.scalar_body and op.scalar_body.region
@@ -237,19 +243,19 @@ class Source:
             assert isinstance(op, Decomposable)
             region = self.program.once(decomposition, op)
             operands = [operands[op.operands.index(v)] for v in op.decomposed_operands]
-        return self._inlined(region.entry, results, operands, bodies) if region else None
+        return self._inlined(region.entry, results, operands) if region else None
 
     def _inlined(
-        self, body: Block, results: list[str], operands: list[str], bodies: list[Block]
+        self, body: Block, results: Sequence[str], operands: Sequence[str]
     ) -> Sequence[str] | None:
-        bodies.append(body)
+        self._bodies.append(body)
         *ops, end = body
         names, lines = dict(zip(body.args, operands, strict=True)), list[str]()
         yielded = dict(zip(end.operands, results, strict=True))
         for op in ops:
             names |= {v: self.literal(v) or yielded.get(v) or self.fresh() for v in op.results}
             given = [names[v] for v in op.results], [names[v] for v in op.operands]
-            if op.regions or (more := self._lines(op, *given, bodies)) is None:
+            if op.regions or (more := self._lines(op, *given)) is None:
                 return None
             lines += more
         pairs = zip(results, end.operands, strict=True)

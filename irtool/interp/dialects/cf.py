@@ -34,6 +34,10 @@ def _branch_if(m: Machine, op: cf.CondBr) -> Jump:
 
 @semantics(cf.Switch, lanewise=True)
 def _switch(m: Machine, op: cf.Switch) -> Jump:
+    return _jump(m, op, case_taken(m, op))
+
+
+def case_taken(m: Machine, op: cf.HasCases) -> int:
     flag = m.number(op.flag, "its flag")
     matches = (n for n, case in enumerate(op.cases, 1) if flag in (case.signed, case.unsigned))
-    return _jump(m, op, next(matches, 0))
+    return next(matches, 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from irtool.dialects import func
@@ -19,14 +20,22 @@ def function_named(m: Machine, user: Operation, name: str) -> FunctionLike:
     return function
 
 
+def call(m: Machine, function: FunctionLike, args: Sequence[Any]) -> list[Any]:
+    if function.body.blocks:
+        return m.call(function, args)
+    from irtool.interp.library import call_declared
+
+    return call_declared(m, function, args)
+
+
 @semantics(func.Call, lanewise=True)
 def _call(m: Machine, op: func.Call) -> list[Any]:
-    return m.call(function_named(m, op, op.callee), m.all(op.operands))
+    return call(m, function_named(m, op, op.callee), m.all(op.operands))
 
 
 @semantics(func.CallIndirect, lanewise=True)
 def _call_indirect(m: Machine, op: func.CallIndirect) -> list[Any]:
-    return m.call(m[op.callee], m.all(op.arguments))
+    return call(m, m[op.callee], m.all(op.arguments))
 
 
 @semantics(func.Constant)

@@ -7,9 +7,8 @@ from itertools import pairwise
 from math import prod
 from typing import Any
 
-import numpy as np
-
 from irtool.dialects import memref
+from irtool.interp.addresses import address_in, addresses, pointer_into
 from irtool.interp.arrays.atomic_kinds import combine
 from irtool.interp.arrays.slices import collapsed_shape, expanded_shape, reshaped_shape, window_of
 from irtool.interp.control import accumulating_ops
@@ -24,8 +23,6 @@ from irtool.interp.values.memory import Buffer, row_major
 from irtool.interp.values.numerics import dtype_of
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
-
-_ADDRESS_SPACING = 1 << 36
 
 semantics(memref.Rank)(rank)
 
@@ -259,13 +256,8 @@ def _metadata(m: Machine, op: memref.ExtractStridedMetadata) -> list[Any]:
 
 @semantics(memref.ExtractAlignedPointerAsIndex)
 def _address(m: Machine, op: memref.ExtractAlignedPointerAsIndex) -> Data:
-    """Addresses tell allocations apart. Their values are open, so each perturbed run has others."""
     if (width := bit_width(INDEX)) < 64:
         raise Unsupported(f"needs addresses of {width} bits, which the interpreter does not have")
-    source = m[op.source]
-    places = m.state.setdefault(_address, {})
-    place = places.setdefault(source.allocation, len(places) + 1)
-    m.nondeterminism.use()
-    if m.nondeterminism.perturbation is not None:
-        place += (-4) ** m.nondeterminism.perturbation << 10
-    return Data(np.int64(place * _ADDRESS_SPACING + source.base))
+    address = pointer_into(m, m[op.source])
+    addresses(m).expose(address_in(address))
+    return address

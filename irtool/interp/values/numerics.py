@@ -14,6 +14,7 @@ import ml_dtypes
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from irtool.dialects.llvm.types import Pointer
 from irtool.dialects.tt.pointers import is_pointer
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.ir.types import F32, F64, INDEX, ComplexType, FloatType, IntegerType, Type, bit_width
@@ -62,7 +63,7 @@ def dtype_of(element: Type) -> DType:
 
 @cache
 def _fixed_dtype(element: Type) -> DType:
-    if is_pointer(element):
+    if is_pointer(element) or isinstance(element, Pointer):
         return np.dtype(np.int64)
     if is_integer(element) and 0 < bit_width(element) <= _MAX_WIDTH:
         return np.dtype(bool) if bit_width(element) == 1 else _container("i", bit_width(element))

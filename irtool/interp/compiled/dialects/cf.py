@@ -17,5 +17,4 @@ def _assert(source: Source, op: cf.Assert, condition: str) -> list[str]:
 
 @BRANCHES.register(cf.Br, cf.CondBr)
 def _branch(op: cf.Br | cf.CondBr) -> tuple[Value | None, Sequence[Edge]]:
-    edges = [(to, op.successor_operands(number)) for number, to in enumerate(op.successors)]
-    return op.condition if isinstance(op, cf.CondBr) else None, edges
+    return op.condition if isinstance(op, cf.CondBr) else None, op.edges

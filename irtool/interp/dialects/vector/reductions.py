@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from irtool.dialects import vector
 from irtool.dialects.vector.rules import combiner
 from irtool.interp.arrays.atomic_kinds import combine, identity_of
-from irtool.interp.arrays.elementwise import apply
+from irtool.interp.arrays.elementwise import compute
 from irtool.interp.dialects.vector.masks import outer_mask
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
@@ -18,23 +17,9 @@ from irtool.interp.registry import semantics
 from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data, choose, joined
 from irtool.interp.values.numerics import Array
-from irtool.ir.core import Operation, Value
-from irtool.ir.registry import lookup_op
 from irtool.ir.types import FloatType, Type, element_of
 
 _ATOMIC_KINDS = {"maxsi": "maxs", "maxui": "maxu", "minsi": "mins", "minui": "minu"}
-
-
-@cache
-def _scalar_op(name: str, given: Type, count: int, result: Type) -> Operation:
-    kind = lookup_op(name)
-    assert kind is not None
-    return kind([Value(given) for _ in range(count)], [result])
-
-
-def _compute(m: Machine, name: str, type: Type, *operands: Data, to: Type | None = None) -> Data:
-    result: Data = apply(m, _scalar_op(name, type, len(operands), to or type), operands)
-    return result
 
 
 def _step_name(op: vector.Combines) -> str:
@@ -103,12 +88,12 @@ def _scan(m: Machine, op: vector.Scan) -> list[Data]:
     totals = [rows[0] if op.inclusive else m[op.initial_value]]
     m.spend(rows.shape[0])
     for row in range(op.inclusive, rows.shape[0] - (not op.inclusive)):
-        totals.append(_compute(m, name, op.dest.type.element, totals[-1], rows[row]))
+        totals.append(compute(m, name, op.dest.type.element, totals[-1], rows[row]))
     return [joined(lambda arrays: np.stack(arrays, dim), totals), totals[-1]]
 
 
 def _product(m: Machine, element: Type, lhs: Data, rhs: Data) -> Data:
-    return _compute(m, f"arith.{combiner('mul', element)}", element, lhs, rhs)
+    return compute(m, f"arith.{combiner('mul', element)}", element, lhs, rhs)
 
 
 @semantics(vector.OuterProduct)
@@ -119,10 +104,10 @@ def _outer_product(m: Machine, op: vector.OuterProduct) -> Data:
         result = _product(m, element, lhs, rhs)
         return result if mask is None else Data.marked(result.array, result.undefined, ~mask)
     if op.is_fused:
-        result = _compute(m, "math.fma", element, lhs, rhs, m[op.acc])
+        result = compute(m, "math.fma", element, lhs, rhs, m[op.acc])
     else:
         product = _product(m, element, lhs, rhs)
-        result = _compute(m, f"arith.{_step_name(op)}", element, m[op.acc], product)
+        result = compute(m, f"arith.{_step_name(op)}", element, m[op.acc], product)
     return result if mask is None else choose(mask, result, m[op.acc])
 
 
@@ -137,7 +122,7 @@ def _contract(m: Machine, op: vector.Contract) -> Data:
         spread = [size if loop in loops else 1 for loop, size in enumerate(shape)]
         factor = data.transposed(np.argsort(loops).tolist()).reshaped(spread)
         factors.append(
-            _compute(m, f"arith.{extension}", given, factor, to=element) if extension else factor
+            compute(m, f"arith.{extension}", given, factor, to=element) if extension else factor
         )
     terms = _product(m, element, *factors).broadcast(shape)
     order = np.argsort(kept).tolist()
