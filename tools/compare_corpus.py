@@ -3,7 +3,7 @@
     python tools/compare_corpus.py FOLDER... [--passes FLAGS] [--save DIR]
 
 Files are cut at `// -----`. A case counts if mlir-opt accepts it and it has only core dialects.
-Prints each alarm, the commonest reasons for not checking, and the share that was checked.
+Prints each alarm and slow case, the commonest reasons for not checking, and the share checked.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from time import process_time
 
 from irtool.check.modules import NOTHING_TO_COMPARE, SAME
 from irtool.check.reports import Report
@@ -25,6 +26,7 @@ from irtool.ir.source import Source
 
 MLIR_OPT = "mlir-opt-22"
 MARKER = "// -----"
+SLOW_SECONDS = 5
 
 
 def transformed(chunks: list[str], flags: list[str]) -> list[str]:
@@ -79,11 +81,14 @@ def main() -> None:
     limits = CheckOptions().limits._replace(steps=args.max_steps)
     total, cases, options = Report(), Counter(), CheckOptions(trials=args.trials, limits=limits)
     for name, *texts in core_cases(args.folders, shlex.split(args.passes)):
+        began = process_time()
         try:
             report = compare(*[as_module(Source(name, text)) for text in texts], options)
         except IRError as error:
             print(f"{name}: not read: {error.diagnostic.message}")
             continue
+        if (seconds := process_time() - began) > SLOW_SECONDS:
+            print(f"{name}: took {seconds:.0f} s", flush=True)
         cases["same"] += sum(finding.detail == SAME for finding in report.findings)
         # What needs no run says nothing about how much the interpreter can check.
         report = Report(f for f in report.findings if f.detail != SAME and f != NOTHING_TO_COMPARE)

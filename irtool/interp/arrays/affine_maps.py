@@ -30,6 +30,11 @@ def _postfix(expr: AffineExpr) -> list[AffineExpr]:
     return list(expr.walk())
 
 
+def steps_for(expr: AffineExpr) -> int:
+    """What evaluating `expr` costs beyond the step of its op."""
+    return len(_postfix(expr)) // 3
+
+
 def evaluate(expr: AffineExpr, inputs: Sequence[Array], dims: int) -> Array:
     """`inputs` are `dims` dimensions and then the symbols: Python ints, or arrays of int64.
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import affine
-from irtool.interp.arrays.affine_maps import apply_map, evaluate
+from irtool.interp.arrays.affine_maps import apply_map, evaluate, steps_for
 from irtool.interp.arrays.atomic_kinds import combine, identity_of
 from irtool.interp.control import branch, counted_range, parallel_points, run_counting_loop
 from irtool.interp.dialects.memref import do_nothing, transfer
@@ -137,6 +137,7 @@ def _if(m: Machine, op: affine.If) -> list[Any]:
     inputs, condition = m.indices(op.operands), op.condition
     holds: Array = True
     for expr, is_equality in zip(condition.constraints, condition.is_equality, strict=True):
+        m.spend(steps_for(expr))
         value = evaluate(expr, inputs, condition.dims)
         holds = holds & (value == 0 if is_equality else value >= 0)
     return branch(m, op, holds)
