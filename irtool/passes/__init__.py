@@ -13,16 +13,18 @@ _MODULES: dict[str, str] = {
     "cse": "cse",
     "drop-equivalent-buffer-results": "bufferize.drop_results",
     "expand-strided-metadata": "lowering.strided_metadata",
+    "hoist-accumulators": "tiles.vectorize",
     "inline": "inline",
     "linalg-fold-unit-extent-dims": "linalg.unit_dims",
     "linalg-fuse-elementwise-ops": "linalg.fusion",
     "linalg-generalize-named-ops": "linalg.generalize",
+    "linalg-tile": "tiles.tile",
+    "linalg-vectorize": "tiles.vectorize",
     "loop-invariant-code-motion": "loop_invariants",
     "lower-affine": "lowering.affine",
     "merge-pads": "pads.merge",
     "one-shot-bufferize": "bufferize.one_shot",
     "place-consumer-release": "consumer_release.place",
-    "verify-consumer-release": "consumer_release.verify",
     "propagate-pads": "pads.propagate",
     "quidditch-form-microkernels": "quidditch.microkernels",
     "quidditch-lower-forall-op": "quidditch.forall",
@@ -34,6 +36,7 @@ _MODULES: dict[str, str] = {
     "shrink-reduction-tiles": "reduction_tiles.shrink",
     "stablehlo-legalize-to-linalg": "legalize_stablehlo",
     "symbol-dce": "symbol_dce",
+    "verify-consumer-release": "consumer_release.verify",
 }
 
 for _name, _module in _MODULES.items():

@@ -56,27 +56,35 @@ def _result_types(op: Operation, operands: Sequence[Value]) -> list[Type]:
     return [TensorType(like.shape, element_of(type), like.encoding) for type in op.result_types]
 
 
-def tile(op: Operation, box: Box, build: Builder) -> Tile | Declined:
-    """Insert `op` for the points in `box` alone, on slices of its tensors. `op` stays as it is.
-
-    `box` has a dimension for each loop of a structured op, or for each dimension of an
-    elementwise one. It must be in bounds and not empty. A tile of a reduced loop folds its
-    part into the inits; whether the order of the parts matters is for the caller to know.
-    """
+def tiling_obstacle(op: Operation) -> Declined | None:
     if not isinstance(op, LoopNest | Elementwise) or not op.results:
         return Declined(f"'{op.name}' is no elementwise or structured op on tensors", op)
     shaped = [type for type in op.operand_types if isinstance(type, ShapedType)]
     if not shaped or not all(isinstance(t, TensorType) and not t.encoding for t in shaped):
         return Declined("it needs operands that are ranked tensors without an encoding", op)
+    maps = op.indexing_maps if isinstance(op, LoopNest) else ()
+    if not all(_ascends(index) for map in maps for index in map.results):
+        return Declined("an index is no sum of loops with positive factors", op)
+    return None
+
+
+def tile(op: Operation, box: Box, build: Builder, inits: Sequence[Value] = ()) -> Tile | Declined:
+    """Insert `op` for the points in `box` alone, on slices of its tensors. `op` stays as it is.
+
+    `box` has a dimension for each loop of a structured op, or for each dimension of an
+    elementwise one. It must be in bounds and not empty. A tile of a reduced loop folds its
+    part into the inits; whether the order of the parts matters is for the caller to know.
+    `inits` stand in for those of `op`.
+    """
+    if declined := tiling_obstacle(op):
+        return declined
     if box.dropped_dims or any(stride != 1 for stride in box.strides):
         return Declined("the box has a stride, or drops a dimension", op)
     if isinstance(op, LoopNest):
-        if not all(_ascends(index) for map in op.indexing_maps for index in map.results):
-            return Declined("an index is no sum of loops with positive factors", op)
-        boxes = [_image(box, map, build) for map in op.indexing_maps]
+        boxes = [image(box, map, build) for map in op.indexing_maps]
     else:
         boxes = [box] * len(op.operands)
-    values: Sequence[Value[Any]] = op.operands
+    values: Sequence[Value[Any]] = [*op.operands[: len(op.operands) - len(inits)], *inits]
     parts = [
         own.extract(value, build).result if isinstance(value.type, TensorType) else value
         for value, own in zip(values, boxes, strict=True)
@@ -97,7 +105,12 @@ def _ascends(index: AffineExpr) -> bool:
     )
 
 
-def _image(box: Box, map: AffineMap, build: Builder) -> Box:
+def loops_in(*indices: AffineExpr) -> set[int]:
+    """The loops that these results of an indexing map depend on."""
+    return {each.position for index in indices for each in index.walk() if isinstance(each, Dim)}
+
+
+def image(box: Box, map: AffineMap, build: Builder) -> Box:
     """The part of an operand that `map` itself indexes, if the loops count from the box's start.
 
     So a constant term does not move the part, but makes it longer.

@@ -1,0 +1,1 @@
+"""Tiling and vectorization of structured ops."""
