@@ -100,7 +100,9 @@ def _is_in_bounds(read: Operation) -> bool:
         reach = dict(zip(read.dims, read.vector_type.shape, strict=False))
         return all(
             constant_int(index) == 0 and (size or 0) >= (reach.get(dim) or 1)
-            for dim, (index, size) in enumerate(zip(read.indices, read.base.type.shape, strict=True))
+            for dim, (index, size) in enumerate(
+                zip(read.indices, read.base.type.shape, strict=True)
+            )
         )
     return is_speculatable(read)
 

@@ -39,7 +39,9 @@ def peel(loop: Operation, build: Builder) -> scf.For | Declined:
         isinstance(lower, int) and isinstance(upper, int) and len(range(lower, upper)) % step == 0
     ):
         return Declined("its step divides its range", loop)
-    if not is_static and not (lower == 0 and Ranges.shared().of(loop.upper_bound).interval.low >= 0):
+    if not is_static and not (
+        lower == 0 and Ranges.shared().of(loop.upper_bound).interval.low >= 0
+    ):
         end = compute(build, arith.MaxSI, lower, upper)
     split = arith.index_value(build, full_tiles_end(lower, end, step, build))
     rest = build.after(loop).clone(loop)
@@ -77,9 +79,10 @@ def _is_tile_size(op: affine.Min, counter: Value, upper: Entry, step: int) -> bo
 def _sample(expr: AffineExpr) -> tuple[AffineExpr, ...] | None:
     """Three values that determine a linear expression of two dimensions."""
     for each in expr.walk():
-        if isinstance(each, Binary) and each.kind != "+":
-            if each.kind != "*" or not isinstance(each.rhs, Constant):
-                return None
+        if isinstance(each, Binary) and not (
+            each.kind == "+" or (each.kind == "*" and isinstance(each.rhs, Constant))
+        ):
+            return None
     return tuple(expr.substitute([Constant(a), Constant(b)]) for a, b in ((0, 0), (1, 0), (0, 1)))
 
 

@@ -219,8 +219,14 @@ def vectorize(
         (term,) = [v for v in combiner.operands if v is not op.body.entry.args[number]]
         total = load(number, kept)
         if not kept:
-            total = build.insert(vector.Extract.build(source=total, position=[], result=term.type)).result
-        fields = {"kind": KIND(_KINDS[type(combiner)]), "reduction_dims": reduced, "result": total.type}
+            total = build.insert(
+                vector.Extract.build(source=total, position=[], result=term.type)
+            ).result
+        fields = {
+            "kind": KIND(_KINDS[type(combiner)]),
+            "reduction_dims": reduced,
+            "result": total.type,
+        }
         source = lanes.spread(values.get(term, term))
         total = build.insert(vector.MultiReduction.build(source=source, acc=total, **fields)).result
         results.append(Lanes(narrow, build).spread(total))

@@ -46,9 +46,12 @@ class StructuredOps(Writer):
         loops = [loop for loop in loops if self.chance(0.75)]
         return self.random.sample(loops, len(loops)) if self.chance(0.3) else loops
 
+    def kept_loops(self, every):
+        return self.some(every) if self.chance(0.6) else every
+
     def structured(self):
         every = list(range(len(self.sizes)))
-        kept = self.some(every) if self.chance(0.6) else every
+        kept = self.kept_loops(every)
         indices = [[[loop] for loop in self.some(every)] for _ in range(self.one_of(1, 2))]
         covered = {index[0] for each in indices for index in each} | set(kept)
         indices[0] += [[loop] for loop in every if loop not in covered]
@@ -86,4 +89,6 @@ class StructuredOps(Writer):
     def position(self, loop):
         index = self.op(f"linalg.index {loop} : index", "index")
         value = self.op(f"arith.index_cast {index} : index to i32", "i32")
-        return self.op(f"arith.sitofp {value} : i32 to f32", "f32") if "f" in self.element else value
+        return (
+            self.op(f"arith.sitofp {value} : i32 to f32", "f32") if "f" in self.element else value
+        )
