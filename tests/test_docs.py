@@ -24,7 +24,9 @@ from typing import NamedTuple
 import pytest
 from support import ROOT, find_program, run_irtool
 
-PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
+PAGES = sorted(
+    [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")]
+)
 BLOCK = re.compile(r"((?:^<!-- [\w ]+: .* -->\n)*)^```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

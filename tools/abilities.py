@@ -31,7 +31,7 @@ def simplifies(op):
 
 
 def runs(op):
-    """the [interpreter](running.md) has a meaning for it"""
+    """the [interpreter](../guides/running.md) has a meaning for it"""
     return SEMANTICS.get(op) is not None
 
 

@@ -1,4 +1,4 @@
-"""Prints the table of docs/pads.md for the models in a folder: `python tools/pad_table.py DIR`.
+"""Prints the table of the pads guide for a folder of models: `python tools/pad_table.py DIR`.
 
 Each result of irtool is first run against the model's .npz.
 """

@@ -1,4 +1,4 @@
-"""Writes passes.md and dialects.md, from the declarations, into the folder given: `make docs`."""
+"""Writes the generated pages into the folder `reference` of the folder given: `make docs`."""
 
 import re
 import sys
@@ -19,8 +19,8 @@ NOTICE = "<!-- `make docs` writes this page from the declarations. -->"
 DIALECTS = """\
 irtool declares the ops below: it verifies them, prints them as `mlir-opt` does, and lets passes
 work on them. In a *complete* dialect, any other op is an error. In a *partial* one, and in every
-dialect not listed here, any other op is [carried through](reading-mlir.md). A
-[plugin](plugins.md) can declare more.
+dialect not listed here, any other op is [carried through](../guides/reading-mlir.md). A
+[plugin](../guides/plugins.md) can declare more.
 
 The table counts the ops of each dialect that irtool can treat in each of these ways, for at least
 some types:"""
@@ -124,9 +124,11 @@ def dialects_page():
 
 
 def main(folder):
+    pages = Path(folder, "reference")
+    pages.mkdir(exist_ok=True)
     with room_for_ir():
         for name, page in {"passes.md": passes_page, "dialects.md": dialects_page}.items():
-            Path(folder, name).write_text("\n\n".join(page()) + "\n", encoding="utf-8")
+            (pages / name).write_text("\n\n".join(page()) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -137,12 +137,12 @@ def test_the_members_are_pinned_and_are_those_of_the_manual():
     instances = {"IRError": error, "Diagnostic": error.diagnostic, "Report": irtool.Report()}
     instances |= {"Operation": parse(""), "Pass": type("P", (irtool.Pass,), {"name": "p"})}
     instances["OpPrinter"] = OpPrinter(PrintOptions(), mock.MagicMock(), mock.MagicMock(), str)
-    manual = (ROOT / "docs/api.md").read_text()
+    manual = (ROOT / "docs/reference/api.md").read_text()
     for name, members in MEMBERS.items():
         owner = instances.get(name, getattr(irtool, name))
         assert [member for member in members.split() if member not in dir(owner)] == []
         rows = re.findall(rf"^\| [^|]*`{name}\b[^|]*\|(.*)", manual, re.MULTILINE)
-        assert rows, f"docs/api.md has no row for {name}"
+        assert rows, f"docs/reference/api.md has no row for {name}"
         assert {*re.findall(r"`\.(\w+)", "".join(rows))} == {*members.split()}, name
     assert [name for name in FUNCTIONS if not re.search(rf"`@?{name}\b", manual)] == []
 

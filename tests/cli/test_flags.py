@@ -211,7 +211,7 @@ def test_help_fits_two_screens(irtool):
 
 
 def test_the_manual_names_every_flag():
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
     names = [name for flags in SECTIONS.values() for flag in flags for name in flag.opts]
     assert [name for name in names if f"`{name}" not in manual] == []
 

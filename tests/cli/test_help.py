@@ -28,7 +28,7 @@ def test_each_pass_has_an_example_that_it_acts_on(name):
 
 def test_the_generated_pages_are_fresh(tmp_path):
     subprocess.run([sys.executable, ROOT / "tools/reference.py", tmp_path], check=True)
-    for name in ("passes.md", "dialects.md"):
+    for name in ("reference/passes.md", "reference/dialects.md"):
         is_fresh = (tmp_path / name).read_bytes() == (ROOT / "docs" / name).read_bytes()
         assert is_fresh, f"docs/{name} is stale; run `make docs`"
 

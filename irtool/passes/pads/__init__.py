@@ -1,1 +1,1 @@
-"""The passes on pads: `--merge-pads` and `--propagate-pads`. docs/pads.md has the laws."""
+"""The passes on pads: `--merge-pads` and `--propagate-pads`."""
