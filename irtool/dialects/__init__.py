@@ -5,7 +5,7 @@ from irtool.ir.registry import register_dialect
 _CORE = "affine arith bufferization builtin cf func linalg math memref scf tensor ub"
 _PARTIAL = """
     check chlo ck_tile complex dma gpu hal index llvm nvws quant quidditch_snitch sdy stablehlo test
-    tt ttg ttng vector
+    transform tt ttg ttng vector
 """
 
 for _name in _CORE.split():

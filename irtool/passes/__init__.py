@@ -36,6 +36,7 @@ _MODULES: dict[str, str] = {
     "shrink-reduction-tiles": "reduction_tiles.shrink",
     "stablehlo-legalize-to-linalg": "legalize_stablehlo",
     "symbol-dce": "symbol_dce",
+    "transform-interpreter": "transform_interpreter",
     "verify-consumer-release": "consumer_release.verify",
 }
 

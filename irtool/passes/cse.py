@@ -10,7 +10,8 @@ from irtool.ir.dominance import DominatorTree
 from irtool.ir.effects import CHANGES, Effect, effects_of, is_dead
 from irtool.ir.traits import Commutative, FixedRegions, HasParent, may_be_isolated
 from irtool.ir.unknown import UnknownOp
-from irtool.rewrite import Builder, Declined, Pass, Remarks
+from irtool.rewrite import Builder, Declined, Listener, Pass, Remarks
+from irtool.rewrite.builder import NOBODY
 
 Key = tuple[object, ...]
 
@@ -20,13 +21,14 @@ class CSE(Pass, name="cse"):
 
     needs_one_index_width = False
 
-    def run(self, root: Operation, remarks: Remarks) -> None:
-        _Eliminator(remarks).visit_regions(root, may_write=True)
+    def run(self, root: Operation, remarks: Remarks, listener: Listener = NOBODY) -> None:
+        _Eliminator(remarks, listener).visit_regions(root, may_write=True)
 
 
 class _Eliminator:
-    def __init__(self, remarks: Remarks) -> None:
+    def __init__(self, remarks: Remarks, listener: Listener) -> None:
         self._remarks = remarks
+        self._listener = listener
         self._available: dict[Key, tuple[Operation, int]] = {}
         """The ops that dominate the place in hand, each with the state of memory that it saw."""
         self._undo: list[tuple[Key, tuple[Operation, int] | None]] = []
@@ -87,7 +89,7 @@ class _Eliminator:
         earlier = self._available.get(key)
         if earlier is not None:
             if not effects or earlier[1] == self._state:
-                Builder(op).replace(op, earlier[0].results)
+                Builder(op, listener=self._listener).replace(op, earlier[0].results)
                 self._remarks.count("ops shared")
                 return
             reason = "memory may have been written since an equal op read it"

@@ -17,13 +17,13 @@ class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
         misses: dict[Operation, Declined] = {}
         for loop in reversed(root.walk()[1:]):
             if isinstance(loop, LoopLike):
-                misses |= _hoist_from(loop, remarks)
+                misses |= hoist_invariants(loop, remarks)
         for op in root.walk() if misses else ():
             if op in misses:
                 remarks.declined(op, misses[op])
 
 
-def _hoist_from(loop: LoopLike, remarks: Remarks) -> dict[Operation, Declined]:
+def hoist_invariants(loop: LoopLike, remarks: Remarks) -> dict[Operation, Declined]:
     """Returns the ops that do not vary, and yet must stay."""
     blocks = [block for region in loop.loop_regions for block in region.blocks]
     inside = {block for region in loop.regions for block in region.blocks}

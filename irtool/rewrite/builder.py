@@ -22,11 +22,14 @@ class Listener:
     def released(self, value: Value) -> None:
         """`value` lost a user."""
 
+    def replaced(self, op: Operation, values: Sequence[Value]) -> None:
+        """`values` are about to take the place of the results of `op`."""
+
     def erased(self, op: Operation) -> None:
         """`op` is gone. Called for each op inside an erased one too."""
 
 
-_NOBODY = Listener()
+NOBODY = Listener()
 _SILENCE = Remarks()
 
 
@@ -40,7 +43,7 @@ class Builder:
     __slots__ = ("_anchor", "_block", "_followers", "listener", "op", "remarks")
 
     def __init__(
-        self, op: Operation, remarks: Remarks = _SILENCE, listener: Listener = _NOBODY
+        self, op: Operation, remarks: Remarks = _SILENCE, listener: Listener = NOBODY
     ) -> None:
         self.op = op
         self.remarks = remarks
@@ -139,6 +142,7 @@ class Builder:
                 self.before(op).insert(new)
             new = new.results
         values = (new,) if isinstance(new, Value) else new
+        self.listener.replaced(op, values)
         for old, value in zip(op.results, values, strict=True):
             if len(values) == 1 and _can_inherit_name(value, op):
                 value.name = old.name

@@ -43,6 +43,10 @@ class Remarks:
         if self.enabled:
             self._say("remark", op, message, see)
 
+    def show(self, op: Operation, message: str) -> None:
+        """A remark that the input itself asks for, so it does not depend on `enabled`."""
+        self._say("remark", op, message, None)
+
     def declined(self, op: Operation, miss: Declined) -> None:
         self.remark(op, f"left alone: {miss.reason}", miss.see)
 

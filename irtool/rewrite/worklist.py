@@ -11,7 +11,7 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead
 from irtool.ir.traits import FixedRegions
 from irtool.rewrite.analyses import Shared, clear_all, sharing_analyses
-from irtool.rewrite.builder import Builder, Listener
+from irtool.rewrite.builder import NOBODY, Builder, Listener
 from irtool.rewrite.patterns import Pattern
 from irtool.rewrite.remarks import Declined, Remarks
 
@@ -38,6 +38,7 @@ def rewrite(
     max_rewrites: int | None = None,
     erase_unused: bool = True,
     frozen: Container[Operation] = (),
+    listener: Listener = NOBODY,
 ) -> bool:
     """Rewrite the ops inside `root`, and return whether that converged.
 
@@ -47,7 +48,7 @@ def rewrite(
     `max_rewrites` rewrites. Dead ops are erased: without `erase_unused`, only those that a
     rewrite made or left dead. `patterns` may be a function, asked once for each class of op.
     None is tried on a `frozen` op. Unless `top_down`, ops are visited in reverse: all of them, or
-    each `stretch` of that many in turn.
+    each `stretch` of that many in turn. `listener` hears of the ops that are replaced.
     """
     listed = [] if callable(patterns) else list(patterns)
 
@@ -55,9 +56,8 @@ def rewrite(
         return [each for each in listed if issubclass(kind, each.kind)]
 
     with sharing_analyses() as analyses:
-        driver = _Driver(
-            patterns if callable(patterns) else fitting, remarks, erase_unused, frozen, analyses
-        )
+        patterns_for = patterns if callable(patterns) else fitting
+        driver = _Driver(patterns_for, remarks, erase_unused, frozen, analyses, listener)
         converged = False
         for _ in count() if max_iterations is None else range(max_iterations):
             changes = driver.changes
@@ -90,7 +90,9 @@ class _Driver(Listener):
         erase_unused: bool,
         frozen: Container[Operation],
         analyses: Shared,
+        listener: Listener,
     ) -> None:
+        self._listener = listener
         self.changes = 0
         self.near_misses: dict[Operation, Declined] = {}
         self._patterns_for = patterns_for
@@ -223,6 +225,9 @@ class _Driver(Listener):
 
     def released(self, value: Value) -> None:
         self._released.append(value)
+
+    def replaced(self, op: Operation, values: Sequence[Value]) -> None:
+        self._listener.replaced(op, values)
 
     def erased(self, op: Operation) -> None:
         if op in self._fresh:

@@ -17,6 +17,7 @@ from irtool.transforms.index import Entry, apply, compute, sizes_of, with_consta
 from irtool.transforms.slices import Box
 from irtool.transforms.tile_loops import reduced_loops
 from irtool.transforms.tiling import loops_in, resize, tiling_obstacle
+from irtool.transforms.unrolling import continuation
 
 _LARGEST = 1 << 24  # A step or a padded size. Ranges bound every size, but not usefully.
 
@@ -44,10 +45,8 @@ def peel(loop: Operation, build: Builder) -> scf.For | Declined:
     ):
         end = compute(build, arith.MaxSI, lower, upper)
     split = arith.index_value(build, full_tiles_end(lower, end, step, build))
-    rest = build.after(loop).clone(loop)
-    for old, new in zip(loop.results, rest.results, strict=True):
-        build.replace_uses(old, new)
-    build.set_operands(rest, [split, loop.upper_bound, loop.step, *loop.results])
+    rest = continuation(loop, build)
+    build.set_operand(rest, 0, split)
     build.set_operand(loop, 1, split)
     for each, size in ((loop, Constant(step)), (rest, Dim(1) - Dim(0))):
         for op in list(each.induction_var.users):
@@ -92,12 +91,13 @@ def pad(
     build: Builder,
     multiples: Sequence[int] = (),
     values: Sequence[Value] = (),
+    nofold: Sequence[int] = (),
 ) -> linalg.Structured | Declined:
     """Run `op` on operands that are padded to static sizes along `loops`, and crop its results.
 
     A loop grows to its greatest size, and then to its entry of `multiples`. The padding is 0, or
     one of `values` for each operand. Only with those may a reduced loop be padded: the caller
-    then answers for their leaving the result as it is.
+    then answers for their leaving the result as it is. The `nofold` operands always get a pad.
     """
     if not isinstance(op, linalg.Structured):
         return Declined(f"'{op.name}' is no structured op", op)
@@ -113,10 +113,10 @@ def pad(
         sizes[Dim(loop)] = -(-most // multiple) * multiple
     build, operands = build.on_behalf_of(op), list(op.operands)
     for number, (operand, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
-        if any(index in sizes for index in map.results):
+        if any(index in sizes for index in map.results) or (map.results and number in nofold):
             value = values[number] if values else build.constant(0, element_of(operand.type))
             wanted = [sizes.get(index) for index in map.results]
-            operands[number] = _padded(operand, wanted, value, build)
+            operands[number] = _padded(operand, wanted, value, number in nofold, build)
     new = resize(op, operands, build, take_body=True)
     assert isinstance(new, linalg.Structured)
     results = [
@@ -144,15 +144,19 @@ def _padding_obstacle(
     return None
 
 
-def _padded(source: Value, wanted: Sequence[int | None], value: Value, build: Builder) -> Value:
+def _padded(
+    source: Value, wanted: Sequence[int | None], value: Value, nofold: bool, build: Builder
+) -> Value:
     assert isinstance(source.type, TensorType)
     pairs = list(zip(wanted, sizes_of(build, source), strict=True))
     high = [0 if to is None else apply(build, Constant(to) - Dim(0), [size]) for to, size in pairs]
-    if all(amount == 0 for amount in high):
+    if all(amount == 0 for amount in high) and not nofold:
         return source
     shape = [size if to is None else to for to, size in zip(wanted, source.type.shape, strict=True)]
     block = Block([INDEX] * len(shape))
     block.insert(tensor.Yield([value]))
     type, low = source.type.with_shape(shape), [0] * len(shape)
-    op = tensor.Pad.build(source=source, low=low, high=high, result=type, body=Region([block]))
+    op = tensor.Pad.build(
+        source=source, low=low, high=high, nofold=nofold, result=type, body=Region([block])
+    )
     return build.insert(op).result

@@ -179,7 +179,7 @@ def vectorize(
         return declined
     shape = [size or 0 for size in op.loop_sizes]
     reduced = reduced_loops(op)
-    combiners = _combiners(op, reorders) if any(shape[loop] > 1 for loop in reduced) else []
+    combiners = combiners_of(op, reorders) if any(shape[loop] > 1 for loop in reduced) else []
     if isinstance(combiners, Declined):
         return combiners
     build = build.on_behalf_of(op)
@@ -257,12 +257,12 @@ def _obstacle(op: linalg.Structured, most_lanes: int | None) -> Declined | None:
             return Declined("an index is more than a loop or a constant", op)
     if len({frozenset(loops_in(*map.results)) for map in init_maps(op)}) > 1:
         return Declined("its inits reduce different loops", op)
-    if not op.results and _may_overlap(op):
+    if not op.results and may_overlap(op):
         return Declined("it may read elements that it has written", op)
     return None
 
 
-def _may_overlap(op: linalg.Structured) -> bool:
+def may_overlap(op: linalg.Structured) -> bool:
     """Vectors read all before they write any, which loops do not."""
     aliases, maps = Aliases(), op.indexing_maps
     return any(
@@ -275,7 +275,7 @@ def _may_overlap(op: linalg.Structured) -> bool:
     )
 
 
-def _combiners(op: linalg.Structured, reorders: bool) -> list[Operation] | Declined:
+def combiners_of(op: linalg.Structured, reorders: bool) -> list[Operation] | Declined:
     """For each init, the one op that folds a term into its element."""
     block, found = op.body.entry, []
     for total, new in zip(block.args[len(op.inputs) :], block.terminator.operands, strict=True):

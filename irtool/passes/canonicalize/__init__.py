@@ -14,7 +14,8 @@ from irtool.ir.unknown import UnknownOp
 from irtool.passes.canonicalize import algebra, general  # noqa: F401 (registers patterns)
 from irtool.passes.canonicalize.constants import ConstantPool
 from irtool.passes.canonicalize.regions import simplify_regions
-from irtool.rewrite import Builder, Pass, Pattern, Remarks, option, rewrite
+from irtool.rewrite import Builder, Listener, Pass, Pattern, Remarks, option, rewrite
+from irtool.rewrite.builder import NOBODY
 from irtool.rewrite.canonical import (
     canonical_patterns,
 )
@@ -37,19 +38,21 @@ class Canonicalize(Pass, name="canonicalize"):
     disable_patterns: tuple[str, ...] = option((), "Leave out the patterns with these names.")
     enable_patterns: tuple[str, ...] = option((), "Use only the patterns with these names.")
 
-    def run(self, root: Operation, remarks: Remarks) -> None:
+    def run(self, root: Operation, remarks: Remarks, listener: Listener = NOBODY) -> None:
         if self.max_iterations == 0 or min(self.max_iterations, self.max_num_rewrites) < -1:
             raise IRError("'canonicalize' needs limits that are positive, or -1 for none")
         ops = root.walk()
         for kind in dict.fromkeys(map(type, ops)):
             canonical_patterns(kind)  # One dialect may have patterns for the ops of another.
-        if not self._rewrite(root, ops, remarks):
+        if not self._rewrite(root, ops, remarks, listener):
             message = "was still changing when canonicalization reached its limit"
             if self.test_convergence:
                 raise root.error(message)
             remarks.warn(root, f"'{root.name}' {message}; raise max-iterations to go on")
 
-    def _rewrite(self, root: Operation, ops: list[Operation], remarks: Remarks) -> bool:
+    def _rewrite(
+        self, root: Operation, ops: list[Operation], remarks: Remarks, listener: Listener
+    ) -> bool:
         def wanted(kind: type[Operation]) -> list[Pattern[Any]]:
             return [rule for rule in canonical_patterns(kind) if self._is_wanted(rule)]
 
@@ -63,6 +66,7 @@ class Canonicalize(Pass, name="canonicalize"):
             stretch=_STRETCH,
             max_rewrites=None if self.max_num_rewrites < 0 else self.max_num_rewrites,
             frozen=unordered_ops(ops),
+            listener=listener,
         )
 
     def _is_wanted(self, rule: Pattern[Any]) -> bool:

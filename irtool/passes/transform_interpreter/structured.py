@@ -1,0 +1,76 @@
+"""The transforms that give a structured op another form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irtool.dialects import linalg
+from irtool.dialects.transform import structured as ops
+from irtool.ir.core import Operation
+from irtool.passes.transform_interpreter.operands import (
+    INEXACT,
+    number_rows,
+    order_obstacle,
+    structured,
+)
+from irtool.passes.transform_interpreter.script import TRANSFORMS, Payload, Script, failure, require
+from irtool.rewrite import Declined
+from irtool.transforms.generics import generalize
+from irtool.transforms.remainders import pad
+from irtool.transforms.tile_loops import interchange, keeps_order
+from irtool.transforms.vectorization import combiners_of, may_overlap, vectorize
+
+
+@TRANSFORMS.register(ops.Generalize)
+def _generalize(script: Script, op: ops.Generalize) -> Sequence[Payload]:
+    return [[generalize(structured(op, each), script.builder(each)) for each in script.targets(op)]]
+
+
+@TRANSFORMS.register(ops.Interchange)
+def _interchange(script: Script, op: ops.Interchange) -> Sequence[Payload]:
+    generics: list[Operation] = []
+    for target in script.targets(op):
+        if not isinstance(target, linalg.Generic):
+            raise failure(op, f"needs a 'linalg.generic', but is given '{target.name}'", target)
+        loops = range(len(target.iterator_types))
+        if sorted(order := op.iterator_interchange or loops) != list(loops):
+            raise failure(op, f"needs a permutation of the {len(loops)} loops", target)
+        is_ordered = keeps_order(target, [1] * len(loops), order)
+        require(op, target, order_obstacle(script, target, is_ordered))
+        if not target.results and may_overlap(target):
+            require(op, target, Declined("it may read elements that it has written"))
+        generics.append(require(op, target, interchange(target, order, script.builder(target))))
+    return [generics]
+
+
+@TRANSFORMS.register(ops.Vectorize)
+def _vectorize(script: Script, op: ops.Vectorize) -> Sequence[Payload]:
+    rows = number_rows(script, op, op.size_lists[0])
+    for target, sizes in zip(script.targets(op), rows, strict=True):
+        nest = _with_sizes(script, op, structured(op, target), sizes)
+        outcome = vectorize(nest, script.builder(nest), reorders=script.allows_inexact)
+        if isinstance(outcome, Declined) and outcome.see in _float_combiners(nest):
+            outcome = Declined(f"{outcome.reason}; {INEXACT}", outcome.see)
+        require(op, target, outcome)
+    return ()
+
+
+def _float_combiners(op: linalg.Structured) -> Sequence[Operation]:
+    return () if isinstance(found := combiners_of(op, reorders=True), Declined) else found
+
+
+def _with_sizes(
+    script: Script, op: Operation, target: linalg.Structured, sizes: Sequence[int]
+) -> linalg.Structured:
+    """`target`, padded where a vector has more lanes than its loop has points."""
+    own = target.loop_sizes
+    if not sizes or tuple(sizes) == own:
+        return target
+    if len(sizes) != len(own) or any(n < (size or 1) for n, size in zip(sizes, own, strict=True)):
+        raise failure(op, "needs a vector size for each loop, no less than its size", target)
+    loops = [loop for loop, size in enumerate(own) if size != sizes[loop]]
+    multiples = [sizes[loop] for loop in loops]
+    padded = require(op, target, pad(target, loops, script.builder(target), multiples))
+    if padded.loop_sizes != tuple(sizes):
+        require(op, padded, Declined("a loop may be longer than its vector"))
+    return padded
