@@ -3,6 +3,8 @@
 from irtool.rewrite.passes import register_pass_module
 
 _MODULES: dict[str, str] = {
+    "buffer-deallocation-pipeline": "buffers.deallocation",
+    "buffer-loop-hoisting": "buffers.placement",
     "build-in-place": "bufferize.build_in_place",
     "canonicalize": "canonicalize",
     "convert-elementwise-to-linalg": "lowering.elementwise",
@@ -22,6 +24,8 @@ _MODULES: dict[str, str] = {
     "linalg-vectorize": "tiles.vectorize",
     "loop-invariant-code-motion": "loop_invariants",
     "lower-affine": "lowering.affine",
+    "math-polynomial-approximation": "fast_math.polynomials",
+    "math-uplift-to-fma": "fast_math.fma",
     "merge-pads": "pads.merge",
     "one-shot-bufferize": "bufferize.one_shot",
     "place-consumer-release": "consumer_release.place",
@@ -33,6 +37,7 @@ _MODULES: dict[str, str] = {
     "quidditch-promote-operands-to-l1": "quidditch.promotion",
     "quidditch-promote-pads-to-l1": "quidditch.promotion",
     "resolve-shaped-type-result-dims": "linalg.resolve_dims",
+    "reuse-buffers": "buffers.placement",
     "shrink-reduction-tiles": "reduction_tiles.shrink",
     "stablehlo-legalize-to-linalg": "legalize_stablehlo",
     "symbol-dce": "symbol_dce",

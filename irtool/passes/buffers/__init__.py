@@ -1,0 +1,1 @@
+"""Passes that decide where buffers are allocated and freed."""

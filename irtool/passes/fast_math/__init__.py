@@ -1,0 +1,1 @@
+"""Passes that trade the last bits of floating-point results for speed."""
