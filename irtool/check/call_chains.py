@@ -14,10 +14,10 @@ from irtool.check.compare.comparison import compare_functions
 from irtool.check.compare.trials import Version
 from irtool.check.functions import is_definition, symbols_used
 from irtool.check.reports import Finding
-from irtool.dialects.memref import Global
 from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
 from irtool.interp.parameters import MEMREFS
+from irtool.interp.variables import Variable
 from irtool.ir.core import Operation, Region
 from irtool.ir.symbols import FunctionLike
 
@@ -129,7 +129,7 @@ class Comparer:
         level, seen = [function], {function}
         for _ in range(CALL_DEPTH + 1):
             used = {each for op in level for each in program.once(self._used[side], op)} - seen
-            if any(isinstance(op, Global) and not op.constant for op in used):
+            if any(isinstance(op, Variable) and not op.constant for op in used):
                 return []
             seen |= used
             level = list(filter(is_definition, used))

@@ -12,6 +12,7 @@ from irtool.ir.attributes import DistinctAttr, OpaqueAttr, StringAttr, SymbolRef
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.elements import Resource
 from irtool.ir.interning import Interned
+from irtool.ir.symbols import DependsOnCode
 from irtool.ir.unknown import ForeignOp, Hole, UnknownOp, UnregisteredOp
 from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.scanner import Document
@@ -115,6 +116,8 @@ class Changes:
             return None
         needs: list[Versions] = []
         for a, b in pairs:
+            if isinstance(a, DependsOnCode) and isinstance(b, DependsOnCode) and (a.code or b.code):
+                needs.append((tuple(a.code), tuple(b.code)))
             for symbol in self._symbols_of(a):
                 was = self._lookups[0](a, symbol) if symbol else None
                 now = self._lookups[1](b, symbol) if symbol else None

@@ -6,9 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from irtool.ir.attributes import SymbolRefAttr
+from irtool.ir.attributes import ArrayAttr, SymbolRefAttr
 from irtool.ir.core import Operation
-from irtool.ir.symbols import FunctionLike, HasVisibility, SymbolTable, symbol_name
+from irtool.ir.symbols import (
+    DependsOnCode,
+    FunctionLike,
+    HasVisibility,
+    SupportCode,
+    SymbolTable,
+    symbol_name,
+)
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp, UnknownOp
 
 Lookup = Callable[[Operation, SymbolRefAttr], Operation | None]
@@ -76,7 +83,9 @@ def is_definition(op: Operation) -> bool:
 
 
 def _children(op: Operation) -> list[Operation]:
-    return [child for region in op.regions for block in region.blocks for child in block]
+    """Code that shows only in the functions that use it is compared through those."""
+    ops = (child for region in op.regions for block in region.blocks for child in block)
+    return [op for op in ops if not (isinstance(op, SupportCode) and op.shows_only_in_users)]
 
 
 def _is_scope(op: Operation) -> bool:
@@ -105,7 +114,7 @@ def _outside_functions(root: Operation, *, declarations: bool) -> dict[str, list
 
 
 def other_code_in(root: Operation) -> dict[str, list[Operation]]:
-    """The ops that lie in no function that irtool knows, such as a `util.func`, by label."""
+    """The ops that lie in no function that irtool knows, such as a `hal.executable`, by label."""
     return _outside_functions(root, declarations=False)
 
 
@@ -117,8 +126,11 @@ def declarations_in(root: Operation) -> dict[str, list[Operation]]:
 def symbols_used(op: Operation, lookup: Lookup) -> Iterator[Operation]:
     for inner in op.walk():
         for attr in inner.attrs.values():
-            if isinstance(attr, SymbolRefAttr) and (symbol := lookup(inner, attr)):
-                yield symbol
+            for each in attr.items if isinstance(attr, ArrayAttr) else [attr]:
+                if isinstance(each, SymbolRefAttr) and (symbol := lookup(inner, each)):
+                    yield symbol
+    if isinstance(op, DependsOnCode):
+        yield from op.code
 
 
 def reachable(function: Operation, lookup: Lookup) -> list[Operation]:

@@ -10,11 +10,11 @@ import numpy as np
 
 from irtool.check.compare.agreement import disagreements
 from irtool.check.compare.external_stubs import Call
-from irtool.dialects.memref import Global
 from irtool.interp.faults import Unsupported
 from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import MEMREFS, Parameter
 from irtool.interp.values.data import Data
+from irtool.interp.variables import Variable
 from irtool.ir.core import Block
 from irtool.ir.types import FunctionType, Type, element_of
 
@@ -65,7 +65,7 @@ def _fit(before: Type, after: Type) -> bool:
 class Pairing:
     """A tensor may have become a memref, and a result that is one of the arguments may be gone."""
 
-    def __init__(self, old: FunctionType, new: FunctionType, watched: Sequence[Global]) -> None:
+    def __init__(self, old: FunctionType, new: FunctionType, watched: Sequence[Variable]) -> None:
         self._old, self._new = old, new
         self._watched = watched
         pairs = zip(old.inputs, new.inputs, strict=False)
@@ -96,7 +96,7 @@ class Pairing:
                 yield Pair(f"the memory of argument {number}", element, place, place)
         for op in self._watched:
             place = Observable("globals", op.sym_name)
-            yield Pair(f"the global @{op.sym_name}", op.type.element, place, place)
+            yield Pair(f"the global @{op.sym_name}", element_of(op.type), place, place)
 
     def _line_up_results(
         self, before: Trace | None, after: Trace | None

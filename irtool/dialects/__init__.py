@@ -4,6 +4,7 @@ from irtool.ir.registry import register_dialect
 
 _CORE = "affine arith bufferization builtin cf func linalg math memref scf tensor ub"
 _PARTIAL = """
+    flow iree_linalg_ext iree_tensor_ext util
     check chlo ck_tile complex dma gpu hal index llvm nvws quant quidditch_snitch sdy stablehlo test
     transform tt ttg ttng vector
 """

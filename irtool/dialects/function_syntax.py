@@ -98,10 +98,16 @@ def parse_signature(
         is_list = p.peek() == "("
         results = p.listed("()", lambda: _parse_unnamed(p)) if is_list else [(p.type(), {})]
     signature = FunctionType([type for type, _ in inputs], [type for type, _ in results])
-    for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
-        if any(attrs for _, attrs in entries):
-            state.attrs[key] = DICT_ARRAY.encode([DictAttr(attrs) for _, attrs in entries])
+    set_dictionaries(state, [attrs for _, attrs in inputs], [attrs for _, attrs in results])
     return signature, named
+
+
+def set_dictionaries(
+    state: OperationState, inputs: Sequence[Attrs], results: Sequence[Attrs]
+) -> None:
+    for key, entries in (("arg_attrs", inputs), ("res_attrs", results)):
+        if any(entries):
+            state.attrs[key] = DICT_ARRAY.encode(list(map(DictAttr, entries)))
 
 
 def parse_attributes_and_body(

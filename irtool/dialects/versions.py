@@ -12,7 +12,7 @@ from irtool.ir.types import INDEX
 from irtool.syntax.versions import Difference, Successor
 
 NEWEST_FOREIGN = r"(?:util|flow|stream|hal|vm|iree_\w+)\."
-"""How foreign ops start that only IREE reads, whose releases follow the newest MLIR."""
+"""How the ops start that only IREE reads, whose releases follow the newest MLIR."""
 OLDER_FOREIGN = r"quidditch_|hal\.interface\.binding\.subspan\s+set\("
 """How those start that come from an older IREE."""
 

@@ -15,6 +15,7 @@ from irtool.check.compare.search import Search, hints_in
 from irtool.check.functions import functions_in
 from irtool.dialects.tt import TensorDesc, is_pointer
 from irtool.driver.decoding import decode_source, refuse_log
+from irtool.interp.buffer_views import array_signature
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
 from irtool.interp.machine import Machine, Program, indices_as_in
@@ -162,7 +163,7 @@ def run(
         return Machine(shared, limits, progress=progress)
 
     with room_for_ir(), machine().running(function), indices_as_in(function):
-        parameters = [Parameter.of(type) for type in function.signature.inputs]
+        parameters = [Parameter.of(type) for type in array_signature(function).inputs]
         if inputs is not None:
             named = (
                 inputs
@@ -198,7 +199,7 @@ def run(
 def _gather(function: FunctionLike, outcome: Outcome) -> Run:
     results = []
     for number, (type, data) in enumerate(
-        zip(function.signature.results, outcome.results, strict=True)
+        zip(array_signature(function).results, outcome.results, strict=True)
     ):
         if data is None:
             raise function.error(f"returns, as result {number}, memory that is no longer there")

@@ -42,7 +42,11 @@ class SizeMismatch(Undefined):
         super().__init__(f"needs {what} to be {wanted}, but it is {found}", (found, wanted))
 
 
-class AffineOverflow(Undefined):
+class OutOfContract(Undefined):
+    """The compiler takes this never to happen, so it is not to blame for what follows."""
+
+
+class AffineOverflow(OutOfContract):
     """A part of an affine expression leaves the range of an index. MLIR regroups parts at will."""
 
 

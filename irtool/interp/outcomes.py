@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from irtool.dialects.memref import Global
 from irtool.interp.conventions import Convention
-from irtool.interp.dialects.memref import global_memory
 from irtool.interp.faults import Fault, Unsupported
 from irtool.interp.kernels import Launch, is_kernel, run_programs
 from irtool.interp.machine import Machine
@@ -17,6 +15,7 @@ from irtool.interp.pointers import memory_of
 from irtool.interp.printed import Printed, printed_by
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import Buffer
+from irtool.interp.variables import Variable, value_of
 from irtool.ir.core import Value
 from irtool.ir.symbols import FunctionLike
 
@@ -39,7 +38,7 @@ def observe(
     m: Machine,
     function: FunctionLike,
     inputs: Inputs,
-    watched: Sequence[Global] = (),
+    watched: Sequence[Variable] = (),
     assumed: Mapping[Value, range] | None = None,
     convention: Convention | None = None,
 ) -> Outcome:
@@ -56,7 +55,7 @@ def observe(
         return Outcome(
             [_contents(m, result) for result in results],
             {number: _contents(m, buffer) for number, buffer in buffers.items()},
-            {op.sym_name: _contents(m, global_memory(m, op)) for op in watched},
+            {op.sym_name: _contents(m, value_of(m, op)) for op in watched},
             frozenset(number for number, each in buffers.items() if each.allocation.is_scratch),
             frozenset(n for n, each in buffers.items() if each.allocation.was_written),
             printed_by(m),

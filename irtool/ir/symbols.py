@@ -52,6 +52,23 @@ class Advisory(Symbol):
     """Only advises a compiler. No run can tell whether it is there."""
 
 
+class DependsOnCode(Operation):
+    """A symbol whose meaning comes from ops beside it, as a global's does from initializers."""
+
+    @property
+    def code(self) -> list[Operation]:
+        raise NotImplementedError
+
+
+class SupportCode(Operation):
+    """Holds code that the module's functions need, but do not call."""
+
+    @property
+    def shows_only_in_users(self) -> bool:
+        """Whether running those functions shows all that it does."""
+        raise NotImplementedError
+
+
 class SymbolTable(Operation):
     """The symbols directly inside it have different names."""
 

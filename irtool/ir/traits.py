@@ -120,9 +120,13 @@ class IsolatedFromAbove(Operation):
     """Its regions use no outer value."""
 
 
+class PartlyIsolated(Operation):
+    """Its regions may use outer values, but no pass should add such a use."""
+
+
 def may_be_isolated(op: Operation) -> bool:
     """Whether no new use of an outer value may be put in its regions."""
-    return isinstance(op, IsolatedFromAbove | UnknownOp)
+    return isinstance(op, IsolatedFromAbove | PartlyIsolated | UnknownOp)
 
 
 class FixedRegions(Operation):

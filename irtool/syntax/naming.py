@@ -157,7 +157,7 @@ class AutomaticNames(Names):
 
     def _hint_at(self, target: Operation | BlockArgument, hint: str) -> str:
         if self._from_locations and target.loc and (name := find_name(target.loc)):
-            return _sanitize(name)
+            return sanitize(name)
         return hint
 
     def _fresh(self, hint: str) -> str:
@@ -191,7 +191,7 @@ def _is_port(arg: BlockArgument) -> bool:
     return "func" not in op.name and isinstance(head, str) and bool(re.match(SYMBOL_HEAD, head))
 
 
-def _sanitize(name: str) -> str:
+def sanitize(name: str) -> str:
     def escape(match: re.Match[str]) -> str:
         raw = match[0].encode(errors="surrogateescape")
         return "_" if raw == b" " else "".join(f"{byte:X}" for byte in raw)

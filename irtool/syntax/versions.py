@@ -107,6 +107,8 @@ class Evidence:
             if difference.novelty(op):
                 self.needs(BETWEEN)
             self.has_old_spelling |= difference.successor is not None
+        elif _follows_newest(op.name):
+            self.suggests_newest = True
 
     def _note_text(self, text: str) -> None:
         facts = _facts()
@@ -114,6 +116,11 @@ class Evidence:
         self.has_old_spelling |= bool(re.match(facts.OLDER_FOREIGN, text))
         for digits, shape in _HEX_BOOLEANS.findall(text) if "xi1" in text else ():
             self.note_booleans(len(digits) // 2, prod(map(int, shape.split("x")[:-1])))
+
+
+@cache
+def _follows_newest(name: str) -> bool:
+    return bool(re.match(_facts().NEWEST_FOREIGN, name))
 
 
 class Unspellable(Exception):

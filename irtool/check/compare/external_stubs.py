@@ -23,7 +23,7 @@ from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import dtype_of
 from irtool.interp.values.vector_memory import require_numbers
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.types import RankedType, element_of
+from irtool.ir.types import Type, element_of
 
 _STYLES: Sequence[Style] = ("positive", "small", "plain", "small")
 _STEPS_PER_CALL = 40
@@ -68,7 +68,7 @@ class SeededStubs:
                 arg.write(self._draw(m, sampler, Parameter.of(type)._replace(shape=arg.shape)))
         return results
 
-    def contents(self, m: Machine, name: str, type: RankedType) -> Data:
+    def contents(self, m: Machine, name: str, type: Type) -> Data:
         sampler = Sampler([self._seed, 0, crc32(name.encode(errors="surrogateescape"))])
         return self._draw(m, sampler, Parameter.of(type))
 

@@ -23,7 +23,7 @@ from irtool.check.coverage.evidence import describe_fault
 from irtool.check.functions import reachable
 from irtool.check.pairing import Observable, Pair, Pairing, Trace
 from irtool.interp.conventions import convention_of
-from irtool.interp.faults import AffineOverflow, Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.faults import Fault, LimitReached, OutOfContract, Undefined, Unsupported
 from irtool.interp.machine import Machine, Observer, Program
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import CheckOptions
@@ -153,8 +153,8 @@ class Trials:
             raise DoesNotCount(describe_fault(fault), fault) from None
         try:
             after = self.trace(1, inputs, observer=observer)
-        except AffineOverflow as fault:
-            raise DoesNotCount(describe_fault(fault)) from None
+        except OutOfContract as fault:
+            raise DoesNotCount(describe_fault(fault), fault if fault.sizes else None) from None
         except Undefined as fault:
             self._perturbed(0, inputs, before)
             text = f"the original is defined, but now {fault.diagnostic.message}"

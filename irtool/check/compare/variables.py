@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from irtool.check.compare.external_stubs import SeededStubs
-from irtool.dialects import affine, llvm, memref
-from irtool.interp.dialects.memref import global_memory
+from irtool.dialects import affine, llvm, memref, util
 from irtool.interp.machine import Machine, Program
+from irtool.interp.variables import Variable, assign
 from irtool.ir.core import Operation
 
 _WRITERS = memref.Store, memref.AtomicRMW, memref.GenericAtomicRMW, affine.Store, affine.VectorStore
@@ -18,14 +18,14 @@ def shared_globals(
     after: Operation,
     programs: tuple[Program, Program],
     used: Iterable[Sequence[Operation]],
-) -> tuple[list[memref.Global], list[memref.Global]]:
+) -> tuple[list[Variable], list[Variable]]:
     """The mutable globals among `used` that both versions have, as each version has them."""
-    names = {op.sym_name for ops in used for op in ops if isinstance(op, memref.Global)}
+    names = {op.sym_name for ops in used for op in ops if isinstance(op, Variable)}
     pairs = [(programs[0].lookup(before, n), programs[1].lookup(after, n)) for n in sorted(names)]
     shared = [
         (old, new)
         for old, new in pairs
-        if isinstance(old, memref.Global) and isinstance(new, memref.Global)
+        if isinstance(old, Variable) and isinstance(new, Variable)
         if not old.constant and old.type is new.type
     ]
     return [old for old, _ in shared], [new for _, new in shared]
@@ -39,10 +39,14 @@ def unwatched_global(used: Iterable[Sequence[Operation]]) -> str | None:
     return None
 
 
-def may_change(op: memref.Global) -> bool:
+def may_change(op: Variable) -> bool:
     """Whether code outside can write it, or code inside is seen to."""
     if op.is_public or op.parent_op is None:
         return True
+    if isinstance(op, util.Global):
+        code = (each for each in op.parent or () if not isinstance(each, util.Initializer))
+        stores = (i for each in code for i in each.walk() if isinstance(i, util.GlobalStore))
+        return any(store.symbol == op.sym_name for store in stores)
     return any(
         isinstance(user, _WRITERS)
         for inner in op.parent_op.walk()
@@ -56,6 +60,6 @@ def starts_late(seed: int) -> bool:
     return seed % 5 > 2
 
 
-def overwrite(m: Machine, variables: Iterable[memref.Global], stubs: SeededStubs) -> None:
+def overwrite(m: Machine, variables: Iterable[Variable], stubs: SeededStubs) -> None:
     for op in variables:
-        global_memory(m, op).write(stubs.contents(m, op.sym_name, op.type))
+        assign(m, op, stubs.contents(m, op.sym_name, op.type))

@@ -42,6 +42,12 @@ def window_of(m: Machine, op: SliceOp, shape: Sequence[int]) -> Window:
     """The part of a container of this shape that `op` names. It must lie inside."""
     offsets, sizes, strides, dropped = m.program.once(_fields, op)
     window = Window(m.numbers(offsets), m.numbers(sizes), m.numbers(strides), dropped)
+    require_window_inside(window, shape)
+    require_fit(window.kept(window.sizes), op.part_type, "the slice")
+    return window
+
+
+def require_window_inside(window: Window, shape: Sequence[int]) -> None:
     for axis, (at, size, by, extent) in enumerate(zip(*window[:3], shape, strict=True)):
         if size < 0:
             raise Undefined(f"has a negative size: {size}")
@@ -49,8 +55,6 @@ def window_of(m: Machine, op: SliceOp, shape: Sequence[int]) -> Window:
         if size and not 0 <= min(ends) <= max(ends) < extent:
             covered = f"{ends[0]} to {ends[1]} in dimension {axis} of size {extent}"
             raise Undefined(f"is out of bounds: it covers {covered}", (extent, max(ends) + 1))
-    require_fit(window.kept(window.sizes), op.part_type, "the slice")
-    return window
 
 
 def insertion(m: Machine, op: tensor.SliceInsertion) -> tuple[Any, Data]:

@@ -82,11 +82,17 @@ def _scatter(m: Machine, op: indexing.Scatter) -> list[Data]:
         places = places * size + index
     updates = [each[inside] for each in promoted(m, op.updates, op.updated)]
     inputs = promoted(m, op.inputs, op.updated)
-    return _combined(m, op.body, inputs, np.asarray(places)[inside], updates)
+    return combined(m, op.body, inputs, np.asarray(places)[inside], updates)
 
 
-def _combined(
-    m: Machine, body: Region, inputs: list[Data], places: Array, updates: list[Data]
+def combined(
+    m: Machine,
+    body: Region,
+    inputs: list[Data],
+    places: Array,
+    updates: list[Data],
+    *,
+    updates_first: bool = False,
 ) -> list[Data]:
     """`inputs`, with the updates folded in at their row-major `places`, in the order given."""
     canvases = [Canvas(each.reshaped([-1])) for each in inputs]
@@ -95,7 +101,7 @@ def _combined(
     turns = np.arange(places.size) - np.searchsorted(places, places)
     collides = bool(turns.any())
     takes_last = tuple(body.entry.terminator.operands) == tuple(body.entry.args[len(inputs) :])
-    if takes_last or sole_combiner(body):
+    if not updates_first and (takes_last or sole_combiner(body)):
         # These bodies are associative, so many updates of one place can be combined in pairs.
         while (odd := np.flatnonzero(turns % 2)).size and turns.max() > _MOST_TURNS:
             sides = [each[odd + side] for side in (-1, 0) for each in updates]
@@ -104,7 +110,8 @@ def _combined(
             places, turns = places[even], turns[even] // 2
     by_turn = np.argsort(turns, kind="stable")
     for now in np.split(by_turn, np.cumsum(np.bincount(turns))[:-1]):
-        args = [canvas[places[now]] for canvas in canvases] + [each[now] for each in updates]
+        held, given = [canvas[places[now]] for canvas in canvases], [each[now] for each in updates]
+        args = given + held if updates_first else held + given
         for canvas, new in zip(canvases, run_body(m, body, args, any_order=collides), strict=True):
             canvas[places[now]] = new
     return [canvas.finish().reshaped(inputs[0].shape) for canvas in canvases]
@@ -129,6 +136,4 @@ def _select_and_scatter(m: Machine, op: windows.SelectAndScatter) -> list[Data]:
         [verdict] = run_body(m, op.select, [flat[picks[contested]], flat[rivals[contested]]])
         stays[contested] = verdict.defined("the result of a comparison")
         picks = np.where(stays, picks, rivals)
-    return _combined(
-        m, op.scatter, [init.broadcast(shape)], picks[picks >= 0], [source[picks >= 0]]
-    )
+    return combined(m, op.scatter, [init.broadcast(shape)], picks[picks >= 0], [source[picks >= 0]])

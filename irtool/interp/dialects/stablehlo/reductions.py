@@ -90,15 +90,23 @@ def _map(m: Machine, op: reductions.Map) -> list[Data]:
 
 @semantics(reductions.Sort)
 def _sort(m: Machine, op: reductions.Sort) -> list[Data]:
-    shape = reserve_results(m, op)
+    reserve_results(m, op)
+    inputs = m.all(op.inputs)
+    order = sorting_order(m, op.body, inputs, op.dimension)
+    return [each.reshaped([-1])[order] for each in inputs]
+
+
+def sorting_order(m: Machine, body: Region, keys: Sequence[Data], axis: int) -> Array:
+    """For each place of the sorted arrays, the row-major place that its element comes from."""
+    shape = keys[0].shape
     m.reserve([4, *shape], np.dtype(np.intp))
-    flat = [each.reshaped([-1]) for each in m.all(op.inputs)]
-    rows = np.moveaxis(np.arange(prod(shape)).reshape(shape), op.dimension, -1)
+    flat = [each.reshaped([-1]) for each in keys]
+    rows = np.moveaxis(np.arange(prod(shape)).reshape(shape), axis, -1)
     order, width = rows.ravel(), 1
     while order.size and width < rows.shape[-1]:
-        order = _merged(m, op.body, flat, order, rows.shape[-1], width)
+        order = _merged(m, body, flat, order, rows.shape[-1], width)
         width *= 2
-    return [each[np.moveaxis(order.reshape(rows.shape), -1, op.dimension)] for each in flat]
+    return np.moveaxis(order.reshape(rows.shape), -1, axis)
 
 
 def _merged(

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from math import prod
-
 import numpy as np
 
 from irtool.dialects import vector
 from irtool.dialects.vector.indexing import Positioned
 from irtool.dialects.vector.rules import POISON_INDEX
+from irtool.interp.arrays.storage import regrouped
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data, joined
-from irtool.interp.values.numerics import Array, dtype_of, from_bits, to_bits
+from irtool.interp.values.numerics import dtype_of, from_bits
 from irtool.ir.core import Operation
-from irtool.ir.types import Type, bit_width, element_of
+from irtool.ir.types import Type, element_of
 
 
 def reserved(m: Machine, type: Type) -> tuple[int, ...]:
@@ -133,16 +132,5 @@ def _deinterleave(m: Machine, op: vector.Deinterleave) -> list[Data]:
 
 @semantics(vector.BitCast)
 def _bitcast(m: Machine, op: vector.BitCast) -> Data:
-    source, shape = m[op.source], reserved(m, op.result.type)
-    given, wanted = op.source.type.element, op.result.type.element
-    old, new = bit_width(given), bit_width(wanted)
-    m.reserve([prod(shape), new], np.dtype(np.uint64))
-    kind = object if max(old, new) > 64 else np.uint64
-    words = np.asarray(to_bits(source.array, given)).astype(kind).reshape(-1, 1)
-    bits = (words >> np.arange(old).astype(kind) & 1).reshape(-1, new)
-    array = from_bits((bits << np.arange(new).astype(kind)).sum(1), wanted).reshape(shape)
-
-    def spread(marks: Array) -> Array:
-        return np.repeat(np.ravel(marks), old).reshape(-1, new).any(1).reshape(shape)
-
-    return Data(array) if source.undefined is None else Data.marked(array, spread(source.undefined))
+    given, type = op.source.type.element, op.result.type
+    return regrouped(m, m[op.source], given, static_shape(type), type.element)
