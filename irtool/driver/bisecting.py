@@ -48,6 +48,9 @@ def bisect(
             lines = [f"checked up to dump 0 of {history.dump_count}", f"  nothing runs: {found}"]
             return Answer("not checked", lines)
         notes = [f"  {finding}" for finding in found.skipped]
+        for index, finding in found.excused:
+            where = f"{_named(history, index)}, after {history.versions[index].made_by},"
+            notes.append(f"  {where} differs on special values or indices only: {finding.detail}")
         if found.bad is not None:
             return Answer("different", [*_difference(history, found, options), *notes])
         return _no_difference(history, found, notes)
@@ -93,7 +96,7 @@ def _difference(history: History, found: Bisection, options: CheckOptions) -> It
     try:
         (finding,) = compare(as_module(good), as_module(bad), replay, finding.function).different
     except (IRError, ValueError):
-        before = history.program(found.reference)
+        before = history.program(found.excused[-1][0] if found.excused else found.reference)
     yield f"  {finding}"
     yield from _size_of_error(before, bad, finding, options)
     old, new = (print_op(parse(each, allow_unregistered=True), _FOR_DIFFS) for each in (good, bad))

@@ -2,8 +2,8 @@
 
 A token is just its text, and one pattern finds all but the bulky ones. `word<...>`, `<{...}>` and a
 dictionary `{key = ...}` are one token each, so that each distinct text is parsed once. Where one
-nests too deeply for the pattern, or has a space before its `<`, it comes apart into loose tokens,
-which the cursor gathers again.
+nests too deeply for the pattern, has a space before its `<` or a value after it, it comes apart
+into loose tokens, which the cursor gathers again.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ _BRACED = _nested(r"\{", rf'[^{{}}"/]++|{STRING}|{COMMENT}|/', r"\}", depth=2)
 _KINDS = (
     VALUE,
     r"[(),\[\]}]|==?>?|::?|->",
-    rf"(?:{_WORD}|[#!]{SUFFIX_ID})(?:(?!<=[^>]){_ANGLED})?",
+    rf"(?:{_WORD}|[#!]{SUFFIX_ID})(?:(?!<=[^>]|<%){_ANGLED})?",
     rf"(?=<\{{){_ANGLED}",
     rf"@?{STRING}|@{_WORD}|\^{SUFFIX_ID}",
     r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)",

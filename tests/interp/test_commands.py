@@ -143,10 +143,10 @@ def test_progress_shows_late_and_only_on_a_terminal(monkeypatch, capfd):
 
 
 def test_a_change_in_a_foreign_function_is_not_checked(irtool):
-    text = "util.func public @f() {\n %dead = arith.constant 1 : i32\n util.return\n}"
+    text = "vm.func public @f() {\n %dead = arith.constant 1 : i32\n vm.return\n}"
     done = irtool(text, "--canonicalize", "--check-equivalence", check=False)
     assert done.status == 3
-    assert "after 'canonicalize': not checked: 'util.func' is not a function" in done.stderr
+    assert "after 'canonicalize': not checked: 'vm.func' is not a function" in done.stderr
 
 
 def test_random_integers_that_are_indices_are_drawn_again():

@@ -15,7 +15,7 @@ from irtool.rewrite.passes import Pass, lookup_pass
 F = "func.func @f(%x: i32) -> i32 { %r = arith.addi %x, %x : i32 return %r : i32 }\n"
 GLOBAL = "memref.global @g : memref<i32> = dense<1>\n"
 PRIVATE = GLOBAL.replace("@g", '"private" @g')
-FOREIGN = "util.func public @u() {\n  util.print 1\n  util.return\n}\n"
+FOREIGN = "vm.func public @u() {\n  vm.print 1\n  vm.return\n}\n"
 ENDLESS = "func.func @f(%x: i32) -> i32 { cf.br ^l ^l: cf.br ^l }\n"
 POISON = "func.func @f(%x: i32) -> i32 { %r = ub.poison : i32 return %r : i32 }\n"
 OTHER = F.replace("@f", "@other")
@@ -129,7 +129,7 @@ HIDDEN_CHANGES = {
     "a callee in a list": around('"my.call"() {to = [{f = @h}]} : () -> ()', CALLEE),
     "a callee in an attribute": around('"my.call"() {to = #my.ref<@h>} : () -> ()', CALLEE),
     "a callee in a string": around('"my.call"() {to = "h"} : () -> ()', CALLEE),
-    "a foreign callee": around("util.call @u()", "\n" + FOREIGN.replace("1", "$")),
+    "a foreign callee": around("vm.call @u()", "\n" + FOREIGN.replace("1", "$")),
     "a global": around("%g = memref.get_global @g : memref<i32>", PRIVATE.replace("<1>", "<$>")),
     "a resource": around("%c = arith.constant dense_resource<blob> : tensor<1xi32>", BLOB),
     "a resource in foreign text": around("my.constant dense_resource<blob>", BLOB),

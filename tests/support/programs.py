@@ -54,10 +54,14 @@ def run_mlir_opt(text, *flags, check=True):
 
 def run_iree_opt(text, *flags):
     """What `iree-opt FLAGS`, the reference for MLIR 24, prints for `text`. It must succeed."""
-    if not os.path.exists(script("iree-opt")):
-        message = "iree-opt is not installed (PyPI: iree-base-compiler==3.14.0)"
+    return run_iree("iree-opt", text, *flags).stdout
+
+
+def run_iree(name, text, *flags):
+    if not os.path.exists(script(name)):
+        message = f"{name} is not installed (PyPI: iree-base-compiler==3.14.0)"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
-    command = [script("iree-opt"), *flags]
+    command = [script(name), *flags]
     done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
-    return done.stdout
+    return done

@@ -1,6 +1,6 @@
 // RUN: irtool %s --load-pass-plugin %S/../double.py --double | FileCheck %s
 
-// irtool declares none of IREE's ops, and still finds the product among them.
+// The pass finds the product among IREE's ops, although its constant lies outside the dispatch.
 // CHECK-LABEL: util.func public @main
 // CHECK:       ^bb0(%[[X:[a-z0-9_]+]]: f32,
 // CHECK-NEXT:    arith.addf %[[X]], %[[X]] : f32

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from irtool.check.bisect.dumps import Dump
 from irtool.check.functions import scope_name
+from irtool.dialects import util
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.source import Source
@@ -25,7 +26,12 @@ _NESTED_SYMBOL = re.compile(
 )
 _MODULE = re.compile(r'(?:builtin\.)?module\b|"builtin\.module"')
 _FUNCTION = re.compile(r'"?\w+\.func\b(?! private)')
+_OP_NAME = re.compile(r'"?([\w.]+)')
+# An initializer has no name, so it goes by a global that it sets.
+_STORE = re.compile(rf"^ +util\.global\.store \S+, {_NAME}", re.M)
 
+Place = tuple[str, str]
+"""The name of an op and of its symbol. An executable and a function in it may share the latter."""
 Stored = tuple[int, int]
 """The offset and length of a text in the file."""
 
@@ -34,7 +40,7 @@ class Version(NamedTuple):
     dump: int
     """The dump at which the program became this; 0 for the original."""
     made_by: str
-    symbol: str | None
+    symbol: Place | None
     """The op that this version replaces; None if it is a whole module."""
     text: Stored | None
     """None if the dump is not to be trusted."""
@@ -49,10 +55,10 @@ class History:
         self.lacks_output = False
         self._store = store
         self._stored: dict[bytes, Stored] = {}
-        self._first_parts: dict[str, Stored] = {}
+        self._first_parts: dict[Place, Stored] = {}
         """With no module ahead of them, the first dumps of its ops stand for one."""
-        self._current: dict[str | None, Stored | None] = {}
-        self._running: dict[str | None, str] = {}
+        self._current: dict[Place | None, Stored | None] = {}
+        self._running: dict[Place | None, str] = {}
         """In a log of dumps before passes, the pass that each op was last given to."""
         self._symbols: dict[str, str] = {}
         self._entries: set[str] = set()
@@ -66,11 +72,7 @@ class History:
     def _hear(self, dump: Dump) -> None:
         banner = dump.banner
         self.dump_count = banner.number
-        name = (match := _SYMBOL.match(dump.first_line)) and match[1].strip('"')
-        is_nested = _MODULE.match(self._symbols.get(name or "", ""))
-        symbol = (
-            None if not dump.text or (_MODULE.match(dump.first_line) and not is_nested) else name
-        )
+        symbol = self._place_of(dump)
         if self._is_of_another_program(dump, symbol):
             return
         self.last_own_dump, self.lacks_output = banner.number, banner.is_before
@@ -95,11 +97,23 @@ class History:
             self._current[symbol] = text
             self.versions.append(version)
 
-    def _is_of_another_program(self, dump: Dump, symbol: str | None) -> bool:
+    def _place_of(self, dump: Dump) -> Place | None:
+        if dump.first_line.startswith(util.Initializer.name):
+            match = _STORE.search(dump.text)
+        else:
+            match = _SYMBOL.match(dump.first_line)
+        if not (match and (op := _OP_NAME.match(dump.first_line))):
+            return None
+        name = match[1].strip('"')
+        if not _MODULE.match(dump.first_line):
+            return op[1], name
+        return ("builtin.module", name) if _MODULE.match(self._symbols.get(name, "")) else None
+
+    def _is_of_another_program(self, dump: Dump, symbol: Place | None) -> bool:
         if not (dump.text and self._symbols):
             return False
         if symbol is not None:
-            return symbol not in self._symbols or symbol in self._others - self._entries
+            return symbol[1] not in self._symbols or symbol[1] in self._others - self._entries
         symbols = _symbols_in(dump.text)
         is_nameless_part = not _MODULE.match(dump.first_line)
         if is_nameless_part or (self._entries and self._entries.isdisjoint(symbols)):
@@ -134,10 +148,12 @@ class History:
         last = self.versions[index]
         if last.text is None:
             raise IRError("its pass failed, or its dump is missing")
-        parts: dict[str, Stored] = {}
+        parts: dict[Place, Stored] = {}
         for version in reversed(self.versions[: index + 1]):
             if version.text and version.symbol is None:
                 whole = self._source(version.text, version.dump)
+                # Oldest first, since a part may lie inside an earlier one.
+                parts = dict(reversed(parts.items()))
                 break
             if version.text and version.symbol:
                 parts.setdefault(version.symbol, version.text)
@@ -146,7 +162,7 @@ class History:
         if not parts:
             return whole
         module = parse(whole, allow_unregistered=True)
-        places = {scope_name(op): op for op in reversed(_breadth_first(module)) if op.regions}
+        places = _places_in(module)
         texts = "".join(self._source(stored, last.dump).text for stored in parts.values())
         # Only a whole module is followed by the resources that its parts use.
         resources = "".join(whole.text.partition("\n{-#")[1:]) * ("dense_resource" in texts)
@@ -158,6 +174,7 @@ class History:
                 old.erase()
             else:
                 module.regions[0].entry.insert(part)
+            places |= _places_in(part)
         return Source(f"<dump {last.dump} in its module>", print_op(module))
 
 
@@ -167,5 +184,14 @@ def _symbols_in(module: str) -> dict[str, str]:
     return dict(sorted(found, key=lambda each: "call" not in each[1]))
 
 
-def _breadth_first(module: Operation) -> list[Operation]:
-    return sorted(module.walk()[1:], key=lambda op: sum(1 for _ in op.ancestors()))
+def _places_in(root: Operation) -> dict[Place, Operation]:
+    """Of the ops inside `root` that share a place, the outermost has it."""
+    places: dict[Place, Operation] = {}
+    holders = [op for op in root.walk()[1:] if op.regions]
+    for op in sorted(holders, key=lambda op: sum(1 for _ in op.ancestors())):
+        names = [scope_name(op)]
+        if isinstance(op, util.Initializer):
+            names = [each.symbol for each in op.walk() if isinstance(each, util.GlobalStore)]
+        for name in filter(None, names):
+            places.setdefault((op.name, name), op)
+    return places

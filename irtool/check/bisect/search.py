@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from irtool.check.bisect.history import History
+from irtool.check.bisect.ordinary_inputs import LENIENT_PASSES, on_ordinary_inputs
 from irtool.check.call_chains import Comparer
 from irtool.check.functions import functions_in, is_visible
 from irtool.check.modules import compare_all
@@ -34,6 +35,8 @@ class Bisection(NamedTuple):
     """Why the version after `good` could not be checked."""
     skipped: list[Finding]
     """The public functions that could not be run even in the reference."""
+    excused: list[tuple[int, Finding]]
+    """The versions that differ only on special inputs. The later ones were compared with them."""
 
 
 class Search:
@@ -53,7 +56,20 @@ class Search:
         else:
             return self._obstacles.get(0, "it holds no dump of a program")
         reference, labels, skipped = runs
-        good, end = start, count
+        good, excused = start, list[tuple[int, Finding]]()
+        while True:
+            good, bad = self._narrow(reference, labels, good)
+            found = self._difference
+            if bad is None or found is None or (module := self._excused(reference, bad)) is None:
+                break
+            excused.append((bad, found))
+            reference, good, self._difference = module, bad, None
+        obstacle = self._obstacles.get(good + 1)
+        return Bisection(start, good, bad, self._difference, obstacle, skipped, excused)
+
+    def _narrow(self, reference: Operation, labels: list[str], good: int) -> tuple[int, int | None]:
+        """The last version that does what the reference does, and the first that does not."""
+        end = count = len(self._history.versions)
         index = count - 1 if good < count - 1 else None
         while index is not None:
             is_equal = self._probe(reference, labels, index)
@@ -62,8 +78,19 @@ class Search:
             elif is_equal is not None:
                 end = index
             index = self._next_between(good, end)
-        bad = end if end < count else None
-        return Bisection(start, good, bad, self._difference, self._obstacles.get(good + 1), skipped)
+        return good, end if end < count else None
+
+    def _excused(self, reference: Operation, index: int) -> Operation | None:
+        """This version, if its pass answers only for ordinary inputs and is right on those."""
+        is_lenient = self._history.versions[index].made_by.startswith(LENIENT_PASSES)
+        if not (is_lenient and self._difference and self._options.inputs is None):
+            return None
+        if (module := self._module(index)) is None:
+            return None
+        if found := on_ordinary_inputs(reference, module, self._difference, self._options):
+            self._difference = found
+            return None
+        return module
 
     def _next_between(self, good: int, end: int) -> int | None:
         """Versions that cannot run come in stretches, so the ends of a stretch are sought first."""

@@ -26,8 +26,9 @@ from irtool.dialects.stablehlo.shapes import Copies
 from irtool.dialects.stablehlo.slicing import require_box
 from irtool.ir.attributes import DialectAttr
 from irtool.ir.constraints import RANKED_TENSOR
-from irtool.ir.fields import Attr, Body, Operand, Operands, Results
-from irtool.ir.kinds import BOOL, I64_ARRAY
+from irtool.ir.fields import Attr, Body, Operand, Operands, Result, Results
+from irtool.ir.kinds import BOOL, I64_ARRAY, integer
+from irtool.ir.traits import NoEffect
 
 
 class Indexing(NamedTuple):
@@ -181,3 +182,13 @@ class Scatter(AppliesBody, name="stablehlo.scatter"):
         for pair in zip(self.inputs, self.updates, strict=True):
             require_one_element(self, *pair)
         require_combiner(self, self.body, self.inputs, self.updated)
+
+
+class TorchIndexSelect(NoEffect, name="stablehlo.torch_index_select"):
+    """The slices of `source` along `dim` at `indices`. Their first `batch_dims` pair up."""
+
+    source = Operand(RANKED_TENSOR)
+    indices = Operand(RANKED_TENSOR)
+    dim = Attr(integer())
+    batch_dims = Attr(integer())
+    result = Result(RANKED_TENSOR)

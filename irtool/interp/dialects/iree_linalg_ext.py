@@ -9,12 +9,12 @@ import numpy as np
 from irtool.dialects import iree_linalg_ext as ext
 from irtool.interp.control import grids
 from irtool.interp.dialects.stablehlo.elements import run_body
-from irtool.interp.dialects.stablehlo.indexing import combined
+from irtool.interp.dialects.stablehlo.indexing import combined, require_unchecked_inside
 from irtool.interp.dialects.stablehlo.reductions import sorting_order
-from irtool.interp.faults import OutOfContract, Undefined, Unsupported
+from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values.data import Data, joined, require_inside, require_shape
+from irtool.interp.values.data import Data, joined, require_shape
 from irtool.interp.values.numerics import Array, is_integer
 from irtool.ir.core import Value
 from irtool.ir.types import I1, TensorType, Type, element_of
@@ -115,11 +115,7 @@ def _coordinates(
     inner = grids([range(size) for size in slices.shape])[listing:]
     outer = [indices[(..., dims.index(dim), *[None] * len(inner))] for dim in range(depth)]
     where = [np.broadcast_to(each, slices.shape).astype(np.intp) for each in (*outer, *inner)]
-    try:
-        require_inside(where, whole.shape)
-    except Undefined as fault:
-        # StableHLO clamps or skips such an index, and IREE relies on there being none.
-        raise OutOfContract(fault.diagnostic.message, fault.sizes) from None
+    require_unchecked_inside(where, whole.shape)
     return tuple(where)
 
 

@@ -10,15 +10,17 @@ import numpy as np
 from irtool.dialects.stablehlo import indexing, windows
 from irtool.dialects.stablehlo.inference import other_dims
 from irtool.dialects.stablehlo.reductions import sole_combiner
+from irtool.interp.control import grids
 from irtool.interp.dialects.stablehlo.elements import run_body
 from irtool.interp.dialects.stablehlo.padding import windows_of
 from irtool.interp.dialects.stablehlo.reductions import promoted
 from irtool.interp.dialects.stablehlo.shapes import along
 from irtool.interp.dialects.stablehlo.sizes import as_numbers, checked, listed, reserve_results
 from irtool.interp.dialects.tensor import reserve_result
+from irtool.interp.faults import OutOfContract, Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values.data import Canvas, Data, any_of
+from irtool.interp.values.data import Canvas, Data, any_of, require_inside, require_shape
 from irtool.interp.values.numerics import Array
 from irtool.ir.core import Region
 
@@ -137,3 +139,27 @@ def _select_and_scatter(m: Machine, op: windows.SelectAndScatter) -> list[Data]:
         stays[contested] = verdict.defined("the result of a comparison")
         picks = np.where(stays, picks, rivals)
     return combined(m, op.scatter, [init.broadcast(shape)], picks[picks >= 0], [source[picks >= 0]])
+
+
+@semantics(indexing.TorchIndexSelect)
+def _index_select(m: Machine, op: indexing.TorchIndexSelect) -> Data:
+    source, indices = m[op.source], m[op.indices].defined("an index")
+    axis, batch, rank = op.dim, op.batch_dims, len(source.shape)
+    if not (0 <= batch <= min(axis, indices.ndim) and axis < rank and indices.dtype.kind == "i"):
+        raise Unsupported("needs integer indices, and a dimension after those of the batch")
+    require_shape(indices.shape[:batch], source.shape[:batch], "the batch of its indices")
+    shape = [*source.shape[:axis], *indices.shape[batch:], *source.shape[axis + 1 :]]
+    reserve_result(m, op, shape)
+    require_unchecked_inside([indices], [source.shape[axis]])
+    places = grids([range(size) for size in shape])
+    end = axis + indices.ndim - batch
+    picks = np.asarray(indices)[(*places[:batch], *places[axis:end])]
+    return source[(*places[:axis], picks, *places[end:])].broadcast(shape)
+
+
+def require_unchecked_inside(indices: Sequence[Array], shape: Sequence[int]) -> None:
+    """For what IREE makes of a gather or scatter: it relies on all indices being in bounds."""
+    try:
+        require_inside(indices, shape)
+    except Undefined as fault:
+        raise OutOfContract(fault.diagnostic.message, fault.sizes) from None
