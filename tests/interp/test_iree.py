@@ -5,6 +5,7 @@ import tempfile
 
 import numpy as np
 import pytest
+from support import run_irtool
 from support.command import run_command
 from support.programs import run_iree
 
@@ -130,7 +131,7 @@ def test_linalg_ext(op, ins, outs, body, expected):
     assert results(text, *ins, *outs) == expected
 
 
-# IREE takes the indices to be in bounds, and moves the exponential into an initializer.
+# IREE takes the indices to be in bounds, which the original does not need.
 MODEL = """func.func @main(%x: tensor<4x3xf32>, %at: tensor<2x1xi32>) -> tensor<2x3xf32> {
   %rows = "stablehlo.gather"(%x, %at) <{slice_sizes = array<i64: 1, 3>, dimension_numbers =
     #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0],
@@ -150,7 +151,7 @@ def dumps():
     return re.split("(?m)^(?=// -----//)", run_iree("iree-compile", MODEL, "-", *flags).stderr)
 
 
-@pytest.mark.parametrize("start", [None, "util.initializer", "flow.executable"])
+@pytest.mark.parametrize("start", [None, "flow.executable"])
 def test_bisecting_a_log(dumps, start, tmp_path, monkeypatch):
     """A fault is planted from the first dump of such an op that has the exponential."""
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
@@ -159,3 +160,13 @@ def test_bisecting_a_log(dumps, start, tmp_path, monkeypatch):
     log = "".join(dumps[:first]) + "".join(dumps[first:]).replace("math.exp ", "math.exp2 ")
     result = run_command(command, log, "--bisect", "-", "--trials", 4)
     assert result.stdout.startswith(f"first difference: dump {first}," if start else "no diff")
+
+
+def test_a_dump_of_an_initializer_is_put_in_its_place(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    initializer = re.search(r"util.initializer .*?\n}\n", FLOW, re.S)[0]
+    wrong = initializer.replace("constant 3", "constant 4")
+    parts = {"first": run_irtool(FLOW).stdout, "harmless": initializer, "culprit": wrong}
+    log = "".join(f"// -----// IR Dump After P ({n}) //----- //\n{t}" for n, t in parts.items())
+    result = run_command(command, log, "--bisect", "-", "--trials", 4)
+    assert result.stdout.startswith("first difference: dump 3, after culprit")

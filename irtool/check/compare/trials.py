@@ -22,6 +22,7 @@ from irtool.check.compare.variables import (
 from irtool.check.coverage.evidence import describe_fault
 from irtool.check.functions import reachable
 from irtool.check.pairing import Observable, Pair, Pairing, Trace
+from irtool.interp.buffer_views import array_signature
 from irtool.interp.conventions import convention_of
 from irtool.interp.faults import Fault, LimitReached, OutOfContract, Undefined, Unsupported
 from irtool.interp.machine import Machine, Observer, Program
@@ -83,11 +84,13 @@ class Trials:
         self._variables = [before.program.once(may_change, op) for op in self._watched[0]]
         old, new = before.function, after.function
         self._conventions = convention_of(old, new), convention_of(new, old)
+        was = array_signature(old, like=array_signature(new))
+        first, second = self._conventions
         self.signatures = (
-            (self._conventions[0] or old).signature,
-            (self._conventions[1] or new).signature,
+            first.signature if first else was,
+            second.signature if second else array_signature(new, like=was),
         )
-        """Each as it was before any lowering to LLVM's types."""
+        """Each as it was before any lowering to LLVM's types or to buffer views."""
         self.pairing = Pairing(*self.signatures, self._watched[0])
         self.unwatched = unwatched_global(used)
         self.steps = 0

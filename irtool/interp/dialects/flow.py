@@ -11,8 +11,8 @@ import numpy as np
 from irtool.dialects import flow
 from irtool.dialects.iree_syntax import UNTIED, DispatchTensor, split_dims
 from irtool.dialects.iree_tensor_ext import WorkgroupCount
+from irtool.interp.arrays.bits import regrouped, sized
 from irtool.interp.arrays.slices import Window, require_window_inside
-from irtool.interp.arrays.storage import regrouped, sized
 from irtool.interp.dialects.iree_tensor_ext import Binding
 from irtool.interp.dialects.tensor import reserve_result
 from irtool.interp.faults import Unsupported

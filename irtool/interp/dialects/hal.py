@@ -7,7 +7,7 @@ from typing import Any
 
 from irtool.dialects import hal
 from irtool.dialects.iree_syntax import dynamic_count
-from irtool.interp.arrays.storage import regrouped, sized
+from irtool.interp.arrays.bits import regrouped, sized
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics

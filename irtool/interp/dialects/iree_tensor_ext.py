@@ -8,9 +8,10 @@ from typing import Any
 
 from irtool.dialects import iree_tensor_ext as ext
 from irtool.dialects.iree_syntax import DispatchTensor, KeepsBits, KeepsTensor
+from irtool.dialects.shaped.rules import static_shape
 from irtool.dialects.shaped.slices import find_dropped
+from irtool.interp.arrays.bits import regrouped, sized
 from irtool.interp.arrays.slices import Window, require_window_inside
-from irtool.interp.arrays.storage import regrouped, sized
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
@@ -50,7 +51,7 @@ def _window(m: Machine, op: ext.Load | ext.Store, whole: Data, part: TensorType)
     lists = [m.numbers(each) for each in (op.offsets, op.sizes, op.strides)]
     if any(len(each) != len(whole.shape) for each in lists):
         raise Unsupported("needs an offset, a size and a stride for each dimension")
-    static = [size if isinstance(size, int) else None for size in op.sizes]
+    static = static_shape(op.sizes)
     dropped = find_dropped(static, static, part.shape) if part.rank < len(static) else ()
     window = Window(lists[0], lists[1], lists[2], dropped or ())
     require_window_inside(window, whole.shape)
@@ -69,7 +70,7 @@ def _load(m: Machine, op: ext.Load) -> Data:
 def _store(m: Machine, op: ext.Store) -> None:
     part, type, binding = m[op.value], op.value.type, m[op.target]
     whole = _contents(m, op.target, op.target_dims, type.element)
-    if op.target.type.access == "readonly":
+    if isinstance(op.target.type, DispatchTensor) and op.target.type.access == "readonly":
         raise Undefined("writes to a tensor that is read-only")
     window = _window(m, op, whole, type)
     require_shape(part.shape, window.kept(window.sizes), "its value")

@@ -143,7 +143,8 @@ def _select_and_scatter(m: Machine, op: windows.SelectAndScatter) -> list[Data]:
 
 @semantics(indexing.TorchIndexSelect)
 def _index_select(m: Machine, op: indexing.TorchIndexSelect) -> Data:
-    source, indices = m[op.source], m[op.indices].defined("an index")
+    source: Data = m[op.source]
+    indices = m[op.indices].defined("an index")
     axis, batch, rank = op.dim, op.batch_dims, len(source.shape)
     if not (0 <= batch <= min(axis, indices.ndim) and axis < rank and indices.dtype.kind == "i"):
         raise Unsupported("needs integer indices, and a dimension after those of the batch")

@@ -7,7 +7,7 @@ import numpy as np
 from irtool.dialects import vector
 from irtool.dialects.vector.indexing import Positioned
 from irtool.dialects.vector.rules import POISON_INDEX
-from irtool.interp.arrays.storage import regrouped
+from irtool.interp.arrays.bits import regrouped
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
