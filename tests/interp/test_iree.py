@@ -170,3 +170,9 @@ def test_a_dump_of_an_initializer_is_put_in_its_place(tmp_path, monkeypatch):
     log = "".join(f"// -----// IR Dump After P ({n}) //----- //\n{t}" for n, t in parts.items())
     result = run_command(command, log, "--bisect", "-", "--trials", 4)
     assert result.stdout.startswith("first difference: dump 3, after culprit")
+
+
+def test_a_function_of_buffer_views_can_be_found_equal():
+    swapped = FLOW.replace("addi %0, %1", "addi %1, %0")
+    report = irtool.compare(irtool.parse(FLOW), irtool.parse(swapped))
+    assert report.verdict == "equal"

@@ -27,7 +27,7 @@ _PERTURBED_RUNS = 4
 
 def fits_lanes(attempts: Attempts) -> bool:
     signatures = [version.function.signature for version in attempts.trials.versions]
-    types = [type for each in signatures for type in (*each.inputs, *each.results)]
+    types = [type for each in attempts.trials.signatures for type in (*each.inputs, *each.results)]
     is_alike = signatures[0] is signatures[1] and bool(attempts.parameters)
     return is_alike and not attempts.divisors and all(Parameter.of(t).is_scalar for t in types)
 

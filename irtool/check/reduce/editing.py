@@ -7,6 +7,7 @@ from functools import cached_property
 
 from irtool.analysis.symbol_uses import names_in
 from irtool.dialects import arith
+from irtool.dialects.iree_syntax import Tied
 from irtool.ir.attributes import TypeAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import IRError
@@ -147,6 +148,8 @@ def _renew_signature(function: FunctionLike) -> None:
     entry.erase_args(arg.index for arg in entry.args if not arg.users)
     new = FunctionType(entry.arg_types, ends[0].operand_types if ends else old.results)
     function.set_attr("function_type", TypeAttr(new))
+    if new is not old and isinstance(function, Tied):
+        function.set_attr("tied_operands", None)
     if new.inputs != old.inputs:
         function.set_attr("arg_attrs", None)
     if new.results != old.results:
