@@ -175,4 +175,4 @@ def test_a_dump_of_an_initializer_is_put_in_its_place(tmp_path, monkeypatch):
 def test_a_function_of_buffer_views_can_be_found_equal():
     swapped = FLOW.replace("addi %0, %1", "addi %1, %0")
     report = irtool.compare(irtool.parse(FLOW), irtool.parse(swapped))
-    assert report.verdict == "equal"
+    assert [finding.verdict for finding in report.findings] == ["equal"]
