@@ -34,6 +34,7 @@ With --bisect, find the pass that broke a program in a compiler's log of IR dump
 _SECTIONS = {
     "Running": [
         flag("--entry", "The function (default: main, else the only public one).", "NAME"),
+        flag("--native", "Compile the function with LLVM, in place of interpreting it."),
         *RUN_FLAGS,
         *PLUGIN_FLAGS,
     ],
@@ -106,6 +107,7 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
             limits=limits,
             progress=terminal.progress.show,
             grid=flags["grid"],
+            native=flags["native"],
         )
     except Fault as fault:
         terminal.progress.clear()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
@@ -149,11 +150,13 @@ def run(
     limits: Limits = _DEFAULT_LIMITS,
     progress: Progress | None = None,
     grid: Grid | None = None,
+    native: bool = False,
 ) -> Run:
     """Run a function on arrays, given in order or as `in0`..., or else on seeded random ones.
 
     A Triton kernel runs once for each program of `grid`; the array for a pointer is its memory.
     Undefined behaviour, an op without a known meaning and a limit each raise an IRError at the op.
+    With `native`, the function is compiled with LLVM and runs in a child process.
     """
     module = as_module(program)
     function = functions_in(module)[entry_label(module, entry)]
@@ -162,7 +165,15 @@ def run(
     def machine() -> Machine:
         return Machine(shared, limits, progress=progress)
 
-    with room_for_ir(), machine().running(function), indices_as_in(function):
+    def interpret(inputs: Inputs) -> Outcome:
+        return observe(machine(), function, inputs)
+
+    once: Callable[[Inputs], Outcome] = interpret
+    with room_for_ir(), machine().running(function), indices_as_in(function), ExitStack() as stack:
+        if native:
+            from irtool.check.native.running import NativeFunction  # It loads the lowering.
+
+            once = stack.enter_context(NativeFunction(shared, function, limits)).observe
         parameters = [Parameter.of(type) for type in array_signature(function).inputs]
         if inputs is not None:
             named = (
@@ -170,9 +181,7 @@ def run(
                 if isinstance(inputs, Mapping)
                 else {f"in{n}": a for n, a in enumerate(inputs)}
             )
-            return _gather(
-                function, observe(machine(), function, Inputs.read(named, parameters, grid))
-            )
+            return _gather(function, once(Inputs.read(named, parameters, grid)))
         common = hints_in(function.walk()), seed, limits
         search = (
             KernelSearch(function, *common, [grid or ONE_PROGRAM], styles=("plain",))
@@ -183,7 +192,7 @@ def run(
         errors = []
         for _ in range(_RANDOM_ATTEMPTS):
             try:
-                return _gather(function, observe(machine(), function, search.propose()))
+                return _gather(function, once(search.propose()))
             except Undefined as fault:
                 # Random sizes and indices that do not fit are no fault of the program.
                 if not (

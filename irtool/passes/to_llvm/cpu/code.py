@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from irtool.dialects import llvm
 from irtool.dialects.llvm.types import Array, Struct
 from irtool.ir.core import Value
-from irtool.ir.types import BF16, F32, I16, I32, I64, INDEX, Type, VectorType, bit_width, element_of
+from irtool.ir.types import F32, I32, I64, INDEX, Type, VectorType, bit_width, element_of
 from irtool.passes.to_llvm.code import Code, held_number
 from irtool.passes.to_llvm.cpu.types import POINTER, converted, slot_types
 
@@ -83,36 +83,41 @@ class CpuCode(Code):
             for n in range(vector.type.shape[0] or 0)
         ]
 
+    def assembled(self, type: Type, scalar: Callable[[Type], Value]) -> Value:
+        """A value of one of LLVM's types, from what `scalar` gives for each scalar in it."""
+        if not (_members(type) or isinstance(type, VectorType)):
+            return scalar(type)
+        whole = self.make(llvm.Poison, result=type)
+        for position, member in _leaves(type):
+            whole = self.with_member(whole, self.assembled(member, scalar), *position)
+        if isinstance(type, VectorType):
+            for n in range(type.size or 0):
+                at, value = self.number(n, I32), scalar(type.element)
+                whole = self.make(llvm.InsertElement, vector=whole, value=value, position=at)
+        return whole
+
+    def scalars(self, whole: Value) -> list[Value]:
+        """Undoes `assembled`."""
+        leaves = [self.member(whole, *position) for position, _ in _leaves(whole.type)]
+        return [
+            scalar
+            for leaf in leaves or [whole]
+            for scalar in (self.lanes(leaf) if isinstance(leaf.type, VectorType) else [leaf])
+        ]
+
     def pack(self, type: Type, slots: Sequence[Value]) -> Value:
         """A value of the type `converted(type)`."""
-        whole, rest = converted(type), iter(slots)
-
-        def leaf(type: Type) -> Value:
-            if not isinstance(type, VectorType):
-                return self.cast(llvm.Bitcast, next(rest), type)
-            vector = self.make(llvm.Poison, result=type)
-            for n in range(type.shape[0] or 0):
-                at, value = self.number(n, I32), leaf(type.element)
-                vector = self.make(llvm.InsertElement, vector=vector, value=value, position=at)
-            return vector
-
-        if (whole is type and not isinstance(type, VectorType)) or not _members(whole):
-            return leaf(whole)
-        packed = self.make(llvm.Poison, result=whole)
-        for position, member in _leaves(whole):
-            packed = self.with_member(packed, leaf(member), *position)
-        return packed
+        if slot_types(type) == [converted(type)]:
+            return slots[0]
+        rest = iter(slots)
+        return self.assembled(converted(type), lambda t: self.cast(llvm.Bitcast, next(rest), t))
 
     def unpack(self, type: Type, packed: Value) -> list[Value]:
         """Undoes `pack`."""
-        if slot_types(type) == [packed.type]:
+        if (held := slot_types(type)) == [packed.type]:
             return [packed]
-        leaves = [self.member(packed, *position) for position, _ in _leaves(packed.type)]
-        return [
-            self.cast(llvm.Bitcast, slot, I16) if slot.type is BF16 else slot
-            for leaf in leaves or [packed]
-            for slot in (self.lanes(leaf) if isinstance(leaf.type, VectorType) else [leaf])
-        ]
+        pairs = zip(self.scalars(packed), held, strict=True)
+        return [self.cast(llvm.Bitcast, *pair) for pair in pairs]
 
 
 def _alignment(type: Type) -> int | None:

@@ -1,0 +1,154 @@
+"""Compares two versions of a function that are too long to interpret."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from irtool.check.compare.agreement import same_bits
+from irtool.check.compare.search import Search, styles_for
+from irtool.check.compare.trials import Agreement, Difference, DoesNotCount, Trials, Version
+from irtool.check.coverage.evidence import Evidence
+from irtool.check.functions import reachable
+from irtool.check.native.running import FILLS, NativeFunction, seconds_of
+from irtool.check.pairing import Trace
+from irtool.check.reports import Finding
+from irtool.dialects.arith.families import fastmath_flags
+from irtool.interp.faults import LimitReached, Unsupported
+from irtool.interp.options import CheckOptions
+from irtool.interp.outcomes import Outcome
+from irtool.interp.parameters import Inputs
+from irtool.interp.values.data import Data
+from irtool.ir.core import Operation
+from irtool.ir.types import F16, F32, F64, FloatType, element_of
+
+_CAVEAT = "run natively, where poison, races, overlaps and coverage are not tracked"
+_FEWEST_TRIALS = 4
+_MOST_TRIALS = 16
+_STRICT_DIALECTS = ("arith", "cf", "func", "index", "memref", "scf", "tensor")
+
+
+def _is_strict(op: Operation) -> bool:
+    """Whether it leaves no choice of roundings or of order."""
+    is_ordered = "parallel" not in op.name and "atomic" not in op.name
+    return op.name.partition(".")[0] in _STRICT_DIALECTS and is_ordered and not fastmath_flags(op)
+
+
+def _rounds_in_software(ops: Iterable[Operation]) -> bool:
+    elements = {element_of(type) for op in ops for type in op.result_types}
+    return any(isinstance(type, FloatType) for type in elements - {F16, F32, F64})
+
+
+class _NativeTrials(Trials):
+    """Runs that round every float down, or up, show how far another order could move a result."""
+
+    functions: tuple[NativeFunction, NativeFunction]
+    is_open = False
+    is_wary = True
+    """Whether the original runs twice, to find the elements that it leaves unset."""
+
+    def begin(self) -> None:
+        self._traces: dict[tuple[int, int | None], Trace] = {}
+
+    def trace(self, side: int, inputs: Inputs, perturbation: int | None = None, **_: Any) -> Trace:
+        rounding = None if perturbation is None else perturbation % 2
+        if (side, rounding) not in self._traces:
+            is_doubled = self.is_wary and not side and rounding is None
+            outcome, *others = (
+                self.functions[side].observe(inputs, self._watched[side], fill=f, rounding=rounding)
+                for f in FILLS[: 1 + is_doubled]
+            )
+            outcome = _marked(outcome, others[0]) if others else outcome
+            self._traces[side, rounding] = Trace(outcome, [], set(), self.is_open, 0.0)
+        return self._traces[side, rounding]
+
+    def decide(self, inputs: Inputs) -> Agreement | Difference:
+        self.begin()
+        outcome = self.run(inputs)
+        if isinstance(outcome, Difference) and not self.is_wary:
+            self.is_wary = True
+            del self._traces[0, None]
+            outcome = self.run(inputs)
+        return outcome
+
+
+def _marked(outcome: Outcome, other: Outcome) -> Outcome:
+    def mark(data: Data | None, twin: Data | None) -> Data | None:
+        if data is None or twin is None or data.shape != twin.shape:
+            if data is not twin:
+                raise DoesNotCount("what it gives depends on memory that it never set")
+            return None
+        return Data.marked(data.array, np.asarray(~same_bits(data.array, twin.array)))
+
+    if str(outcome.printed) != str(other.printed):
+        raise DoesNotCount("what it prints depends on memory that it never set")
+    return outcome._replace(
+        results=list(map(mark, outcome.results, other.results)),
+        arguments={n: mark(data, other.arguments[n]) for n, data in outcome.arguments.items()},
+        globals={name: mark(data, other.globals[name]) for name, data in outcome.globals.items()},
+    )
+
+
+def compare_natively(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
+    """Raises a `Fault` if a version cannot run natively."""
+    trials, origin = _NativeTrials(name, before, after, options, False), before.function.origin
+    ops = [op for f in reachable(before.function, before.program.lookup) for op in f.walk()]
+    trials.is_open = not all(map(_is_strict, ops))
+    with (
+        NativeFunction(*before, options.limits) as old,
+        NativeFunction(*after, options.limits) as new,
+    ):
+        trials.functions = old, new
+        evidence = Evidence()
+        found = _search(trials, evidence, options)
+    if found is None:
+        evidence.obstacle = evidence.obstacle or trials.pairing.narrowing
+        verdict, detail = evidence.verdict()
+        return Finding(
+            name, verdict, f"{detail} ({_CAVEAT})", origin, is_exact=not evidence.inexact
+        )
+    difference, inputs = found
+    if trials.is_open and _rounds_in_software(ops):
+        raise Unsupported(f"is not known whether rounding explains that {difference.text}")
+    named = inputs.named(trials.pairing.parameters)
+    text = f"{difference.text} ({_CAVEAT})"
+    return Finding(name, "different", text, difference.origin or origin, named)
+
+
+def _search(
+    trials: _NativeTrials, evidence: Evidence, options: CheckOptions
+) -> tuple[Difference, Inputs] | None:
+    parameters = trials.pairing.parameters
+    search = Search(parameters, trials.hints, options.seed, options.limits, styles_for(parameters))
+    is_given = options.inputs is not None
+    wanted = 1 if is_given or not parameters else min(options.trials, _MOST_TRIALS)
+    deadline, refusals = monotonic() + seconds_of(options.limits), []
+    while evidence.count < wanted and len(refusals) < wanted:
+        if evidence.count >= _FEWEST_TRIALS and monotonic() > deadline:
+            break
+        if options.progress:
+            options.progress(f"natively: input {evidence.count + len(refusals) + 1}")
+        inputs = (
+            search.propose() if options.inputs is None else Inputs.read(options.inputs, parameters)
+        )
+        inputs = inputs._replace(overlaps=()) if options.no_alias else inputs
+        try:
+            outcome = trials.decide(inputs)
+        except DoesNotCount as failure:
+            if isinstance(failure.fault, LimitReached):
+                raise failure.fault from None
+            refusals.append(str(failure))
+            search.hear(False, None)
+            continue
+        if isinstance(outcome, Difference):
+            return outcome, inputs
+        search.hear(True, None)
+        evidence.accept(set(), outcome.compared, outcome.made, outcome.error)
+        trials.is_wary = False
+    # Without coverage, a few inputs that count among many that do not may all be idle ones.
+    if len(refusals) >= evidence.count:
+        evidence.obstacle = f"too few inputs counted: {refusals[0]}"
+    return None
