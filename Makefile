@@ -32,6 +32,7 @@ bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.in_place
 	$(BIN)/python -m benchmarks.tiles
 	$(BIN)/python -m benchmarks.interpreter
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.native
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check atheris

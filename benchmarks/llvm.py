@@ -24,7 +24,7 @@ BUFFERIZING = [
     " function-boundary-type-conversion=identity-layout-map"
 ]
 FREEING = ["--buffer-deallocation-pipeline", "--convert-bufferization-to-memref"]
-_LOWERING = [
+LOWERING = [
     "--convert-linalg-to-loops",
     "--expand-strided-metadata",
     "--lower-affine",
@@ -70,7 +70,7 @@ def time_versions(
         for number, (tool, flags) in enumerate(versions):
             program = Path(folder, f"{number}.mlir")
             execute(tool, [str(source), *flags], output=scratch)
-            execute(MLIR_OPT, [str(scratch), *first_passes, *_LOWERING], output=program)
+            execute(MLIR_OPT, [str(scratch), *first_passes, *LOWERING], output=program)
             programs[program] = Timed(scratch.read_text(), [], [])
         for program in [*programs] * runs:
             execute(str(runner), [str(program), *running], output=scratch)
