@@ -37,7 +37,7 @@ def main(size: int, runs: int) -> None:
         source.write_text(_PROGRAM.format(size=size))
         execute(MLIR_OPT, [str(source), *LOWERING], output=lowered)
         commands = ("irtool-run", [str(source), "--native"]), (str(runner), [str(lowered), "-O3"])
-        rounds = [[execute(*command).seconds for command in commands] for _ in range(runs)]
+        rounds = [[execute(*command).wall for command in commands] for _ in range(runs)]
     ours, theirs = map(median, zip(*rounds, strict=True))
     click.echo(
         f"matmul of {size} cubed: irtool-run --native {ours:.2f} s, "

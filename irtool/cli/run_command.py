@@ -69,6 +69,8 @@ class RunCommand(Command):
             return 0
         if isnan(flags["tolerance"] or 0):
             raise click.UsageError("--tolerance needs a number")
+        if flags["native"] and (flags["compare"] or flags["bisect"]):
+            raise click.UsageError("a check runs natively by itself, so it takes no --native")
         if flags["bisect"] is not None:
             return _bisect(flags, terminal)
         if flags["original"] is not None:

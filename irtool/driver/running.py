@@ -173,7 +173,8 @@ def run(
         if native:
             from irtool.check.native.running import NativeFunction  # It loads the lowering.
 
-            once = stack.enter_context(NativeFunction(shared, function, limits)).observe
+            compiled = NativeFunction(shared, function, limits, array_signature(function))
+            once = stack.enter_context(compiled).observe
         parameters = [Parameter.of(type) for type in array_signature(function).inputs]
         if inputs is not None:
             named = (

@@ -113,13 +113,17 @@ class Body:
             end = block.terminator
             passed = end.passed if isinstance(end, llvm.Jump) else ()
             edges = list(zip(end.successors, passed, strict=True))
-            if len(edges) > len(set(end.successors)) and passed[0]:
-                # A phi cannot tell two edges from one block apart, so the second takes a detour.
-                detour = Block(edges[0][0].arg_types)
-                yield block, [edges[0], (detour, passed[1])]
-                yield detour, [(edges[0][0], detour.args)]
-            else:
-                yield block, edges
+            seen = set()
+            detours: list[tuple[Block, list[tuple[Block, Sequence[Value]]]]] = []
+            for number, (target, values) in enumerate(edges):
+                if target in seen and values:
+                    # A phi cannot tell two edges from one block apart, so this one takes a detour.
+                    detour = Block(target.arg_types)
+                    edges[number] = detour, values
+                    detours.append((detour, [(target, detour.args)]))
+                seen.add(target)
+            yield block, edges
+            yield from detours
 
     def _is_computed(self, value: Value) -> bool:
         return value not in self._known and value not in self._aliases
@@ -196,6 +200,17 @@ class Body:
             case llvm.CondBr():
                 yes, no = (self._names[block] for block in targets)
                 return f"br {self._typed(op.condition)}, label {yes}, label {no}"
+            case llvm.Switch():
+                otherwise, *others = (f"label {self._names[block]}" for block in targets)
+                type = op.operands[0].type
+                cases = " ".join(
+                    f"{spell_type(type)} {spell_constant(case, type)}, {label}"
+                    for case, label in zip(op.cases, others, strict=True)
+                )
+                return f"switch {self._typed(op.operands[0])}, {otherwise} [ {cases} ]"
+            case llvm.ShuffleVector():
+                mask = ", ".join(f"i32 {'poison' if n < 0 else n}" for n in op.mask)
+                return f"{head} {self._typed(*operands)}, <{len(op.mask)} x i32> <{mask}>"
             case llvm.Unreachable():
                 return head
         raise Untranslatable("cannot stand inside a function")
@@ -224,6 +239,8 @@ class Body:
         return member
 
     def _intrinsic(self, op: llvm.Intrinsic) -> str:
+        if isinstance(op, llvm.MaskedRead) and op.pass_thru is None:
+            raise Untranslatable("needs a value for the lanes that its mask leaves out")
         types = [*op.result_types, *op.operand_types]
         if isinstance(op, llvm.MemoryIntrinsic):
             types = [type for type in types if type is not I8]

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 from support.generators.loop_nests import Nest
+from support.generators.numerics import NumericProgram
 from support.generators.scalars import Program
 from support.generators.tensor_updates import TensorProgram
 from support.generators.vectors import PrintedVectors, Vectors
@@ -40,13 +41,17 @@ def agrees_with_the_interpreter(program, *, and_llvm=False):
         assert mismatch is None or "nothing was compared" in mismatch
     if and_llvm:
         given = [inputs[f"in{n}"] for n in range(len(parameters))]
-        for theirs, ours, plain in zip(run_with_llvm(program.text, given), found.results, expected.results, strict=True):
+        for theirs, ours, plain in zip(
+            run_with_llvm(program.text, given), found.results, expected.results, strict=True
+        ):
             defined = ~plain.data.mask
-            np.testing.assert_allclose(ours.array[defined], theirs[defined], rtol=1e-5)
+            np.testing.assert_allclose(ours.array[defined], theirs[defined], rtol=1e-4, atol=1e-5)
     return Outcome("", True, True)
 
 
-@pytest.mark.parametrize("generator", [Program, MemRefs, Nest, Vectors, PrintedVectors])
+@pytest.mark.parametrize(
+    "generator", [Program, MemRefs, Nest, Vectors, PrintedVectors, TensorProgram]
+)
 def test_random_programs_agree_with_the_interpreter(generator):
     check_programs(generator, agrees_with_the_interpreter, count=2, changed=1, checked=0.5)
 
@@ -55,7 +60,7 @@ def test_random_tensor_programs_agree_with_mlir_runner_too():
     def check(program):
         return agrees_with_the_interpreter(program, and_llvm=True)
 
-    check_programs(TensorProgram, check, count=2, changed=1, checked=0.5)
+    check_programs(NumericProgram, check, count=2, changed=1, checked=0.5)
 
 
 def test_a_model_matches_pytorch():

@@ -33,10 +33,11 @@ def run_natively(body, others=""):
     [
         ("memref.store %one, %m[%c4] : memref<4xi64>", "out of bounds in dimension 0"),
         (
-            """%v = memref.reinterpret_cast %m to offset: [0], sizes: [%c4], strides: [4611686018427387904]
-                 : memref<4xi64> to memref<?xi64, strided<[4611686018427387904]>>
-               memref.store %one, %v[%c4] : memref<?xi64, strided<[4611686018427387904]>>""",
-            "out of bounds",
+            """%far = arith.constant 0x4000000000000000 : index
+               %v = memref.reinterpret_cast %m to offset: [0], sizes: [%far], strides: [4]
+                 : memref<4xi64> to memref<?xi64, strided<[4]>>
+               memref.store %one, %v[%c4] : memref<?xi64, strided<[4]>>""",
+            OUTSIDE,
         ),
         (
             """%v = memref.reinterpret_cast %m to offset: [0], sizes: [9], strides: [1]
@@ -58,7 +59,12 @@ def run_natively(body, others=""):
                  : (!llvm.ptr, !llvm.ptr, i64) -> ()""",
             OUTSIDE,
         ),
-        ("%z = arith.subi %one, %one : i64\n%q = arith.divsi %one, %z : i64\nvector.print %q : i64", "divides by zero"),
+        (
+            """%z = arith.subi %one, %one : i64
+               %q = arith.divsi %one, %z : i64
+               vector.print %q : i64""",
+            "divides by zero",
+        ),
     ],
 )
 def test_a_bad_access_is_an_error(body, message):
@@ -88,11 +94,14 @@ def test_system_is_not_called(tmp_path):
 
 @pytest.mark.parametrize(
     "body",
-    ['llvm.inline_asm "nop", "" : () -> ()', "llvm.call @irtool.adopt(%p, %five) : (!llvm.ptr, i64) -> ()"],
+    [
+        'llvm.inline_asm "nop", "" : () -> ()',
+        "llvm.call @irtool.adopt(%p, %five) : (!llvm.ptr, i64) -> ()",
+    ],
 )
 def test_what_cannot_be_checked_is_refused(body):
     with pytest.raises(Unsupported, match=r"llvm\.(inline_asm|call)"):
-        run_natively(body, "llvm.func @irtool.adopt(!llvm.ptr, i64)")
+        run_natively(body)
 
 
 @pytest.mark.parametrize(

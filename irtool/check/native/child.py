@@ -13,6 +13,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, NoReturn
@@ -51,6 +52,9 @@ class _Program:
         self._llvm = llvm = import_module("llvmlite.binding")
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
+        # It has what LLVM calls for some narrow floats and wide integers.
+        with suppress(RuntimeError):
+            llvm.load_library_permanently("libgcc_s.so.1")
         self._c = ctypes.CDLL(None)
         self._table = mmap.mmap(-1, 32 << 64 - OFFSET_BITS, flags=mmap.MAP_PRIVATE)
         self._words = memoryview(self._table).cast("Q")

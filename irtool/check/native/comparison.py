@@ -11,13 +11,14 @@ import numpy as np
 from irtool.check.compare.agreement import same_bits
 from irtool.check.compare.search import Search, styles_for
 from irtool.check.compare.trials import Agreement, Difference, DoesNotCount, Trials, Version
-from irtool.check.coverage.evidence import Evidence
+from irtool.check.coverage.evidence import Evidence, describe_fault
 from irtool.check.functions import reachable
 from irtool.check.native.running import FILLS, NativeFunction, seconds_of
 from irtool.check.pairing import Trace
 from irtool.check.reports import Finding
 from irtool.dialects.arith.families import fastmath_flags
-from irtool.interp.faults import LimitReached, Unsupported
+from irtool.interp.faults import Fault, LimitReached, Unsupported
+from irtool.interp.machine import indices_as_in
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import Inputs
@@ -92,27 +93,39 @@ def _marked(outcome: Outcome, other: Outcome) -> Outcome:
     )
 
 
-def compare_natively(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
-    """Raises a `Fault` if a version cannot run natively."""
+def compare_natively(
+    interpreted: Finding, before: Version, after: Version, options: CheckOptions
+) -> Finding:
+    """`interpreted` says that the functions went past the limit on steps."""
+    try:
+        with indices_as_in(before.function), np.errstate(all="ignore"):
+            return _compare(interpreted.function, before, after, options)
+    except Fault as fault:
+        return interpreted._replace(detail=f"{interpreted.detail}; {describe_fault(fault)}")
+
+
+def _compare(name: str, before: Version, after: Version, options: CheckOptions) -> Finding:
     trials, origin = _NativeTrials(name, before, after, options, False), before.function.origin
     ops = [op for f in reachable(before.function, before.program.lookup) for op in f.walk()]
     trials.is_open = not all(map(_is_strict, ops))
     with (
-        NativeFunction(*before, options.limits) as old,
-        NativeFunction(*after, options.limits) as new,
+        NativeFunction(*before, options.limits, trials.signatures[0]) as old,
+        NativeFunction(*after, options.limits, trials.signatures[1]) as new,
     ):
         trials.functions = old, new
         evidence = Evidence()
         found = _search(trials, evidence, options)
     if found is None:
-        evidence.obstacle = evidence.obstacle or trials.pairing.narrowing
+        evidence.obstacle = evidence.obstacle or trials.pairing.narrowing or trials.unwatched
         verdict, detail = evidence.verdict()
         return Finding(
             name, verdict, f"{detail} ({_CAVEAT})", origin, is_exact=not evidence.inexact
         )
     difference, inputs = found
     if trials.is_open and _rounds_in_software(ops):
-        raise Unsupported(f"is not known whether rounding explains that {difference.text}")
+        raise Unsupported(
+            f"rounds narrow floats, which may explain that natively {difference.text}"
+        )
     named = inputs.named(trials.pairing.parameters)
     text = f"{difference.text} ({_CAVEAT})"
     return Finding(name, "different", text, difference.origin or origin, named)
@@ -125,7 +138,7 @@ def _search(
     search = Search(parameters, trials.hints, options.seed, options.limits, styles_for(parameters))
     is_given = options.inputs is not None
     wanted = 1 if is_given or not parameters else min(options.trials, _MOST_TRIALS)
-    deadline, refusals = monotonic() + seconds_of(options.limits), []
+    deadline, refusals = monotonic() + seconds_of(options.limits), list[str]()
     while evidence.count < wanted and len(refusals) < wanted:
         if evidence.count >= _FEWEST_TRIALS and monotonic() > deadline:
             break

@@ -4,37 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from irtool.check.functions import Lookup, reachable
-from irtool.check.native.checks import CheckedLowering, Checks, Site
+from irtool.check.native.checks import Checks, Site
+from irtool.check.native.lowering import lower
 from irtool.check.native.sandbox import Sandbox, scalars_in
-from irtool.dialects import cf, linalg, llvm
+from irtool.dialects import llvm
 from irtool.dialects.builtin import Module
 from irtool.export.llvm_ir import emit
 from irtool.interp.faults import Unsupported
 from irtool.interp.options import Limits
-from irtool.ir.affine import Dim
 from irtool.ir.cloning import clone
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.diagnostics import IRError
 from irtool.ir.symbols import FunctionLike, symbol_name
-from irtool.ir.types import I64, FunctionType, TensorType, Type, UnrankedTensorType
-from irtool.ir.verifier import verify
-from irtool.passes.bufferize.one_shot import OneShotBufferize
-from irtool.passes.lowering.affine import LowerAffine
-from irtool.passes.lowering.linalg import ConvertLinalgToLoops
-from irtool.passes.to_llvm.cpu import convert_module
+from irtool.ir.types import I64, FunctionType, Type
 from irtool.passes.to_llvm.cpu.code import CpuCode
 from irtool.passes.to_llvm.cpu.functions import C_INTERFACE
 from irtool.passes.to_llvm.cpu.types import POINTER
-from irtool.rewrite import Builder, Remarks
 from irtool.syntax import PrintOptions
 from irtool.syntax.data_layout import index_width
-from irtool.transforms.index import compare, size_along
 
 SLOT_BYTES = 8
 """The room for each scalar of the arguments, and of the results."""
@@ -62,41 +54,12 @@ def compile_function(function: FunctionLike, lookup: Lookup, limits: Limits) -> 
         block.insert(clone(op)).set_attr(C_INTERFACE, None)
     try:
         checks = Checks(function)
-        _lower(module, checks)
+        lower(module, checks)
         return _secure(module, function.sym_name, checks, limits)
     except IRError as error:
         refusal = NotCompiled(error.diagnostic.message)
         refusal.diagnostic, refusal.op = error.diagnostic, function
         raise refusal from None
-
-
-def _lower(module: Module, checks: Checks) -> None:
-    verify(module)
-    remarks, ops = Remarks(), module.walk()
-    values = (value for op in ops for r in op.regions for b in r.blocks for value in b.own_values())
-    if any(isinstance(value.type, TensorType | UnrankedTensorType) for value in values):
-        OneShotBufferize(
-            bufferize_function_boundaries=True, allow_return_allocs_from_loops=True
-        ).run(module, remarks)
-    for op in module.walk():
-        if isinstance(op, linalg.Structured):
-            _require_equal_sizes(op, Builder(op))
-    ConvertLinalgToLoops().run(module, remarks)
-    LowerAffine().run(module, remarks)
-    convert_module(module, partial(CheckedLowering, checks))
-
-
-def _require_equal_sizes(op: linalg.Structured, build: Builder) -> None:
-    """The loops alone would not notice an operand that is too large."""
-    sources = op.loop_sources
-    for number, (operand, map) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
-        for dim, expr in enumerate(map.results):
-            if isinstance(expr, Dim) and (source := sources[expr.position]) != (number, dim):
-                wanted = size_along(build, op.operands[source[0]], source[1])
-                if (found := size_along(build, operand, dim)) != wanted:
-                    message = f"the sizes of the operands of '{op.name}' do not agree"
-                    holds = compare(build, "eq", found, wanted)
-                    build.insert(cf.Assert.build(condition=holds, message=message))
 
 
 def _secure(module: Module, entry: str, checks: Checks, limits: Limits) -> Compiled:

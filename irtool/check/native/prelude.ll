@@ -23,6 +23,16 @@ define internal ptr @irtool.access(ptr %pointer, i64 %low, i64 %high, i64 %site)
   ret ptr %real
 }
 
+; As wide as the widest integer that irtool writes.
+@irtool.scrap = internal global [128 x i8] zeroinitializer
+
+define internal ptr @irtool.lane(ptr %pointer, i64 %size, i1 %is_on, i64 %site) alwaysinline {
+  %length = select i1 %is_on, i64 %size, i64 0
+  %real = call ptr @irtool.access(ptr %pointer, i64 0, i64 %length, i64 %site)
+  %place = select i1 %is_on, ptr %real, ptr @irtool.scrap
+  ret ptr %place
+}
+
 ; How far the last of %count elements lies from the first, cut off beyond any allocation.
 define internal i64 @irtool.reach(i64 %count, i64 %stride) alwaysinline {
   %last = add i64 %count, -1

@@ -56,7 +56,7 @@ class NativeFunction:
         program: Program,
         function: FunctionLike,
         limits: Limits,
-        signature: FunctionType | None = None,
+        signature: FunctionType,
     ) -> None:
         if is_kernel(function) or os.name != "posix":
             raise Unsupported("cannot run natively: that takes a POSIX system, and no kernel")
@@ -64,7 +64,7 @@ class NativeFunction:
             advice = "in a clone of irtool, run pip install '.[native]'"
             raise Unsupported(f"needs llvmlite to run natively; {advice}")
         self._program, self._function, self._limits = program, function, limits
-        self._stated = signature = signature or function.signature
+        self._stated = signature
         self._inputs, self._results = (
             [*map(as_buffer, t)] for t in (signature.inputs, signature.results)
         )

@@ -35,7 +35,7 @@ from irtool.passes.to_llvm.lowering import blaming
 _MEANING = {
     *("value", "predicate", "position", "rawConstantIndices", "elem_type", "mask", SEGMENTS),
     *("case_values", "case_operand_segments", "bin_op", "success_ordering", "failure_ordering"),
-    *("isVolatile", "is_zero_poison", "is_int_min_poison"),
+    *("isVolatile", "is_zero_poison", "is_int_min_poison", "bit"),
 }
 """The attributes that say what an op does. All others only promise something."""
 
@@ -45,7 +45,7 @@ _TOTAL = (
 )
 _MAY_GIVE_POISON = (
     *(llvm.Shl, llvm.LShr, llvm.AShr, llvm.FPToSI, llvm.FPToUI, llvm.Intrinsic),
-    *(llvm.ExtractElement, llvm.InsertElement),
+    *(llvm.ExtractElement, llvm.InsertElement, llvm.ShuffleVector),
 )
 _MOST_SCALARS_AT_ONCE = 1 << 16
 
@@ -118,6 +118,7 @@ class Sandbox:
         new = llvm.Func.build(
             sym_name=name, signature=function.signature, body=body, linkage=linkage
         )
+        new.set_attr("no_inline", function.attrs.get("no_inline"))
         return new.copy_location(function)
 
     def _secure(self, code: CpuCode, op: Operation) -> None:
@@ -163,6 +164,8 @@ class Sandbox:
             case llvm.AtomicRMW() | llvm.CmpXchg() if _fills_its_bytes(op.value.type):
                 address = self._address(code, op.address, op.value.type)
                 return self._copy(code, op, [address, *op.operands[1:]])  # type: ignore[no-any-return]
+            case llvm.MaskedRead() | llvm.MaskedWrite():
+                return self._by_lane(code, op)
             case llvm.MemoryIntrinsic():
                 target, source, length = op.operands
                 length = code.resize(length, I64, signed=False)
@@ -181,9 +184,9 @@ class Sandbox:
             case llvm.AddressOf() if op.symbol in self._variables:
                 bits = code.number(self._variables[op.symbol] << OFFSET_BITS, I64)
                 return code.cast(llvm.IntToPtr, bits, op.result.type)
-            case llvm.Call() if isinstance(op.callee, str):
+            case llvm.Call():
                 return self._call(code, op, op.callee)
-            case _ if op.name != "llvm.intr.assume" or op.results:
+            case _ if not isinstance(op, llvm.Assume):
                 raise Refused("native code cannot check it")
         return None
 
@@ -217,6 +220,34 @@ class Sandbox:
             llvm.Load, address=address, result=IntegerType(bits + -bits % 8), alignment=1
         )
         return code.cast(llvm.Bitcast, code.cast(llvm.Trunc, whole, IntegerType(bits)), type)
+
+    def _by_lane(self, code: CpuCode, op: llvm.MaskedRead | llvm.MaskedWrite) -> Value | None:
+        """A lane that is switched off goes to a scrap of memory that nothing else uses."""
+        data = op.value if isinstance(op, llvm.MaskedWrite) else op.result
+        element, flags = element_of(data.type), code.lanes(op.mask)
+        if element_of(op.address.type) is not POINTER or not _fills_its_bytes(element):
+            raise Refused("native code cannot check it")
+        is_packed = isinstance(op, llvm.ExpandLoad | llvm.CompressStore)
+        pointers = code.scalars(op.address)
+        for flag in flags[len(pointers) - 1 : -1]:
+            step = code.cast(llvm.ZExt, flag, I64) if is_packed else 1
+            pointers.append(code.moved(pointers[-1], step, element))
+        size, site = code.bytes_of(element), self._checks.site(code, OUTSIDE)
+        places = [
+            self._checks.call(code, "lane", pointer, size, flag, site, result=POINTER)
+            for pointer, flag in zip(pointers, flags, strict=True)
+        ]
+        if isinstance(op, llvm.MaskedWrite):
+            for place, value in zip(places, code.lanes(data), strict=True):
+                code.insert(llvm.Store.build(value=value, address=place, alignment=1))
+            return None
+        others = code.lanes(op.pass_thru or code.constant(None, data.type))
+        lanes = (
+            code.select(flag, code.make(llvm.Load, address=at, result=element, alignment=1), other)
+            for flag, at, other in zip(flags, places, others, strict=True)
+        )
+        vector = code.assembled(data.type, lambda _: next(lanes))
+        return code.make(llvm.Freeze, value=vector)
 
     def _check_division(self, code: CpuCode, op: llvm.IntBinary) -> None:
         is_vector = isinstance(op.lhs.type, VectorType)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from irtool.dialects import arith, memref
@@ -96,7 +97,7 @@ def _layout(op: View, build: Builder, source: _Layout) -> _Layout:
     return _Layout(offset, op.output_shape, split)
 
 
-def _merged_stride(build: Builder, source: _Layout, group: Any) -> Entry:
+def _merged_stride(build: Builder, source: _Layout, group: Sequence[int]) -> Entry:
     """That of the innermost dimension whose size is not 1, since the others' may be anything."""
     stride = source.strides[group[0]]
     for dim in group[1:]:

@@ -13,6 +13,8 @@ from irtool.passes.to_llvm.control import lower_blocks, make_loops_sequential
 from irtool.passes.to_llvm.lowering import CONTROL, Lowering, Rule, Tile
 from irtool.rewrite import Pass, Remarks
 
+_TWINS: dict[type[Operation], type[Operation]] = {llvm.Add: arith.AddI, llvm.Sub: arith.SubI}
+
 
 class ConvertScfToCf(Pass, name="convert-scf-to-cf"):
     """Turn the loops and conditionals of functions into blocks and branches."""
@@ -47,7 +49,7 @@ class _Branches(Code):
         return self.insert(arith.Constant.number(number, type)).result
 
     def binary(self, kind: type[Operation], lhs: Value, rhs: Value | float) -> Value:
-        return super().binary({llvm.Add: arith.AddI, llvm.Sub: arith.SubI}[kind], lhs, rhs)
+        return super().binary(_TWINS[kind], lhs, rhs)
 
     def compare(self, predicate: str, lhs: Value, rhs: Value | float) -> Value:
         return self.make(arith.CmpI, predicate=predicate, lhs=lhs, rhs=self._like(rhs, lhs))

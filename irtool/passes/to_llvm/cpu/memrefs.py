@@ -52,7 +52,7 @@ def _room(lo: CpuLowering, type: MemRefType, sizes: Entries) -> int | Value:
     """How many elements a new memref spans."""
     code, (strides, offset) = lo.code, type.strides_and_offset() or ((), None)
     if has_identity_layout(type):
-        return reduce(code.times, sizes, 1)
+        return reduce(code.times, [1, *sizes])
     if any(number is None or number < 0 for number in (*strides, offset)):
         raise Refused(f"the layout of {type} is neither the identity nor fixed")
     pairs = zip(sizes, strides, strict=True)
