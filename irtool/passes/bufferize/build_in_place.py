@@ -43,7 +43,23 @@ class Assembly(NamedTuple):
 
 
 class BuildInPlace(Pass, name="build-in-place"):
-    """Have the producers of the operands of pads and concats write straight into the result."""
+    """Make the producers of the operands of pads and concats write straight into the result.
+
+    Run it before `--one-shot-bufferize`, which then has no operand to copy. A pad or concat becomes
+    one `tensor.empty`, and the op that produces each operand gets a slice of it as its destination.
+    Only the border of a pad is filled. Pads and concats that feed one another share the buffer of
+    the last one.
+
+    # What it leaves alone
+
+    - An operand is still copied unless a structured linalg op, a pad or a concat in the same block
+      produces it. It is also copied if it is already built inside another result, or if its
+      producer updates a tensor that has other uses and is not a fill or a broadcast.
+    - A pad stays if it is marked `nofold`, if its value depends on the position, or if an amount is
+      negative or not a constant.
+    - A pad or concat stays if a padded or joined dimension is dynamic, or if an operand is empty or
+      has another encoding.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         planner = _Planner(remarks)

@@ -18,7 +18,14 @@ from irtool.rewrite import Builder, Declined, Pass, Remarks
 
 
 class DropEquivalentBufferResults(Pass, name="drop-equivalent-buffer-results"):
-    """Drop each result of a private function that is always one of its memref arguments."""
+    """Drop each result of a private function that is always one of its memref arguments.
+
+    Run it after `--one-shot-bufferize`. The pass follows a result back through casts and `scf.for`
+    loops. Each call then uses its own operand in place of the dropped result.
+
+    It leaves a function alone if it is public, or if anything but a `func.call` names it, because
+    not all of its callers could be changed.
+    """
 
     follows_into_unknown_ops = (ShapedType,)
     needs_one_index_width = False

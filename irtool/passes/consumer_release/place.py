@@ -15,7 +15,31 @@ from irtool.rewrite import Pass, Remarks
 
 
 class PlaceConsumerRelease(Pass, name="place-consumer-release"):
-    """Move each early release of a Triton consumer to just after the last reader of its slot."""
+    """Move each early release of a Triton consumer to just after the last reader of its slot.
+
+    It finds early releases as `--verify-consumer-release` does, and keeps the spelling of the
+    Triton version that printed the file. A release moves down within its own block. It lands after
+    the last reader, after the loop or branch that holds that reader, or after the wait that ends an
+    asynchronous read. An `scf.if` that does nothing but release moves as a whole. Nothing is added,
+    dropped or moved up, and a second run changes nothing.
+
+    # What it leaves alone
+
+    In these cases it warns that there is `no safe place`. irtool then writes its output and exits
+    with 3, or with 0 under `--allow-unchecked`.
+
+    - Moving the release could deadlock. A release moves past a wait only if the producer signals
+      that wait before it needs the slot back. It never moves past a call, a named barrier, a
+      barrier of all tasks or a polling loop. Nor does it move past a foreign op that is given a
+      barrier, or that has `wait` or `sync` in its name. Other foreign ops are assumed not to block.
+    - No later wait ends the read. For example, Triton 3.3.1 releases the current slot after a wait
+      with `pendings = 1`, which leaves the dot that reads this slot running. Change that to
+      `pendings = 0`, or release the slot of the iteration before. On Blackwell, fbtriton 3.7.4 puts
+      a plain arrive after a reshape; the kernel needs a `tc_gen5_commit` after the MMA instead.
+    - The reader is outside the release's block, or in a later iteration, or is a foreign op that
+      ends the block.
+    - The release is a barrier operand of an MMA, so there is no op to move.
+    """
 
     follows_into_unknown_ops = (Type,)
     needs_one_index_width = False

@@ -41,9 +41,19 @@ _PATTERNS: list[Pattern[Any]] = [
 class FuseElementwiseOps(Pass, name="linalg-fuse-elementwise-ops"):
     """Compute elementwise `linalg.generic` ops on tensors inside the op that uses them.
 
-    No element is computed more often than before, and nothing is fused into a contraction. Splats
-    and fills become scalars, and broadcasts and transposes become indexing maps. For named ops,
-    run `--linalg-generalize-named-ops` first.
+    This saves the tensors between them. Splats and fills become scalars, and broadcasts and
+    transposes become indexing maps. For named ops, run `--linalg-generalize-named-ops` first.
+
+    # What it leaves alone
+
+    No element is ever computed more often than before. So a producer stays in these cases:
+
+    - Its user is in another block, which may run more often.
+    - Its user would compute each element several times, as after a broadcast.
+    - It has other users, unless `multi-use` is set and those users come later.
+
+    It also stays if its user is a contraction, such as a matmul, or if only its result tells the
+    size of one of the user's loops.
     """
 
     into_reductions: bool = option(True, "Also fuse into ops that reduce, such as a sum of rows.")

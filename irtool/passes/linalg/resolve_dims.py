@@ -18,7 +18,8 @@ from irtool.transforms.reshapes import size_entry
 class ResolveResultDims(Pass, name="resolve-shaped-type-result-dims"):
     """Compute each `tensor.dim` and `memref.dim` of a result from the operands of its op.
 
-    An op that was kept only for its sizes then goes.
+    An op that was kept only for its sizes is then erased. A query stays if its dimension is not a
+    constant, or if the op's operands do not tell that size.
     """
 
     def run(self, root: Operation, remarks: Remarks) -> None:

@@ -22,7 +22,12 @@ _lowers = _RULES.register
 
 
 class LowerAffine(Pass, name="lower-affine"):
-    """Turn the ops of the affine dialect into those of arith, scf, memref and vector."""
+    """Turn the ops of the affine dialect into those of arith, scf, memref and vector.
+
+    Maps and conditions become arithmetic on `index`. Loops and `affine.if` become `scf` ops, and
+    memory accesses become `memref` and `vector` ops. A map without a result, or an
+    `affine.parallel` that reduces with `assign`, is an error.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         for op in root.walk()[1:]:

@@ -15,7 +15,14 @@ from irtool.transforms.pointwise import pointwise
 
 
 class ConvertElementwiseToLinalg(Pass, name="convert-elementwise-to-linalg"):
-    """Turn each elementwise op on ranked tensors into a `linalg.generic`."""
+    """Turn each elementwise op on ranked tensors into a `linalg.generic`.
+
+    The body of the new op does the same work on scalars. Its destination is an operand of the
+    result's type if there is one, and otherwise a new `tensor.empty`.
+
+    An op stays if it has effects or no form on scalars, or if one of its tensors has an encoding or
+    holds anything but numbers.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         for op in root.walk()[1:]:

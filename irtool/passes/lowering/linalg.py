@@ -17,7 +17,14 @@ from irtool.transforms.loops import Range, Values, for_nest
 
 
 class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
-    """Turn linalg's ops on memrefs into `scf.for` loops. Those on tensors stay."""
+    """Turn linalg's ops on memrefs into `scf.for` loops.
+
+    A structured op becomes a nest with one loop for each of its iterators. A `linalg.softmax` on
+    floats becomes three loops for each row, which find the maximum, sum the exponentials, and
+    divide.
+
+    An op on tensors stays, with a remark. Run `--one-shot-bufferize` first.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         for op in reversed(root.walk()[1:]):

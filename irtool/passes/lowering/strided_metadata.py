@@ -16,7 +16,12 @@ View = memref.Subview | memref.ExpandShape | memref.CollapseShape | memref.Trans
 
 
 class ExpandStridedMetadata(Pass, name="expand-strided-metadata"):
-    """Turn views of memrefs into arithmetic on sizes and strides, and a `reinterpret_cast`."""
+    """Turn views of memrefs into arithmetic on sizes and strides, and a `reinterpret_cast`.
+
+    The views are `memref.subview`, `memref.expand_shape`, `memref.collapse_shape` and
+    `memref.transpose`. A view stays if the layout of its source or its result cannot be written as
+    strides and an offset.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         for op in root.walk()[1:]:

@@ -32,7 +32,25 @@ _MAX_PILE = 16
 
 
 class PropagatePads(Pass, name="propagate-pads"):
-    """Turn concats into sums of pads, and push each pad toward the function's inputs."""
+    """Turn concats into sums of pads, and push each pad toward the function's inputs.
+
+    This suits a back end that fuses a pad into the ops that use it. Results stay the same bit for
+    bit, and a second run changes nothing. On StableHLO, the new ops are StableHLO too.
+
+    - Each concat becomes a sum of pads. Floats are padded with -0.0, which keeps the sum exact.
+      Booleans are joined with `arith.ori`.
+    - Each pad moves above the elementwise op that produces its source, together with any slice
+      between the two. The op must turn the new padding values into the old one. The pass tries the
+      value of a pad further up, the old value, both zeros, and 1. It does not rely on a result that
+      `nsz`, `afn` or `arcp` leaves open.
+    - Equal pads in one block are shared, and chains are merged as by `--merge-pads`.
+
+    # What it leaves alone
+
+    The limits of `--merge-pads` apply. A pad also stays if no new padding value gives the old one.
+    It stops as well once 16 pads and slices that cannot merge have piled up, because moving them
+    would cost 16 steps for each further op.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         known = Analyses()

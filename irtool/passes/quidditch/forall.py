@@ -31,7 +31,39 @@ _SHORT = 1 << 24
 
 
 class LowerForall(Pass, name="quidditch-lower-forall-op"):
-    """Deal out the iterations of each `scf.forall` on buffers to the compute cores."""
+    """Deal out the iterations of each `scf.forall` on buffers to the compute cores.
+
+    With n cores, core c runs the iterations c, c + n, c + 2n and so on. A barrier follows the loop,
+    with a fence before it if a microkernel may still be running. A loop with constant bounds is
+    dealt out point by point, and any other loop by its first dimension.
+
+    The number of cores is `compute_cores` in the nearest `#hal.executable.target` around the loop,
+    or else the option. The pass records it on the `compute_core_index` op.
+
+    A core's counter goes up to n steps past the upper bound. If run-time bounds may be large enough
+    for that to overflow, a `cf.assert` before the loop stops the program in that case. A step that
+    is not a constant gives the affine map `d0 + d1 * d2`, as in Quidditch. irtool reads such a
+    product, but `mlir-opt` refuses it.
+
+    # What it leaves alone
+
+    A loop on tensors stays, so bufferize first. A loop also stays if its work would be dealt out
+    twice, because it is nested with another such loop, directly or through a call.
+
+    # How `irtool-run` runs the result
+
+    The cores run one after another, and so do the stages of a pipeline. An op that takes a value
+    derived from `compute_core_index` runs once for each core, with everything inside it. Any other
+    op runs once for the whole cluster.
+
+    - What a core does comes after the cluster's earlier ops. Until the next barrier, it may race
+      with other cores and with the cluster's later ops.
+    - A barrier inside an op that runs for each core cannot be run if the cores depend on it.
+    - A microkernel lasts until its fence. Before that, only later microkernels of the same core may
+      touch its buffers.
+    - A wait ends its own transfer and all that started earlier. Before that, it is undefined
+      behaviour to read or write the destination, or to write the source.
+    """
 
     compute_cores: int = option(DEFAULT_CORES, "The number of cores, where no target gives it.")
     _cores: Cores | None = None

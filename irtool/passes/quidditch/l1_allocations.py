@@ -56,7 +56,28 @@ class _Slot(NamedTuple):
 
 
 class LowerL1Allocations(Pass, name="quidditch-lower-l1-allocations"):
-    """Give each allocation in L1 a fixed place there."""
+    """Give each allocation in L1 a fixed place there.
+
+    Each `memref.alloc` and `memref.alloca` in L1 becomes a view of `l1_memory_view`, and the L1
+    memory space is removed from all types. Each function's allocations are laid out from byte 0, in
+    the order of the text, and no byte is used twice. An allocation inside a loop that was dealt out
+    to the cores gets one place for each core. It is an error if they do not fit.
+
+    The pass assumes that a running function owns the first `l1-memory-bytes` of L1. Foreign ops and
+    globals must not use those bytes.
+
+    # What it leaves alone
+
+    An allocation stays, behind a `memref.memory_space_cast`, in these cases:
+
+    - Its sizes and strides are not constants, or its elements are vectors or memrefs.
+    - It may outlive its loop iteration, or it is on the heap and may outlive its function.
+    - A microkernel that uses it is not fenced before the iteration ends.
+    - It is inside an `scf.forall`, an `scf.parallel` or a `pipeline`, whose iterations may overlap.
+    - Its function calls one that uses L1 or has no body, may run on several cores at once, or has
+      an `l1_memory_view` already.
+    - Its function, or a caller of it, is public and takes a buffer in L1.
+    """
 
     follows_into_unknown_ops = (Type,)
 

@@ -46,7 +46,29 @@ def _awaited(start: dma.StartTensorCopy, build: Builder) -> Value:
 
 
 class PromoteOperands(_Promotion, name="quidditch-promote-operands-to-l1"):
-    """Copy to L1 the tensors that each microkernel, or linalg op outside of one, works on."""
+    """Copy to L1 the tensors that each microkernel, or linalg op outside of one, works on.
+
+    L1 is the small memory that the cores of a Snitch cluster share. Each copy is a
+    `dma.start_tensor_copy` and a `dma.wait_for_tensor_copy`. A plain `linalg.copy` and tensors with
+    an encoding are left alone.
+
+    A promoted tensor may meet one of another memory space in a loop, a branch or a caller. Each
+    promotion pass then adds a copy, so that the program can still be bufferized.
+
+    # How `--one-shot-bufferize` treats the copies
+
+    - A `dma.start_tensor_copy` becomes an allocation and a `dma.start_transfer`. It becomes nothing
+      if the tensor is already in that memory space and is not padded. Elements that are undefined
+      or never read are not transferred.
+    - A `dma.wait_for_tensor_copy` becomes a `dma.wait_for_transfer`, and nothing overwrites the
+      source before it. A transfer is waited for at once, unless its wait is in the same block or in
+      a later stage of a pipeline.
+
+    # How `--canonicalize` treats them
+
+    It removes needless copies and waits. Two padded copies in a row become one, which is padded by
+    the sum of both.
+    """
 
     def promote(self, op: Operation, build: Builder) -> Declined | bool:
         if not isinstance(op, TensorMicrokernel | linalg.Structured | linalg.Softmax):
@@ -87,7 +109,10 @@ def _was_promoted(value: Value) -> bool:
 
 
 class PromoteAllocs(_Promotion, name="quidditch-promote-allocs-to-l1"):
-    """Put in L1 each `bufferization.alloc_tensor` that names no memory space."""
+    """Put in L1 each `bufferization.alloc_tensor` that names no memory space.
+
+    An allocation that names another memory space is left alone.
+    """
 
     def promote(self, op: Operation, build: Builder) -> Declined | bool:
         if not isinstance(op, bufferization.AllocTensor) or op.memory_space is L1:
@@ -105,7 +130,11 @@ class PromoteAllocs(_Promotion, name="quidditch-promote-allocs-to-l1"):
 
 
 class PromotePads(_Promotion, name="quidditch-promote-pads-to-l1"):
-    """Turn each pad with zeros or poison, at the high ends only, into a copy to L1."""
+    """Turn each pad with zeros or poison, at the high ends only, into a padded copy to L1.
+
+    A `tensor.pad` stays if it has low padding or an amount that may be negative. It also stays if
+    its value is neither poison nor all zero bits, as is the case for -0.0.
+    """
 
     def promote(self, op: Operation, build: Builder) -> Declined | bool:
         if not isinstance(op, tensor.Pad):

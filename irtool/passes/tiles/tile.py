@@ -19,8 +19,22 @@ from irtool.transforms.tile_loops import Tiled, keeps_order, may_slice_past_the_
 class LinalgTile(Pass, name="linalg-tile"):
     """Turn each structured op on tensors into loops over its tiles.
 
-    It takes the ops that have one loop for each tile size. It leaves an op alone if its tiles
-    would update an element in another order, because that can change the rounding.
+    It takes the ops that have as many loops as there are tile sizes. `forall` cannot be combined
+    with `interchange` or with `remainder=peel`.
+
+    # What it leaves alone
+
+    - An op stays if its tiles would update an element in another order, because that can change the
+      rounding.
+    - It stays if its body has effects, if one of its loops is empty, or if the tiles of its result
+      would overlap.
+    - Its operands must be ranked tensors without an encoding, and each index must be a sum of loop
+      counters with positive factors.
+    - An op with a sliding window, such as a convolution, stays if a loop that is not tiled may be
+      empty.
+    - `forall` does not split a loop that reduces, because the threads would race.
+    - `remainder=pad` does not pad a loop that reduces or slides a window, or an op that may be
+      undefined for the padding.
     """
 
     tile_sizes: tuple[int, ...] = option((), "The size of a tile in each loop; 0 for all of it.")

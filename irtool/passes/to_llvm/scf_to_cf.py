@@ -17,7 +17,12 @@ _TWINS: dict[type[Operation], type[Operation]] = {llvm.Add: arith.AddI, llvm.Sub
 
 
 class ConvertScfToCf(Pass, name="convert-scf-to-cf"):
-    """Turn the loops and conditionals of functions into blocks and branches."""
+    """Turn the loops and conditionals of functions into blocks and branches.
+
+    Parallel loops become sequential ones first. A parallel loop stays if it has tensor results or
+    an unsigned counter. Any op stays if the op around it may not hold several blocks. `--remarks`
+    names each op that stays.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         make_loops_sequential(root)

@@ -26,7 +26,81 @@ _TARGET = {"llvm.target_triple": SPIR64_TRIPLE, "llvm.data_layout": SPIR64_LAYOU
 
 
 class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
-    """Turn Triton's functions into OpenCL kernels in the llvm dialect."""
+    """Turn Triton's functions into OpenCL kernels in the llvm dialect.
+
+    One Triton program becomes one work-group of `num-warps` times `threads-per-warp` work-items.
+    Both numbers must be powers of two. Each comes from the option, or else from the module's `ttg.`
+    attribute. Follow the pass with `--emit=llvm` or `--emit=spirv`.
+
+    The results are those of `irtool-run`, except for the order of reductions and atomics, and for
+    the device's accuracy in division and `math` functions. The code aims at being right, not fast,
+    and uses no sub-group operations.
+
+    # Functions
+
+    - A public `tt.func` becomes an external `spir_kernelcc` function that is marked
+      `triton_gen.opencl_kernels`. It cannot return a value or be called.
+    - A private one becomes an internal `spir_funccc` function without that marker. Its last
+      argument is the local memory. It cannot be recursive.
+    - A declaration is converted like a private function, but stays external. Every work-item calls
+      it, and all must get the same scalars back.
+
+    Each definition gets `reqd_work_group_size` and `intel_reqd_sub_group_size`. A tile is passed as
+    a struct of the elements that one work-item holds, and several results become one struct. Inside
+    a struct, a pointer is an `i64`.
+
+    A kernel takes an `i1` as a byte, and a `bf16` or an 8-bit float as its bits. A pointer to
+    constant memory becomes a pointer to global memory. If the kernel moves elements between
+    work-items, it takes local memory as one more argument. The module's `ttg.shared` gives a size
+    in bytes that is enough for every kernel, and `--remarks` gives each kernel's own.
+
+    # Bodies
+
+    Work-item t of T holds the elements t, t + T, t + 2T and so on of each tile, whatever the tile's
+    layout says. Broadcasts, transposes, reductions, scans and dots exchange elements through local
+    memory. Barriers keep the loads and stores of a program in order. `tt.assert` is dropped.
+
+    The code avoids two faults of PoCL 7.1:
+
+    - PoCL may repeat a plain load after a barrier, when the memory may have changed. So every load
+      is `volatile`.
+    - Where barriers depend on control flow, PoCL may send all work-items down the branch that the
+      first one takes. So an access that only some work-items make becomes a call of an added
+      `noinline` function, such as `__masked_store_f32_p1`. This happens in functions that are not
+      kernels, and in kernels with control flow or calls.
+
+    # What it converts, and what it refuses
+
+    Whatever cannot be converted is an error that names the op.
+
+    - It converts `tt`, except for tensor descriptors, `print`, a poll with a timeout, and calls and
+      inline assembly that `irtool-run` cannot run. It also refuses a reduction whose body uses
+      memory or whose order is fixed.
+    - It converts `arith` and `math`, except for `ipowi`, `fpowi` by an `i64`, scaling casts, bit
+      counts of `i1`, `fma` on narrow floats, and rounding other than to nearest even or toward
+      zero.
+    - Of control flow, it converts only `scf.for`, `scf.while`, `scf.if`, `scf.index_switch`,
+      `scf.execute_region`, `cf.br` and `cf.cond_br`.
+    - The types may be `i1`, `i8` to `i64`, `index`, `f16`, `bf16`, `f32`, `f64`, Triton's 8-bit
+      floats, pointers to those, block pointers, and tiles of any rank. The sizes of a tile must be
+      powers of two, and one work-item may hold at most 1,024 of its elements.
+
+    # What the device needs
+
+    `f16` needs `cl_khr_fp16`. `f64`, the two `precise_` ops and some libdevice functions need
+    `cl_khr_fp64`. Atomics on 64 bits need the `cl_khr_int64` extensions.
+
+    # What `--emit` does with the result
+
+    Each function that is marked `triton_gen.opencl_kernels` adds a node to `!opencl.kernels`, in
+    the module's order. Without a marker there is no such list. A marker on anything but a
+    `spir_kernelcc` function with a body is an error, both here and in `--emit`, except that this
+    pass accepts one on a public `tt.func`.
+
+    SPIR-V gets the lowest version that the module needs. That is 1.1 for converted kernels, because
+    they state a sub-group size. Other modules get 1.0, or 1.4 if they select between structs or
+    arrays.
+    """
 
     needs_one_index_width = False
 
