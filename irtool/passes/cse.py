@@ -17,7 +17,21 @@ Key = tuple[object, ...]
 
 
 class CSE(Pass, name="cse"):
-    """Compute each value once, and erase ops whose results are unused."""
+    """Compute each value once, and erase ops whose results are unused.
+
+    An op is replaced by an equal op that dominates it. Two ops are equal if their names,
+    attributes, result types, operands and regions are. The operands of a commutative op may come in
+    any order. An unused op is erased only if it has no effects.
+
+    # What it leaves alone
+
+    - Ops that write or allocate memory are never merged, and neither are foreign ops.
+    - An op that reads memory is replaced only if nothing can have written or freed any memory since
+      the equal op.
+    - A `bufferization.to_buffer` may give a copy, or the memory that its tensor already lives in.
+      So it counts as reading memory, and without `read_only` as allocating too. A write through its
+      result stays.
+    """
 
     needs_one_index_width = False
 

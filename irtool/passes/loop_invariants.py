@@ -11,7 +11,19 @@ from irtool.rewrite import Declined, Pass, Remarks
 
 
 class LoopInvariantCodeMotion(Pass, name="loop-invariant-code-motion"):
-    """Move before a loop what each iteration computes alike, if that is harmless without one."""
+    """Move ops that compute the same value in every iteration to before their loop.
+
+    An op moves out of as many `scf` and `affine` loops as it can. The loop might never have run it,
+    so the op must have no effects and be defined for all operands. A `linalg` op on static tensors
+    moves if every op in its body could.
+
+    # What it leaves alone
+
+    - A load stays, and so does a foreign op.
+    - A division stays unless its divisor is a constant that is safe to divide by.
+    - An `scf.if` stays, because a branch on poison is undefined.
+    - Elementwise arithmetic on two tensors stays if their sizes may disagree.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         misses: dict[Operation, Declined] = {}

@@ -19,7 +19,34 @@ _SPARE_OPS = 200_000
 
 
 class Inline(Pass, name="inline"):
-    """Replace calls with the bodies of their functions, and erase private ones that are unused."""
+    """Replace calls with the bodies of their functions, and erase private ones that are unused.
+
+    Inlining and simplifying take turns, because simplifying can make an indirect call direct.
+
+    A callee may allocate stack memory, with `memref.alloca` or `llvm.alloca`. A lowered loop never
+    frees such memory. So the inlined body is wrapped in a `memref.alloca_scope` wherever the call
+    may repeat, which is in a loop or outside the entry block.
+
+    # What it leaves alone
+
+    A call stays in these cases:
+
+    - The call or its callee is marked `no_inline`, or the callee is recursive or has no body.
+    - The callee holds a foreign op or a `compute_core_index` without a count, or has an
+      `llvm.byval` argument.
+    - The callee has several blocks, and the region around the call may hold only one.
+    - The body needs a `memref.alloca_scope` that MLIR could not lower, because the callee has
+      regions, several blocks, or a result that is neither an integer nor a float.
+    - The callee allocates stack memory, and the caller is recursive or reaches something that could
+      call it back. That is an indirect call, a function without a body, an `llvm.call`, or a
+      foreign op. A foreign op does not count if it names no symbol and computes only on scalars and
+      tensors.
+    - The callee has regions, and the call stands directly inside a `memref.alloca_scope`.
+    - An operand of an affine op would no longer be a valid dimension or symbol.
+    - The callee has effects, and the call stands directly inside a foreign op or a graph region.
+    - The pass has already copied 200,000 ops more than 20 times the size of its input, or regions
+      would nest more than 240 deep.
+    """
 
     needs_one_index_width = False
 
