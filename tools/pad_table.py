@@ -1,4 +1,4 @@
-"""Prints the table of the pads guide for a folder of models: `python tools/pad_table.py DIR`.
+"""Prints the counts of pads in docs/figures.md: `python tools/pad_table.py DIR`.
 
 Each result of irtool is first run against the model's .npz.
 """

@@ -25,7 +25,7 @@ def test_merged_model_matches_pytorch(irtool, model, pads):
 
 @pytest.mark.parametrize("model", ["same_pad_raw", "shrink_then_pad_raw", "stablehlo_pads"])
 def test_the_table_in_the_docs_is_true(mlir_opt, model):
-    table = (ROOT / "docs/guides/pads.md").read_text().splitlines()
+    table = (ROOT / "docs/figures.md").read_text().splitlines()
     assert row(MODEL_FOLDER / f"{model}.mlir") in table
 
 
