@@ -5,11 +5,13 @@ from typing import get_args
 import irtool.analysis.constants.evaluation
 import irtool.passes.triton_to_llvm  # noqa: F401
 from irtool.analysis.constants.table import SCALAR_RULES
+from irtool.dialects import linalg, scf
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.interp.registry import SEMANTICS
 from irtool.ir.types import F32, I1, I32, INDEX, TensorType
 from irtool.passes.bufferize.elementwise import AnyElementwise
 from irtool.passes.bufferize.registry import MODELS
+from irtool.passes.lowering import affine
 from irtool.passes.to_llvm.cpu.lowering import CpuLowering
 from irtool.passes.triton_to_llvm.lowering import Lowering
 from irtool.rewrite.canonical import canonical_patterns
@@ -41,12 +43,20 @@ def bufferizes(op):
     if isinstance(model, AnyElementwise):  # It is offered every elementwise op, and takes these.
         fields = op.definition.results.fields
         return folds(op) and any(field.accepts(each) for field in fields for each in TENSORS)
-    return model is not None or issubclass(op, Decomposable) or bool(DECOMPOSITIONS.get(op))
+    return model is not None or _decomposes(op)
 
 
 def lowers(op):
-    """`--convert-triton-to-llvm` converts it inside a kernel"""
-    return any(table.get(op) for table in (*Lowering.tables, *CpuLowering.tables))
+    """a `--convert-*` pass, `--lower-affine` or `--stablehlo-legalize-to-linalg` takes it"""
+    if op.name.startswith(("stablehlo.", "chlo.")) and _decomposes(op):
+        return True
+    has_loops = issubclass(op, linalg.Structured | linalg.Softmax | scf.Forall | scf.Parallel)
+    tables = (affine.RULES, *Lowering.tables, *CpuLowering.tables)
+    return has_loops or any(table.get(op) for table in tables)
+
+
+def _decomposes(op):
+    return issubclass(op, Decomposable) or bool(DECOMPOSITIONS.get(op))
 
 
 ABILITIES = [folds, simplifies, runs, bufferizes, lowers]

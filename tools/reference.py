@@ -16,14 +16,18 @@ from irtool.ir.runtime import room_for_ir
 from irtool.rewrite.passes import lookup_pass, pass_names
 
 NOTICE = "<!-- `make docs` writes this page from the declarations. -->"
+PASSES = """\
+`irtool --help PASS` shows the same text for one pass. With `--remarks`, a pass says what it changed
+and why it left something alone. A *foreign op* is one that irtool does not declare; every pass
+[assumes the worst of it](../guides/reading-mlir.md#foreign-ops)."""
 DIALECTS = """\
 irtool declares the ops below: it verifies them, prints them as `mlir-opt` does, and lets passes
 work on them. In a *complete* dialect, any other op is an error. In a *partial* one, and in every
 dialect not listed here, any other op is [carried through](../guides/reading-mlir.md). A
 [plugin](../guides/plugins.md) can declare more.
 
-The table counts the ops of each dialect that irtool can treat in each of these ways, for at least
-some types:"""
+The column *Reads* counts the ops that irtool declares. Each other column counts those that it can
+treat in one of these ways, for at least some types:"""
 FIELDS = """\
 Functions and most terminators are missing from these counts, because the op around them or the pass
 itself handles them.
@@ -54,7 +58,8 @@ def code(language, text):
 
 def pass_section(kind):
     yield f"## `--{kind.name}`"
-    yield prose(cleandoc(kind.__doc__))
+    introduction, details = kind.description()
+    yield prose(introduction)
     if kind.options:
         rows = [option_row(option) for option in kind.options.values()]
         yield table(["Option", "Effect"], [(f"`{name}`", prose(help)) for name, help in rows])
@@ -62,13 +67,15 @@ def pass_section(kind):
         yield code("mlir", example.before)
         yield f"`{example.flag}` {'says' if example.fails else 'makes that'}:"
         yield code("text" if example.fails else "mlir", example.after)
+    if details:
+        yield re.sub(r"(?m)^# ", "### ", prose(details))
 
 
 def passes_page():
     kinds = [lookup_pass(name) for name in pass_names(installed=False)]
     yield "# Passes"
     yield NOTICE
-    yield "`irtool --help PASS` shows the same for one pass."
+    yield PASSES
     yield table(["Pass", "Job"], [(f"[`--{k.name}`](#--{k.name})", summary(k)) for k in kinds])
     for kind in kinds:
         yield from pass_section(kind)
@@ -101,7 +108,7 @@ def dialects_page():
     for op in registry.loaded_ops():
         abilities_of(op)
     yield table(
-        ["Dialect", "Extent", "Ops", *(can.__name__.title() for can in ABILITIES)],
+        ["Dialect", "Extent", "Reads", *(can.__name__.title() for can in ABILITIES)],
         [
             (
                 f"[`{name}`](#{name})" if ops else f"`{name}`",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from importlib import import_module
+from inspect import cleandoc
 from typing import ClassVar
 
 from irtool.ir.core import Operation
@@ -50,6 +51,12 @@ class Pass:
     @classmethod
     def summary(cls) -> str:
         return " ".join((cls.__doc__ or "").strip().partition("\n\n")[0].split())
+
+    @classmethod
+    def description(cls) -> tuple[str, str]:
+        """The docstring in two parts: up to its first `# Heading`, and from there on."""
+        introduction, mark, details = cleandoc(cls.__doc__ or "").partition("\n\n# ")
+        return introduction, mark.lstrip() + details
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         """Transform what lies inside `root`, at any depth. Raise an IRError to fail."""

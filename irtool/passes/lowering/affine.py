@@ -17,8 +17,8 @@ from irtool.transforms.arithmetic import combined, expand, fold_left, identity_o
 from irtool.transforms.index import Entries, Entry, compare, compute
 from irtool.transforms.loops import Range, Values, for_nest, if_else, parallel, take_body
 
-_RULES: OpTable[Callable[[Any, Builder], Entries]] = OpTable("lowering of affine")
-_lowers = _RULES.register
+RULES: OpTable[Callable[[Any, Builder], Entries]] = OpTable("lowering of affine")
+_lowers = RULES.register
 
 
 class LowerAffine(Pass, name="lower-affine"):
@@ -31,7 +31,7 @@ class LowerAffine(Pass, name="lower-affine"):
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         for op in root.walk()[1:]:
-            if rule := _RULES.get(op):
+            if rule := RULES.get(op):
                 build = Builder(op, remarks)
                 build.replace(op, _values(build, rule(op, build)))
 

@@ -98,10 +98,9 @@ class ShrinkReductionTiles(Pass, name="shrink-reduction-tiles"):
     A digit's major is 0 for `rs` and d + 1 for dimension d, and its minor is its place in that
     list. Each digit of `hs` must be used once, and the digits must match the tensor's shape.
 
-    For example,
-    `<rs = [1], hs = [[2, 2, 1], [4, 2]], p_major = [[1], [2, 1]], p_minor = [[0], [0, 1]], y_major = [1, 2], y_minor = [2, 1]>`
-    spreads a 4x8 tile over 2 warps of 8 lanes. Each warp holds two rows, and each lane holds two
-    neighbours in a row.
+    For example, `rs = [1]`, `hs = [[2, 2, 1], [4, 2]]`, `p_major = [[1], [2, 1]]`,
+    `p_minor = [[0], [0, 1]]`, `y_major = [1, 2]` and `y_minor = [2, 1]` spread a 4x8 tile over 2
+    warps of 8 lanes. Each warp holds two rows, and each lane holds two neighbours in a row.
 
     A cut tile gets a new distribution by CK's rule. The warp size stays, four lanes share a row,
     and the block has four threads for each row. The vector width is 4, or the number of elements in
