@@ -218,14 +218,14 @@ class Families:
             if isinstance(target.type, AnyMemRef):
                 sources.setdefault(target, []).append(self.root(source))
         for target in sources:
-            reached, outer = {target: None}, set()
-            pending = [target]
+            outer: set[Value] = set()
+            reached, pending = {target}, [target]
             while pending and len(outer) < 2:
                 for source in sources[pending.pop()]:
                     if source not in sources:
                         outer.add(source)
                     elif source not in reached:
-                        reached[source] = None
+                        reached.add(source)
                         pending.append(source)
             if len(outer) == 1 and not any(each.defines(*outer) for each in op.regions):
                 self._same[target] = outer.pop()

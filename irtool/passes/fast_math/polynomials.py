@@ -58,13 +58,13 @@ class PolynomialApproximation(Pass, name="math-polynomial-approximation"):
             rule = _RULES.get(type(op))
             if rule is None:
                 continue
-            x, build = op.operands[0], Builder(op, remarks)
-            if element_of(x.type) is not F32 or has_open_sizes(x.type):
+            floats, build = op.results[0].type, Builder(op, remarks)
+            if element_of(floats) is not F32 or has_open_sizes(floats):
                 remarks.declined(op, Declined("it is not on f32, or has a dynamic shape"))
             elif may_rewrite(op, build):
                 build.remark(f"replaced '{op.name}' with a polynomial")
                 remarks.count("ops approximated")
-                build.replace(op, rule(_Code(build, x.type), x))
+                build.replace(op, rule(_Code(build, floats), op.operands[0]))
 
 
 class _Code(Scalars):

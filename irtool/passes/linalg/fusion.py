@@ -122,7 +122,7 @@ class _Group:
 
     def grow(self) -> dict[Operation, Declined]:
         """Take in producers, the latest first. Returns why others stay out."""
-        misses = {}
+        misses: dict[Operation, Declined] = {}
         while self._pending:
             op = heappop(self._pending)[1]
             if is_elementwise(op) and (reason := self._join(op)):

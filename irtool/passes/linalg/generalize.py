@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from irtool.dialects import linalg
 from irtool.ir.core import Operation
+from irtool.passes.canonicalize import apply_with_folds
 from irtool.rewrite import Builder, Pass, Remarks
 from irtool.transforms.generics import generalize
 
@@ -17,3 +18,4 @@ class GeneralizeNamedOps(Pass, name="linalg-generalize-named-ops"):
                 remarks.remark(op, f"wrote '{op.name}' as a 'linalg.generic'")
                 remarks.count("ops generalized")
                 generalize(op, Builder(op, remarks))
+        apply_with_folds(root, (), (), remarks)

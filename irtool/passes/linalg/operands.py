@@ -7,6 +7,7 @@ from itertools import product
 from math import prod
 from typing import Any, TypeGuard
 
+from irtool.analysis.aliases import origin
 from irtool.analysis.constants.evaluation import MAX_ELEMENTS
 from irtool.analysis.constants.scalars import uniform_element
 from irtool.dialects import arith, linalg
@@ -85,6 +86,8 @@ def _copied(read: Access) -> Access | None:
 
 def _scalar(value: Value, build: Builder) -> Value | None:
     element = uniform_element(value)
+    if element is value and constant_of(value) is None:
+        return None
     if element is None or isinstance(element, Value):
         return element
     has_sign = getattr(element.type, "sign", None)
@@ -135,12 +138,13 @@ def _distinct(sources: Sequence[Access | Value | None]) -> list[Access]:
 
 @pattern
 def release_overwritten_init(op: linalg.Generic, build: Builder) -> Outcome:
-    """An op need not be kept only to have its result overwritten."""
+    """What is only overwritten need not be computed or kept. A slice names a place, and stays."""
     if not is_on_tensors(op):
         return None
     for number, (init, map) in enumerate(accesses(op)[len(op.inputs) :], len(op.inputs)):
         is_overwritten = map.is_permutation and not op.reads_elements(number)
-        if is_overwritten and (isinstance(init.producer, linalg.Structured) or init in op.inputs):
+        is_input = init in op.inputs or origin(init) == "argument"
+        if is_overwritten and (is_input or isinstance(init.producer, linalg.Structured)):
             build.set_operand(op, number, empty(build, sizes_of(build, init), init.type.element))
             return True
     return None

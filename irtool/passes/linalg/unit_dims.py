@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import Any
 
 from irtool.analysis.constants.scalars import uniform_element
-from irtool.dialects import linalg, tensor
+from irtool.dialects import linalg, memref, tensor
 from irtool.dialects.linalg.indexing import scalar_types, shape_of
+from irtool.dialects.memref import layouts
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import is_effect_free
@@ -18,7 +19,7 @@ from irtool.ir.types import INDEX, Shape, TensorType
 from irtool.passes.linalg.clean_up import reshape_empty, reshape_fill, rewrite_and_tidy
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, option, pattern
 from irtool.transforms.generics import Access, accesses, copy_body, generic
-from irtool.transforms.index import Entries, sizes_of
+from irtool.transforms.index import Entries, sizes_of, with_constants
 from irtool.transforms.reshapes import Groups, collapse, empty, expand, is_plain, typed_size
 from irtool.transforms.slices import Box
 
@@ -29,7 +30,7 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
     """Remove loops and dimensions of size 1 from `linalg.generic`, pads and slices."""
 
     use_rank_reducing_slices: bool = option(
-        False, "Drop the dimensions of tensors with slices, and not with reshapes."
+        False, "Drop dimensions with slices, and not with reshapes."
     )
 
     def run(self, root: Operation, remarks: Remarks) -> None:
@@ -96,8 +97,8 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
         body.insert(tensor.Yield([fill]))
         new = tensor.Pad.build(
             source=self._without(op.source, dims, build),
-            low=_remove(op.low, dims),
-            high=_remove(op.high, dims),
+            low=_remove(with_constants(op.low), dims),
+            high=_remove(with_constants(op.high), dims),
             nofold=op.nofold,
             body=Region([body]),
             result=type.with_shape(_remove(type.shape, dims)),
@@ -110,10 +111,13 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
     def _without(self, value: Value[Any], dims: Sequence[int], build: Builder) -> Value[Any]:
         if not dims:
             return value
-        if self.use_rank_reducing_slices and isinstance(value.type, TensorType):
-            box = Box.whole(sizes_of(build, value))._replace(dropped_dims=dims)
+        if not self.use_rank_reducing_slices:
+            return collapse(build, value, _groups(value.type.rank, dims))
+        box = Box.whole(sizes_of(build, value))._replace(dropped_dims=dims)
+        if isinstance(value.type, TensorType):
             return box.extract(value, build).result
-        return collapse(build, value, _groups(value.type.rank, dims))
+        type = layouts.subview_type(value.type, *box)
+        return build.insert(memref.Subview.build(source=value, result=type, **box.fields)).result
 
     def _restored(
         self,

@@ -18,7 +18,8 @@ from irtool.transforms.slices import Box
 
 def _layout(op: linalg.Relayout) -> tuple[list[int], Groups]:
     """The packed dimensions in the order of the plain ones, and which of those make up each."""
-    rank, order, groups = op.plain_type.rank, [], []
+    order: list[int] = []
+    rank, groups = op.plain_type.rank, []
     for dim in range(rank):
         start = len(order)
         order.append(op.outer_order.index(dim))

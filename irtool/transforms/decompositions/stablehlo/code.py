@@ -11,7 +11,6 @@ from irtool.dialects.linalg.indexing import iterators_writing
 from irtool.dialects.scalar_bodies import HasScalarBody, is_number, scalar_body
 from irtool.dialects.scalar_ops import Unsupported, is_unsigned, signless
 from irtool.dialects.scalars import Scalars
-from irtool.dialects.shaped.rules import static_shape
 from irtool.dialects.stablehlo.conversions import Convert
 from irtool.dialects.stablehlo.inference import InfersShapes
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
@@ -22,6 +21,7 @@ from irtool.ir.types import I64, INDEX, AnyTensor, ComplexType, TensorType, Type
 from irtool.rewrite import Builder
 from irtool.rewrite.decomposition import DECOMPOSITIONS
 from irtool.transforms.index import Entries, Entry, compute, sizes_of
+from irtool.transforms.reshapes import empty
 
 Tensor = Value[Any]
 Values = Sequence[Value[Any]]
@@ -167,9 +167,7 @@ class Code(Scalars):
         return self.new(tensor.FromElements, elements=[scalar], result=TensorType((), scalar.type))
 
     def empty(self, sizes: Entries, element: Type) -> Tensor:
-        type = TensorType(static_shape(sizes), signless(element))
-        open_sizes = [size for size in sizes if isinstance(size, Value)]
-        return self.new(tensor.Empty, dynamic_sizes=open_sizes, result=type)
+        return empty(self.build, sizes, signless(element))
 
     def filled(self, sizes: Entries, scalar: Value) -> Tensor:
         return self.new(linalg.Fill, inputs=[scalar], inits=[self.empty(sizes, scalar.type)])
