@@ -14,6 +14,7 @@ from irtool.check.compare.comparison import compare_functions
 from irtool.check.compare.trials import Version
 from irtool.check.functions import is_definition, symbols_used
 from irtool.check.reports import Finding
+from irtool.interp.faults import STEP_LIMIT
 from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
 from irtool.interp.parameters import MEMREFS
@@ -72,6 +73,12 @@ class Comparer:
         else:
             before, after = (self._version(side, name, deep) for side in (0, 1))
             finding = compare_functions(name, before, after, self._options, has_stubs=bool(deep))
+            if finding.verdict == "not checked" and STEP_LIMIT in finding.detail and not deep:
+                from irtool.check.native.comparison import (
+                    compare_natively,  # It loads the lowering.
+                )
+
+                finding = compare_natively(finding, before, after, self._options)
         if deep and finding.verdict == "different":
             return self.compare(name, in_full=True)
         if deep:

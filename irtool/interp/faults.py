@@ -5,6 +5,9 @@ from __future__ import annotations
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 
+STEP_LIMIT = "steps (--max-steps)"
+"""Ends the message of a run that is too long to interpret."""
+
 
 class Fault(IRError):
     """Raised with a message that continues "'name' op ..."; the machine adds the op."""

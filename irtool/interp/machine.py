@@ -12,7 +12,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from irtool.interp.faults import Divergent, Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.faults import STEP_LIMIT, Divergent, Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import Limits, Progress
 from irtool.interp.races.tasks import Tasks
@@ -399,7 +399,7 @@ class Machine:
     def foresee(self, steps: int) -> None:
         """Stop now if this many more steps, which are sure to come, are too many."""
         if self.steps + steps > self.limits.steps:
-            raise LimitReached(f"goes past the limit of {self.limits.steps:,} steps (--max-steps)")
+            raise LimitReached(f"goes past the limit of {self.limits.steps:,} {STEP_LIMIT}")
 
     def reserve(self, shape: Sequence[int], dtype: DType) -> None:
         """Account for an array that is about to be made."""
