@@ -86,7 +86,7 @@ def _attribute(kind: type[Operation] | None, key: str, value: Any) -> Attribute:
     try:
         attr = wanted.encode(value) if wanted else value
         attr = to_attribute(attr)  # A kind that reads as an attribute has not converted it.
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         attr = None
     if attr is None or (wanted and not wanted.accepts(attr)):
         summary = wanted.summary if wanted else "an attribute"

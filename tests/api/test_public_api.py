@@ -21,7 +21,7 @@ FUNCTIONS = {
     "canonical": "(function, kind=None)",
     "case_of": "(enumeration)",
     "clone": "(original, values=None)",
-    "compare": "(before, after, *, entry=None)",
+    "compare": "(before, after, *, entry=None, no_alias=False)",
     "constant_value": "(value)",
     "enum_of": "(enumeration)",
     "evaluate": "(module, *arguments, entry=None, grid=None)",
@@ -136,7 +136,7 @@ def test_the_members_are_pinned_and_are_those_of_the_manual():
     error = IRError("")
     instances = {"IRError": error, "Diagnostic": error.diagnostic, "Report": irtool.Report()}
     instances |= {"Operation": parse(""), "Pass": type("P", (irtool.Pass,), {"name": "p"})}
-    instances["OpPrinter"] = OpPrinter(PrintOptions(), mock.MagicMock(), mock.MagicMock(), str)
+    instances["OpPrinter"] = OpPrinter(PrintOptions(), mock.MagicMock(), mock.MagicMock(), str, 22)
     manual = (ROOT / "docs/reference/api.md").read_text()
     for name, members in MEMBERS.items():
         owner = instances.get(name, getattr(irtool, name))

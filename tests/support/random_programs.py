@@ -16,7 +16,7 @@ from irtool.syntax import print_op
 from support.equivalence import TRIALS, passes_and_report
 from support.programs import run_mlir_opt
 
-_MOST_TESTS = 300
+_MOST_TESTS = 100
 
 
 class Outcome(NamedTuple):

@@ -111,7 +111,8 @@ def _divide(m: Machine, op: Operation, a: Array, b: Array) -> Data:
             raise Undefined(overflows if np.all(b) else "divides by zero")
         b = np.where(fails, 1, b)
     inexact = (a % b != 0).reshape(shape) if getattr(op, "exact", False) else None
-    return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact, fails.reshape(shape))
+    failed = np.broadcast_to(fails, np.broadcast(a, b).shape).reshape(shape)
+    return Data.marked(wrap(compute(a, b).reshape(shape), width), inexact, failed)
 
 
 @elementwise(arith.ShLI, arith.ShRSI, arith.ShRUI)
@@ -222,6 +223,7 @@ _FLOAT_ARITHMETIC: dict[type, Callable[..., Array]] = {
     arith.AddF: np.add,
     arith.SubF: np.subtract,
     arith.MulF: np.multiply,
+    arith.DivF: np.divide,
     arith.RemF: np.fmod,
 }
 
