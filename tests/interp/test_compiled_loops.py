@@ -91,7 +91,8 @@ FLOAT_OPS = [
         "addf", "subf", "mulf", "divf", "maximumf", "minimumf", "maxnumf", "minnumf")),
     *(f"cmpf {each}, A, B : T -> i1" for each in ("oeq", "one", "olt", "uge", "une", "ord", "uno")),
     *(f"{op} A : T to {to}" for op in ("fptosi", "fptoui") for to in ("i8", "i64")),
-    *(f"math.{op} A : T" for op in ("absf", "sqrt", "floor", "ceil", "trunc")),
+    *(f"math.{op} A : T" for op in ("absf", "sqrt", "floor", "ceil", "trunc", "exp", "erf")),
+    "math.powf A, B : T",
     "negf A : T",
 ]  # fmt: skip
 CASES = [

@@ -80,7 +80,19 @@ class _Graph:
                 found += [other for other in dict.fromkeys(self.ways_in[each]) if other not in seen]
                 seen.update(self.ways_in[each])
         repeats = any(each is not parent for each in self.ways_in[block])
-        return [each.terminator for each in found[not repeats :] if len(each.successors) > 1]
+        found = [each for each in found[not repeats :] if len(each.successors) > 1]
+        if repeats and len(self.ways_in[block]) == 2:
+            # With one way back, only the ways out of the loop decide how often it is taken.
+            loop = {each for each in seen if self.tree.dominates(block, each)}
+            if not loop.issuperset(self.ways_in[block]) and not loop.isdisjoint(
+                self.ways_in[block]
+            ):
+                found = [
+                    each
+                    for each in found
+                    if any(to not in loop and not aborts(to) for to in each.successors)
+                ]
+        return [each.terminator for each in found]
 
 
 def _copied_to(value: Value) -> list[Value]:
@@ -91,6 +103,10 @@ def _copied_to(value: Value) -> list[Value]:
     sources = [source for source, target in op.flows() if target is value]
     is_plain = op.runs != "concurrently" and sources
     return [*sources, *conditions_of(op)] if is_plain else []
+
+
+def _is_in_body(argument: Value) -> bool:
+    return argument.block is not None and argument.block.parent_op is None
 
 
 def aborts(block: Block) -> bool:
@@ -158,6 +174,8 @@ class Control:
         found, seen = Slice({start: None}), set(known)
         pending = [] if self._is_decided(start) else list(conditions_of(start))
         branches = [op for op in start.ancestors() if runs_of(op) == "one of"]
+        # Many ops share one scalar body. Its arguments are the operands of the op that led to it.
+        is_written = start.enclosing(FunctionLike) is not None
         guards = [value for op in branches for value in conditions_of(op)]
         for value in pending:
             if value in seen or self._has_one_value(value):
@@ -165,7 +183,7 @@ class Control:
             seen.add(value)
             if copied := _copied_to(value):
                 pending += copied
-            elif value.producer is None:
+            elif value.producer is None and not (is_written and _is_in_body(value)):
                 pending += self._sources_of_argument(value, found)
             if (op := value.producer) is None:
                 if value not in self.function.body.entry.args:

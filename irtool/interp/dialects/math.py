@@ -47,7 +47,7 @@ _EXACT: dict[type, Function] = {
     math.RoundEven: np.rint,
     math.Sqrt: np.sqrt,
 }
-_INEXACT: dict[type, Function] = {
+INEXACT: dict[type, Function] = {
     math.Rsqrt: lambda x: 1 / np.sqrt(x),
     math.Cbrt: np.cbrt,
     math.PowF: _power,
@@ -92,9 +92,9 @@ def _exact(m: Machine, op: Operation, x: Array) -> Array:
     return _through_doubles(_EXACT[type(op)], x)
 
 
-@elementwise(*_INEXACT)
+@elementwise(*INEXACT)
 def _inexact(m: Machine, op: Operation, *operands: Array) -> Array:
-    return m.nondeterminism.rounded(_through_doubles(_INEXACT[type(op)], *operands))
+    return m.nondeterminism.rounded(_through_doubles(INEXACT[type(op)], *operands))
 
 
 @elementwise(*_TESTS)

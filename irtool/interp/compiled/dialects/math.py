@@ -1,10 +1,13 @@
-"""The functions of the math dialect that have one right result."""
+"""The math dialect."""
 
 from __future__ import annotations
 
+import numpy as np
+
 from irtool.dialects import math
 from irtool.interp.compiled.dialects.arith import Lines, rounded
-from irtool.interp.compiled.source import RULES, Source
+from irtool.interp.compiled.source import RULES, UNUSUAL, Source
+from irtool.interp.dialects.math import INEXACT
 from irtool.ir.core import Operation
 
 _EXACT = {
@@ -19,3 +22,10 @@ _EXACT = {
 @RULES.register(*_EXACT)
 def _exact(source: Source, op: Operation, result: str, a: str) -> Lines:
     return rounded(op, result, _EXACT[type(op)].format(a))
+
+
+@RULES.register(*INEXACT)
+def _inexact(source: Source, op: Operation, result: str, *operands: str) -> Lines:
+    doubles = ", ".join(f"{source.refer(np.float64)}(+{name})" for name in operands)
+    lines = rounded(op, result, f"float({source.refer(INEXACT[type(op)])}({doubles}))")
+    return lines and [f"if m.nondeterminism.use(): {UNUSUAL}", *lines]
