@@ -75,6 +75,29 @@ def test_random_programs(lowering, monkeypatch):
     assert defined >= len(texts)
 
 
+def test_loops_of_the_llvm_dialect(monkeypatch):
+    text = """func.func @f(%n: i8, %k: index) -> f32 {
+      %m = memref.alloca() : memref<40xf32>
+      %start = arith.sitofp %n : i8 to f32
+      affine.for %i = 0 to 39 { affine.store %start, %m[%i] : memref<40xf32> }
+      %sum = affine.for %i = 0 to 30 iter_args(%s = %start) -> f32 {
+        %x = affine.load %m[%i + symbol(%k)] : memref<40xf32>
+        %y = arith.addf %s, %x : f32
+        affine.yield %y : f32
+      }
+      return %sum : f32
+    }"""
+    flags = (
+        "--lower-affine",
+        "--convert-scf-to-cf",
+        "--convert-to-llvm",
+        "--reconcile-unrealized-casts",
+    )
+    function = functions_in(as_module(run_mlir_opt(text, *flags).stdout))["@f"]
+    inputs = [Inputs([np.int8(3), np.int64(shift)]) for shift in (0, 10, 11)]
+    assert [assert_alike(function, each, monkeypatch) for each in inputs] == [True, True, False]
+
+
 INTEGER_OPS = [
     *(f"{op} A, B {flag} : T" for op in ("addi", "subi", "muli", "shli")
       for flag in ("", "overflow<nsw>", "overflow<nuw>")),

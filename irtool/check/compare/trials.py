@@ -171,7 +171,9 @@ class Trials:
         tolerance = self._options.tolerance
         if beyond := [pair for pair in suspects if _compare(pair, traces, tolerance)]:
             old_runs = self._perturbed(0, inputs, before)
-            perturbed = old_runs, self._perturbed(1, inputs, after) if old_runs else []
+            # The new version may be far slower, and its runs can only widen the allowance.
+            beyond = [pair for pair in beyond if _compare(pair, traces, tolerance, (old_runs, []))]
+            perturbed = old_runs, self._perturbed(1, inputs, after) if old_runs and beyond else []
             for pair in beyond:
                 if difference := _compare(pair, traces, tolerance, perturbed):
                     return difference

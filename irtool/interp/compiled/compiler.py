@@ -10,7 +10,7 @@ from irtool.interp.compiled.loops import compile_blocks, compile_loop, cycles_of
 from irtool.interp.machine import CompiledLoop, Jump, LoopObserver, Machine
 from irtool.ir.core import Block, Operation, Region
 
-HOT = 24
+HOT = 8
 """Compiling an op takes about as long as interpreting it this many times."""
 
 
@@ -63,5 +63,5 @@ def jump(m: Machine, block: Block, args: list[Any]) -> Jump:
             if blocks := compiler.cycles[region].get(block):
                 compiler.code |= dict.fromkeys(blocks)
                 is_exact = m.limits.compiled_ops_per_step == 1
-                compiler.code |= compile_blocks(m.program, blocks, is_exact)
+                compiler.code.update(compile_blocks(m.program, blocks, is_exact).items())
     return Jump(block, args, compiler.code.get(block))

@@ -63,7 +63,7 @@ def compile_blocks(
     used = dict.fromkeys(v for b in blocks for op in b for each in op.walk() for v in each.operands)
     region = blocks[0].parent
 
-    def leaves_its_block(value: Value) -> set[Block | None]:
+    def leaves_its_block(value: Value) -> set[Block]:
         users = (each for user in value.users for each in (user, *user.ancestors()))
         return {op.parent for op in users if op.parent and op.parent.parent is region} - {
             value.block

@@ -250,7 +250,7 @@ class Source:
     ) -> Sequence[str] | None:
         self._bodies.append(body)
         *ops, end = body
-        names, lines = dict(zip(body.args, operands, strict=True)), list[str]()
+        names, lines = dict[Value, str](zip(body.args, operands, strict=True)), list[str]()
         yielded = dict(zip(end.operands, results, strict=True))
         for op in ops:
             names |= {v: self.literal(v) or yielded.get(v) or self.fresh() for v in op.results}

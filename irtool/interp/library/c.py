@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ _LIBM = {
 """By their number of arguments. After a colon is the op that one means, if its name differs."""
 
 
-def _libm(name: str, type: Type, m: Machine, *operands: Data) -> Data:
+def _libm(name: str, type: Type, m: Machine, *operands: Data) -> Any:
     return compute(m, name if "." in name else f"math.{name}", type, *operands)
 
 
@@ -42,7 +43,7 @@ for _count, _words in _LIBM.items():
 
 
 def byte_count(size: Data) -> int:
-    return int(size.defined("a size")) % (1 << 8 * size.array.itemsize)
+    return int(size.defined("a size")) % (1 << 8 * int(size.array.itemsize))
 
 
 @library("malloc", [I64], POINTER)

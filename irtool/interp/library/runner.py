@@ -92,7 +92,7 @@ def _print_by_pointer(element: Type, m: Machine, place: Data) -> None:
     _print_unpacked(element, m, *load(m, address_in(place), UNRANKED))
 
 
-for _name, _type in {
+for _name, _element in {
     "F16": F16,
     "BF16": BF16,
     "F32": F32,
@@ -102,9 +102,9 @@ for _name, _type in {
     "I64": I64,
     "Ind": INDEX,
 }.items():
-    library(f"printMemref{_name}", [UnrankedMemRefType(_type)])(partial(_print_memref, _type))
-    library(f"printMemref{_name}", [I64, POINTER])(partial(_print_unpacked, _type))
-    library(f"{C_INTERFACE}printMemref{_name}", [POINTER])(partial(_print_by_pointer, _type))
+    library(f"printMemref{_name}", [UnrankedMemRefType(_element)])(partial(_print_memref, _element))
+    library(f"printMemref{_name}", [I64, POINTER])(partial(_print_unpacked, _element))
+    library(f"{C_INTERFACE}printMemref{_name}", [POINTER])(partial(_print_by_pointer, _element))
 
 
 @library("memrefCopy", [I64, POINTER, POINTER])

@@ -13,10 +13,10 @@ from irtool.ir.types import F32
 Lines = list[str] | None
 
 _RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-_RING = {arith.AddI: "+", arith.SubI: "-", arith.MulI: "*"}
-_BITWISE = {arith.AndI: "&", arith.OrI: "|", arith.XOrI: "^"}
-_FLOAT = {arith.AddF: "+", arith.SubF: "-", arith.MulF: "*", arith.DivF: "/"}
-_DIVISIONS = {
+_RING: dict[type, str] = {arith.AddI: "+", arith.SubI: "-", arith.MulI: "*"}
+_BITWISE: dict[type, str] = {arith.AndI: "&", arith.OrI: "|", arith.XOrI: "^"}
+_FLOAT: dict[type, str] = {arith.AddF: "+", arith.SubF: "-", arith.MulF: "*", arith.DivF: "/"}
+_DIVISIONS: dict[type, str] = {
     arith.DivSI: "{a} // {b} if {a} >= 0 else -(-{a} // {b})",
     arith.RemSI: "{a} % {b} if {a} >= 0 else -(-{a} % {b})",
     arith.FloorDivSI: "{a} // {b}",

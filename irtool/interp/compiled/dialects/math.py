@@ -10,7 +10,7 @@ from irtool.interp.compiled.source import RULES, UNUSUAL, Source
 from irtool.interp.dialects.math import INEXACT
 from irtool.ir.core import Operation
 
-_EXACT = {
+_EXACT: dict[type, str] = {
     math.AbsF: "abs({0})",
     math.Sqrt: "math.sqrt({0})",
     math.Floor: "math.copysign(math.floor({0}), {0})",

@@ -89,7 +89,7 @@ def _element_pointer(m: Machine, op: llvm.GetElementPtr) -> Data:
     if not isinstance(op.result.type, VectorType):
         address, is_poison = moved(*map(int, arrays))
         return Data.marked(np.int64(address), np.True_ if is_poison else None, *marks)
-    m.spend(op.result.type.size)
+    m.spend(op.result.type.size or 0)
     found, poisoned = zip(*[moved(*map(int, each)) for each in np.broadcast(*arrays)], strict=True)
     return Data.marked(np.array(found, np.int64), np.array(poisoned), *marks)
 

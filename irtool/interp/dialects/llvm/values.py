@@ -188,7 +188,7 @@ def _bitcast(m: Machine, op: llvm.Bitcast) -> Any:
 
 
 @semantics(llvm.PowI, lanewise=True)
-def _integer_power(m: Machine, op: llvm.PowI) -> Data:
+def _integer_power(m: Machine, op: llvm.PowI) -> Any:
     base, power = m.all(op.operands)
     types = [element_of(type) for type in op.operand_types]
     return compute(m, "math.fpowi", types, base, power)

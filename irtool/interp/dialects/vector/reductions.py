@@ -93,7 +93,8 @@ def _scan(m: Machine, op: vector.Scan) -> list[Data]:
 
 
 def _product(m: Machine, element: Type, lhs: Data, rhs: Data) -> Data:
-    return compute(m, f"arith.{combiner('mul', element)}", element, lhs, rhs)
+    product: Data = compute(m, f"arith.{combiner('mul', element)}", element, lhs, rhs)
+    return product
 
 
 @semantics(vector.OuterProduct)
