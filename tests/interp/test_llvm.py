@@ -1,12 +1,12 @@
 """Running the llvm dialect, and comparing a function with what mlir-opt lowers it to."""
 
 import pytest
+from support.programs import run_mlir_opt
 
 from irtool.driver.comparing import compare
 from irtool.driver.running import run
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.options import CheckOptions, Limits
-from support.programs import run_mlir_opt
 
 LIBRARY = """
 llvm.func @malloc(i64) -> !llvm.ptr
