@@ -107,7 +107,7 @@ class Command(click.Command):
             elif name == "help" and value:
                 options.append("--help")
                 operands.append(value)
-            elif name in flags:
+            elif name in flags and not flags[name].is_ordered:
                 _add_option(options, flags[name], value if equals else None, rest)
                 if flags[name].metavar == "PLUGIN":
                     plugin_targets.append(options[-1])

@@ -9,11 +9,17 @@ import click
 
 
 class Flag(click.Option):
-    """With `bare`, the value is optional, and attaches only with `=`."""
+    """With `bare`, the value is optional, and attaches only with `=`.
 
-    def __init__(self, names: Sequence[str], bare: str | None = None, **settings: Any) -> None:
+    One that `is_ordered` is kept from click, because its place among the pass flags matters.
+    """
+
+    def __init__(
+        self, names: Sequence[str], bare: str | None = None, is_ordered: bool = False, **settings: Any
+    ) -> None:
         super().__init__(names, **settings)
         self.bare = bare
+        self.is_ordered = is_ordered
 
     def help_row(self) -> tuple[str, str]:
         value = f"[={self.metavar}]" if self.bare else f" {self.metavar}" if self.metavar else ""

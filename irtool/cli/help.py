@@ -21,6 +21,7 @@ _FLAGS = [flag for section in SECTIONS.values() for flag in section]
 _MAIN_FLAGS = {
     "-o",
     "--emit",
+    "-O2",
     "--split-input-file",
     "--pass-pipeline",
     "--load-pass-plugin",

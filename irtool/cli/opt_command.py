@@ -31,6 +31,7 @@ from irtool.rewrite.passes import Pass, is_pass_name, lookup_pass, pass_names
 from irtool.syntax import PrintOptions
 
 _PASS_FLAGS = "irtool.pass_flags"
+_LEVELS = ("O2", "Ofast")
 
 
 class OptCommand(Command):
@@ -39,7 +40,7 @@ class OptCommand(Command):
 
     def take_extra_flag(self, context: click.Context, name: str, value: str) -> bool:
         context.meta.setdefault(_PASS_FLAGS, []).append((name, value))
-        return is_pass_name(name)
+        return name in _LEVELS or is_pass_name(name)
 
     def advice_on(self, name: str) -> str:
         kinds = [_pass_class(each) for each in pass_names(installed=False)]
@@ -55,6 +56,10 @@ class OptCommand(Command):
             pipeline = _pipeline(flags["pass_pipeline"], ctx.meta.get(_PASS_FLAGS, []))
         except IRError as error:
             raise BadText(error) from None
+        if flags["dump_pass_pipeline"]:
+            from irtool.rewrite.pipeline_text import spell_pipeline
+
+            click.echo(spell_pipeline(pipeline), err=True)
         settings = _settings(flags, pipeline)
         check = None
         if flags["check_equivalence"]:
@@ -121,9 +126,9 @@ def _pass_class(name: str) -> type[Pass]:
 
 def _pipeline(text: str | None, pass_flags: list[tuple[str, str]]) -> Pipeline:
     if text is None:
-        return Pipeline([_pass(name, options) for name, options in pass_flags])
+        return Pipeline([step for name, options in pass_flags for step in _passes(name, options)])
     if pass_flags:
-        flag = f"--{pass_flags[0][0]}"
+        flag = _spelled(pass_flags[0][0])
         raise click.UsageError(
             f"give either --pass-pipeline or pass flags such as {flag}, not both"
         )
@@ -132,12 +137,24 @@ def _pipeline(text: str | None, pass_flags: list[tuple[str, str]]) -> Pipeline:
     return parse_pipeline(Source("--pass-pipeline", text))
 
 
-def _pass(name: str, options: str) -> Pass:
+def _spelled(name: str) -> str:
+    return f"-{name}" if name in _LEVELS else f"--{name}"
+
+
+def _passes(name: str, options: str) -> list[Pass]:
+    if name not in _LEVELS:
+        return [_pass(name, options, name)]
+    from irtool.passes.pipelines import optimizing_steps
+
+    return [_pass(*step, name) for step in optimizing_steps(options, is_exact=name == "O2")]
+
+
+def _pass(name: str, options: str, flag: str) -> Pass:
     if not options:
         return _pass_class(name)()
     from irtool.rewrite.pipeline_text import parse_pass
 
-    return parse_pass(_pass_class(name), Source(f"--{name}", options))
+    return parse_pass(_pass_class(name), Source(_spelled(flag), options))
 
 
 def _settings(flags: dict[str, Any], pipeline: Pipeline) -> Settings:

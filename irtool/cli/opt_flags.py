@@ -89,6 +89,9 @@ SECTIONS = {
         flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
     ],
     "Running passes": [
+        flag("-O2", "Make tensor programs fast, bit for bit.", "TARGET", bare=" ", is_ordered=True),
+        flag("-Ofast", "Faster, with other rounding.", "TARGET", bare=" ", is_ordered=True),
+        flag("--dump-pass-pipeline", "Show the passes, as text that -p takes."),
         flag("-p --pass-pipeline", "As in 'builtin.module(func.func(cse))'.", "TEXT"),
         *PLUGIN_FLAGS,
         flag("--remarks", "Say what each pass did, and why it did not."),

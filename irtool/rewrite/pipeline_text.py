@@ -1,4 +1,4 @@
-"""Reads a pipeline, or the options of one pass, from text."""
+"""Reads a pipeline, or the options of one pass, from text, and writes it."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from irtool.ir.diagnostics import IRError, suggestion
 from irtool.ir.source import Source
 from irtool.rewrite.manager import Pipeline
+from irtool.rewrite.options import spell
 from irtool.rewrite.passes import Pass, lookup_pass, pass_names
 from irtool.syntax.grammars import load_grammar
 
@@ -30,6 +31,29 @@ def parse_pipeline(source: Source) -> Pipeline:
 def parse_pass(kind: type[Pass], options: Source) -> Pass:
     """A pass with the options `a=1 b`. An IRError points into `options`."""
     return _configure(kind, _parse(options, "flag_options").children, options)
+
+
+def spell_pipeline(pipeline: Pipeline) -> str:
+    """The text that `parse_pipeline` reads back. It has the options that were given."""
+    steps = [
+        spell_pipeline(step) if isinstance(step, Pipeline) else _spell_pass(step)
+        for step in pipeline.steps
+    ]
+    return f"{pipeline.anchor}({','.join(steps)})"
+
+
+def _spell_pass(step: Pass) -> str:
+    given = [option for option in step.options.values() if option.field in vars(step)]
+    settings = [f"{option.name}={_spell_value(vars(step)[option.field])}" for option in given]
+    return f"{step.name}{{{' '.join(settings)}}}" if settings else step.name
+
+
+def _spell_value(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ",".join(map(_spell_value, value)) or "{}"
+    if re.fullmatch(r"[\w.+-]+", text := spell(value)):
+        return text
+    return f"'{text}'" if '"' in text else f'"{text}"'
 
 
 @cache

@@ -10,9 +10,10 @@ from irtool.dialects.memref import layouts
 from irtool.ir.attributes import Attribute
 from irtool.ir.core import Operation, OpT, Value
 from irtool.ir.diagnostics import IRError
-from irtool.ir.types import INDEX, AnyMemRef, MemRefType, RankedType, Type
+from irtool.ir.types import INDEX, AnyMemRef, FloatType, IntegerType, MemRefType, RankedType, Type
 from irtool.passes.bufferize.analysis.interface import Space
 from irtool.passes.bufferize.buffer_types import always_casts, general_type, ranked_type_of, type_of
+from irtool.passes.bufferize.options import Options
 from irtool.rewrite import Builder, Listener, Remarks
 from irtool.transforms.index import Entry, compute
 from irtool.transforms.loops import Range, Values, for_nest
@@ -27,13 +28,18 @@ class _Spares(Listener):
         self._ops[op] = None
 
 
+def _holds_numbers(type: Type) -> bool:
+    return isinstance(type, MemRefType) and isinstance(type.element, FloatType | IntegerType)
+
+
 class Emitter:
     """`build` inserts before the op in hand. What is made here is erased if it goes unused."""
 
-    def __init__(self, root: Operation, remarks: Remarks, alignment: int) -> None:
+    def __init__(self, root: Operation, remarks: Remarks, options: Options) -> None:
         self.build = Builder(root, remarks)
         self.remarks = remarks
-        self.alignment = alignment or None
+        self.alignment = options.buffer_alignment or None
+        self._copies_in_loops = options.copy_op == "linalg.copy"
         self._spare: dict[Operation, None] = {}
         self._patterns: dict[object, tuple[Sequence[Type], Mapping[str, Attribute]]] = {}
 
@@ -131,7 +137,11 @@ class Emitter:
 
     def copy(self, source: Value, target: Value) -> None:
         self.remarks.count("copies")
-        self.insert(memref.Copy.build(source=source, target=target))
+        types = source.type, target.type
+        if self._copies_in_loops and all(map(_holds_numbers, types)):
+            self.insert(linalg.Copy.build(inputs=[source], inits=[target]))
+        else:
+            self.insert(memref.Copy.build(source=source, target=target))
 
     def fill(self, scalar: Value, buffer: Value) -> None:
         self.insert(linalg.Fill.build(inputs=[scalar], inits=[buffer]))

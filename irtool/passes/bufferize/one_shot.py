@@ -73,7 +73,8 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
         self, unit: Operation, boundaries: dict[Operation, Boundary], program: Program
     ) -> None:
         boundary = boundaries.get(unit)
-        survey = Survey(unit, Flow(program.default_space, program.summaries), program.model_of)
+        flow = Flow(program.default_space, program.summaries, self.read_only_arguments)
+        survey = Survey(unit, flow, program.model_of)
         unknown = set(survey.unknown)
         for op in survey.unknown:
             if any(arg in survey.flow.sources for block in op.successors for arg in block.args):

@@ -31,4 +31,8 @@ class Options(Pass):
         False, "Take a tensor's encoding as its memory space."
     )
     dialect_filter: tuple[str, ...] = option((), "Bufferize only the ops of these dialects.")
+    read_only_arguments: bool = option(False, "Never write to the buffer of a tensor argument.")
+    copy_op: Literal["memref.copy", "linalg.copy"] = option(
+        "memref.copy", "How to copy. On strided memrefs, memref.copy becomes a slow library call."
+    )
     buffer_alignment: int = option(64, "The alignment of new buffers, in bytes; 0 for none.")

@@ -27,7 +27,7 @@ class Rewriter(Emitter):
     """What a model's `enter` and `rewrite` work with."""
 
     def __init__(self, program: Program, root: Operation, plan: Plan) -> None:
-        super().__init__(root, program.remarks, program.options.buffer_alignment)
+        super().__init__(root, program.remarks, program.options)
         self.program = program
         self.plan = plan
         self._flow = plan.flow

@@ -21,7 +21,8 @@ class Function(Model[func.Func], ops=[func.Func]):
     def describe(self, op: func.Func, flow: Flow) -> None:
         read_only = read_only_arguments(op)
         for arg in filter(is_tensor, op.body.entry.args):
-            flow.define(arg, flow.default_space(arg.type), read_only=arg.index in read_only)
+            is_kept = flow.keeps_arguments or arg.index in read_only
+            flow.define(arg, flow.default_space(arg.type), read_only=is_kept)
 
 
 class Return(Model[func.Return], ops=[func.Return]):

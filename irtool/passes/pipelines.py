@@ -1,0 +1,39 @@
+"""The pipelines that `-O2` and `-Ofast` stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+Step = tuple[str, str]
+"""The name of a pass, and the text of its options."""
+
+_BUFFERIZING = (
+    "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+    " allow-return-allocs-from-loops read-only-arguments copy-op=linalg.copy"
+)
+
+
+def optimizing_steps(target: str, *, is_exact: bool) -> Sequence[Step]:
+    """`target` holds the options of `--linalg-tile-registers`."""
+    approximating = [] if is_exact else [("math-polynomial-approximation", "")]
+    contracting = [] if is_exact else [("fuse-multiply-add", "")]
+    return [
+        ("inline", ""),
+        ("symbol-dce", ""),
+        ("stablehlo-legalize-to-linalg", ""),
+        ("convert-elementwise-to-linalg", ""),
+        ("canonicalize", ""),
+        ("merge-pads", ""),
+        ("linalg-generalize-named-ops", ""),
+        ("linalg-fuse-elementwise-ops", ""),
+        *approximating,
+        *contracting,
+        ("build-in-place", ""),
+        ("linalg-tile-registers", target),
+        ("canonicalize", ""),
+        ("one-shot-bufferize", _BUFFERIZING),
+        ("canonicalize", ""),
+        ("buffer-loop-hoisting", ""),
+        ("reuse-buffers", ""),
+        ("buffer-deallocation-pipeline", ""),
+    ]

@@ -1,0 +1,195 @@
+"""Chooses, from the indexing maps of a structured op, which loop goes in the lanes of vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+from irtool.dialects import arith, linalg, math
+from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
+from irtool.ir.core import Operation
+from irtool.ir.types import bit_width, element_of
+from irtool.rewrite import Declined, Pass, option
+from irtool.transforms.generics import Access, accesses
+from irtool.transforms.tile_loops import init_maps, reduced_loops
+from irtool.transforms.tiling import loops_in, tiling_obstacle
+from irtool.transforms.vectorization import body_obstacle, takes_spare_lanes
+
+_UNKNOWN_SIZE = 256
+"""What a dynamic size is taken to be, where a choice depends on it."""
+_LARGEST_STRIDE = 4
+_LEAST_REUSE = 16
+"""How often a panel must be read to be worth its copy."""
+_LARGEST_BODY = 96
+"""In ops. A tile repeats the body up to 256 times."""
+_INSTRUCTIONS = (
+    *(math.AbsF, math.CopySign, math.Ceil, math.Floor, math.Trunc, math.Round, math.RoundEven),
+    *(math.Sqrt, math.Rsqrt, math.Fma, math.IntUnary, math.FloatTest),
+)
+
+
+class Target(Pass):
+    vector_bits: int = option(512, "The width of a vector register.")
+    vector_registers: int = option(32, "How many vector registers there are.")
+    cache_bytes: int = option(32768, "The size of the first-level cache.")
+    min_points: int = option(32768, "Leave alone an op whose loops have fewer points than this.")
+
+
+class Plan(NamedTuple):
+    """Each lane computes one element of the results, and reduces in the order of the op."""
+
+    lane: int
+    """The loop that runs along the lanes."""
+    lanes: int
+    """Those of one register."""
+    width: int
+    """The lanes of a whole tile."""
+    row: int | None
+    """The parallel loop that a tile unrolls."""
+    block: int | None
+    """The loop along which inputs are read in blocks and transposed: `row`, or a reduced one."""
+    packed: Sequence[int]
+    """The inputs that are first copied to a dense panel, for all rows to read."""
+    outer: Sequence[int]
+    """The parallel loops around that copy, ending in `lane`."""
+    inner: Sequence[int]
+    reduced: Sequence[int]
+
+
+def stride(index: AffineExpr, map: AffineMap, loop: int) -> int:
+    """How far one step of `loop` moves this result of `map`."""
+    start, after = (
+        index.substitute([Constant(step * (each == loop)) for each in range(map.dims)])
+        for step in (0, 1)
+    )
+    assert isinstance(start, Constant) and isinstance(after, Constant)
+    return after.value - start.value
+
+
+def dims_along(map: AffineMap, loop: int) -> list[int]:
+    return [dim for dim, index in enumerate(map.results) if loop in loops_in(index)]
+
+
+def runs_along(map: AffineMap, loop: int) -> bool:
+    """Whether `loop` walks through neighbours in memory."""
+    last = len(map.results) - 1
+    return dims_along(map, loop) == [last] and stride(map.results[last], map, loop) == 1
+
+
+def _crosses(map: AffineMap, lane: int) -> bool:
+    return any(dim != len(map.results) - 1 for dim in dims_along(map, lane))
+
+
+def _calls_library(op: Operation) -> bool:
+    is_math = type(op).__module__ == math.__name__
+    return isinstance(op, arith.RemF) or (is_math and not isinstance(op, _INSTRUCTIONS))
+
+
+def lane_obstacle(op: linalg.Structured) -> Declined | None:
+    if declined := tiling_obstacle(op) or body_obstacle(op):
+        return declined
+    body = list(op.body.entry)
+    if call := next(filter(_calls_library, body), None):
+        return Declined(f"'{call.name}' takes a library call for each element", call)
+    if not takes_spare_lanes(op):
+        return Declined("its body may be undefined in a spare lane", op)
+    if len(body) > _LARGEST_BODY:
+        return Declined("its body is too long to unroll", op)
+    maps = init_maps(op)
+    if len(set(maps)) != 1 or not maps[0].is_projected_permutation:
+        return Declined("its inits are indexed in different ways, or by more than loops", op)
+    return None
+
+
+def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
+    """None for an op that is as fast in plain loops: a small one, or a map along memory."""
+    sizes = [_UNKNOWN_SIZE if size is None else size for size in op.loop_sizes]
+    if not op.results or prod(sizes) < max(target.min_points, 1):
+        return None
+    written = [i.position for i in init_maps(op)[0].results if isinstance(i, Dim)]
+    parallel = [loop for loop in written if sizes[loop] > 1]
+    reduced = [loop for loop in reduced_loops(op) if sizes[loop] > 1]
+    if not parallel:
+        return Declined("it has one result element, and lanes would change the order", op)
+    lane = parallel.pop()
+    inputs = {
+        number: each
+        for number, each in enumerate(accesses(op)[: len(op.inputs)])
+        if op.reads_elements(number) and dims_along(each.map, lane)
+    }
+    if not reduced and not any(_crosses(each.map, lane) for each in inputs.values()):
+        return None
+    if declined := lane_obstacle(op) or _access_obstacle(op, list(inputs.values()), lane):
+        return declined
+    bits = max(bit_width(element_of(type)) for type in op.result_types)
+    lanes = 1 << max(target.vector_bits // bits, 2).bit_length() - 1
+    width = lanes * (4 if target.vector_registers >= 32 else 2)
+
+    def sharing(loop: int) -> tuple[int, int]:
+        """Rows that share a vector save reading it."""
+        shared = sum(not dims_along(each.map, loop) for each in inputs.values())
+        return shared, min(sizes[loop], 4)
+
+    def is_worth_packing(each: Access) -> bool:
+        used = loops_in(*each.map.results)
+        reuse = prod(sizes[loop] for loop in parallel if loop not in used)
+        span = prod(sizes[loop] for loop in used if loop not in parallel) * bits // 8
+        is_spread = sizes[lane] > width and span > target.cache_bytes
+        is_slow = is_spread or _crosses(each.map, lane)
+        return is_slow and reuse >= _LEAST_REUSE and each.map.is_projected_permutation
+
+    packed = [number for number, each in inputs.items() if reduced and is_worth_packing(each)]
+    row, block = max(reversed(parallel), key=sharing, default=None), None
+    across = [each.map for n, each in inputs.items() if n not in packed and _crosses(each.map, lane)]
+    if across:
+        choices = reduced[-1:] or parallel
+        block = next((n for n in choices if any(runs_along(map, n) for map in across)), None)
+        row, width = None if reduced else block, lanes
+        if block is None and not reduced:
+            return None
+    fixed = loops_in(*(index for number in packed for index in inputs[number].map.results))
+    outer = [loop for loop in parallel if loop in fixed or (not packed and loop != row)]
+    row = None if row in outer else row
+    inner = sorted((loop for loop in parallel if loop not in outer), key=lambda loop: loop == row)
+    if not packed and not reduced:  # A transposition writes whole rows.
+        outer, inner = [*outer, *inner], []
+    return Plan(lane, lanes, width, row, block, packed, [*outer, lane], inner, reduced)
+
+
+def _access_obstacle(op: Operation, inputs: Sequence[Access], lane: int) -> Declined | None:
+    for each in inputs:
+        dim, *others = dims_along(each.map, lane)
+        most = 1 if _crosses(each.map, lane) else _LARGEST_STRIDE
+        if others or stride(each.map.results[dim], each.map, lane) > most:
+            return Declined("the lanes would be scattered over an input", op)
+    return None
+
+
+class Epilogue(NamedTuple):
+    """The elementwise user of a reduction, which can take its totals straight from registers."""
+
+    op: linalg.Structured
+    operands: Sequence[Access]
+    """With maps from the loops of the reduction."""
+
+
+def find_epilogue(op: linalg.Structured, plan: Plan) -> Epilogue | None:
+    result, *others = op.results
+    if others or len(result.users) != 1 or not plan.reduced:
+        return None
+    (user,) = result.users
+    if not isinstance(user, linalg.Structured) or user.parent is not op.parent:
+        return None
+    if lane_obstacle(user) or reduced_loops(user) or user.uses_indices or result in user.inits:
+        return None
+    own, *more = {each.map for each in accesses(user) if each.value is result}
+    if more or not own.is_permutation:
+        return None
+    written = init_maps(op)[0]
+    pairs = dict(zip(own.results, written.results, strict=True))
+    loops = AffineMap(written.dims, 0, [pairs[Dim(loop)] for loop in range(own.dims)])
+    operands = [Access(value, map.compose(loops)) for value, map in accesses(user)]
+    if any(dims_along(m, plan.lane) and not runs_along(m, plan.lane) for _, m in operands):
+        return None
+    return Epilogue(user, operands)
