@@ -16,19 +16,21 @@ _BUFFERIZING = (
 def optimizing_steps(target: str, *, is_exact: bool) -> Sequence[Step]:
     """`target` holds the options of `--linalg-tile-registers`."""
     approximating = [] if is_exact else [("math-polynomial-approximation", "")]
-    contracting = [] if is_exact else [("fuse-multiply-add", "")]
+    contracting = [] if is_exact else [("math-uplift-to-fma", "assume-contract")]
     return [
         ("inline", ""),
         ("symbol-dce", ""),
         ("stablehlo-legalize-to-linalg", ""),
         ("convert-elementwise-to-linalg", ""),
         ("canonicalize", ""),
-        ("merge-pads", ""),
+        ("merge-pads", "keep-shared"),
         ("linalg-generalize-named-ops", ""),
-        ("linalg-fuse-elementwise-ops", ""),
+        ("linalg-fold-unit-extent-dims", ""),
+        ("linalg-fuse-elementwise-ops", "multi-use"),
         *approximating,
         *contracting,
         ("build-in-place", ""),
+        ("linalg-tile-chains", ""),
         ("linalg-tile-registers", target),
         ("canonicalize", ""),
         ("one-shot-bufferize", _BUFFERIZING),

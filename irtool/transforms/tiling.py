@@ -81,7 +81,7 @@ def tile(op: Operation, box: Box, build: Builder, inits: Sequence[Value] = ()) -
     if box.dropped_dims or any(stride != 1 for stride in box.strides):
         return Declined("the box has a stride, or drops a dimension", op)
     if isinstance(op, LoopNest):
-        boxes = [image(box, map, build) for map in op.indexing_maps]
+        boxes = [_image(box, map, build) for map in op.indexing_maps]
     else:
         boxes = [box] * len(op.operands)
     values: Sequence[Value[Any]] = [*op.operands[: len(op.operands) - len(inits)], *inits]
@@ -110,7 +110,12 @@ def loops_in(*indices: AffineExpr) -> set[int]:
     return {each.position for index in indices for each in index.walk() if isinstance(each, Dim)}
 
 
-def image(box: Box, map: AffineMap, build: Builder) -> Box:
+def dims_along(map: AffineMap, loop: int) -> list[int]:
+    """The dimensions of an operand that `loop` moves along."""
+    return [dim for dim, index in enumerate(map.results) if loop in loops_in(index)]
+
+
+def _image(box: Box, map: AffineMap, build: Builder) -> Box:
     """The part of an operand that `map` itself indexes, if the loops count from the box's start.
 
     So a constant term does not move the part, but makes it longer.

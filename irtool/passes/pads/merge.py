@@ -9,7 +9,7 @@ from irtool.passes.pads.concats import Concats
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.sinking import Sinking
 from irtool.passes.pads.stages import rewrite_in_stages, tensor_twins
-from irtool.rewrite import Pass, Pattern, Remarks, pattern
+from irtool.rewrite import Pass, Pattern, Remarks, option, pattern
 from irtool.transforms.analyses import Analyses
 
 
@@ -104,9 +104,11 @@ class MergePads(Pass, name="merge-pads"):
     `tensor.cast` ops with a pad on each of them; `--canonicalize` folds such a chain.
     """
 
+    keep_shared: bool = option(False, "Leave a pad that several ops read, as its slices are free.")
+
     def run(self, root: Operation, remarks: Remarks) -> None:
         known = Analyses()
-        runs, concats = Runs(known), Concats(known)
+        runs, concats = Runs(known, self.keep_shared), Concats(known)
         slices: Pattern[Any] = pattern(concats.slice_from_operands)
         # A lone pad waits for the second stage, as it may yet lose the users that hold it up.
         early: list[Pattern[Any]] = [pattern(runs.merge_with_readers), slices]

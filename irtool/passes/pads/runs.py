@@ -32,8 +32,8 @@ class _Stage(NamedTuple):
 
 
 class Runs:
-    def __init__(self, known: Analyses) -> None:
-        self._known = known
+    def __init__(self, known: Analyses, keeps_shared: bool = False) -> None:
+        self._known, self._keeps_shared = known, keeps_shared
         self._misses: dict[Operation, Declined] = {}
         """Why an op does not merge with the pad before it, as found from that pad."""
 
@@ -121,6 +121,8 @@ class Runs:
         self, stage: _Stage, sizes: IndexBuilder, build: Builder
     ) -> list[_Stage] | None:
         known, value = self._known, stage.op.result
+        if self._keeps_shared and len(list(readers(known, value))) > 1:
+            return None
         following: list[_Stage] = []
         blocker: Operation | None = None
         for reader in readers(known, value):

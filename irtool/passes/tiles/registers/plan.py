@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from irtool.dialects import arith, linalg, math
+from irtool.dialects import arith, linalg, math, scf
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
 from irtool.ir.core import Operation
+from irtool.ir.traits import constant_int
 from irtool.ir.types import bit_width, element_of
 from irtool.rewrite import Declined, Pass, option
 from irtool.transforms.generics import Access, accesses
 from irtool.transforms.tile_loops import init_maps, reduced_loops
-from irtool.transforms.tiling import loops_in, tiling_obstacle
+from irtool.transforms.tiling import dims_along, loops_in, tiling_obstacle
 from irtool.transforms.vectorization import body_obstacle, takes_spare_lanes
 
 _UNKNOWN_SIZE = 256
@@ -67,10 +68,6 @@ def stride(index: AffineExpr, map: AffineMap, loop: int) -> int:
     return after.value - start.value
 
 
-def dims_along(map: AffineMap, loop: int) -> list[int]:
-    return [dim for dim, index in enumerate(map.results) if loop in loops_in(index)]
-
-
 def runs_along(map: AffineMap, loop: int) -> bool:
     """Whether `loop` walks through neighbours in memory."""
     last = len(map.results) - 1
@@ -102,10 +99,17 @@ def lane_obstacle(op: linalg.Structured) -> Declined | None:
     return None
 
 
+def _runs(op: Operation) -> int:
+    """How often the loops around `op` run it, as far as constants tell."""
+    loops = [outer for outer in op.ancestors() if isinstance(outer, scf.For)]
+    bounds = [[constant_int(value) for value in loop.operands[:3]] for loop in loops]
+    return prod(max((b - a) // by, 1) for a, b, by in bounds if a is not None and b and by)
+
+
 def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
     """None for an op that is as fast in plain loops: a small one, or a map along memory."""
     sizes = [_UNKNOWN_SIZE if size is None else size for size in op.loop_sizes]
-    if not op.results or prod(sizes) < max(target.min_points, 1):
+    if not op.results or prod(sizes) * _runs(op) < max(target.min_points, 1):
         return None
     written = [i.position for i in init_maps(op)[0].results if isinstance(i, Dim)]
     parallel = [loop for loop in written if sizes[loop] > 1]

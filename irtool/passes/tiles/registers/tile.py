@@ -10,10 +10,11 @@ from irtool.dialects import arith, linalg, tensor, vector
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
 from irtool.ir.types import INDEX, TensorType
-from irtool.passes.tiles.registers.plan import dims_along, runs_along, stride
+from irtool.passes.tiles.registers.plan import runs_along, stride
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
 from irtool.transforms.index import Entry, apply
+from irtool.transforms.tiling import dims_along
 from irtool.transforms.vectorization import Lanes, read, write
 
 
