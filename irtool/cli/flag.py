@@ -15,7 +15,11 @@ class Flag(click.Option):
     """
 
     def __init__(
-        self, names: Sequence[str], bare: str | None = None, is_ordered: bool = False, **settings: Any
+        self,
+        names: Sequence[str],
+        bare: str | None = None,
+        is_ordered: bool = False,
+        **settings: Any,
     ) -> None:
         super().__init__(names, **settings)
         self.bare = bare

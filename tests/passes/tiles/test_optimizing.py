@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from irtool.passes.pipelines import optimizing_steps
 from support.generators.structured import StructuredOps
 from support.random_programs import assert_mlir_opt_accepts, check_programs, same_results
+
+from irtool.passes.pipelines import optimizing_steps
 
 TINY_TARGET = "vector-bits=128 vector-registers=8 cache-bytes=16 min-points=0"
 

@@ -132,7 +132,10 @@ class Flow:
     """The words in which ops are described. An operand is given as an op and its index."""
 
     def __init__(
-        self, default_space: Callable[[Type], Space], summaries: Mapping[Operation, Summary], keeps_arguments: bool = False
+        self,
+        default_space: Callable[[Type], Space],
+        summaries: Mapping[Operation, Summary],
+        keeps_arguments: bool = False,
     ) -> None:
         self.keeps_arguments = keeps_arguments
         """No function may write to the buffer of an argument."""

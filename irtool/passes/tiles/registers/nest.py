@@ -63,7 +63,9 @@ class Nest:
                 return self._loops(loops[1:], body, inside, {**spans, loops[0]: span}, values)
 
             runs_once = isinstance(start, int) and isinstance(end, int) and end - start <= count
-            carried = for_nest(build, [] if runs_once else [Range(start, end, count)], inner, carried)
+            carried = for_nest(
+                build, [] if runs_once else [Range(start, end, count)], inner, carried
+            )
         return carried
 
     def _pieces(

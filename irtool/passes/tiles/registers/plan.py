@@ -145,7 +145,9 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
 
     packed = [number for number, each in inputs.items() if reduced and is_worth_packing(each)]
     row, block = max(reversed(parallel), key=sharing, default=None), None
-    across = [each.map for n, each in inputs.items() if n not in packed and _crosses(each.map, lane)]
+    across = [
+        each.map for n, each in inputs.items() if n not in packed and _crosses(each.map, lane)
+    ]
     if across:
         choices = reduced[-1:] or parallel
         block = next((n for n in choices if any(runs_along(map, n) for map in across)), None)

@@ -80,7 +80,9 @@ class Registers:
             return element if is_value else build.insert(arith.Constant.of(element)).result
         dims = dims_along(map, self._lane)
         if not dims:
-            return build.insert(tensor.Extract.build(tensor=base, indices=self._at(access, steps))).result
+            return build.insert(
+                tensor.Extract.build(tensor=base, indices=self._at(access, steps))
+            ).result
         block = self._block
         if block in steps and runs_along(map, block) and not runs_along(map, self._lane):
             if dims != dims_along(map, block) and span.is_full and self._spans[block].count > 1:
