@@ -9,7 +9,7 @@ Step = tuple[str, str]
 
 _BUFFERIZING = (
     "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
-    " allow-return-allocs-from-loops read-only-arguments copy-op=linalg.copy"
+    " allow-unknown-ops allow-return-allocs-from-loops read-only-arguments copy-op=linalg.copy"
 )
 
 

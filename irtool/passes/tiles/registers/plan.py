@@ -74,7 +74,8 @@ def runs_along(map: AffineMap, loop: int) -> bool:
     return dims_along(map, loop) == [last] and stride(map.results[last], map, loop) == 1
 
 
-def _crosses(map: AffineMap, lane: int) -> bool:
+def crosses(map: AffineMap, lane: int) -> bool:
+    """Whether `lane` steps from row to row."""
     return any(dim != len(map.results) - 1 for dim in dims_along(map, lane))
 
 
@@ -122,7 +123,7 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
         for number, each in enumerate(accesses(op)[: len(op.inputs)])
         if op.reads_elements(number) and dims_along(each.map, lane)
     }
-    if not reduced and not any(_crosses(each.map, lane) for each in inputs.values()):
+    if not reduced and not any(crosses(each.map, lane) for each in inputs.values()):
         return None
     if declined := lane_obstacle(op) or _access_obstacle(op, list(inputs.values()), lane):
         return declined
@@ -140,14 +141,12 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
         reuse = prod(sizes[loop] for loop in parallel if loop not in used)
         span = prod(sizes[loop] for loop in used if loop not in parallel) * bits // 8
         is_spread = sizes[lane] > width and span > target.cache_bytes
-        is_slow = is_spread or _crosses(each.map, lane)
+        is_slow = is_spread or crosses(each.map, lane)
         return is_slow and reuse >= _LEAST_REUSE and each.map.is_projected_permutation
 
     packed = [number for number, each in inputs.items() if reduced and is_worth_packing(each)]
     row, block = max(reversed(parallel), key=sharing, default=None), None
-    across = [
-        each.map for n, each in inputs.items() if n not in packed and _crosses(each.map, lane)
-    ]
+    across = [each.map for n, each in inputs.items() if n not in packed and crosses(each.map, lane)]
     if across:
         choices = reduced[-1:] or parallel
         block = next((n for n in choices if any(runs_along(map, n) for map in across)), None)
@@ -166,7 +165,7 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
 def _access_obstacle(op: Operation, inputs: Sequence[Access], lane: int) -> Declined | None:
     for each in inputs:
         dim, *others = dims_along(each.map, lane)
-        most = 1 if _crosses(each.map, lane) else _LARGEST_STRIDE
+        most = 1 if crosses(each.map, lane) else _LARGEST_STRIDE
         if others or stride(each.map.results[dim], each.map, lane) > most:
             return Declined("the lanes would be scattered over an input", op)
     return None

@@ -10,7 +10,7 @@ from irtool.dialects import arith, linalg, tensor, vector
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
 from irtool.ir.types import INDEX, TensorType
-from irtool.passes.tiles.registers.plan import runs_along, stride
+from irtool.passes.tiles.registers.plan import crosses, runs_along, stride
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
 from irtool.transforms.index import Entry, apply
@@ -84,9 +84,9 @@ class Registers:
                 tensor.Extract.build(tensor=base, indices=self._at(access, steps))
             ).result
         block = self._block
-        if block in steps and runs_along(map, block) and not runs_along(map, self._lane):
-            if dims != dims_along(map, block) and span.is_full and self._spans[block].count > 1:
-                return self._columns(access, block)[steps[block]]
+        is_block = block in steps and span.is_full and self._spans[block].count > 1
+        if block is not None and is_block and runs_along(map, block) and crosses(map, self._lane):
+            return self._columns(access, block)[steps[block]]
         gap, at = stride(map.results[dims[0]], map, self._lane), self._at(access, steps)
         if gap == 1:
             return read(build, base, at, [span.count], dims, span.is_full)
