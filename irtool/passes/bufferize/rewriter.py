@@ -156,7 +156,7 @@ class Rewriter(Emitter):
             assert block is not None
             self.build = build.after(producer) if producer else build.at_start(block)
             type = self.program.unknown_type(tensor.type)
-            conversion = bufferization.ToBuffer.build(tensor=tensor, read_only=True, result=type)
+            conversion = bufferization.ToBuffer.build(tensor=tensor, result=type)
             self._buffers[tensor] = self.make(conversion)
             self.build = build
         return self._buffers[tensor]

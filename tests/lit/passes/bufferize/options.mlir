@@ -10,10 +10,10 @@
 // RUN:   | FileCheck %s --check-prefix=ALWAYS
 
 // CHECK-LABEL: @update(%arg0: tensor<4xf32>
-// CHECK-NEXT: bufferization.to_buffer %arg0 read_only : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
+// CHECK-NEXT: bufferization.to_buffer %arg0 : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
 // CHECK: memref.copy
 // CHECK: bufferization.to_tensor %alloc
-// PLAIN: bufferization.to_buffer %arg0 read_only : tensor<4xf32> to memref<4xf32>
+// PLAIN: bufferization.to_buffer %arg0 : tensor<4xf32> to memref<4xf32>
 // PLAIN-NEXT: memref.alloc() : memref<4xf32>
 // IDENTITY-LABEL: @update(%arg0: memref<4xf32>, %arg1: f32, %arg2: index) -> memref<4xf32>
 // IDENTITY-NEXT: memref.store %arg1, %arg0
@@ -39,7 +39,7 @@ func.func @strided_argument(%t: tensor<8xf32>, %x: f32, %i: index) -> tensor<8xf
 // IDENTITY-LABEL: @unknown
 // IDENTITY-NEXT: %[[IN:.*]] = bufferization.to_tensor %arg0
 // IDENTITY-NEXT: %[[OUT:.*]] = "some.op"(%[[IN]])
-// IDENTITY-NEXT: %[[BUFFER:.*]] = bufferization.to_buffer %[[OUT]] read_only
+// IDENTITY-NEXT: %[[BUFFER:.*]] = bufferization.to_buffer %[[OUT]]
 // IDENTITY: memref.copy %[[BUFFER]], %alloc
 func.func @unknown(%t: tensor<4xf32>, %x: f32, %i: index) -> tensor<4xf32> {
   %other = "some.op"(%t) : (tensor<4xf32>) -> tensor<4xf32>
