@@ -11,11 +11,20 @@ from irtool.ir.registry import ops_of
 
 EVERY_OP = Path(__file__).with_name("every_op.mlir").read_text()
 HELPER_IN_A_LOOP = Path(__file__).with_name("helper_in_a_loop.ttir").read_text()
+FAMILIES = Path(__file__).with_name("intrinsic_families.mlir").read_text()
+FOR_A_CPU = [
+    (Path(__file__).parents[1] / f"lit/dialects/llvm-{name}.mlir").read_text()
+    for name in ("cpu", "intrinsics")
+]
 GENERIC = "--mlir-print-op-generic"
 
 
-def test_the_sample_has_every_op():
-    printed = run_irtool(EVERY_OP, GENERIC).stdout
+def test_the_families_of_intrinsics_print_as_in_mlir_opt():
+    assert run_irtool(FAMILIES).stdout == run_mlir_opt(FAMILIES).stdout
+
+
+def test_the_samples_have_every_op():
+    printed = "".join(run_irtool(text, GENERIC).stdout for text in (EVERY_OP, FAMILIES, *FOR_A_CPU))
     assert [name for name in ops_of("llvm") if f'"{name}"' not in printed] == []
 
 

@@ -16,6 +16,7 @@ from irtool.check.functions import reachable
 from irtool.check.native.running import FILLS, NativeFunction, seconds_of
 from irtool.check.pairing import Trace
 from irtool.check.reports import Finding
+from irtool.dialects import memref
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Fault, LimitReached, Unsupported
 from irtool.interp.machine import indices_as_in
@@ -57,9 +58,11 @@ class _NativeTrials(Trials):
     def trace(self, side: int, inputs: Inputs, perturbation: int | None = None, **_: Any) -> Trace:
         rounding = None if perturbation is None else perturbation % 2
         if (side, rounding) not in self._traces:
+            # A function that uses any other kind of global was not compiled.
+            watched = [op for op in self._watched[side] if isinstance(op, memref.Global)]
             is_doubled = self.is_wary and not side and rounding is None
             outcome, *others = (
-                self.functions[side].observe(inputs, self._watched[side], fill=f, rounding=rounding)
+                self.functions[side].observe(inputs, watched, fill=f, rounding=rounding)
                 for f in FILLS[: 1 + is_doubled]
             )
             outcome = _marked(outcome, others[0]) if others else outcome
