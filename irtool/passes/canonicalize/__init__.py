@@ -26,7 +26,47 @@ _STRETCH = 32
 
 
 class Canonicalize(Pass, name="canonicalize"):
-    """Fold constants, simplify ops and tidy control flow until nothing changes."""
+    """Fold constants, simplify ops and tidy control flow until nothing changes.
+
+    It applies the laws of each dialect, and erases dead ops. Results stay the same bit for bit, and
+    a loop that may never end is never erased. Equal constants become one, at the start of the
+    nearest isolated or foreign region. The constant operands of a commutative op move to the right.
+
+    # What the options change
+
+    - `top-down=false` visits each run of 32 ops in reverse, which keeps the time for long chains
+      linear.
+    - `region-simplify=normal` removes unreachable blocks, dead cycles, and block arguments that are
+      unused or always the same.
+    - Reaching `max-iterations` gives a warning, or an error under `test-convergence`.
+    - The name of a pattern is that of its function, with dashes, such as `cancel-negations`.
+      Constant folding cannot be turned off.
+
+    # Constants
+
+    Every `arith` and `math` op folds on scalars, on splats, and on dense constants of up to 4,096
+    elements. Integers wrap at their width, and an `index` at the width that the module's data
+    layout gives it. Float arithmetic, square roots and conversions are correctly rounded. Other
+    `math` functions are computed in f64 by the C library and then rounded, so they do not fold for
+    f80 and f128.
+
+    # What it leaves alone
+
+    - An op does not fold if it is undefined or gives poison for its operands. Examples are a
+      division by zero, a shift by the width or more, a float outside an integer's range, and a
+      broken `nsw`, `nuw`, `exact`, `nnan` or `ninf`.
+    - Known ops inside the region of a foreign op are simplified, but nothing crosses its border. A
+      constant from outside is not known inside, and no other value from outside gains a use there.
+    - The blocks of such a region stay as they are, and so do the arguments of a block that a
+      foreign op branches to.
+    - No law is applied where a use may come before its definition. That is in an unreachable block,
+      and in a graph region that has such a use.
+
+    A foreign op may name the arguments of its region after its operands, as `emitc.expression`
+    does. Those operands must then differ. If any pass makes two of them the same value, irtool
+    gives the second a value of its own again. That is a copy of the op that computes it, or else a
+    `builtin.unrealized_conversion_cast`.
+    """
 
     top_down: bool = option(True, "Visit ops in the order of the text, and not in reverse.")
     region_simplify: Literal["disabled", "normal", "aggressive"] = option(

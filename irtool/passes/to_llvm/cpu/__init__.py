@@ -30,8 +30,16 @@ from irtool.rewrite import Pass, Remarks
 class ConvertToLLVM(Pass, name="convert-to-llvm"):
     """Turn functions on memrefs, vectors and scalars into the llvm dialect, for a CPU.
 
-    It takes func, cf, scf, arith, math, index, complex, memref, ub and vector, and any op with a
-    scalar body or a decomposition. Functions get MLIR's calling convention.
+    It takes func, cf, scf, arith, math, index, complex, memref, ub and vector. It also takes any op
+    that has a scalar body or a decomposition. Follow it with `--emit=llvm` to get LLVM IR.
+
+    Functions get MLIR's calling convention, so a memref is passed as the fields of its descriptor.
+    A function with the attribute `llvm.emit_c_interface` also gets a wrapper, `_mlir_ciface_NAME`,
+    which takes pointers to descriptors.
+
+    Unlike the pass of `mlir-opt`, it converts all of a function, and fails at an op that it cannot
+    convert. It splits vectors into their elements, and drops fastmath and overflow flags. It
+    refuses scalable vectors, indirect calls and copies of unranked memrefs.
     """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
