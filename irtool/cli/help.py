@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from inspect import cleandoc
 from textwrap import fill, indent
 
 import click
@@ -91,8 +90,8 @@ def option_row(option: Option) -> tuple[str, str]:
 
 
 def _pass_help(kind: type[Pass]) -> str:
-    paragraphs = [_wrapped(each) for each in cleandoc(kind.__doc__ or "").split("\n\n") if each]
-    parts = [f"--{kind.name}\n" + "\n".join(paragraphs)]
+    introduction, details = kind.description()
+    parts = [f"--{kind.name}\n" + _prose(introduction)]
     if kind.options:
         parts.append("Options:\n" + _table([option_row(each) for each in kind.options.values()]))
     with room_for_ir():
@@ -100,7 +99,23 @@ def _pass_help(kind: type[Pass]) -> str:
     if example:
         parts.append("Before:\n" + indent(example.before, "  "))
         parts.append(f"After {example.flag}:\n" + indent(example.after, "  "))
+    if details:
+        parts.append(_prose(details))
     return "\n".join(parts)
+
+
+def _prose(text: str) -> str:
+    """Lays out the paragraphs, `# Headings` and `- lists` of a docstring."""
+    blocks = []
+    for paragraph in filter(None, text.split("\n\n")):
+        if paragraph.startswith("# "):
+            blocks.append(f"{paragraph[2:]}:")
+        elif paragraph.startswith("- "):
+            items = paragraph[2:].split("\n- ")
+            blocks.append("".join(_wrapped(item, "  - ") for item in items))
+        else:
+            blocks.append(_wrapped(paragraph))
+    return "\n".join(blocks)
 
 
 def _wrapped(text: str, first: str = "  ") -> str:

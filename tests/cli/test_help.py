@@ -38,10 +38,16 @@ def test_the_generated_pages_are_fresh(tmp_path):
     ["--help canonicalize", "--help=canonicalize", "-h --canonicalize", "-canonicalize -help"],
 )
 def test_help_on_a_pass(irtool, flags):
-    about, options, before, after = irtool("", *flags.split()).stdout.split("\n\n")
+    about, _, options, before, after, *_ = irtool("", *flags.split()).stdout.split("\n\n")
     assert about.startswith("--canonicalize\n  Fold constants")
     assert re.search(r"max-iterations=INTEGER +Stop after", options)
     assert (before.count("arith.addi"), after.count("arith.addi")) == (2, 1)
+
+
+def test_the_rules_of_a_pass_follow_its_example(irtool):
+    rules = irtool("", "--help", "cse").stdout.partition("After --cse:")[2]
+    assert "\n\nWhat it leaves alone:\n  - Ops that write" in rules
+    assert re.search(r"\n  - An op that reads memory .*\n    \w", rules)
 
 
 def test_the_short_help_leads_to_every_flag(irtool):

@@ -24,7 +24,91 @@ from irtool.rewrite.decomposition import decompose, is_decomposable
 
 
 class OneShotBufferize(Options, name="one-shot-bufferize"):
-    """Turn tensors into buffers, in place wherever no later read forbids it."""
+    """Turn tensors into buffers, in place wherever no later read forbids it.
+
+    An op that updates a tensor writes into that tensor's buffer, unless the old contents are still
+    needed. Then it gets a copy, and `--remarks` names the write and the read that forced it. The
+    pass frees nothing. Its options have the names that they have in `mlir-opt`.
+
+    # What the options change
+
+    - Without `bufferize-function-boundaries`, signatures, calls and returns keep their tensors, and
+      a tensor argument is never written to.
+    - Without `allow-return-allocs-from-loops`, it is an error if an iteration hands on another
+      buffer than it was given.
+    - Without `allow-unknown-ops`, an op that cannot be bufferized is an error. With it, the op
+      stays on tensors, between a `to_tensor` and a `to_buffer`.
+    - By default, the arguments of a function get fully dynamic layouts, and its results get the
+      most precise layouts possible.
+    - Under `dialect-filter`, an `scf.forall` with shared outputs stays on tensors unless the filter
+      names both `scf` and `tensor`. A `to_tensor` is always bufferized.
+
+    # The ops that it takes
+
+    - It takes all of `tensor`.
+    - Of `linalg`, it takes the structured ops, `softmax`, `pack` and `unpack`, but not the Winograd
+      transforms.
+    - Constants become read-only globals, and `arith` and `math` ops on whole tensors become a
+      `linalg.generic`.
+    - It takes `for` and `if` of `scf` and `affine`, and `while`, `forall`, `index_switch` and
+      `execute_region` of `scf`.
+    - It takes the `vector` ops that read and write tensors, and any op that has a decomposition, as
+      most of StableHLO does.
+    - It takes branches, loops made of blocks, direct calls and recursion.
+    - Of `bufferization`, it takes `alloc_tensor`, `dealloc_tensor`, `to_tensor`, `to_buffer` and
+      `materialize_in_destination`.
+
+    The argument of a function may carry `bufferization.writable = false` and
+    `bufferization.buffer_layout`. A function without a body is assumed to read and write each
+    tensor argument, unless `bufferization.access` says `"read"`, `"write"` or `"none"`. Its results
+    may be constants, so they are never written to.
+
+    # When a new buffer is taken
+
+    - A write gets one if the old value is a constant or read-only. It also gets one if the old
+      value is read later, in a later iteration, or by the same op at another position.
+    - A slice gets one if it is written while its source is still needed. Only the slice is copied.
+      Slices with constant bounds that do not overlap never conflict.
+    - A slice whose stride is 0 or not a constant gets one if it or its source is written
+      afterwards.
+    - The body of an `scf.forall`, an `scf.parallel` or a linalg op gets one if it writes to a
+      tensor from outside, other than in the slice that its own thread inserts.
+    - An output of an `scf.forall` gets one if it would share a buffer with another output.
+    - The value that a loop yields gets one if its buffer is neither the iteration's own nor new.
+    - A `to_tensor` gets one if it lacks `restrict`, or if the memref may be written while the
+      tensor is needed. That includes writes through a view or an alias, and by a callee or a caller
+      in the module.
+    - A tensor that the region of a foreign op reads is copied if it is written later, because the
+      region may not have run yet. So is an operand of a foreign op that has tensor results.
+    - A call, a return, a reshape or a `to_buffer` gets one if the layout or the memory space does
+      not fit.
+
+    Elements are not copied into the new buffer if they are undefined or will all be overwritten. A
+    tensor that holds one value throughout is filled again instead of being copied.
+
+    `materialize_in_destination` never takes a new buffer, so a conflict there is an error. It is
+    also an error if a branch, a loop or a select joins two memory spaces. The results of a call lie
+    in the memory spaces that the callee gives them, wherever its operands came from.
+
+    Callees are bufferized before their callers, and a recursive call is assumed to read and write
+    everything. The analysis takes close to linear time. It examines harmless overlaps, such as
+    writes to other slices, up to a budget that grows with the function. Past that budget, every
+    overlap counts as a conflict. This can add copies, but cannot change a result.
+
+    # What it assumes
+
+    As in MLIR, the program promises these things, and the pass does not check them:
+
+    - The buffers that an outside caller passes for tensors overlap no other buffers, and that
+      caller expects them to be overwritten.
+    - The threads of an `scf.forall` insert into slices that do not overlap. `irtool-run` finds
+      those that do.
+    - No other tensor or argument uses the memory behind a `to_tensor` with `restrict`. With
+      `writable`, that memory may be overwritten.
+
+    The pass does not assume that the result of a `to_buffer` is separate memory. It may be the
+    memref behind a `to_tensor`.
+    """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
         if self.buffer_alignment.bit_count() > 1 or not 0 <= self.buffer_alignment < 1 << 63:

@@ -32,6 +32,14 @@ class BufferLoopHoisting(Pass, name="buffer-loop-hoisting"):
     """Allocate before a loop each buffer that no iteration hands to the next.
 
     Run it before `--buffer-deallocation-pipeline`.
+
+    # What it leaves alone
+
+    An allocation stays in its loop in these cases:
+
+    - The buffer may outlive its iteration, the program frees it, or an op may keep it.
+    - The iterations may run at the same time.
+    - Its size is computed in the loop, or may be negative when the loop does not run.
     """
 
     def run(self, root: Operation, remarks: Remarks) -> None:
