@@ -44,6 +44,8 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> str:
 
 def _function(function: llvm.Func, symbols: Symbols, additions: Additions) -> str:
     name, signature = spell_name(function.sym_name), function.signature
+    if function.is_variadic:
+        raise Untranslatable("is variadic, which irtool cannot write as LLVM IR")
     if function.convention.case == "spir_kernelcc" and signature.results:
         raise Untranslatable("is a kernel, so it cannot return a value")
     _attach_sizes(function, additions)

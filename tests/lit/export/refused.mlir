@@ -5,7 +5,7 @@ tt.func private @f()
 
 // -----
 
-// expected-error @below {{is foreign to irtool}}
+// expected-error @below {{is variadic}}
 llvm.func @printf(!llvm.ptr, ...)
 
 // -----
