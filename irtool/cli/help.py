@@ -32,7 +32,6 @@ _MAIN_FLAGS = {
 }
 _OPENING = """\
 Usage: irtool [FILE] [FLAGS]
-
 Read MLIR from FILE or stdin, run passes in the order of their flags, and print
 it. A pass takes options as in --canonicalize="max-iterations=3 top-down".
 `irtool --help NAME` explains a flag, or shows a pass with a before and after.
