@@ -20,9 +20,12 @@ OnBuffers = TypeVar(
 
 
 def interprets(kind: type[Operation] | str) -> Callable[[Meaning], Meaning]:
-    """Decorates `function(op, *operands)`, which gets NumPy arrays and returns the results.
+    """Give an op its meaning, for `irtool-run` and `--check-equivalence`.
 
-    Several results are a tuple. A memref's array may be written. Undefined elements are masked.
+    `kind` is a class, or the name of an op that need not be declared. The decorated `function(op,
+    *operands)` gets a NumPy array for each operand. It returns an array, a tuple of arrays or
+    nothing, which irtool converts to the result types. It may write to the array of a memref.
+    Undefined elements arrive as masked arrays, and can be returned as such.
     """
 
     def register(function: Meaning) -> Meaning:
@@ -41,10 +44,15 @@ def interprets(kind: type[Operation] | str) -> Callable[[Meaning], Meaning]:
 def bufferizes(
     kind: type[Operation], *, sized_like: int | None = None, updates: int | None = None
 ) -> Callable[[OnBuffers], OnBuffers]:
-    """Decorates `function(op, build, operands, results)`, which builds the op's work on memrefs.
+    """Give an op its form on buffers, for `--one-shot-bufferize`.
 
-    It only reads `operands`, and fills `results`. These are new buffers, with any dynamic sizes of
-    operand number `sized_like`; or the one result is operand number `updates`, changed in place.
+    This decorates `function(op, build, operands, results)`, which builds the op's work on memrefs.
+    It must only read `operands`, and must fill `results`.
+
+    - By default, `results` are new buffers, whose shapes must be static.
+    - With `sized_like=N`, they are new buffers with the dynamic sizes of operand N.
+    - With `updates=N`, the one result is the buffer of operand N. irtool copies that buffer first
+      if its old contents are still needed.
     """
     from irtool.passes.bufferize.plugin_ops import register_model
 

@@ -40,7 +40,7 @@ class Command(click.Command):
     ) -> None:
         flags = [flag for section in sections.values() for flag in section]
         super().__init__(name, params=[*arguments, *flags], add_help_option=False, **settings)
-        self._sections = sections
+        self.sections = sections
 
     def execute(self, args: Sequence[str]) -> int:
         """Run on the standard streams, and return the exit status."""
@@ -129,7 +129,7 @@ class Command(click.Command):
         return ""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, flags in self._sections.items():
+        for title, flags in self.sections.items():
             with formatter.section(title):
                 formatter.write_dl([flag.help_row() for flag in flags], col_max=31)
 

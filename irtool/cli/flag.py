@@ -12,6 +12,7 @@ class Flag(click.Option):
     """With `bare`, the value is optional, and attaches only with `=`.
 
     One that `is_ordered` is kept from click, because its place among the pass flags matters.
+    `details` follow the one line of help in the reference page.
     """
 
     def __init__(
@@ -19,10 +20,12 @@ class Flag(click.Option):
         names: Sequence[str],
         bare: str | None = None,
         is_ordered: bool = False,
+        details: str = "",
         **settings: Any,
     ) -> None:
         super().__init__(names, **settings)
         self.bare = bare
+        self.details = details
         self.is_ordered = is_ordered
 
     def help_row(self) -> tuple[str, str]:

@@ -22,7 +22,16 @@ T = TypeVar("T")
 
 
 class HasScalarBody(Elementwise, NoEffect):
-    """An elementwise op that `compute` defines. Add `Pure` if it is defined for all operands."""
+    """An elementwise op that states its meaning once, as scalar `arith` and `math` ops.
+
+    From that body the op folds, runs, bufferizes and is converted by `--convert-triton-to-llvm`.
+    The cuts of `--shrink-reduction-tiles` can cross it, and so can pads if its elements are
+    signless integers or floats. Add `Pure` if the op is defined for all operands.
+
+    Its method `compute(b, *elements)` gets a `Scalars` and one element of each operand, and returns
+    one value for each result. It runs once for all ops that agree in their element types and
+    declared attributes, so it may read nothing else of the op.
+    """
 
     compute: ClassVar[Callable[..., Value | Sequence[Value]]]
     """`compute(self, b, *elements)` builds one element of each result with the `Scalars` `b`.

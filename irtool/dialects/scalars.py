@@ -28,11 +28,26 @@ Scalar = Value | float
 
 
 class Scalars:
-    """Appends scalar ops to a new block. Each method returns the value that it computed.
+    """Builds a scalar body in a new block. Each method returns the value that it computed.
 
-    Every op of arith and math is a method: `b.addf(x, 1)`, `b.cmpi(x, y, predicate="slt")`,
-    `b.extsi(x, to=type)`. Those ignore the sign of a type such as `ui8`, and keep it if the result
-    has the same width. The methods `add`, `compare`, `convert` and so on choose the op by the type.
+    A Python number as an operand becomes a constant of the other operand's type.
+
+    - Every op of arith and math is a method: `addf(x, 1)`, `exp(x)`, `cmpi(x, y, predicate="slt")`,
+      `extsi(x, to=type)`. These ignore the sign of a type such as `ui8`, and keep it if the result
+      has the same width. `results(name, ...)` gives all results of an op that has several.
+    - `add`, `sub`, `mul`, `max`, `min`, `compare(relation, x, y)` and `convert(x, type)` choose the
+      op that suits the type of `x`, where `i1` and `ui8` count as unsigned. A relation is `eq`,
+      `ne`, `lt`, `le`, `gt` or `ge`.
+    - `div(x, y)` and `rem(x, y)` are never undefined. Where an integer division would be, they
+      divide by 1.
+    - `select(condition, x, y)` chooses. Both arms are computed, so neither may be undefined, but
+      the one that is not taken may be poison.
+    - `constant(number, type)` makes a constant. `poison_unless(condition, x)` is poison where the
+      condition fails.
+    - `real(z)` and `imag(z)` give the parts of a complex number, and `complex(x, y)` makes one.
+      `add`, `sub`, `select` and `convert` take complex numbers as they are.
+    - `result_types` holds the element types of the results.
+    - `refuse(reason)` says that the op has no body for these types, so passes leave it alone.
     """
 
     result_types: Sequence[Type] = ()

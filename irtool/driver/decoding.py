@@ -1,4 +1,12 @@
-"""Turns the bytes of a file, however it was saved, into MLIR text."""
+"""Turns the bytes of a file, however it was saved, into MLIR text.
+
+# Encodings
+
+Input may be UTF-8, UTF-16 or UTF-32, with or without a byte order mark. LF, CR LF and a lone CR
+each end a line, so a string must spell a CR by its hex code. Bytes that are not UTF-8 pass through.
+MLIR bytecode, LLVM IR and compressed files are refused with advice on converting them. Output is
+UTF-8, and its lines end in LF.
+"""
 
 import io
 import json

@@ -19,7 +19,10 @@ T = TypeVar("T")
 
 
 class AffineExpr(Interned):
-    """`is_symbolic`: it names no dimension. `divisor`: its largest known factor."""
+    """The base of affine expressions, with `+`, `-`, `*`, `floordiv`, `ceildiv` and `mod`.
+
+    An expression `is_symbolic` if it names no dimension. Its `divisor` is its largest known factor.
+    """
 
     __slots__ = ("divisor", "is_symbolic")
     is_symbolic: bool
@@ -97,6 +100,8 @@ class AffineExpr(Interned):
 
 
 class Dim(AffineExpr):
+    """The dimension with the number `position`, such as `d0`."""
+
     __slots__ = __match_args__ = ("position",)
     position: int
 
@@ -108,6 +113,8 @@ class Dim(AffineExpr):
 
 
 class Symbol(AffineExpr):
+    """The symbol with the number `position`, such as `s0`."""
+
     __slots__ = __match_args__ = ("position",)
     position: int
 
@@ -119,6 +126,8 @@ class Symbol(AffineExpr):
 
 
 class Constant(AffineExpr):
+    """The integer `value` in an affine expression."""
+
     __slots__ = __match_args__ = ("value",)
     value: int
 
@@ -130,7 +139,10 @@ class Constant(AffineExpr):
 
 
 class Binary(AffineExpr):
-    """Calling this class does not simplify. `a - b` is `a + b * -1`."""
+    """`lhs` and `rhs`, joined by the `kind` "+", "*", "floordiv", "ceildiv" or "mod".
+
+    Calling this class does not simplify. `a - b` is `a + b * -1`.
+    """
 
     __slots__ = __match_args__ = ("kind", "lhs", "rhs")
     kind: Kind
@@ -279,7 +291,10 @@ def _simplify_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
 
 
 class AffineMap(Interned):
-    """`dims` and `symbols` are counts."""
+    """A map from `dims` dimensions and `symbols` symbols to a tuple of expressions, its `results`.
+
+    `is_identity`, `is_permutation` and `is_projected_permutation` mean what they do in MLIR.
+    """
 
     __slots__ = __match_args__ = ("dims", "symbols", "results")
     dims: int

@@ -20,7 +20,11 @@ def signed_max(width: int) -> int:
 
 
 class Element(NamedTuple):
-    """A value of one operand for which a law holds, whatever the other operand is."""
+    """A value of one operand for which a law holds, whatever the other operand is.
+
+    `number` is an `int` for integer types, or a `float` for float types. `side` says which operand
+    it is.
+    """
 
     number: float | Callable[[int], int]
     """An int, or a function of the width, is for integer types and wraps: -1 has all bits set.
@@ -58,11 +62,12 @@ def is_nan(constant: Attribute | None) -> bool:
 
 
 class Algebraic(Elementwise):
-    """Has two operands and one result of one element type, no effect, and the laws it states.
+    """An elementwise op with two operands, no effect, and the laws that it states.
 
-    `class Max(Associative, Commutative)` with `identity = (Element(signed_min),)` is all that
-    `--canonicalize` needs to drop a maximum with the least integer. An op whose scalar body is
-    one such op has its laws without stating them; `laws_of` finds them for both kinds.
+    Its operands and its result have one element type. `identity` and `absorbing` list its identity
+    and absorbing elements, each as an `Element`. For example, `identity = (Element(signed_min),)`
+    is all that `--canonicalize` needs to drop a maximum with the least integer. An op whose scalar
+    body is one algebraic op has that op's laws without stating them.
     """
 
     identity: ClassVar[Sequence[Element]] = ()

@@ -24,7 +24,10 @@ from irtool.ir.types import (
 
 
 class Attribute(Interned):
-    """A constant. The members here are what a shaped type asks of the attributes in it."""
+    """A constant. Attributes are immutable, equal ones are one object, and `str` gives the text.
+
+    An integer, float or string attribute has its Python `value`.
+    """
 
     __slots__ = ()
 
@@ -245,7 +248,10 @@ class OpaqueAttr(TypedAttr):
 
 
 class DialectAttr(Declared, Attribute):
-    """An attribute that a dialect declares, written `#name` and then as its `syntax` says."""
+    """An attribute that a dialect declares, written `#name` and then as its `syntax` says.
+
+    It is declared in the same way as a `DialectType`.
+    """
 
     sigil = "#"
 

@@ -67,6 +67,11 @@ def clone(original: Region, values: dict[Value, Value] | None = None) -> Region:
 def clone(
     original: Operation | Region, values: dict[Value, Value] | None = None
 ) -> Operation | Region:
-    """A detached deep copy. `values` swaps the values that it uses, and learns those it defines."""
+    """A deep copy of an op or a region, which belongs nowhere yet.
+
+    The copy uses `values[v]` in place of each `v` in the dictionary `values`, and adds to it the
+    copies of the values that it defines. A region has one owner, so give `Builder.create` a clone
+    of another op's region.
+    """
     cloner = Cloner(values)
     return cloner.region(original) if isinstance(original, Region) else cloner.op(original)

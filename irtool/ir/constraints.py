@@ -23,7 +23,7 @@ T_co = TypeVar("T_co", bound=Type, covariant=True)
 
 
 class Constraint(Generic[T_co]):
-    """`summary` completes "must be ..."; `T_co` is the class that accepted types have."""
+    """The types for which `accepts(type)` holds. `summary` completes the message "must be ..."."""
 
     def __init__(self, summary: str, accepts: Callable[[Type], bool]) -> None:
         self.summary = summary

@@ -35,7 +35,11 @@ _users_of = attrgetter("users")
 
 
 class Value(Generic[T_co]):
-    """An SSA value: the result of an op, or the argument of a block."""
+    """An SSA value of some `type`: the result of an op, or the argument of a block.
+
+    Its `producer` is that op, or None for a block argument. Its `users` can be iterated and
+    counted.
+    """
 
     __slots__ = ("index", "name", "producer", "type", "users")
 
@@ -93,10 +97,16 @@ class BlockArgument(Value):
 
 
 class Operation:
-    """An op. A subclass with a `name` declares one: its fields, traits, syntax and rules.
+    """An op. `str(op)` gives its text with the input's names, for a quick look.
 
-    Traits and interfaces are base classes. Every class in an op's hierarchy may define
-    `verify_signature` and `verify`; the verifier calls them all, bases first.
+    It has a `name`, and `attrs` by their names. Its `operands`, `operand_types`, `results`,
+    `result_types`, `regions` and `successors` are tuples. It stands in the block `parent`, inside
+    the op `parent_op`. A foreign op in its own syntax has no `attrs`, and the type of its result is
+    unknown until a declared op uses that.
+
+    A subclass with a `name` declares an op: its fields, traits, `syntax` and rules. Traits and
+    interfaces are base classes. Every class in an op's hierarchy may define `verify_signature` and
+    `verify`; the verifier calls them all, bases first.
     """
 
     __slots__ = (
@@ -202,6 +212,7 @@ class Operation:
         return None
 
     def error(self, message: str) -> IRError:
+        """An exception to raise, which reports `message` at this op."""
         return IRError(f"'{self.name}' op {message}", self.origin)
 
     def __repr__(self) -> str:
@@ -366,7 +377,11 @@ def signature_of(op: Operation) -> tuple[object, ...]:
 
 
 class Block:
-    """A list of ops, with arguments."""
+    """A list of ops, which iterating over it gives.
+
+    Its arguments are `args`, of the types `arg_types`. Its last op is its `terminator`, and
+    `parent_op` is the op that holds it.
+    """
 
     __slots__ = ("_is_numbered", "args", "first", "last", "name", "parent")
 
@@ -443,7 +458,7 @@ class Block:
 
 
 class Region:
-    """The blocks nested in an op; the first is the entry."""
+    """The `blocks` nested in an op. The first is the `entry`."""
 
     __slots__ = ("blocks", "parent")
 

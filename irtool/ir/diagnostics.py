@@ -11,7 +11,11 @@ Severity = Literal["error", "warning", "remark", "note"]
 
 
 class Diagnostic:
-    """One message, and the notes that point at other places involved."""
+    """A `message` of some `severity`, and `notes` that point at other places involved.
+
+    `is_unchecked` marks a warning that something was not checked. `str` gives `file:line:column:
+    severity: message`.
+    """
 
     def __init__(self, severity: Severity, message: str, origin: Origin | None = None) -> None:
         self.severity = severity
@@ -39,7 +43,7 @@ class Diagnostic:
 
 
 class IRError(Exception):
-    """The input is not valid IR, or a pass cannot go on with it."""
+    """The input is not valid IR, or a pass cannot go on with it. `diagnostic` says why."""
 
     def __init__(self, message: str, origin: Origin | None = None) -> None:
         super().__init__(message)

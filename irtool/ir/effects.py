@@ -18,6 +18,11 @@ ALLOCATIONS = ("allocate", "allocate stack")
 
 
 class Effect(NamedTuple):
+    """An effect of this `kind` on the memref `value`, or on any memory if that is None.
+
+    The kinds are "read", "write", "allocate", "allocate stack" and "free".
+    """
+
     kind: EffectKind
     value: Value | None
     """The memory affected; None for any. An allocation names its result only if that is new."""
@@ -27,6 +32,7 @@ class ComputesEffects(Operation):
     """For an op whose effects depend on more than the `effects=` of its fields can say."""
 
     def own_effects(self) -> Sequence[Effect] | None:
+        """A list of `Effect`, or None if the op may have any effect."""
         raise NotImplementedError
 
 

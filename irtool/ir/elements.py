@@ -59,6 +59,8 @@ def unpack_bits(data: bytes, scalar: Type) -> Sequence[int]:
 
 
 class ElementsAttr(TypedAttr):
+    """An attribute such as `dense<...>`, which holds the elements of a shaped `type`."""
+
     __slots__ = ("__weakref__",)
     _table = WEAKLY_HELD
     type: ShapedType

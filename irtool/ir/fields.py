@@ -70,6 +70,12 @@ class ValueField(Field, Generic[T]):
 
 
 class Operand(ValueField[T]):
+    """One operand. With `like`, it has the type of that other field.
+
+    It allows a type, a class of types such as `TensorType` or `Type`, or a `Constraint`.
+    `effects=["read", "write"]` says what the op does to a memref; `Effect` lists the kinds.
+    """
+
     def __get__(self, op: Operation, owner: type) -> Value[T]:
         place = op.definition.fixed_places.get(self.name)
         if place is None:
@@ -79,6 +85,8 @@ class Operand(ValueField[T]):
 
 
 class OptionalOperand(ValueField[T]):
+    """An operand as for `Operand`, or None."""
+
     arity = "optional"
 
     def __get__(self, op: Operation, owner: type) -> Value[T] | None:
@@ -86,6 +94,8 @@ class OptionalOperand(ValueField[T]):
 
 
 class Operands(ValueField[T]):
+    """Any number of operands, each as for `Operand`."""
+
     arity = "many"
 
     def __get__(self, op: Operation, owner: type) -> tuple[Value[T], ...]:
@@ -93,14 +103,20 @@ class Operands(ValueField[T]):
 
 
 class Result(Operand[T]):
+    """One result. The arguments mean what they do for `Operand`."""
+
     is_result = True
 
 
 class OptionalResult(OptionalOperand[T]):
+    """A result as for `Result`, or None."""
+
     is_result = True
 
 
 class Results(Operands[T]):
+    """Any number of results, each as for `Result`."""
+
     is_result = True
 
 
@@ -124,9 +140,16 @@ class AttrField(Field, Generic[P]):
 
 
 class Attr(AttrField[P]):
-    """A property that always has a value. Custom syntax leaves out the `default`.
+    """An attribute that always has a value. `key` is its name in the IR, if not the field's.
 
-    The generic form shows a default too, unless `stored` is false.
+    Custom syntax leaves out the `default`. The generic form shows it, unless `stored` is false. The
+    `kind` says how the attribute is stored and read:
+
+    - `int`, `float`, `bool` and `str` are stored as an i64, an f64, an i1 and a string.
+    - `tuple[int, ...]` is stored as `array<i64: ...>`, and a tuple of another kind as `[...]`.
+    - `AffineMap`, or a class of types, is stored as an attribute that holds one.
+    - A class of attributes allows any attribute of that class, which is read as it is.
+    - The functions `integer`, `integers`, `case_of`, `enum_of` and `numbered` make further kinds.
     """
 
     def __init__(
@@ -147,6 +170,8 @@ class Attr(AttrField[P]):
 
 
 class OptionalAttr(AttrField[P]):
+    """An attribute as for `Attr`, or None."""
+
     required = False
 
     def __get__(self, op: Operation, owner: type) -> P | None:
@@ -170,9 +195,9 @@ class Flag(AttrField[bool]):
 
 
 class MixedIndices(ValueField[IndexType]):
-    """A list of constants and index values, stored as operands and the array `static_<name>`.
+    """A list of constants and index values, such as `[4, %n]`.
 
-    Custom syntax spells it in `brackets`.
+    It is stored as operands and the array `static_<name>`. Custom syntax spells it in `brackets`.
     """
 
     arity = "many"
@@ -221,11 +246,18 @@ class RegionField(Field):
 
 
 class Body(RegionField):
+    """A region, whose `blocks` are "many", "one", or an "optional" one.
+
+    They must end in the op named `terminator`, which the text may leave out if it is `implicit`.
+    """
+
     def __get__(self, op: Operation, owner: type) -> Region:
         return self.regions(op)[0]
 
 
 class Bodies(RegionField):
+    """Any number of regions, each as for `Body`."""
+
     arity = "many"
 
     def __get__(self, op: Operation, owner: type) -> tuple[Region, ...]:
@@ -240,11 +272,15 @@ class SuccessorField(Field):
 
 
 class Successor(SuccessorField):
+    """One block that the op may branch to."""
+
     def __get__(self, op: Operation, owner: type) -> Block:
         return self.blocks(op)[0]
 
 
 class Successors(SuccessorField):
+    """Any number of blocks that the op may branch to."""
+
     arity = "many"
 
     def __get__(self, op: Operation, owner: type) -> tuple[Block, ...]:

@@ -11,7 +11,7 @@ from irtool.ir.symbols import FunctionLike
 
 
 class CallLike(Operation):
-    """Runs a function, and has what that returns as its results."""
+    """Runs a function on `call_arguments`, and has what that returns as its results."""
 
     @property
     def callee_name(self) -> str | None:
@@ -24,7 +24,7 @@ class CallLike(Operation):
 
     @property
     def inlining_obstacle(self) -> str | None:
-        """Why the call must stay, as words that follow "the call"."""
+        """None, or why the call must stay, as words that follow "the call"."""
         return None
 
 
@@ -33,7 +33,7 @@ class InlinableFunction(FunctionLike):
 
     @property
     def inlining_obstacle(self) -> str | None:
-        """Why its calls must stay, as words that follow its name."""
+        """None, or why its calls must stay, as words that follow its name."""
         return None
 
 
@@ -46,12 +46,15 @@ class ReturnLike(Operation):
 
     @property
     def handed_on(self) -> Sequence[Value]:
-        """Its last operands. Those before them, such as a loop's condition, only steer."""
+        """Its last operands, by default all. Those before them, such as a condition, only steer."""
         return self.operands
 
 
 class RegionBranch(Operation):
-    """Is control flow: it runs its regions, and hands values into and out of them unchanged."""
+    """Is control flow: it runs its regions, and hands values into and out of them unchanged.
+
+    `runs` says how its regions run: "once", "one of", "repeatedly" or "concurrently".
+    """
 
     runs: ClassVar[Runs] = "concurrently"
     """How the regions run each time that the op does.
@@ -112,6 +115,8 @@ class CounterBounds(NamedTuple):
     """A counter starts at `lower`, and grows by `step` while it is below `upper`.
 
     A step that is not positive is undefined. With `unsigned`, all three are read as unsigned.
+
+    Each bound is a number or a value.
     """
 
     lower: Bound
@@ -121,7 +126,10 @@ class CounterBounds(NamedTuple):
 
 
 class LoopLike(RegionBranch):
-    """Runs its regions any number of times. Its carried values correspond by position."""
+    """Runs its regions any number of times, and counts with its `induction_vars`.
+
+    Its carried values correspond by position.
+    """
 
     @property
     def loop_regions(self) -> Sequence[Region]:
@@ -161,6 +169,8 @@ class CountingLoop(LoopLike):
     """Its one block takes a counter and then the carried values, and yields their next ones.
 
     Its results are the last carried values, and its last operands are the initial ones.
+
+    It is shaped like `scf.for`, and need only give its `bounds`.
     """
 
     runs = "repeatedly"
@@ -199,7 +209,10 @@ class DestinationStyle(Operation):
 
 
 class LoopNest(DestinationStyle):
-    """Runs its one block at each point of some loops, on one element of each operand."""
+    """A structured op such as `linalg.generic`, which updates its `inits`.
+
+    It runs its one block at each point of some loops, on one element of each operand.
+    """
 
     slides_windows: ClassVar[bool] = False
     """It is a convolution or a pooling."""
@@ -223,5 +236,5 @@ class ViewLike(Operation):
     """Its memref results share the memory of an operand."""
 
     def viewed(self, result: Value) -> Value:
-        """The memref that `result` is a view of."""
+        """The memref that `result` is a view of. By default it is the first operand."""
         return self.operands[0]

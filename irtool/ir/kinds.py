@@ -75,6 +75,8 @@ def _type_name(type: Type) -> str:
 
 
 def integer(type: Type = I64, minimum: int | None = None) -> Kind[int]:
+    """An integer attribute of this type, which is read as an `int`."""
+
     def accepts(attr: Attribute) -> bool:
         if not isinstance(attr, IntegerAttr) or attr.type is not type:
             return False
@@ -89,7 +91,10 @@ def integer(type: Type = I64, minimum: int | None = None) -> Kind[int]:
 
 
 def integers(element: Type) -> Kind[Sequence[int]]:
-    """`array<i64: 1, 2>`, which custom syntax spells `[1, 2]`."""
+    """An array of `element`, such as `array<i64: 1, 2>`, which is read as a tuple.
+
+    Custom syntax spells it `[1, 2]`.
+    """
     return Kind(
         f"an array<{_type_name(element)}>",
         lambda attr: isinstance(attr, DenseArrayAttr) and attr.element is element,
@@ -113,7 +118,10 @@ def array_of(item: Kind[P]) -> Kind[Sequence[P]]:
 def numbered(
     cases: Sequence[str] | Mapping[str, int], type: Type = I64, *, first: int = 0
 ) -> Kind[str]:
-    """An enum that is stored as the number of its case: as given, or counted from `first`."""
+    """An enum that is stored as the number of its case, and is read as the name of the case.
+
+    The numbers are as given, or counted from `first`.
+    """
     number = integer(type)
     numbers = cases if isinstance(cases, Mapping) else {c: n for n, c in enumerate(cases, first)}
     names = {value: case for case, value in numbers.items()}
@@ -128,6 +136,7 @@ def numbered(
 
 
 def enum_of(enumeration: Enumeration) -> Kind[EnumAttr]:
+    """An enum attribute `#name<case>`, which is read as the attribute itself."""
     kind = attribute_of(f"a #{enumeration.name}", EnumAttr, lambda a: a.enumeration is enumeration)
     kind.enumeration = enumeration
     return kind

@@ -35,8 +35,14 @@ from irtool.ir.types import (
 
 
 def to_python(attribute: Attribute) -> Any:
-    """What an attribute holds, with its items converted too; the attribute itself if it has no
-    Python form. Arrays are tuples, and dense elements are tuples nested as their shape is.
+    """What an attribute holds, as a Python value. Its items are converted too.
+
+    - A number is an `int`, `float` or `bool`, a string a `str`, and a type a `Type`.
+    - `[1, "a"]` and `array<i64: 1, 2>` are tuples, and `{a = 1}` is a `dict`.
+    - Dense elements are tuples, nested as their shape is.
+    - An affine map is an `AffineMap`.
+    - A declared enum is the name of its case, or for flags a `frozenset` of names.
+    - Any other attribute is returned as it is.
     """
     match attribute:
         case IntegerAttr():
@@ -76,8 +82,9 @@ def _nested(dense: DenseElementsAttr) -> Any:
 def to_attribute(value: object, type: Type | None = None) -> Attribute:
     """The attribute for a number, string, type, affine map, list or dictionary.
 
-    `type` is that of a number. With a scalar type, a list is an `array<type: ...>`. With a tensor
-    or vector type, nested lists or one number are `dense<...>`.
+    `type` is that of a number; without it, a number is an i64, an f64 or an i1. With a scalar type,
+    a list is an `array<type: ...>`. With a tensor or vector type, nested lists, a NumPy array or
+    one number are `dense<...>`.
     """
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars
         value = value.tolist()

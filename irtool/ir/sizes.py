@@ -22,7 +22,10 @@ Size = int | Value | Extent
 
 
 class Formula(NamedTuple):
-    """`operator` applied to two or more `terms`, from left to right."""
+    """The `operator` "add", "mul", "floordiv" or "ceildiv", applied to sizes.
+
+    It takes two or more `terms`, from left to right.
+    """
 
     operator: Literal["add", "mul", "floordiv", "ceildiv"]
     terms: tuple[Size | Formula, ...]
@@ -35,9 +38,10 @@ class HasResultSizes(Operation):
     """
 
     def result_sizes(self, result: Value[Any]) -> Sequence[Size | Formula | None] | None:
-        """An entry for each dimension of the ranked `result`; None for what is not known.
+        """An entry for each dimension of the ranked `result`.
 
-        The values in it are operands of the op. It need hold only where the op is defined.
+        An entry is a number, an operand of the op, an `Extent`, a `Formula`, or None for what is
+        not known. It need hold only where the op is defined.
         """
         raise NotImplementedError
 

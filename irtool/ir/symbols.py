@@ -35,11 +35,16 @@ class HasVisibility(Operation):
 
 
 class Symbol(HasVisibility):
+    """Defines the symbol `sym_name`."""
+
     sym_name = Attr(SYMBOL_NAME)
 
 
 class FunctionLike(Symbol):
-    """A symbol that can be called. Its only region is empty in a declaration."""
+    """A symbol that can be called, with a `FunctionType` as its `signature`.
+
+    Its only region is its `body`, which is empty in a declaration.
+    """
 
     body = Body()
 

@@ -62,6 +62,8 @@ class Commutative(Operation):
 
 
 class ConstantLike(Pure):
+    """Is pure, and gives the attribute `constant`."""
+
     @property
     def constant(self) -> Attribute:
         raise NotImplementedError
@@ -82,6 +84,8 @@ class HasParent(Operation):
 
 
 class Terminator(HasParent):
+    """Ends a block. If it names any `parents`, it may stand only directly inside those ops."""
+
     is_terminator = True
 
 
@@ -102,7 +106,7 @@ class HasEdges(Terminator):
 
 
 class Branch(HasEdges):
-    """One whose edges a pass may redirect."""
+    """A terminator that hands `successor_operands` to each successor. A pass may redirect it."""
 
     def with_edges(self, edges: Sequence[Edge]) -> Self:
         """A new op like this one, but for its edges. Their operands come last, in order."""

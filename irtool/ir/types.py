@@ -16,16 +16,20 @@ if TYPE_CHECKING:
     from irtool.ir.attributes import Attribute
 
 Sign = Literal["", "s", "u"]
-# None stands for `?`, a size known only at run time.
 Shape = tuple[int | None, ...]
+"""A tuple of sizes. None stands for `?`, a size known only at run time."""
 StridesAndOffset = tuple[tuple[int | None, ...], int | None]
 
 
 class Type(Interned):
+    """A type. Types are immutable, equal ones are one object, and `str` gives the text."""
+
     __slots__ = ()
 
 
 class IntegerType(Type):
+    """An integer type of `width` bits. Its `sign` is "", "s" or "u"."""
+
     __slots__ = __match_args__ = ("width", "sign")
     width: int
     sign: Sign
@@ -35,6 +39,8 @@ class IntegerType(Type):
 
 
 class IndexType(Type):
+    """The type `index`."""
+
     __slots__ = ()
 
     def __new__(cls) -> Self:
@@ -42,6 +48,8 @@ class IndexType(Type):
 
 
 class FloatType(Type):
+    """A float type with a `name` such as "f32", and a `width` in bits."""
+
     __slots__ = ("format", "name", "width")
     __match_args__ = ("name",)
     name: str
@@ -88,6 +96,8 @@ class TupleType(Type):
 
 
 class FunctionType(Type):
+    """The type of a function from `inputs` to `results`."""
+
     __slots__ = __match_args__ = ("inputs", "results")
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
@@ -111,12 +121,38 @@ class OpaqueType(Type):
 
 
 class DialectType(Declared, Type):
-    """A type that a dialect declares, written `!name` and then as its `syntax` says."""
+    """A type that a dialect declares, written `!name` and then as its `syntax` says.
+
+    A subclass with a `name` declares one, and has fields as a dataclass does. Calling it gives the
+    one instance with those fields. The annotation of a field decides its text:
+
+    - `int`, `float`, `bool` and `str` are written `-1`, `0.5`, `true` and `"text"`.
+    - `Literal["a", "b"]` is one of those keywords.
+    - `Shape` is `4x?`, or `4x?x` if a field comes right after it.
+    - `Type`, `Attribute` or a subclass is one of that class, or an alias for it. A declared class
+      is written as just its `<...>`, unless `syntax` says `qualified($field)`.
+    - `tuple[X, ...]` has commas between its items. In a `struct` or another tuple, it is in `[]`.
+    - `X | Y` is whichever the first token fits. `None` can only be a default.
+
+    The class may also define these:
+
+    - `verify(self)` raises `ValueError` if the fields that were read do not go together.
+    - `normalized(self)` returns the instance that stands for this one, where other fields mean the
+      same.
+    - With `lenient = True`, text that does not fit is carried through unread, and is no error. This
+      suits a dialect whose versions differ.
+    - With `default_dialect = "my"`, the types of that dialect are written without `!my.` inside
+      this one.
+    - With `keeps_aliases = False`, it is written out and not by the alias that the input gave it,
+      unless something else in the file keeps the aliases.
+    """
 
     sigil = "!"
 
 
 class ShapedType(Type):
+    """The base of tensor, memref and vector types, ranked or not. It has an `element` type."""
+
     __slots__ = ("element",)
     element: Type
 
@@ -147,6 +183,8 @@ class RankedType(ShapedType):
 
 
 class TensorType(RankedType):
+    """A tensor of `element`. Its `shape` has `rank` sizes, with None for `?`."""
+
     __slots__ = ("encoding",)
     __match_args__ = ("shape", "element", "encoding")
     encoding: Attribute | None
@@ -166,7 +204,10 @@ class UnrankedTensorType(ShapedType):
 
 
 class VectorType(RankedType):
-    """`scalable` has a flag per dimension, or is empty when no dimension is scalable."""
+    """A vector of `element`. Its `shape` has `rank` sizes.
+
+    `scalable` has a flag per dimension, or is empty when no dimension is scalable.
+    """
 
     __slots__ = ("scalable",)
     __match_args__ = ("shape", "element", "scalable")
@@ -180,7 +221,10 @@ class VectorType(RankedType):
 
 
 class MemRefType(RankedType):
-    """The identity layout and the default memory space are both None."""
+    """A memref of `element`. Its `shape` has `rank` sizes, with None for `?`.
+
+    The identity layout and the default memory space are both None.
+    """
 
     __slots__ = ("layout", "memory_space")
     __match_args__ = ("shape", "element", "layout", "memory_space")

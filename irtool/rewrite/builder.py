@@ -105,7 +105,13 @@ class Builder:
         successors: Sequence[Block] = (),
         **attributes: object,
     ) -> Operation:
-        """Insert a new op, given as in its generic form. `types` are those of its results."""
+        """Insert a new op, and return it. `--mlir-print-op-generic` shows what an op takes.
+
+        An op with one result can stand for an operand. `types` are those of the results, and can be
+        left out where they follow from the operands. An attribute is an `Attribute`, or a Python
+        value as in `predicate="slt"` or `iterator_types=["parallel"]`. An op that irtool does not
+        declare prints in generic form.
+        """
         from irtool.rewrite.by_name import create_op
 
         return self.insert(create_op(name, operands, types, regions, successors, attributes))
@@ -152,6 +158,7 @@ class Builder:
     def replace_uses(
         self, old: Value, new: Value, where: Callable[[Operation], bool] | None = None
     ) -> None:
+        """Make the users of `old` use `new`."""
         users = [user for user in old.users if where is None or where(user)]
         if users and new is not old:
             old.replace_uses(new, where and set(users).__contains__)
@@ -168,6 +175,7 @@ class Builder:
                 self.listener.released(value)
 
     def set_operand(self, op: Operation, index: int, value: Value) -> None:
+        """Make `value` operand number `index` of `op`."""
         self.set_operands(op, (*op.operands[:index], value, *op.operands[index + 1 :]))
 
     def modified(self, op: Operation) -> None:

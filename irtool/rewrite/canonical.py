@@ -17,11 +17,14 @@ _PATTERNS: OpTable[Pattern[Any]] = OpTable("patterns", "irtool.passes.canonicali
 def canonical(
     function: Callable[[Op_contra, Builder], Outcome], kind: Any = None
 ) -> Pattern[Op_contra]:
-    """Like `pattern`, and offers the pattern to `--canonicalize`.
+    """Make a pattern as `pattern` does, and offer it to `--canonicalize`.
+
+    It is tried on the class in the function's first annotation. Above `@pattern("name")`, it offers
+    that pattern.
 
     It must bring the IR nearer to a fixed point, whatever other patterns do. It may follow any
-    operand to its producer: it sees no use-def cycle, and nothing beyond an unknown op's border.
-    It makes a constant in place; the pass then shares and hoists it.
+    operand to its producer, because it sees no use-def cycle, and nothing beyond the border of an
+    unknown op. It makes a constant in place; the pass then shares and hoists it.
     """
     rule = function if isinstance(function, Pattern) else Pattern(function, kind)
     _PATTERNS.append([rule.kind], rule, rule.function)

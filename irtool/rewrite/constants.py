@@ -17,9 +17,10 @@ _MATERIALIZERS: Declarations[Materializer] = Declarations("constant op")
 
 
 def materializes_constants(dialect: str) -> Callable[[MaterializerT], MaterializerT]:
-    """Decorates `function(value, type)`, which makes the constant for a folded op of `dialect`.
+    """Let the folded ops of `dialect` become its own constant op, and not `arith.constant`.
 
-    It returns a new op, or None to leave that constant to `arith.constant`.
+    The decorated `function(value, type)` gets an attribute and a type. It returns a new op, or None
+    to leave that constant to `arith.constant`.
     """
     return _MATERIALIZERS.register(dialect)
 

@@ -16,6 +16,9 @@ class Decomposable(Operation):
 
     The interpreter runs those ops, and the bufferizer puts them in this one's place, unless it has
     an entry of its own for this op.
+
+    Its method `decompose(build, *operands)` builds those ops and returns their results, or None if
+    it cannot. It must use the `operands` that it is given, and not those of `self`.
     """
 
     decompose: ClassVar[Callable[..., Value | Sequence[Value] | None]]

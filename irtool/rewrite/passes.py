@@ -19,7 +19,20 @@ _classes: dict[str, type[Pass]] = {}
 
 
 class Pass:
-    """A subclass with a `name` is a pass: its docstring is its help, and `option` adds options."""
+    """A subclass with a `name` is a pass, as in `class Mine(Pass, name="mine")`.
+
+    Its docstring is its help, and `option` adds options. The name may not be that of a built-in
+    pass or flag. If the class has an `example`, a string of MLIR, the help shows it before and
+    after the pass. A first line such as `// options: limit=0` sets the options for that run.
+
+    Patterns reach into the regions of foreign ops. Such an op may isolate its regions, so while a
+    pass runs, an outer value that is used inside has no `producer` there; `constant_value` still
+    reads it. A pass that knows the foreign ops that it meets sets `follows_into_unknown_ops =
+    (Type,)`, or lists only the classes of types whose values it follows across that border.
+
+    A pass sees one width of `index` at a time. One that never computes with an index can set
+    `needs_one_index_width = False`, and then always gets the whole module.
+    """
 
     name: ClassVar[str]
     options: ClassVar[dict[str, Option]] = {}

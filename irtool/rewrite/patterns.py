@@ -64,9 +64,10 @@ def pattern(function: Callable[[Op_contra, Builder], Outcome], /) -> Pattern[Op_
 @overload
 def pattern(name: str, /, *names: str) -> Callable[[Rule], Pattern[Operation]]: ...
 def pattern(first: Any, /, *names: str) -> Any:
-    """Make a pattern of `def rule(op: SomeOp, build: Builder) -> Outcome`.
+    """Make a pattern of `function(op, build)`, which returns an `Outcome`.
 
-    `@pattern("arith.muli", ...)` picks the ops by name instead, and so can match foreign ones.
+    `@pattern("arith.muli", ...)` picks the ops by name, and so can match foreign ones. A bare
+    `@pattern` takes the class of op from the annotation of `op`.
     """
     return partial(_for_names, (first, *names)) if isinstance(first, str) else Pattern(first)
 

@@ -11,7 +11,10 @@ Report = Callable[[Diagnostic], None]
 
 
 class Declined:
-    """A near miss: the pattern fits, but `reason` forbids it. `see` is the op or value to blame."""
+    """A near miss: the pattern fits, but `reason` forbids it.
+
+    `--remarks` reports it, with a note at the op or value `see`.
+    """
 
     __slots__ = ("reason", "see")
 
@@ -24,7 +27,7 @@ class Declined:
 
 
 class Remarks:
-    """The voice of one pass. `Remarks()` says nothing.
+    """Takes what one pass has to tell the user. `Remarks()` drops all of it.
 
     Test `enabled` before work that only serves a remark. Warnings and counts do not depend on it.
     """
@@ -40,6 +43,7 @@ class Remarks:
         self._suffix = f" [{pass_name}]" if pass_name else ""
 
     def remark(self, op: Operation, message: str, see: Operation | Value | None = None) -> None:
+        """Report `message` at `op`, under `--remarks`."""
         if self.enabled:
             self._say("remark", op, message, see)
 
@@ -51,6 +55,7 @@ class Remarks:
         self.remark(op, f"left alone: {miss.reason}", miss.see)
 
     def warn(self, op: Operation, message: str, see: Operation | Value | None = None) -> None:
+        """Report a warning at `op`, whatever the flags."""
         self._say("warning", op, message, see)
 
     def unchecked(self, op: Operation, message: str, see: Operation | Value | None = None) -> None:
@@ -58,7 +63,7 @@ class Remarks:
         self._say("warning", op, message, see, is_unchecked=True)
 
     def count(self, what: str, amount: int = 1) -> None:
-        """Add to one of the pass's statistics."""
+        """Add to one of the counts that `--mlir-pass-statistics` reports."""
         self.counts[what] = self.counts.get(what, 0) + amount
 
     def _say(

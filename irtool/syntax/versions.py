@@ -1,4 +1,19 @@
-"""How versions of MLIR differ, and which one a file is in. `dialects/versions.py` has the facts."""
+"""How versions of MLIR differ, and which one a file is in. `dialects/versions.py` has the facts.
+
+# Versions of MLIR
+
+Without `--mlir-version`, the output is for MLIR 24 if the input has something that 22 lacks, or has
+IREE's ops in their own syntax. Otherwise it is for 22. A file that mixes new ops or constants with
+the older syntax, as MLIR 23 does, keeps both.
+
+What the chosen version lacks is an error, such as a rounding mode on `arith.addf` in 22. For 24,
+`linalg.add` and its like are printed as `linalg.elementwise`. The text of a foreign op is never
+respelled.
+
+A hex constant of `i1` has a bit for each element in 22, and a byte since 23. Its length tells which
+is meant, unless it has one byte for two to eight elements. Such a constant is read as bits, and is
+an error in a file of a newer version.
+"""
 
 from __future__ import annotations
 

@@ -32,7 +32,12 @@ class Context(Protocol):
 
 
 class BodyReader:
-    """Each reading method moves past what it read, or raises an error at the text in hand."""
+    """The `p` of a type's or an attribute's `parse_x` method.
+
+    `keyword`, `float`, `string`, `type` and `attribute` each read such a piece, and `expect`
+    insists on the given texts. Each moves past what it read, or raises an error at the text in
+    hand. `error` makes an exception to raise.
+    """
 
     def __init__(self, text: str, position: int, context: Context) -> None:
         self.text = text
@@ -172,7 +177,11 @@ class BodyReader:
 
 
 class BodyPrinter:
-    """Gives the text of each piece, which for a type or attribute may be an alias."""
+    """The `p` of a type's or an attribute's `print_x` method.
+
+    `type`, `types`, `attribute`, `string`, `float` and `shape` each return the text of such a
+    piece. The text of a type or an attribute may be an alias.
+    """
 
     def __init__(
         self,

@@ -1,5 +1,7 @@
 """Compiles the `syntax` of a declared type or attribute (grammar/format.lark).
 
+# The syntax of a type or an attribute
+
 - `` `word` `` is a keyword or punctuation, and `$field` a field, spelled as its annotation says.
   A tuple has commas and no brackets of its own. A shape right before a field ends in `x`.
 - `(... $field^ ...)?` is left out when the field has its default. A `bool` there has no text: it

@@ -15,6 +15,11 @@ class NeedsGenericForm(Exception):
 
 
 class CustomSyntax(Operation):
+    """The base of an op that has no `syntax` string, and reads and prints itself.
+
+    `parse` is a class method.
+    """
+
     prints_by_signature: ClassVar[bool] = False
     """`print` uses only the op's signature, its operands' names and `p.region`, so its text can
     serve as a template."""

@@ -14,6 +14,13 @@ from irtool.syntax.structure import Outline
 
 
 class OpParser(Cursor):
+    """Reads the tokens of an op. It is the `p` of `parse` and `parse_Name`.
+
+    `peek` gives the next token, `accept` takes it if it matches, and `expect` insists on it.
+    `string`, `operand`, `type` and `successor` each read such a piece. `error` makes an exception
+    to raise.
+    """
+
     def __init__(self, document: Document, read_op: Callable[[int], Operation]) -> None:
         super().__init__(document)
         self.outline = Outline(document)

@@ -28,7 +28,12 @@ class PrintOptions(NamedTuple):
 
 
 class OpPrinter:
-    """Aliases are numbered in the order of the calls, so make those in the order of the text."""
+    """Gives the text of the pieces of an op. It is the `p` of `print` and `print_Name`.
+
+    `value`, `values`, `type`, `types`, `attribute` and `successor` each return the text of what
+    they are given. Aliases are numbered in the order of the calls, so make those in the order of
+    the text.
+    """
 
     def __init__(
         self,

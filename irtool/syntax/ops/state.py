@@ -34,7 +34,11 @@ class Argument(NamedTuple):
 
 
 class OperationState:
-    """A parser fills these in by field name, and may skip what is absent or can be inferred."""
+    """What a parser has read of an op. It may skip what is absent or can be inferred.
+
+    `operands`, `types` and `regions` have a list for each field's name, `attrs` has an attribute
+    for each key, and `successors` is a list.
+    """
 
     __slots__ = ("attrs", "op_class", "operands", "origin", "regions", "successors", "types")
 
