@@ -6,6 +6,8 @@ from inspect import cleandoc
 from pathlib import Path
 
 from abilities import ABILITIES
+from markup import NOTICE, prose, table
+from reference_commands import flags_page, input_page
 
 import irtool.dialects
 import irtool.passes  # noqa: F401
@@ -15,7 +17,6 @@ from irtool.ir import registry
 from irtool.ir.runtime import room_for_ir
 from irtool.rewrite.passes import lookup_pass, pass_names
 
-NOTICE = "<!-- `make docs` writes this page from the declarations. -->"
 PASSES = """\
 `irtool --help PASS` shows the same text for one pass. With `--remarks`, a pass says what it changed
 and why it left something alone. A *foreign op* is one that irtool does not declare; every pass
@@ -34,18 +35,6 @@ itself handles them.
 
 An op's fields are its operands, attributes and regions, and after the arrow its results. `?` marks
 an optional one and `...` a list."""
-
-
-def table(header, rows):
-    def line(cells):
-        return "| " + " | ".join(" ".join(c.split()).replace("|", r"\|") for c in cells) + " |"
-
-    return "\n".join([line(header), "|---" * len(header) + "|", *map(line, rows)])
-
-
-def prose(text):
-    """Markdown would take `<...>` outside backticks for a tag."""
-    return re.sub(r"(`[^`]*`)|<", lambda match: match[1] or r"\<", text)
 
 
 def summary(kind):
@@ -130,11 +119,19 @@ def dialects_page():
             yield table(["Op", "Fields", "Note", "Support"], rows)
 
 
+PAGES = {
+    "dialects.md": dialects_page,
+    "flags.md": flags_page,
+    "input.md": input_page,
+    "passes.md": passes_page,
+}
+
+
 def main(folder):
     pages = Path(folder, "reference")
     pages.mkdir(exist_ok=True)
     with room_for_ir():
-        for name, page in {"passes.md": passes_page, "dialects.md": dialects_page}.items():
+        for name, page in PAGES.items():
             (pages / name).write_text("\n\n".join(page()) + "\n", encoding="utf-8")
 
 
