@@ -17,6 +17,7 @@ from irtool.passes.canonicalize.affine.expressions import (
     MAX_SIZE,
     Extreme,
     Leaves,
+    in_order,
     is_affine,
     simplified,
     size_of,
@@ -96,7 +97,10 @@ def _composed(
             return _TOO_LARGE
         if all(map(is_affine, exprs)):
             results = simplified(exprs, _facts(leaves), extreme, index_range())
-            return _OVERFLOWS if results is None else _without_unused(results, leaves)
+            if results is None:
+                return _OVERFLOWS
+            best = _without_unused(results, leaves)
+            return best._replace(map=in_order(best.map)) if extreme else best
     return _NOT_AFFINE
 
 
@@ -104,14 +108,16 @@ def _leaves(
     given: Applied, inner: dict[Value, Applied], *, demotes: bool
 ) -> dict[Value, AffineExpr]:
     """A constant, dimension or symbol for each operand. What was valid as a symbol may stay one."""
-    was_symbol: dict[Value, bool] = {}
-    for at, value in enumerate(given.inputs):
-        source = inner.get(value)
-        uses = [(value, at >= given.map.dims)]
-        if source is not None:
-            uses = [(each, n >= source.map.dims) for n, each in enumerate(source.inputs)]
-        for each, is_symbol in uses:
-            was_symbol[each] = is_symbol or was_symbol.get(each, False)
+    uses = [
+        (value, at >= each.map.dims)
+        for each in (given, *inner.values())
+        for at, value in enumerate(each.inputs)
+        if each is not given or value not in inner
+    ]
+    # As in MLIR, own operands come before those taken in, and old symbols before new ones.
+    was_symbol = {value: True for value, is_symbol in uses if is_symbol}
+    for value, _ in uses:
+        was_symbol.setdefault(value, False)
     leaves: dict[Value, AffineExpr] = {}
     for at, (value, stays) in enumerate(was_symbol.items()):
         # The text of a map cannot spell the most negative index.

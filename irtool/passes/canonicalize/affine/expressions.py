@@ -8,7 +8,7 @@ from typing import Literal
 
 from irtool.analysis.integers.forms import Facts, Forms
 from irtool.analysis.integers.linear import Form, Interval, Linear, interval_of
-from irtool.ir.affine import AffineExpr, Binary, Constant
+from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant
 
 Extreme = Literal["min", "max"]
 Leaves = tuple[tuple[AffineExpr, Facts], ...]
@@ -58,6 +58,25 @@ def simplified(
             return None
         results.append(result)
     return tuple(results)
+
+
+def in_order(map: AffineMap) -> AffineMap:
+    """A min's or max's results as MLIR sorts them, by their factors, if all are linear."""
+    count = map.dims + map.symbols
+
+    def at(expr: AffineExpr, one: int | None) -> int:
+        point = [Constant(int(place == one)) for place in range(count)]
+        number = expr.substitute(point[: map.dims], point[map.dims :])
+        return number.value if isinstance(number, Constant) else 0
+
+    def factors(expr: AffineExpr) -> list[int]:
+        offset = at(expr, None)
+        return [*(at(expr, place) - offset for place in range(count)), offset]
+
+    nodes = (node for expr in map.results for node in expr.walk() if isinstance(node, Binary))
+    if all(n.kind == "+" or (n.kind == "*" and isinstance(n.rhs, Constant)) for n in nodes):
+        return AffineMap(map.dims, map.symbols, sorted(map.results, key=factors))
+    return map
 
 
 def _can_overflow(node: AffineExpr) -> bool:

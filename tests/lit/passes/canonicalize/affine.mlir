@@ -59,8 +59,8 @@ func.func @negative_counters() {
 }
 
 // CHECK-LABEL: @extremes
-// CHECK-NEXT: %[[MIN:.*]] = affine.min affine_map<()[s0, s1] -> (s0, s1, 4)>()[%arg0, %arg1]
-// CHECK-NEXT: %[[MAX:.*]] = affine.max affine_map<()[s0] -> (s0, 0)>()[%[[MIN]]]
+// CHECK-NEXT: %[[MIN:.*]] = affine.min affine_map<()[s0, s1] -> (4, s1, s0)>()[%arg0, %arg1]
+// CHECK-NEXT: %[[MAX:.*]] = affine.max affine_map<()[s0] -> (0, s0)>()[%[[MIN]]]
 // CHECK-NEXT: return %[[MAX]]
 func.func @extremes(%a: index, %b: index) -> index {
   %0 = affine.min affine_map<(d0, d1) -> (d0, d0 + 1, d1, 8)>(%a, %b)
