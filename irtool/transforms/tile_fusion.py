@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import linalg, scf, tensor
 from irtool.ir.affine import Dim
 from irtool.ir.core import Operation, Value
@@ -14,6 +15,7 @@ from irtool.transforms.index import Entries, Entry
 from irtool.transforms.slices import Box
 from irtool.transforms.tile_loops import (
     Tiled,
+    has_strides,
     init_maps,
     loop_extents,
     reduced_loops,
@@ -79,7 +81,7 @@ def fuse_into_containing_op(
             sources += [shared for init, shared in pairs if init is whole]
         for user in [user for source in sources for user in source.users]:
             if isinstance(user, tensor.ExtractSlice) and loop in user.ancestors():
-                new = fuse_slice(user, build, whole)
+                new = _empty_tile(producer, user) or fuse_slice(user, build, whole)
                 if isinstance(new, Declined):
                     miss = new
                 else:
@@ -87,6 +89,16 @@ def fuse_into_containing_op(
     if tiles and is_dead(producer):
         build.erase(producer)
     return tiles or miss
+
+
+def _empty_tile(producer: Operation, part: tensor.ExtractSlice) -> Declined | None:
+    if not isinstance(producer, linalg.Structured) or not has_strides(producer):
+        return None
+    ranges = Ranges.shared()
+    least = [size if isinstance(size, int) else ranges.of(size).interval.low for size in part.sizes]
+    if any(size < 1 for size in least):
+        return Declined("it has strides, and the slice may be empty", part)
+    return None
 
 
 def fuse(

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from irtool.dialects import affine, arith, linalg
-from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim, Symbol
+from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Symbol
 from irtool.ir.attributes import Attribute
 from irtool.ir.cloning import clone
 from irtool.ir.core import Operation, Value
@@ -176,10 +176,17 @@ def _obstacle(op: Operation, sizes: Entries) -> Declined | None:
 
 
 def may_slice_past_the_end(op: linalg.Structured, sizes: Entries) -> bool:
-    """Whether a window is sliced although a loop that is not tiled may be empty."""
+    """Whether a window or a stride is sliced although a loop that is not tiled may be empty."""
     windows = any(len(loops_in(i)) > 1 for map in op.indexing_maps for i in map.results)
     pairs = zip_longest(sizes, op.loop_sizes, fillvalue=0)
-    return windows and any(size == 0 and extent is None for size, extent in pairs)
+    may_be_empty = any(size == 0 and extent is None for size, extent in pairs)
+    return may_be_empty and (windows or has_strides(op))
+
+
+def has_strides(op: linalg.Structured) -> bool:
+    """Whether an index multiplies a loop, so that an empty tile would have a negative size."""
+    parts = (each for map in op.indexing_maps for index in map.results for each in index.walk())
+    return any(isinstance(each, Binary) and each.kind == "*" for each in parts)
 
 
 def _tile(op: Operation, box: Box, build: Builder, inits: Values) -> Tile:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
 from irtool.dialects import linalg
 from irtool.dialects.transform import structured as ops
@@ -19,6 +20,8 @@ from irtool.transforms.generics import generalize
 from irtool.transforms.remainders import pad
 from irtool.transforms.tile_loops import interchange, keeps_order
 from irtool.transforms.vectorization import combiners_of, may_overlap, vectorize
+
+_MOST_LANES = 1 << 16  # A larger vector is a missed tiling, and exhausts the back end's memory.
 
 
 @TRANSFORMS.register(ops.Generalize)
@@ -48,7 +51,8 @@ def _vectorize(script: Script, op: ops.Vectorize) -> Sequence[Payload]:
     rows = number_rows(script, op, op.size_lists[0])
     for target, sizes in zip(script.targets(op), rows, strict=True):
         nest = _with_sizes(script, op, structured(op, target), sizes)
-        outcome = vectorize(nest, script.builder(nest), reorders=script.allows_inexact)
+        build = script.builder(nest)
+        outcome = vectorize(nest, build, reorders=script.allows_inexact, most_lanes=_MOST_LANES)
         if isinstance(outcome, Declined) and outcome.see in _float_combiners(nest):
             outcome = Declined(f"{outcome.reason}; {INEXACT}", outcome.see)
         require(op, target, outcome)
@@ -68,6 +72,8 @@ def _with_sizes(
         return target
     if len(sizes) != len(own) or any(n < (size or 1) for n, size in zip(sizes, own, strict=True)):
         raise failure(op, "needs a vector size for each loop, no less than its size", target)
+    if prod(sizes) > _MOST_LANES:
+        raise failure(op, f"needs vector sizes of at most {_MOST_LANES} lanes in all")
     loops = [loop for loop, size in enumerate(own) if size != sizes[loop]]
     multiples = [sizes[loop] for loop in loops]
     padded = require(op, target, pad(target, loops, script.builder(target), multiples))

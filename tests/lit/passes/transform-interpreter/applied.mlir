@@ -287,3 +287,35 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+!op = !transform.any_op
+// An empty tile of a strided op would have a negative size, so the loop gets all of it.
+// CHECK-LABEL: @empty_slice
+// CHECK: scf.for
+// CHECK: linalg.generic {{.*}} ins(%arg0 : tensor<7xf32>)
+func.func @empty_slice(%a: tensor<7xf32>, %b: tensor<4xf32>) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %0 = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0 * 2)>, affine_map<(d0) -> (d0)>], iterator_types = ["parallel"]}
+      ins(%a : tensor<7xf32>) outs(%b : tensor<4xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    linalg.yield %in : f32
+  } -> tensor<4xf32>
+  %1 = scf.for %i = %c0 to %c3 step %c1 iter_args(%t = %b) -> tensor<4xf32> {
+    %part = tensor.extract_slice %0[0] [%i] [1] : tensor<4xf32> to tensor<?xf32>
+    %next = tensor.insert_slice %part into %t[0] [%i] [1] : tensor<?xf32> into tensor<4xf32>
+    scf.yield %next : tensor<4xf32>
+  }
+  return %1 : tensor<4xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %m = transform.structured.match ops{["linalg.generic"]} in %root : (!op) -> !op
+    %l = transform.structured.match ops{["scf.for"]} in %root : (!op) -> !op
+    transform.structured.fuse_into_containing_op %m into %l : (!op, !op) -> (!op, !op)
+    transform.yield
+  }
+}

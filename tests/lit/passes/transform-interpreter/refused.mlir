@@ -338,3 +338,21 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+!op = !transform.any_op
+func.func @matmul(%a: tensor<6x5xf32>, %b: tensor<5x8xf32>, %c: tensor<6x8xf32>) -> tensor<6x8xf32> {
+  %zero = arith.constant 0.0 : f32
+  %init = linalg.fill ins(%zero : f32) outs(%c : tensor<6x8xf32>) -> tensor<6x8xf32>
+  %0 = linalg.matmul ins(%a, %b : tensor<6x5xf32>, tensor<5x8xf32>) outs(%init : tensor<6x8xf32>) -> tensor<6x8xf32>
+  return %0 : tensor<6x8xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %m = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op
+    // CHECK: error: {{.*}}at most 65536 lanes
+    transform.structured.vectorize %m vector_sizes [65536, 8, 5] : !op
+    transform.yield
+  }
+}
