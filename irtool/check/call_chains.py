@@ -1,7 +1,13 @@
 """Compares many functions without running a long chain of calls once for each of its links.
 
-A function runs with its callees down to a fixed depth. Deeper ones are treated as if they had no
-body, which shows as much only if they are themselves found equal. In any doubt, all of it runs.
+# Long chains of calls
+
+A function runs with its callees down to a depth of 8. Deeper calls return seeded values, as if the
+callee had no body, and the verdict says so. That verdict holds only if those callees are found
+equal too. A difference is always confirmed by running everything.
+
+Everything also runs if the first 8 levels use a mutable global, or if a deeper callee returns a
+memref, changed its signature or needed a tolerance.
 """
 
 from __future__ import annotations

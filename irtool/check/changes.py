@@ -1,4 +1,24 @@
-"""Tells, without running it, which code differs between two versions of a module."""
+"""Tells, without running it, which code differs between two versions of a module.
+
+# What is compared
+
+A function is equal without running if its code is the same on both sides. So must be its callees,
+its globals, its resources, and the attributes of the modules around it, such as a data layout. The
+names of values and the locations do not matter.
+
+Only functions can be run, so the following are "not checked":
+
+- A function that only one side defines. There are two exceptions. A public function that is gone
+  is a difference, and a pass may add or erase a private one, because its callers are checked.
+- A global that changed, or a public global that only one side has.
+- Changed code outside the functions that irtool knows, such as in a `vm.func`.
+- Changed attributes of a module.
+- An input with no code at all.
+
+With `--entry`, only that function is judged. If a changed function cannot be compared,
+`--check-equivalence` compares its callers. A private function is compared on any input, not only
+on those that its callers give it. So a pass that specializes it for its callers is reported.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,14 @@
-"""Lines up what two versions of a function give, though their signatures may differ."""
+"""Lines up what two versions of a function give, though their signatures may differ.
+
+# Changed signatures
+
+A signature may change in two ways. A tensor may become a memref, and a result may be dropped if a
+memref argument holds it at the end. The new version may overwrite a tensor argument that became a
+memref. It may also overwrite a memref that `to_tensor` declared writable.
+
+If an argument now takes fewer shapes than before, those shapes are tried, but the verdict is at
+best "not checked".
+"""
 
 from __future__ import annotations
 

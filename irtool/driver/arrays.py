@@ -1,4 +1,24 @@
-"""Reads and writes the .npz files that hold a run's inputs and results."""
+"""Reads and writes the .npz files that hold a run's inputs and results.
+
+# Saved differences
+
+Each difference is saved in a new folder `irtool-difference-*`, under the system's temporary folder
+(`TMPDIR`). The folder needs nothing else, and later versions of irtool can replay it.
+
+`before.mlir` and `after.mlir` hold the whole module before and after the pass, or the two files of
+`--compare`. `in.npz` holds these arrays, as `numpy.savez` writes them, with no pickled objects:
+
+- `in0`, `in1`... are the [arguments](#arrays). A memref or pointer is saved as its contents. bf16
+  and the floats of fewer than 16 bits are saved as float32, and integers of more than 64 bits as
+  decimal strings.
+- `seed` is an integer, 0 if it is absent. It decides the strides and offsets that a type leaves
+  open, what functions without a body return, and what external and written globals hold. NumPy's
+  default generator draws these, so they stay the same as long as NumPy keeps its streams.
+- `overlaps` has a row `[a, b, n]` if argument a starts n bytes after argument b. Where two
+  arguments overlap, the memory holds the contents of the later one.
+- `grid` is the number of programs of a Triton kernel along x, y and z. If it is absent, there is
+  one program.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,11 @@
-"""IREE passes tensors in and out as buffer views. Here the tensors behind them are found."""
+"""IREE passes tensors in and out as buffer views. Here the tensors behind them are found.
+
+# IREE
+
+A buffer view stands for the tensor behind it, both in `--inputs` and in a comparison. IREE assumes
+that no scatter or gather has an index out of bounds, so a comparison leaves out the inputs on
+which one has.
+"""
 
 from __future__ import annotations
 

@@ -1,9 +1,24 @@
 """Results that a program leaves open, and runs that explore how far they may stray.
 
-A fastmath flag, a reduction with a free order and an inexact math function each allow more than
-one result. A plain run takes one and notes that it had a choice. A perturbed run moves each such
-result within its allowance, so that a few perturbed runs show which outputs depend on the choices,
-and by how much.
+A plain run takes one result and notes that it had a choice. A perturbed run moves each such result
+within its allowance, so that a few perturbed runs show which outputs depend on the choices, and by
+how much.
+
+# Tolerances
+
+A tolerance is allowed only where the original program may give more than one result. A `fastmath`
+flag in the new version alone excuses nothing. These leave a result open:
+
+- `fastmath` flags, a float reduction whose order is free, and an inexact `math` function;
+- the sign of a zero from `maxnumf`, the bits of a NaN, and an address.
+
+To find the tolerance, each version runs six more times. In those runs, every open result is moved
+by up to 8 rounding errors, or by 1 in a type of fewer than 32 bits. An element of the output may
+then differ by twice as much as it moved. This holds for a printed number too. An integer that
+moved is not compared, nor is a sum that overflows only in some orders.
+
+If a tolerance was needed, the verdict gives the largest error, as a multiple of
+`1 + abs(original)`. That is also the unit of `--tolerance`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,15 @@
-"""A function's arguments: the arrays that stand for them, and the values made of those."""
+"""A function's arguments: the arrays that stand for them, and the values made of those.
+
+# Arrays
+
+The array for an argument may have any dtype whose values fit. Floats are rounded, and an integer
+may be given as signed or unsigned. A scalar has rank 0. The array for a memref of vectors has the
+vector's dimensions at its end.
+
+An `.npz` file does not record the types of `ml_dtypes`, such as bfloat16, so it must hold those
+values as float32 or int8. `irtool.evaluate` does take arrays of those types. `--outputs` saves
+bf16 and the f8 types as float32, and integers of more than 64 bits as decimal strings.
+"""
 
 from __future__ import annotations
 

@@ -1,7 +1,11 @@
 """Which memrefs a `to_buffer` may give back.
 
-The interpreter always copies, but a compiler may hand over the memref behind a `to_tensor`. So
-once one of the two is written, what the other holds is not known.
+# Between tensors and memrefs
+
+The interpreter copies the elements when it goes between a tensor and a memref. A compiler need
+not: if a tensor came from a memref by `to_tensor`, a `to_buffer` of it may be that very memref. So
+after a write to one of those two memrefs, the contents of the other are not known, and reading it
+stops the run.
 """
 
 from __future__ import annotations

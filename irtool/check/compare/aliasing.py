@@ -1,4 +1,20 @@
-"""Tries inputs that showed no difference again, with arguments that share memory."""
+"""Tries inputs that showed no difference again, with arguments that share memory.
+
+# Overlapping arguments
+
+A caller may pass the same memory twice. So some inputs are tried again, with memref or pointer
+arguments that start at one address or a little apart. If a difference shows only then, its line
+ends in "when arguments overlap", and gives the distance. `--no-alias` turns this off.
+
+Two arguments never overlap if:
+
+- one of them is `llvm.noalias`, was a tensor, or changed its type;
+- their memory spaces differ;
+- their element types differ, unless both are integers.
+
+An overlap does not count if it breaks a `restrict` of the original, or if it makes a linalg op of
+the original overwrite what another point of that op reads.
+"""
 
 from __future__ import annotations
 

@@ -1,8 +1,10 @@
 """A stand-in for the functions and globals that a module only declares.
 
-It is one of the things that they could be: each call is recorded with what it could read, then
-overwrites the memory that it was given and returns seeded values. Two versions that make the same
-calls therefore get the same answers.
+# Functions without a body
+
+Both versions must call such functions in the same order, and with the same arguments. Each call
+overwrites the memrefs that it is given and returns seeded values, which is one of the things that
+the real function could do. Two versions that make the same calls get the same answers.
 """
 
 from __future__ import annotations

@@ -1,4 +1,17 @@
-"""Looks for varied inputs on which a function is defined."""
+"""Looks for varied inputs on which a function is defined.
+
+# Random inputs
+
+An input *counts* if the original is defined on it, and no affine expression overflows in either
+version. A Triton kernel gets only inputs that keep the promises of `tt.divisibility` and
+`tl.assume`. Unless `--grid` is given, it runs with one, two and more programs along each axis that
+it asks about.
+
+irtool draws random inputs until `--trials` of them count. That is 64 by default, and 9 or fewer
+for a costly function. They hold ordinary numbers, the program's own constants, and edge values
+such as -0.0, NaN and extreme integers. Dynamic sizes, strides and the contents of mutable globals
+vary too. A model also gets weights that are scaled by their fan-in, as trained weights are.
+"""
 
 from __future__ import annotations
 

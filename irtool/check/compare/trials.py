@@ -1,4 +1,15 @@
-"""Runs two versions of a function on one input, and tells whether they agree."""
+"""Runs two versions of a function on one input, and tells whether they agree.
+
+# What must agree
+
+The two versions must agree on their results, on the memory behind memref and pointer arguments, on
+the mutable globals that both have, and on what they print. Testing compares only contents. It does
+not see which memrefs share memory, or a leak.
+
+Values must agree bit for bit, so -0.0 is not 0.0. But any NaN may stand for any other. An element
+that is undefined in the original may become anything. A defined element must stay defined, and new
+undefined behaviour is a difference.
+"""
 
 from __future__ import annotations
 

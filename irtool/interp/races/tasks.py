@@ -2,6 +2,15 @@
 
 The interpreter does one thing at a time, and asynchronous work at once. Each access to memory
 belongs to the task in hand, and races with earlier ones that are not ordered before that task.
+
+# Data races
+
+The iterations of `scf.parallel`, `scf.forall` and `affine.parallel` run one after another, and so
+do Triton programs and Snitch cores. It is still a race if two of them touch the same element and
+at least one writes it. This also holds for the slices that an `scf.forall` inserts.
+
+There is no race if a barrier, a fence or atomics order the two accesses, or if both write the same
+value.
 """
 
 from __future__ import annotations

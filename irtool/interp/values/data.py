@@ -1,4 +1,17 @@
-"""The values of scalars, tensors and vectors while a program runs."""
+"""The values of scalars, tensors and vectors while a program runs.
+
+# Undefined elements
+
+Poison and uninitialized elements are tracked one by one, through tensors and memory alike. They do
+not stop a run. They print as `undef`, which is the only output that MLIR cannot read back, and
+`--outputs` marks them in a mask `outN_undefined`. They come from:
+
+- `ub.poison`, `tensor.empty` and fresh allocations;
+- an op that breaks the promise of its `nsw`, `nuw`, `exact`, `nnan`, `ninf` or `disjoint` flag;
+- a shift by the width of the type or more;
+- a conversion of a value that is out of range;
+- an `affine.linearize_index` that overflows.
+"""
 
 from __future__ import annotations
 

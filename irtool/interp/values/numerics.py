@@ -2,6 +2,15 @@
 
 An i1 is a bool. Any other integer is sign-extended into the smallest dtype that holds it, whatever
 its signedness, and is a Python int beyond 64 bits.
+
+# Numbers
+
+Integers wrap at their exact width, which may be from 1 to 4,096 bits. An `index` has 64 bits,
+unless the module's data layout says otherwise.
+
+Floats are rounded after each op. They are rounded to nearest, unless `arith.truncf` names another
+mode. The types that run are f64, f32, f16, bf16 and the f8, f6 and f4 types. A `math` function is
+computed in f64 and rounded once.
 """
 
 from __future__ import annotations

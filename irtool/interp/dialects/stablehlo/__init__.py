@@ -1,4 +1,26 @@
-"""The ops of StableHLO whose own statement of their meaning does not cover all shapes."""
+"""The ops of StableHLO whose own statement of their meaning does not cover all shapes.
+
+# StableHLO
+
+irtool runs the ops of StableHLO's specification and the `chlo` ops that JAX emits, also with
+complex numbers and dynamic shapes. A sharding constraint returns its operand, and a `composite`
+calls its decomposition. Collectives, host transfers, `rng` and quantized types cannot run. Nor can
+a `custom_call` that only a backend knows, such as a LAPACK routine.
+
+Unlike the ops of `arith`, StableHLO's ops have a result for all operands. irtool gives XLA's:
+
+| Case | Result |
+|---|---|
+| integer `x / 0` | all bits set |
+| integer `x % 0` | `x` |
+| a shift by the width or more | 0, or copies of the sign bit |
+| a float that does not fit the integer type it is converted to | the nearest integer; 0 for NaN |
+
+The float sum in a `reduce`, a dot product or a convolution may be taken in any order. A run
+ignores `precision` and `algorithm`, sorts stably, and applies the updates of a `scatter` in order.
+If a window of updates lies partly outside the tensor, the part inside is applied, as the
+specification says. XLA drops the whole window.
+"""
 
 from irtool.interp.dialects.stablehlo import (  # noqa: F401
     calls,
