@@ -1,4 +1,7 @@
-"""The patterns that follow from the laws that an op states, whatever its dialect."""
+"""These patterns follow from the algebraic laws that an op declares, whatever its dialect.
+
+They also apply to an op whose scalar body is such an op, as that of `stablehlo.add` is.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,15 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def drop_special_operand(op: Algebraic | HasScalarBody, build: Builder) -> Outcome:
-    """x op identity = x, and x op absorbing = absorbing."""
+    """An op with an identity element gives its other operand, and an absorbing element wins.
+
+    For floats, `x + -0.0`, `x - 0.0`, `x * 1.0` and `x / 1.0` are `x`, and a NaN operand of these
+    ops gives NaN. Folding `x + 0.0` needs the flag `nsz`, and folding `x * 0.0` needs `nsz` and
+    `nnan`.
+
+    Before: arith.addi(%x, 0), arith.muli(%x, 0)
+    After:  %x, 0
+    """
     declined = None
     for at, value in enumerate(op.operands):
         constant = uniform_scalar(value)
@@ -32,7 +43,11 @@ def drop_special_operand(op: Algebraic | HasScalarBody, build: Builder) -> Outco
 
 @canonical
 def fold_idempotent(op: Idempotent | HasScalarBody, build: Builder) -> Outcome:
-    """x op x = x."""
+    """An idempotent op, such as `andi` or `maxsi`, of a value with itself is that value.
+
+    Before: arith.andi(%x, %x)
+    After:  %x
+    """
     match op.operands:
         case (lhs, rhs) if lhs is rhs and lhs.type is op.results[0].type:
             return lhs if isinstance(laws_of(op), Idempotent) else None

@@ -1,6 +1,7 @@
-"""The patterns of the bufferization dialect.
+"""These patterns remove round trips between tensors and buffers.
 
-`to_buffer` of `to_tensor` stays: the tensor keeps its elements when the first buffer is written to.
+Unlike in mlir-opt, a `to_buffer` of a `to_tensor` stays. The first buffer may be written to in
+between, and the tensor keeps its old elements.
 """
 
 from __future__ import annotations
@@ -47,12 +48,27 @@ def _lives_in_memref(value: Value) -> bool:
 
 @canonical
 def drop_round_trip(op: bufferization.ToTensor, build: Builder) -> Outcome:
+    """A `to_tensor` of a `to_buffer` is the original tensor.
+
+    The buffer must be `read_only` or have no other user. The tensor must not come from a
+    `to_tensor`, because the buffer may then be that memref and show the writes to it.
+
+    Before: bufferization.to_tensor(bufferization.to_buffer(%t))
+    After:  %t
+    """
     held = _tensor_in(op.buffer)
     return held if held is not None and held.type is op.result.type else None
 
 
 @canonical
 def load_from_tensor(op: memref.Load, build: Builder) -> Outcome:
+    """A load from a `to_buffer` reads the tensor instead.
+
+    The conditions are those of `drop-round-trip`.
+
+    Before: memref.load bufferization.to_buffer(%t)[%i]
+    After:  tensor.extract %t[%i]
+    """
     held = _tensor_in(op.memref)
     if held is None or not isinstance(held.type, TensorType):
         return None
@@ -61,7 +77,13 @@ def load_from_tensor(op: memref.Load, build: Builder) -> Outcome:
 
 @canonical
 def drop_false_conditions(op: bufferization.Dealloc, build: Builder) -> Outcome:
-    """A memref whose condition is false is not freed, and hands no ownership on."""
+    """A `dealloc` drops each memref whose condition is false.
+
+    If none is left, the op is removed and all its results are false.
+
+    Before: bufferization.dealloc (%a, %b) if (false, %c)
+    After:  bufferization.dealloc (%b) if (%c)
+    """
     pairs = zip(op.memrefs, op.conditions, strict=True)
     owned = [pair for pair in pairs if constant_int(pair[1]) != 0]
     if not owned:

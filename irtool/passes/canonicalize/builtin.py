@@ -1,4 +1,4 @@
-"""Laws of the builtin dialect."""
+"""This pattern removes the casts that a conversion between dialects leaves behind."""
 
 from __future__ import annotations
 
@@ -9,7 +9,11 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def cancel_conversions(op: UnrealizedConversionCast, build: Builder) -> Outcome:
-    """A cast that changes no type, or that undoes another, is not needed."""
+    """An `unrealized_conversion_cast` is removed if it changes no type or undoes another.
+
+    Before: unrealized_conversion_cast(unrealized_conversion_cast(%x : A to B) to A)
+    After:  %x
+    """
     if op.operand_types == op.result_types:
         return op.inputs
     inner = op.inputs[0].producer if op.inputs else None

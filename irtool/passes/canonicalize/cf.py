@@ -1,4 +1,5 @@
-"""The laws of the cf dialect that need no knowledge of a block's predecessors."""
+"""These patterns look at one op at a time. The steps that look at several blocks are listed above.
+"""
 
 from __future__ import annotations
 
@@ -36,12 +37,21 @@ def keep_cases(op: cf.Switch, kept: Sequence[int]) -> cf.Switch | None:
 
 @canonical
 def drop_true_assertion(op: cf.Assert, build: Builder) -> Outcome:
+    """An assertion whose condition is true is erased.
+
+    Before: cf.assert true, "message"
+    After:  (nothing)
+    """
     return () if constant_int(op.condition) else None
 
 
 @canonical
 def take_known_edge(op: cf.CondBr | cf.Switch, build: Builder) -> Outcome:
-    """The condition is a constant, or all edges are the same."""
+    """A `cond_br` or `switch` becomes a `br` if it tests a constant or all its edges are the same.
+
+    Before: cf.cond_br true, ^a, ^b
+    After:  cf.br ^a
+    """
     if isinstance(known := constant_of(op.operands[0]), IntegerAttr):
         return jump(op, switch_edge(op, known) if isinstance(op, cf.Switch) else 1 - known.value)
     return jump(op, 0) if len(set(op.edges)) == 1 else None
@@ -49,6 +59,13 @@ def take_known_edge(op: cf.CondBr | cf.Switch, build: Builder) -> Outcome:
 
 @canonical
 def drop_default_cases(op: cf.Switch, build: Builder) -> Outcome:
+    """A `switch` drops the cases that go where its default goes, with the same arguments.
+
+    It stays as it is if two cases have the same value.
+
+    Before: cf.switch %x [default: ^a, 1: ^a, 2: ^b]
+    After:  cf.switch %x [default: ^a, 2: ^b]
+    """
     edges, cases = op.edges, op.cases
     if len(set(cases)) < len(cases):
         return None  # Dropping the first of two equal cases would uncover the second.

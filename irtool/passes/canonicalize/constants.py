@@ -1,4 +1,4 @@
-"""One op for each constant, at the start of the region that is as far out as it may go."""
+"""Each constant is kept once, as far out as it may go. This cannot be turned off."""
 
 from __future__ import annotations
 
@@ -22,7 +22,15 @@ class ConstantPool:
         self._shared: dict[tuple[object, ...], Operation] = {}
 
     def share_constant(self, op: ConstantLike, build: Builder) -> bool:
-        """Hoist `op`, or replace it with an equal constant. Returns whether anything changed."""
+        """Equal constants become one.
+
+        It stands at the start of the nearest isolated or foreign region.
+
+        Before: %a = arith.constant 1
+                scf.if %c { %b = arith.constant 1; use(%a, %b) }
+        After:  %a = arith.constant 1
+                scf.if %c { use(%a, %a) }
+        """
         outermost = self._outermost(op)
         assert outermost.parent is not None and outermost.parent.parent is not None
         home = outermost.parent.parent.entry

@@ -1,4 +1,4 @@
-"""The patterns of the dma dialect."""
+"""These patterns remove transfers that move nothing, and waits for transfers that have ended."""
 
 from __future__ import annotations
 
@@ -14,16 +14,34 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def drop_completed_wait(op: dma.WaitForTransfer, build: Builder) -> Outcome:
+    """A wait for a completed token is erased.
+
+    Before: dma.wait_for_transfer dma.completed_token
+    After:  (nothing)
+    """
     return () if dma.is_completed(op.token) else None
 
 
 @canonical
 def drop_completed_tensor_wait(op: dma.WaitForTensorCopy, build: Builder) -> Outcome:
+    """A wait for a tensor copy whose token is completed is replaced by the copy.
+
+    Before: dma.wait_for_tensor_copy of %t to %copy using dma.completed_token
+    After:  %copy
+    """
     return op.pending if dma.is_completed(op.token) else None
 
 
 @canonical
 def drop_transfer_to_itself(op: dma.StartTransfer, build: Builder) -> Outcome:
+    """A transfer from a memref to itself becomes a completed token.
+
+    Waiting for it may be what ends an earlier transfer. So if its token is used, every real
+    transfer in the function must be followed directly by its own wait.
+
+    Before: dma.start_transfer from %m to %m
+    After:  dma.completed_token
+    """
     if not _moves_nothing(op):
         return None
     function = op.enclosing(FunctionLike)
@@ -43,6 +61,13 @@ def _is_awaited(op: dma.Transfer) -> bool:
 
 @canonical
 def fold_padding_amounts(op: dma.StartTensorCopy, build: Builder) -> Outcome:
+    """Constant padding amounts of a tensor copy become static, and padding by 0 is dropped.
+
+    A negative amount stays an operand, and the amounts must agree with the type of the result.
+
+    Before: dma.start_tensor_copy of %t to L1 pad by [%c2]
+    After:  dma.start_tensor_copy of %t to L1 pad by [2]
+    """
     amounts = list(map(_folded, op.padding))
     is_padded = any(amount != 0 for amount in amounts)
     if op.static_high_pad is None or (is_padded and amounts == op.padding):
@@ -78,6 +103,13 @@ def _completed_token(build: Builder) -> Value:
 
 @canonical
 def drop_second_copy(op: dma.StartTensorCopy, build: Builder) -> Outcome:
+    """A copy without padding is removed if a finished copy has put its source in that memory.
+
+    Before: %a = wait(dma.start_tensor_copy of %t to L1)
+            %b, %token = dma.start_tensor_copy of %a to L1
+    After:  %a = wait(dma.start_tensor_copy of %t to L1)
+            %b = %a; %token = dma.completed_token
+    """
     if op.is_padded or op.source.type is not op.result.type or not _earlier_copy(op):
         return None
     return [op.source, _completed_token(build)]
@@ -85,7 +117,15 @@ def drop_second_copy(op: dma.StartTensorCopy, build: Builder) -> Outcome:
 
 @canonical
 def merge_padded_copies(op: dma.StartTensorCopy, build: Builder) -> Outcome:
-    """The amounts add up: equal ones do not make the second copy needless."""
+    """Two padded copies in a row to the same memory become one, whose amounts are the sums.
+
+    The amounts must be static, and the first copy must have no other users. The padding is
+    undefined only if it was so in both.
+
+    Before: %a = wait(dma.start_tensor_copy of %t to L1 pad by [1])
+            %b = wait(dma.start_tensor_copy of %a to L1 pad by [2])
+    After:  %b = wait(dma.start_tensor_copy of %t to L1 pad by [3])
+    """
     earlier = _earlier_copy(op)
     if not (earlier and earlier.is_padded and op.is_padded) or earlier.high_pad or op.high_pad:
         return None

@@ -1,4 +1,4 @@
-"""Laws of the func dialect."""
+"""This pattern makes calls direct, which lets `--inline` see their callees."""
 
 from __future__ import annotations
 
@@ -9,6 +9,11 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def call_directly(op: func.CallIndirect, build: Builder) -> Outcome:
+    """An indirect call of a constant function becomes a direct call.
+
+    Before: func.call_indirect (func.constant @f)(%x)
+    After:  func.call @f(%x)
+    """
     constant = op.callee.producer
     if not isinstance(constant, func.Constant):
         return None

@@ -1,4 +1,4 @@
-"""The patterns that follow from an op's traits, whatever its dialect. They are tried first."""
+"""These two patterns apply to every dialect. They are tried first, and cannot be turned off."""
 
 from __future__ import annotations
 
@@ -12,6 +12,13 @@ from irtool.rewrite.constants import materialize_constant
 
 @pattern
 def fold_constants(op: Elementwise, build: Builder) -> Outcome:
+    """An elementwise op whose operands are all constants is replaced by its result.
+
+    The op stays if it is undefined or gives poison for those operands, as a division by zero does.
+
+    Before: arith.addi(2, 3)
+    After:  5
+    """
     operands = []
     for value in op.operands:
         if (attr := constant_of(value)) is None:
@@ -31,6 +38,11 @@ def fold_constants(op: Elementwise, build: Builder) -> Outcome:
 
 @pattern
 def move_constants_right(op: Commutative, build: Builder) -> Outcome:
+    """The constant operands of a commutative op move to the right.
+
+    Before: arith.muli(3, %x)
+    After:  arith.muli(%x, 3)
+    """
     ordered = sorted(op.operands, key=lambda value: isinstance(value.producer, ConstantLike))
     if tuple(ordered) == op.operands:
         return None

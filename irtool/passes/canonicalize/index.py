@@ -1,4 +1,4 @@
-"""The patterns of the index dialect, besides those that its scalar bodies give."""
+"""The ops of this dialect also fold on constants and follow the algebraic laws above."""
 
 from __future__ import annotations
 
@@ -14,7 +14,11 @@ from irtool.transforms.editing import variant
 
 @canonical
 def merge_constants(op: index.Binary, build: Builder) -> Outcome:
-    """(x op a) op b = x op (a op b)."""
+    """Two associative ops of one kind, each with a constant, become one op with one constant.
+
+    Before: index.add(index.add(%x, 3), 4)
+    After:  index.add(%x, 7)
+    """
     inner, outer = op.lhs.producer, constant_of(op.rhs)
     if outer is None or type(inner) is not type(op) or not isinstance(laws_of(op), Associative):
         return None
@@ -29,11 +33,24 @@ def merge_constants(op: index.Binary, build: Builder) -> Outcome:
 
 @canonical
 def cancel_equal_operands(op: index.Sub | index.XOr, build: Builder) -> Outcome:
+    """The difference or xor of a value with itself is 0.
+
+    Before: index.sub(%x, %x)
+    After:  0
+    """
     return index.Constant.build(value=0) if op.lhs is op.rhs else None
 
 
 @canonical
 def simplify_comparison(op: index.Cmp, build: Builder) -> Outcome:
+    """A comparison of a value with itself is a constant.
+
+    A test whether a difference is 0 compares the two operands instead. That holds only for `eq` and
+    `ne`, because the difference may wrap.
+
+    Before: index.cmp eq(index.sub(%x, %y), 0)
+    After:  index.cmp eq(%x, %y)
+    """
     if op.lhs is op.rhs:
         return index.BoolConstant.build(value=op.pred == "eq" or op.pred[1:] in ("le", "ge"))
     # The order of x - y and 0 is not that of x and y, since the difference may wrap.

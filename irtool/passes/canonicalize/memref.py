@@ -1,4 +1,4 @@
-"""The patterns of the memref dialect that have no counterpart for tensors."""
+"""These patterns apply to memrefs alone. Those that tensors share are listed above."""
 
 from __future__ import annotations
 
@@ -21,6 +21,13 @@ from irtool.transforms.index import with_constants
 
 @canonical
 def erase_unread_allocation(op: memref.Allocation, build: Builder) -> Outcome:
+    """An allocation that is only stored to and freed is erased, along with those ops.
+
+    An unread `memref.realloc` stays, because its source would otherwise never be freed.
+
+    Before: %m = memref.alloc(); memref.store %v, %m[%i]; memref.dealloc %m
+    After:  (nothing)
+    """
     memory = op.result
     if not all(_only_writes(user, memory) for user in reversed(memory.users)):
         return None
@@ -38,13 +45,26 @@ def _only_writes(user: Operation, memory: Value) -> bool:
 
 @canonical
 def drop_idle_copy(op: memref.Copy, build: Builder) -> Outcome:
+    """A copy is erased if its source is its target, or if it copies no elements.
+
+    Before: memref.copy %m, %m
+    After:  (nothing)
+    """
     is_empty = any(isinstance(type, MemRefType) and 0 in type.shape for type in op.operand_types)
     return () if is_empty or op.source is op.target else None
 
 
 @canonical
 def inline_alloca_scope(op: memref.AllocaScope, build: Builder) -> Outcome:
-    """It frees nothing, or the scope around it ends right after it."""
+    """An `alloca_scope` is replaced by its body if it has no stack memory to free.
+
+    The same happens if the function or scope around it ends right after it, unless a call comes
+    before it there. That call may recurse, and each frame would then hold the memory. A scope that
+    frees memory at the end of a loop's body stays, because a lowered loop frees no stack memory.
+
+    Before: memref.alloca_scope { memref.store %v, %m[%i] }
+    After:  memref.store %v, %m[%i]
+    """
     parent, following = op.parent_op, op.next
     ends_scope = (
         frees_stack(parent)
@@ -75,6 +95,13 @@ def _metadata(type: MemRefType) -> list[int | None]:
 
 @canonical
 def resolve_metadata(op: memref.ExtractStridedMetadata, build: Builder) -> Outcome:
+    """The offset, sizes and strides that a memref's type states replace those that are extracted.
+
+    The op also skips a cast that only hides them.
+
+    Before: %base, %offset, %size, %stride = memref.extract_strided_metadata %m : memref<8xf32>
+    After:  %offset = 0; %size = 8; %stride = 1
+    """
     changed = False
     for result, known in zip(op.results[1:], _metadata(op.source.type), strict=True):
         if result.users and known is not None and (value := number(build, known, INDEX)):
@@ -89,7 +116,13 @@ def resolve_metadata(op: memref.ExtractStridedMetadata, build: Builder) -> Outco
 
 @canonical
 def drop_idle_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outcome:
-    """It gives a memref the offset, sizes and strides that it has."""
+    """A `reinterpret_cast` to the offset, sizes and strides that a memref has is removed.
+
+    A `memref.cast` takes its place if the types differ.
+
+    Before: memref.reinterpret_cast %m to offset: [0], sizes: [8], strides: [1] : memref<8xf32>
+    After:  %m
+    """
     source: Value[Any] = op.source
     parts = source.producer
     if isinstance(parts, memref.ExtractStridedMetadata):
@@ -107,7 +140,13 @@ def drop_idle_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Ou
 
 @canonical
 def sharpen_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outcome:
-    """Take in constants, and skip a view that starts where its source does."""
+    """A `reinterpret_cast` makes its constant operands static.
+
+    It also skips another `reinterpret_cast`, or a `subview` whose offsets are all 0.
+
+    Before: memref.reinterpret_cast (memref.reinterpret_cast %m ...) to sizes: [%c8]
+    After:  memref.cast(memref.reinterpret_cast %m to sizes: [8])
+    """
     source, view = op.operands[0], op.source.producer
     if isinstance(view, memref.ReinterpretCast) or (
         isinstance(view, memref.Subview) and set(view.offsets) <= {0}
@@ -131,6 +170,11 @@ def sharpen_reinterpretation(op: memref.ReinterpretCast, build: Builder) -> Outc
 
 @canonical
 def merge_transposed_views(op: memref.Transpose, build: Builder) -> Outcome:
+    """Two transposes become one, and a transpose that changes nothing is removed.
+
+    Before: memref.transpose(memref.transpose(%m, (i, j) -> (j, i)), (i, j) -> (j, i))
+    After:  memref.transpose(%m, (i, j) -> (i, j))
+    """
     if op.permutation.is_identity and op.source.type is op.result.type:
         return op.source
     inner = op.source.producer
@@ -142,6 +186,11 @@ def merge_transposed_views(op: memref.Transpose, build: Builder) -> Outcome:
 
 @canonical
 def drop_idle_view(op: memref.View, build: Builder) -> Outcome:
+    """A `view` at byte 0 that has the static type of its source is replaced by the source.
+
+    Before: memref.view %m[0][] : memref<64xi8> to memref<64xi8>
+    After:  %m
+    """
     type = op.result.type
     is_idle = op.source.type is type and type.is_static and same_sizes([op.byte_shift], [0])
     return op.source if is_idle else None
@@ -149,6 +198,11 @@ def drop_idle_view(op: memref.View, build: Builder) -> Outcome:
 
 @canonical
 def drop_repeated_promise(op: memref.AssumeAlignment, build: Builder) -> Outcome:
+    """An `assume_alignment` is removed if its operand is one that promises at least as much.
+
+    Before: memref.assume_alignment(memref.assume_alignment(%m, 64), 16)
+    After:  memref.assume_alignment(%m, 64)
+    """
     inner = op.source.producer
     is_known = isinstance(inner, memref.AssumeAlignment) and inner.alignment >= op.alignment
     return op.source if is_known else None

@@ -1,4 +1,4 @@
-"""The patterns of the quidditch_snitch dialect. They hand fewer values into regions."""
+"""These patterns hand fewer values into microkernels, and between the stages of a pipeline."""
 
 from __future__ import annotations
 
@@ -14,6 +14,11 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def sink_constants(op: MemRefMicrokernel, build: Builder) -> Outcome:
+    """A constant operand of a microkernel is copied into its body.
+
+    Before: memref.microkernel(%c4) { ^bb0(%n): use(%n) }
+    After:  memref.microkernel(%c4) { ^bb0(%n): use(arith.constant 4) }
+    """
     inside, has_sunk = build.at_start(op.body.entry), False
     for value, arg in zip(op.inputs, op.body.entry.args, strict=True):
         if arg.users and isinstance(value.producer, ConstantLike):
@@ -24,7 +29,11 @@ def sink_constants(op: MemRefMicrokernel, build: Builder) -> Outcome:
 
 @canonical
 def drop_needless_operands(op: MemRefMicrokernel, build: Builder) -> Outcome:
-    """One that is repeated, or unused."""
+    """A microkernel drops the operands that are repeated or unused.
+
+    Before: memref.microkernel(%a, %a, %b) { ^bb0(%x, %y, %z): use(%x, %y) }
+    After:  memref.microkernel(%a) { ^bb0(%x): use(%x, %x) }
+    """
     block = op.body.entry
     firsts: dict[Value, Value] = {}
     for value, arg in zip(op.inputs, block.args, strict=True):
@@ -34,7 +43,11 @@ def drop_needless_operands(op: MemRefMicrokernel, build: Builder) -> Outcome:
 
 @canonical
 def drop_needless_handovers(op: Pipeline, build: Builder) -> Outcome:
-    """A value from outside the pipeline, or one that the next stage does not use."""
+    """A pipeline stage stops yielding a value that comes from outside or that the next one ignores.
+
+    Before: pipeline { ^bb0(%i): A; yield %outer }, { ^bb0(%i, %x): use(%x) }
+    After:  pipeline { ^bb0(%i): A }, { ^bb0(%i): use(%outer) }
+    """
     has_dropped = False
     for end, stage in op.handovers:
         for value, arg in zip(end.operands, stage.args[1:], strict=True):

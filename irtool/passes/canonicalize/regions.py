@@ -1,4 +1,24 @@
-"""Tidies the control flow of each region whose op is known. Each step is linear."""
+"""After each sweep of the patterns, the pass tidies the blocks of each region whose op is known.
+
+These steps have no names. The first three always run:
+
+- A branch to a block that only jumps on goes straight to where that block leads.
+- A block that only one `cf.br` leads to is joined to the block that holds the branch.
+- An `scf.execute_region` with several blocks gives them to the region around it. It must stand
+  directly in a function or in another such op, and must not be marked `no_inline`.
+
+These run unless `region-simplify` is `disabled`:
+
+- A block argument that gets the same value on every edge is replaced by that value.
+- A branch that repeats the test of an earlier branch takes the edge that is known by then.
+- A `cf.cond_br` with one target for both edges becomes a `cf.br`, with an `arith.select` for each
+  argument. Unlike in mlir-opt 22, it stays if an argument is a tensor of unknown size, because the
+  operands of a select must have the same shape.
+- Unreachable blocks are erased, and so are ops and block arguments that only feed each other. A
+  reachable cycle of blocks stays, because it may never end.
+
+With `region-simplify=aggressive`, blocks that do the same are merged too.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Triton's usual folds. None makes a tile with a new layout, or moves a hint to another shape."""
+"""These are Triton's usual folds.
+
+None of them makes a tile with a new layout, or moves a hint such as `tt.divisibility` to another
+shape. So several leave an op alone if it carries a hint.
+"""
 
 from __future__ import annotations
 
@@ -33,17 +37,31 @@ def _lacks_layouts(*values: Value) -> bool:
 
 @canonical
 def drop_zero_offset(op: tt.AddPtr | tt.Advance, build: Builder) -> Outcome:
+    """An `addptr` or `advance` by 0 is replaced by its pointer.
+
+    Before: tt.addptr(%p, 0)
+    After:  %p
+    """
     return op.ptr if _is_plain(op) and all(_integer(v) == 0 for v in op.operands[1:]) else None
 
 
 @canonical
 def fold_range_of_one(op: tt.MakeRange, build: Builder) -> Outcome:
+    """A range with one element is a constant.
+
+    Before: tt.make_range {start = 3, end = 4}
+    After:  dense<3>
+    """
     return number(build, op.start, op.result.type) if op.end == op.start + 1 else None
 
 
 @canonical
 def fold_uniform_tile(op: tt.Splat | tt.Rearrangement | tt.Trans, build: Builder) -> Outcome:
-    """A splat of a constant is a constant, and a rearranged splat is a splat."""
+    """A splat of a constant is a constant, and a rearranged splat is a splat.
+
+    Before: tt.broadcast(tt.splat %x : tensor<1x8xf32>) : tensor<4x8xf32>
+    After:  tt.splat %x : tensor<4x8xf32>
+    """
     type, source = op.result.type, op.source.producer
     if not (isinstance(type, TensorType) and type.is_static and _is_plain(op)):
         return None
@@ -58,12 +76,24 @@ def fold_uniform_tile(op: tt.Splat | tt.Rearrangement | tt.Trans, build: Builder
 def drop_unchanged_tile(
     op: tt.Broadcast | tt.Reshape | tt.Trans | tt.Bitcast | tt.FpToFp, build: Builder
 ) -> Outcome:
+    """A broadcast, reshape, bitcast or `fp_to_fp` to the same type is removed.
+
+    So is a transpose that keeps both the type and the order of the dimensions.
+
+    Before: tt.reshape %x : tensor<4x8xf32> -> tensor<4x8xf32>
+    After:  %x
+    """
     moves = isinstance(op, tt.Trans) and list(op.order) != sorted(op.order)
     return op.source if op.source.type is op.result.type and _is_plain(op) and not moves else None
 
 
 @canonical
 def rearrange_once(op: tt.Broadcast | tt.Reshape | tt.Trans, build: Builder) -> Outcome:
+    """Two broadcasts, two reshapes or two transposes become one, if no tile has a layout.
+
+    Before: tt.reshape(tt.reshape(%x) : tensor<32xf32>) : tensor<8x4xf32>
+    After:  tt.reshape(%x) : tensor<8x4xf32>
+    """
     inner = op.source.producer
     if inner is None or type(inner) is not type(op):
         return None
@@ -77,6 +107,11 @@ def rearrange_once(op: tt.Broadcast | tt.Reshape | tt.Trans, build: Builder) -> 
 
 @canonical
 def reinterpret_once(op: tt.Bitcast, build: Builder) -> Outcome:
+    """Two bitcasts become one, if all three types hold pointers or none does.
+
+    Before: tt.bitcast(tt.bitcast(%x : f16 to i16) to bf16)
+    After:  tt.bitcast(%x : f16 to bf16)
+    """
     inner = op.source.producer
     if not isinstance(inner, tt.Bitcast):
         return None
@@ -88,6 +123,13 @@ def reinterpret_once(op: tt.Bitcast, build: Builder) -> Outcome:
 
 @canonical
 def cancel_round_trip(op: tt.IntToPtr | tt.Unsplat, build: Builder) -> Outcome:
+    """An `int_to_ptr` of a `ptr_to_int` cancels, and so does an `unsplat` of a `splat`.
+
+    The result must have the original type.
+
+    Before: tt.int_to_ptr(tt.ptr_to_int(%p))
+    After:  %p
+    """
     inner = op.source.producer
     if inner is None or not isinstance(inner, tt.PtrToInt | tt.Splat) or not _is_plain(op):
         return None
@@ -97,6 +139,11 @@ def cancel_round_trip(op: tt.IntToPtr | tt.Unsplat, build: Builder) -> Outcome:
 
 @canonical
 def split_joined(op: tt.Split, build: Builder) -> Outcome:
+    """Splitting a `join` gives its operands back, if their types are the same as the results'.
+
+    Before: tt.split(tt.join(%a, %b))
+    After:  %a, %b
+    """
     inner = op.source.producer
     fits = isinstance(inner, tt.Join) and inner.operand_types == op.result_types
     return inner.operands if inner and fits else None
@@ -104,6 +151,11 @@ def split_joined(op: tt.Split, build: Builder) -> Outcome:
 
 @canonical
 def join_halves(op: tt.Join, build: Builder) -> Outcome:
+    """Joining both results of a `split`, in order, gives its operand back if the type is the same.
+
+    Before: %a, %b = tt.split(%x); tt.join(%a, %b)
+    After:  %x
+    """
     inner = op.lhs.producer
     if not isinstance(inner, tt.Split) or tuple(inner.results) != op.operands:
         return None
@@ -112,6 +164,14 @@ def join_halves(op: tt.Join, build: Builder) -> Outcome:
 
 @canonical
 def fold_constant_mask(op: tt.Load | tt.Store, build: Builder) -> Outcome:
+    """A load or store drops a mask that is true everywhere.
+
+    If the mask is false everywhere, a store is erased, and a load that has an `other` operand is
+    replaced by it.
+
+    Before: tt.load(%p, true, %other), tt.load(%p, false, %other)
+    After:  tt.load(%p), %other
+    """
     if (mask := _integer(op.mask)) is None:
         return None
     if isinstance(op, tt.Store):

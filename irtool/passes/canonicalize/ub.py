@@ -1,4 +1,4 @@
-"""What follows from poison, and from a block that is never reached."""
+"""These patterns use the freedom that poison and unreachable code give."""
 
 from __future__ import annotations
 
@@ -18,6 +18,14 @@ def _is_poison(value: Value) -> bool:
 
 @canonical
 def spread_poison(op: Elementwise, build: Builder) -> Outcome:
+    """Elementwise arithmetic on poison gives poison.
+
+    The result must be a scalar or have a static shape. An `arith.select` with a poison operand is
+    replaced by a value that it could have chosen.
+
+    Before: arith.addi(%x, ub.poison), arith.select(%c, ub.poison, %y)
+    After:  ub.poison, %y
+    """
     if not any(map(_is_poison, op.operands)) or SCALAR_RULES.get(op) is None:
         return None
     if isinstance(op, arith.Select):
@@ -33,6 +41,11 @@ def spread_poison(op: Elementwise, build: Builder) -> Outcome:
 
 @canonical
 def avoid_unreachable(op: cf.CondBr, build: Builder) -> Outcome:
+    """A `cf.cond_br` never takes an edge to a block that starts with `ub.unreachable`.
+
+    Before: cf.cond_br %c, ^a, ^b; ^a: ub.unreachable
+    After:  cf.br ^b
+    """
     for index, block in enumerate(op.successors):
         if isinstance(block.first, ub.Unreachable):
             return jump(op, 1 - index)

@@ -20,6 +20,11 @@ def _bounds(op: affine.For | affine.Parallel) -> tuple[Applied, Applied]:
 
 @canonical
 def compose_bounds(op: affine.For | affine.Parallel, build: Builder) -> Outcome:
+    """The bounds of an `affine.for` or `affine.parallel` are composed and simplified.
+
+    Before: affine.for %i = 0 to affine.apply(%n * 2)
+    After:  affine.for %i = 0 to (%n * 2)
+    """
     lower, upper = _bounds(op)
     is_one_loop = isinstance(op, affine.For)
     low = simplest(lower, "max" if is_one_loop else None)
@@ -44,7 +49,14 @@ def _trips(op: affine.For) -> loops.Trips:
 
 @canonical
 def use_trip_count(op: affine.For, build: Builder) -> Outcome:
-    """A loop that runs once stays unless it is empty, since affine passes work on loops."""
+    """An `affine.for` that never runs is replaced by its initial values.
+
+    If it is sure to run and yields a value from outside the loop, that value is its result. A loop
+    that runs once stays unless its body is empty, because affine passes work on loops.
+
+    Before: affine.for %i = 4 to 4 iter_args(%a = %x) { ... }
+    After:  %x
+    """
     trips, body = _trips(op), op.body.entry
     if trips == "none":
         return op.inits
@@ -61,6 +73,11 @@ def _constraints(op: affine.If) -> Applied:
 
 @canonical
 def compose_condition(op: affine.If, build: Builder) -> Outcome:
+    """The condition of an `affine.if` is composed and simplified.
+
+    Before: affine.if (affine.apply(%i * 2) >= 0) { ... }
+    After:  affine.if (%i * 2 >= 0) { ... }
+    """
     best = simplest(_constraints(op))
     if not isinstance(best, Applied):
         return best
@@ -73,6 +90,13 @@ def compose_condition(op: affine.If, build: Builder) -> Outcome:
 
 @canonical
 def take_known_region(op: affine.If, build: Builder) -> Outcome:
+    """An `affine.if` whose condition is decided is replaced by the region that runs.
+
+    Constants and the ranges of the operands decide it.
+
+    Before: affine.for %i = 0 to 8 { affine.if (%i >= 0) { A } else { B } }
+    After:  affine.for %i = 0 to 8 { A }
+    """
     if (forms := forms_of(_constraints(op))) is None:
         return None
     answers = set(map(_holds, forms[0], op.condition.is_equality))

@@ -51,12 +51,24 @@ def _split(build: Builder, index: Value, sizes: Sizes) -> Sequence[Value]:
 
 @canonical
 def make_basis_static(op: LinearizeIndex | DelinearizeIndex, build: Builder) -> Outcome:
+    """Positive constants in the basis of a `linearize_index` or `delinearize_index` become static.
+
+    Before: affine.delinearize_index %i into (%c4, %n)
+    After:  affine.delinearize_index %i into (4, %n)
+    """
     basis = with_constants(op.basis, 1)
     return basis != op.basis and variant(op, basis=basis)
 
 
 @canonical
 def split_constant(op: DelinearizeIndex, build: Builder) -> Outcome:
+    """A `delinearize_index` of a constant gives constants.
+
+    All sizes but the outermost must be static.
+
+    Before: affine.delinearize_index 11 into (4, 8)
+    After:  1, 3
+    """
     rest, digits = constant_int(op.linear_index), []
     if rest is None or not op.results:
         return None
@@ -70,6 +82,13 @@ def split_constant(op: DelinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def join_constants(op: LinearizeIndex, build: Builder) -> Outcome:
+    """A `linearize_index` of constants is a constant.
+
+    All sizes but the outermost must be static, and the result must fit in an index.
+
+    Before: affine.linearize_index [1, 3] by (4, 8)
+    After:  11
+    """
     total = 0
     for at, (value, size) in enumerate(zip(op.multi_index, _sizes(op), strict=True)):
         if (digit := constant_int(value)) is None or (at and not isinstance(size, int)):
@@ -80,7 +99,14 @@ def join_constants(op: LinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def drop_unit_sizes(op: DelinearizeIndex, build: Builder) -> Outcome:
-    """Not the outermost: that coordinate takes all that is left, whatever its size."""
+    """A coordinate of a `delinearize_index` whose size is 1 is 0.
+
+    This does not hold for the outermost coordinate, which takes all that is left, because the op's
+    lowering ignores its size. An op with a single result is replaced by its operand.
+
+    Before: %a, %b, %c = affine.delinearize_index %i into (4, 1, 8)
+    After:  %a, %c = affine.delinearize_index %i into (4, 8); %b = 0
+    """
     sizes = _sizes(op)
     kept = [at for at, size in enumerate(sizes) if size != 1 or not at]
     if len(kept) == len(sizes) != 1:
@@ -91,7 +117,14 @@ def drop_unit_sizes(op: DelinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def drop_zero_coordinates(op: LinearizeIndex, build: Builder) -> Outcome:
-    """Those that come first, or have the size 1."""
+    """A `linearize_index` drops a coordinate of 0 that comes first or has the size 1.
+
+    If the op is `disjoint`, every coordinate of size 1 counts as 0. An op with a single coordinate
+    is replaced by it.
+
+    Before: affine.linearize_index [0, %a, %b] by (2, 4, 8)
+    After:  affine.linearize_index [%a, %b] by (4, 8)
+    """
     digits, sizes = op.multi_index, _sizes(op)
     kept: list[int] = []
     for at, (digit, size) in enumerate(zip(digits, sizes, strict=True)):
@@ -105,7 +138,15 @@ def drop_zero_coordinates(op: LinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def split_joined(op: DelinearizeIndex, build: Builder) -> Outcome:
-    """The last coordinates come back as they were, as far as the sizes agree."""
+    """A `delinearize_index` of a `linearize_index` gives the original coordinates back.
+
+    This holds for the last coordinates, as far as their sizes agree. The `linearize_index` must be
+    `disjoint`.
+
+    Before: %i = affine.linearize_index disjoint [%a, %b] by (4, 8)
+            affine.delinearize_index %i into (4, 8)
+    After:  %a, %b
+    """
     joined = op.linear_index.producer
     if not isinstance(joined, LinearizeIndex) or not joined.disjoint:
         return None
@@ -121,7 +162,15 @@ def split_joined(op: DelinearizeIndex, build: Builder) -> Outcome:
 
 @canonical
 def join_split(op: LinearizeIndex, build: Builder) -> Outcome:
-    """All coordinates of one position, in their order and with their sizes, are that position."""
+    """A `linearize_index` of all results of a `delinearize_index` uses the original index.
+
+    The results must come in their order and with their sizes. Unless they come first, those sizes
+    must be static.
+
+    Before: %a, %b = affine.delinearize_index %i into (4, 8)
+            affine.linearize_index [%a, %b] by (4, 8)
+    After:  %i
+    """
     digits, sizes = op.multi_index, _sizes(op)
     for start, digit in enumerate(digits):
         split = digit.producer

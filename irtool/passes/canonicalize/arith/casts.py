@@ -32,6 +32,14 @@ def _resize(value: Value, target: Type, signed: bool) -> Outcome:
 
 @canonical
 def join_integer_casts(op: Resize, build: Builder) -> Outcome:
+    """Two casts between integers or indices become one cast, or none.
+
+    They stay if the first truncates and the second extends, or if a sign extension is followed by a
+    zero extension.
+
+    Before: arith.trunci(arith.extsi(%x : i8 to i64) to i32)
+    After:  arith.extsi(%x : i8 to i32)
+    """
     inner = op.source.producer
     if not isinstance(inner, Resize) or isinstance(op.source.type, MemRefType):
         return None
@@ -48,6 +56,11 @@ def join_integer_casts(op: Resize, build: Builder) -> Outcome:
 
 @canonical
 def join_bitcasts(op: arith.Bitcast, build: Builder) -> Outcome:
+    """Two bitcasts become one, and a bitcast to the same type is removed.
+
+    Before: arith.bitcast(arith.bitcast(%x : f16 to i16) to bf16)
+    After:  arith.bitcast(%x : f16 to bf16)
+    """
     if op.source.type is op.result.type:
         return op.source
     inner = op.source.producer
@@ -56,6 +69,13 @@ def join_bitcasts(op: arith.Bitcast, build: Builder) -> Outcome:
 
 @canonical
 def convert_before_extension(op: arith.IntToFloat, build: Builder) -> Outcome:
+    """A conversion of an extended integer to a float converts the narrow integer instead.
+
+    A `uitofp` of a sign extension stays.
+
+    Before: arith.sitofp(arith.extui(%x))
+    After:  arith.uitofp(%x)
+    """
     inner = op.source.producer
     if isinstance(inner, arith.ExtUI):
         return arith.UIToFP.build(source=inner.source, result=op.result.type)
@@ -79,6 +99,14 @@ def _includes(wide: Type, narrow: Type) -> bool:
 
 @canonical
 def join_float_casts(op: arith.ExtF | arith.TruncF, build: Builder) -> Outcome:
+    """An `extf` or `truncf` merges with an exact conversion before it.
+
+    That is an `extf`, or a conversion from an integer type whose values all fit in the float. The
+    latter merges only with a `truncf` that has no rounding mode.
+
+    Before: arith.truncf(arith.extf(%x : f32 to f64) to f16)
+    After:  arith.truncf(%x : f32 to f16)
+    """
     inner, type = op.source.producer, op.result.type
     if not isinstance(inner, arith.ExtF | arith.IntToFloat):
         return None
@@ -99,7 +127,14 @@ def join_float_casts(op: arith.ExtF | arith.TruncF, build: Builder) -> Outcome:
 
 @canonical
 def take_high_product(op: arith.TruncI, build: Builder) -> Outcome:
-    """trunc((ext(a) * ext(b)) >> width) is the high half of the full product."""
+    """The high half of a product of two extended integers becomes an extended multiplication.
+
+    Both must be extended in the same way, to at least twice their width.
+
+    Before: %p = arith.muli(arith.extui(%a : i32 to i64), arith.extui(%b : i32 to i64))
+            %high = arith.trunci(arith.shrui(%p, 32) to i32)
+    After:  %low, %high = arith.mului_extended(%a, %b)
+    """
     shift = op.source.producer
     if not isinstance(shift, arith.ShRSI | arith.ShRUI):
         return None

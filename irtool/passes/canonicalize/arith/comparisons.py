@@ -38,7 +38,13 @@ def _answer(relation: str, bounds: tuple[int, int], constant: float) -> bool | N
 
 @canonical
 def fold_integer_comparison(op: CmpI, build: Builder) -> Outcome:
-    """x <= x, and x <= the greatest integer. A constant goes to the right."""
+    """A `cmpi` is a constant if its operands are the same, or if the limits of the type decide it.
+
+    Otherwise a constant operand moves to the right.
+
+    Before: arith.cmpi(sle, %x, %x), arith.cmpi(ult, %x, 0), arith.cmpi(slt, 3, %x)
+    After:  true, false, arith.cmpi(sgt, %x, 3)
+    """
     (lhs, rhs), predicate = op.operands, op.predicate
     if lhs is rhs:
         return number(build, RELATIONS[predicate[-2:]](0, 0), op.result.type)
@@ -54,7 +60,14 @@ def fold_integer_comparison(op: CmpI, build: Builder) -> Outcome:
 
 @canonical
 def compare_before_extension(op: CmpI, build: Builder) -> Outcome:
-    """ext(a) < ext(b) is a < b; a boolean is not 0 just when it is true."""
+    """A `cmpi` of two integers that are extended in the same way compares the narrow integers.
+
+    A test that a boolean, extended or not, differs from 0 is that boolean. So is a test that a
+    boolean equals `true`.
+
+    Before: arith.cmpi(slt, arith.extui(%a), arith.extui(%b))
+    After:  arith.cmpi(ult, %a, %b)
+    """
     (lhs, rhs), predicate = op.operands, op.predicate
     if casts := extensions(lhs, rhs):
         if isinstance(casts[0], arith.ExtUI):
@@ -69,6 +82,11 @@ def compare_before_extension(op: CmpI, build: Builder) -> Outcome:
 
 @canonical
 def invert_comparison(op: arith.XOrI, build: Builder) -> Outcome:
+    """A negated `cmpi` or `cmpf` becomes the opposite comparison.
+
+    Before: arith.xori(arith.cmpf(olt, %a, %b), true)
+    After:  arith.cmpf(uge, %a, %b)
+    """
     inner = op.lhs.producer
     if not isinstance(inner, CmpI | CmpF) or not holds(op.rhs, -1):
         return None
@@ -84,7 +102,11 @@ def invert_comparison(op: arith.XOrI, build: Builder) -> Outcome:
 
 @canonical
 def fold_float_comparison(op: CmpF, build: Builder) -> Outcome:
-    """The answer is known if the predicate ignores its operands, or if one is NaN."""
+    """A `cmpf` is a constant if an operand is NaN, or if its predicate is `true` or `false`.
+
+    Before: arith.cmpf(olt, %x, NaN)
+    After:  false
+    """
     predicate = op.predicate
     has_nan = any(scalar and math.isnan(scalar.value) for scalar in map(real, op.operands))
     if has_nan or predicate in ("true", "false"):
@@ -94,7 +116,14 @@ def fold_float_comparison(op: CmpF, build: Builder) -> Outcome:
 
 @canonical
 def compare_before_conversion(op: CmpF, build: Builder) -> Outcome:
-    """float(n) < 2.5 is n < 3. Rounding keeps the order, and spares the integers around 2.5."""
+    """A `cmpf` of a converted integer with a constant compares the integer, or is decided.
+
+    The float type must hold exactly either all the integers of that type or all those up to the
+    constant, so that rounding cannot change the answer.
+
+    Before: arith.cmpf(olt, arith.sitofp(%n), 2.5)
+    After:  arith.cmpi(slt, %n, 3)
+    """
     cast, constant = op.lhs.producer, real(op.rhs)
     if not isinstance(cast, arith.IntToFloat) or constant is None:
         return None
@@ -120,7 +149,11 @@ def compare_before_conversion(op: CmpF, build: Builder) -> Outcome:
 
 @canonical
 def fold_select(op: Select, build: Builder) -> Outcome:
-    """The choice is known, or makes no difference: a == b ? a : b is b."""
+    """A `select` is replaced by one of its operands if the choice is known or makes no difference.
+
+    Before: arith.select(true, %a, %b), arith.select(arith.cmpi(eq, %a, %b), %a, %b)
+    After:  %a, %b
+    """
     condition, yes, no = op.operands
     if (known := integer(condition)) is not None:
         return yes if known.value else no
@@ -132,7 +165,13 @@ def fold_select(op: Select, build: Builder) -> Outcome:
 
 @canonical
 def simplify_select_operands(op: Select, build: Builder) -> Outcome:
-    """!c ? a : b is c ? b : a, and c ? (c ? a : b) : d is c ? a : d."""
+    """A `select` skips an inner `select` on the same condition.
+
+    If its condition is negated, it swaps its operands instead.
+
+    Before: arith.select(%c, arith.select(%c, %a, %b), %d)
+    After:  arith.select(%c, %a, %d)
+    """
     condition, yes, no = op.operands
     if plain := complemented(condition):
         build.set_operands(op, [plain, no, yes])
@@ -147,7 +186,14 @@ def simplify_select_operands(op: Select, build: Builder) -> Outcome:
 
 @canonical
 def select_as_extension(op: Select, build: Builder) -> Outcome:
-    """c ? 1 : 0 is c, extended."""
+    """A `select` between 1 and 0 is its condition, extended.
+
+    A `select` between `false` and `true` is the negated condition. The condition must have the
+    shape of the result.
+
+    Before: arith.select(%c, 1, 0) : i32
+    After:  arith.extui(%c : i1 to i32)
+    """
     (condition, yes, no), type = op.operands, op.result.type
     element = element_of(type)
     if not isinstance(element, IntegerType) or element.sign or not element.width:

@@ -9,7 +9,11 @@ from irtool.rewrite.canonical import canonical
 
 @canonical
 def cancel_negations(op: arith.NegF | arith.MulF | arith.DivF, build: Builder) -> Outcome:
-    """--x = x, -a * -b = a * b, -a / -b = a / b."""
+    """Two negations cancel, in a row or on both operands of a `mulf` or `divf`.
+
+    Before: arith.negf(arith.negf(%x)), arith.mulf(arith.negf(%a), arith.negf(%b))
+    After:  %x, arith.mulf(%a, %b)
+    """
     plain = []
     for operand in op.operands:
         if not isinstance(negation := operand.producer, arith.NegF):

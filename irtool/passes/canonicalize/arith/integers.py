@@ -32,11 +32,21 @@ Remainder = arith.RemSI | arith.RemUI
 
 @canonical
 def fold_remainder_by_one(op: Remainder, build: Builder) -> Outcome:
+    """The remainder of a division by 1 is 0.
+
+    Before: arith.remsi(%x, 1)
+    After:  0
+    """
     return number(build, 0, op.lhs.type) if holds(op.rhs, 1) else None
 
 
 @canonical
 def fold_equal_operands(op: arith.IntBinary, build: Builder) -> Outcome:
+    """The difference, xor or remainder of a value with itself is 0, and the quotient is 1.
+
+    Before: arith.subi(%x, %x), arith.divui(%x, %x)
+    After:  0, 1
+    """
     lhs, rhs = op.operands
     if lhs is not rhs:
         return None
@@ -52,7 +62,11 @@ def _other_operand(op: Operation, one: Value) -> Value | None:
 
 @canonical
 def cancel_repeated_operand(op: AddI | XOrI, build: Builder) -> Outcome:
-    """(a - b) + b = a, (a ^ b) ^ b = a, in any order."""
+    """Adding back what was subtracted cancels, and so does a second xor with the same value.
+
+    Before: arith.addi(arith.subi(%a, %b), %b), arith.xori(arith.xori(%a, %b), %b)
+    After:  %a, %a
+    """
     for nested, b in (op.operands, op.operands[::-1]):
         inner = nested.producer
         if isinstance(op, AddI):
@@ -65,7 +79,11 @@ def cancel_repeated_operand(op: AddI | XOrI, build: Builder) -> Outcome:
 
 @canonical
 def drop_repeated_operand(op: arith.IntBinary, build: Builder) -> Outcome:
-    """(a & b) & b = a & b, in any order."""
+    """A second `andi`, `ori`, minimum or maximum with the same operand is removed.
+
+    Before: arith.andi(arith.andi(%a, %b), %b)
+    After:  arith.andi(%a, %b)
+    """
     if not all(isinstance(op, law) for law in (Idempotent, Associative, Commutative)):
         return None
     for nested, b in (op.operands, op.operands[::-1]):
@@ -76,7 +94,11 @@ def drop_repeated_operand(op: arith.IntBinary, build: Builder) -> Outcome:
 
 @canonical
 def fold_complements(op: AddI | AndI | OrI | XOrI, build: Builder) -> Outcome:
-    """x and ~x have no bit in common, and all bits between them."""
+    """The `andi` of a value and its complement is 0, and their `addi`, `ori` or `xori` is -1.
+
+    Before: arith.andi(%x, arith.xori(%x, -1))
+    After:  0
+    """
     lhs, rhs = op.operands
     if complemented(lhs) is rhs or complemented(rhs) is lhs:
         return number(build, 0 if isinstance(op, AndI) else -1, lhs.type)
@@ -85,7 +107,13 @@ def fold_complements(op: AddI | AndI | OrI | XOrI, build: Builder) -> Outcome:
 
 @canonical
 def cancel_subtraction(op: SubI, build: Builder) -> Outcome:
-    """(a + b) - b = a, a - (a - b) = b, (a - b) - a = -b."""
+    """A term that is both added and subtracted cancels.
+
+    This covers `(a + b) - b`, `a - (a - b)` and `(a - b) - a`.
+
+    Before: arith.subi(arith.addi(%a, %b), %b)
+    After:  %a
+    """
     lhs, rhs = op.operands
     left, right = lhs.producer, rhs.producer
     if isinstance(left, AddI) and (rest := _other_operand(left, rhs)):
@@ -100,7 +128,14 @@ def cancel_subtraction(op: SubI, build: Builder) -> Outcome:
 
 @canonical
 def cancel_division(op: arith.Division, build: Builder) -> Outcome:
-    """(a * b) / b = a, if the product cannot wrap."""
+    """A product that is divided by one of its factors is the other factor.
+
+    The product must not wrap, so it needs `nsw` for a signed division and `nuw` for an unsigned
+    one.
+
+    Before: arith.divsi(arith.muli(%a, %b) overflow<nsw>, %b)
+    After:  %a
+    """
     product = op.lhs.producer
     if isinstance(op, Remainder) or not isinstance(product, MulI):
         return None
@@ -110,7 +145,13 @@ def cancel_division(op: arith.Division, build: Builder) -> Outcome:
 
 @canonical
 def join_constants(op: arith.IntBinary, build: Builder) -> Outcome:
-    """(x * c) * d = x * (c * d), for each associative op."""
+    """Two associative ops of one kind, each with a constant, become one op with one constant.
+
+    It keeps the overflow flags that both had, unless combining the constants overflows.
+
+    Before: arith.muli(arith.muli(%x, 3), 4)
+    After:  arith.muli(%x, 12)
+    """
     if not isinstance(op, Associative) or SCALAR_RULES.get(op) is None:
         return None
     inner, d = op.lhs.producer, integer(op.rhs)
@@ -146,7 +187,11 @@ def _as_offset(op: Operation | None) -> tuple[int, Value, int] | None:
 
 @canonical
 def join_offsets(op: AddI | SubI, build: Builder) -> Outcome:
-    """(c - x) + d = (c + d) - x, and so for each mix of sums and differences."""
+    """Two additions or subtractions, each with a constant, become one without overflow flags.
+
+    Before: arith.addi(arith.subi(10, %x), 5)
+    After:  arith.subi(15, %x)
+    """
     outer = _as_offset(op)
     inner = outer and _as_offset(outer[1].producer)
     if outer is None or inner is None:
@@ -159,7 +204,11 @@ def join_offsets(op: AddI | SubI, build: Builder) -> Outcome:
 
 @canonical
 def subtract_negation(op: AddI, build: Builder) -> Outcome:
-    """a + b * -1 = a - b."""
+    """Adding a product with -1 becomes a subtraction.
+
+    Before: arith.addi(%a, arith.muli(%b, -1))
+    After:  arith.subi(%a, %b)
+    """
     for a, negated in (op.operands, op.operands[::-1]):
         product = negated.producer
         if isinstance(product, MulI) and holds(product.rhs, -1):
@@ -169,7 +218,13 @@ def subtract_negation(op: AddI, build: Builder) -> Outcome:
 
 @canonical
 def extend_after_bitwise(op: AndI | OrI | XOrI, build: Builder) -> Outcome:
-    """ext(a) & ext(b) = ext(a & b)."""
+    """A bitwise op on two integers that are extended in the same way works on the narrow ones.
+
+    At least one of the extensions must have no other user.
+
+    Before: arith.andi(arith.extui(%a), arith.extui(%b))
+    After:  arith.extui(arith.andi(%a, %b))
+    """
     casts = extensions(op.lhs, op.rhs)
     if casts is None or all(len(cast.result.users) > 1 for cast in casts):
         return None
@@ -179,7 +234,11 @@ def extend_after_bitwise(op: AndI | OrI | XOrI, build: Builder) -> Outcome:
 
 @canonical
 def narrow_difference(op: arith.SubUIExtended, build: Builder) -> Outcome:
-    """The plain difference does, if the borrow is unused or is always 0."""
+    """A `subui_extended` becomes a `subi` if its borrow is unused or is always 0.
+
+    Before: %d, %unused = arith.subui_extended(%a, %b)
+    After:  %d = arith.subi(%a, %b)
+    """
     if op.borrow.users and not (holds(op.rhs, 0) or op.lhs is op.rhs):
         return None
     low = build.insert(arith.SubI.build(lhs=op.lhs, rhs=op.rhs)).result
@@ -189,7 +248,11 @@ def narrow_difference(op: arith.SubUIExtended, build: Builder) -> Outcome:
 
 @canonical
 def narrow_extended(op: arith.AddUIExtended | arith.WideProduct, build: Builder) -> Outcome:
-    """The plain sum or product does, if the second result is unused or is always 0."""
+    """An extended sum or product becomes a plain one if its second result is unused or always 0.
+
+    Before: %low, %unused = arith.mulsi_extended(%a, %b)
+    After:  %low = arith.muli(%a, %b)
+    """
     is_sum = isinstance(op, arith.AddUIExtended)
     high = op.results[1]
     is_zero = holds(op.rhs, 0) or (isinstance(op, arith.MulUIExtended) and holds(op.rhs, 1))

@@ -31,7 +31,13 @@ def _yields(op: RegionBranch) -> list[ReturnLike] | None:
 
 
 def forward_yielded(op: RegionBranch, build: Builder) -> Outcome:
-    """A result is the outer value that each region yields for it, or equals an earlier result."""
+    """A result for which every region yields the same outer value is replaced by that value.
+
+    A result that always equals an earlier result is replaced by that one.
+
+    Before: %r = scf.if %c { A; yield %x } else { B; yield %x }; use(%r)
+    After:  %r = scf.if %c { A; yield %x } else { B; yield %x }; use(%x)
+    """
     if not op.results or not (ends := _yields(op)):
         return None
     earliest: dict[tuple[Value, ...], Value] = {}
@@ -44,6 +50,11 @@ def forward_yielded(op: RegionBranch, build: Builder) -> Outcome:
 
 
 def drop_unused_results(op: RegionBranch, build: Builder) -> Outcome:
+    """An op that runs one of its regions drops the results that nothing uses.
+
+    Before: %r, %unused = scf.if %c { ... yield %a, %b } else { ... yield %x, %y }
+    After:  %r = scf.if %c { ... yield %a } else { ... yield %x }
+    """
     kept = [result.index for result in op.results if result.users]
     if len(kept) == len(op.results) or (ends := _yields(op)) is None:
         return None
@@ -56,6 +67,11 @@ def drop_unused_results(op: RegionBranch, build: Builder) -> Outcome:
 
 
 def drop_empty_else(op: Operation, build: Builder) -> Outcome:
+    """An `if` without results drops an empty `else` region.
+
+    Before: scf.if %c { A } else { }
+    After:  scf.if %c { A }
+    """
     otherwise = op.regions[1]
     if op.results or not otherwise.blocks or otherwise.entry.first is not otherwise.entry.last:
         return None

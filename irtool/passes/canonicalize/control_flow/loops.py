@@ -71,6 +71,18 @@ def _offsets(bound: int | Value, unsigned: bool) -> dict[Value | None, int]:
 
 @canonical
 def use_trip_count(op: CountingLoop, build: Builder) -> Outcome:
+    """A loop that never runs gives its initial values, and one that runs once becomes its body.
+
+    If a loop is sure to run and yields a value from outside, that value is its result. The bounds
+    must be constants, or differ by a constant through one `arith.addi` with `nsw` (`nuw` in an
+    unsigned loop).
+
+    A loop whose bounds let it start stays if its step is 0 or negative, because it is undefined and
+    not empty. In an `unsigned` loop, a step with its top bit set is positive, so that loop runs.
+
+    Before: scf.for %i = 3 to 4 step 1 { use(%i) }
+    After:  use(3)
+    """
     if not op.bounds or (trips := trips_of(op.bounds[0])) == "unknown":
         return None
     if trips == "some" or own_effects(op) != ():
@@ -94,7 +106,13 @@ def forward_last_yielded(op: LoopLike, build: Builder) -> bool:
 
 @canonical
 def forward_carried(op: CountingLoop, build: Builder) -> Outcome:
-    """A carried value never changes, or starts and goes on as an earlier one does."""
+    """A carried value that never changes is replaced by its initial value.
+
+    One that starts and goes on as an earlier one does is replaced by that one.
+
+    Before: %r = scf.for ... iter_args(%a = %x) { use(%a); yield %a }; use(%r)
+    After:  %r = scf.for ... iter_args(%a = %x) { use(%x); yield %x }; use(%x)
+    """
     earliest: dict[tuple[Value, Value], tuple[Value, Value]] = {}
     pairs: list[tuple[Value, Value]] = []
     columns = zip(op.initial_values, op.iter_args, op.yielded_values, op.results, strict=True)
@@ -125,7 +143,13 @@ def _varying(op: LoopLike) -> set[Value]:
 
 @canonical
 def drop_unused_carried(op: CountingLoop, build: Builder) -> Outcome:
-    """Also one that feeds only itself, or others that are unused."""
+    """A loop drops a carried value that neither an effect nor a used result depends on.
+
+    That includes a value that feeds only itself, or others that are dropped.
+
+    Before: %unused = scf.for ... iter_args(%n = 0) { A; yield arith.addi(%n, 1) }
+    After:  scf.for ... { A }
+    """
     if all(result.users for result in op.results):
         return None
     args, yielded, body = op.iter_args, op.yielded_values, op.regions[0].entry

@@ -1,4 +1,4 @@
-"""The patterns of the linalg dialect."""
+"""These patterns remove and merge structured ops, `linalg.pack` and `linalg.unpack`."""
 
 from irtool.passes.canonicalize.linalg import relayout, structured
 

@@ -33,6 +33,11 @@ def _has_loop_of_size(op: linalg.Structured, size: int, loop: int | None = None)
 
 @canonical
 def drop_empty_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
+    """A structured op with a loop of static size 0 is removed, and its results are its inits.
+
+    Before: linalg.add ins(%a, %b) outs(%d : tensor<0xf32>)
+    After:  %d
+    """
     if any(0 in shape_of(each.type) for each in op.operands) and _has_loop_of_size(op, 0):
         return op.inits if op.results else ()
     return None
@@ -40,7 +45,14 @@ def drop_empty_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
 
 @canonical
 def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
-    """Each init keeps its elements, or gets all those of one input in the same places."""
+    """A structured op that only yields its operands' elements, in the same places, is removed.
+
+    On memrefs, it must copy a memref to itself. A `linalg.copy` between two tensors stays, because
+    it asks for other memory.
+
+    Before: linalg.generic ins(%a) outs(%d) { ^bb0(%x, %y): yield %x }  // equal maps
+    After:  %a
+    """
     block = op.body.entry
     end = block.terminator
     if block.first is not end:
@@ -66,6 +78,11 @@ def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
 
 @canonical
 def loop_before_casts(op: linalg.Structured | linalg.Softmax, build: Builder) -> Outcome:
+    """A structured op or a `softmax` skips the casts that only hide sizes of its operands.
+
+    Before: linalg.exp ins(tensor.cast(%a)) outs(tensor.cast(%d))
+    After:  tensor.cast(linalg.exp ins(%a) outs(%d))
+    """
     operands = tuple(map(strip_cast, op.operands))
     if operands == op.operands:
         return None
@@ -76,6 +93,11 @@ def loop_before_casts(op: linalg.Structured | linalg.Softmax, build: Builder) ->
 
 @canonical
 def fold_index_of_unit_loop(op: linalg.Index, build: Builder) -> Outcome:
+    """The index of a loop of static size 1 is 0.
+
+    Before: linalg.generic outs(%d : tensor<1x8xindex>) { yield linalg.index 0 }
+    After:  linalg.generic outs(%d : tensor<1x8xindex>) { yield 0 }
+    """
     nest = op.parent_op
     if isinstance(nest, linalg.Structured) and _has_loop_of_size(nest, 1, op.dim):
         return number(build, 0, INDEX)
@@ -84,7 +106,13 @@ def fold_index_of_unit_loop(op: linalg.Index, build: Builder) -> Outcome:
 
 @canonical
 def skip_overwritten_init(op: linalg.Structured | linalg.Relayout, build: Builder) -> Outcome:
-    """Nothing sees what an earlier op put in a tensor that this one writes anew."""
+    """An op that overwrites all of an init without reading it skips the op that filled it.
+
+    That earlier op must be a structured op whose result has no other use.
+
+    Before: linalg.copy ins(%a) outs(linalg.fill ins(%v) outs(%d))
+    After:  linalg.copy ins(%a) outs(%d)
+    """
     for position, init in enumerate(op.inits, len(op.operands) - len(op.inits)):
         earlier = init.producer
         if not isinstance(earlier, linalg.Structured) or not only_user(init):
@@ -111,6 +139,13 @@ def spread_uniform(source: Value, init: Value) -> Operation | None:
 
 @canonical
 def move_uniform(op: _Movement | linalg.Copy, build: Builder) -> Outcome:
+    """A transpose, broadcast or copy of a filled tensor is a fill.
+
+    A transpose or broadcast of a splat constant is a splat constant.
+
+    Before: linalg.transpose ins(linalg.fill(%v)) outs(%d)
+    After:  linalg.fill ins(%v) outs(%d)
+    """
     source, init = op.operands
     if not op.results or (isinstance(op, linalg.Copy) and not _is_fill(source)):
         return None
@@ -123,7 +158,13 @@ def _is_fill(value: Value) -> bool:
 
 @canonical
 def merge_movements(op: _Movement, build: Builder) -> Outcome:
-    """Two in a row are one, if together they only add dimensions or only reorder them."""
+    """Two transposes or broadcasts in a row become one.
+
+    Together they must only add dimensions, or only reorder them.
+
+    Before: linalg.broadcast(linalg.broadcast(%a, dimensions = [0]), dimensions = [2])
+    After:  linalg.broadcast(%a, dimensions = [0, 2])
+    """
     inner = op.input.producer
     if not isinstance(inner, _Movement):
         return None

@@ -28,6 +28,11 @@ def truth(build: Builder, holds: bool) -> Value:
 
 @canonical
 def take_known_region(op: scf.If | scf.IndexSwitch, build: Builder) -> Outcome:
+    """An `scf.if` or `scf.index_switch` on a constant is replaced by the region that runs.
+
+    Before: scf.if true { A } else { B }
+    After:  A
+    """
     if (known := constant_int(op.operands[0])) is None:
         return None
     if isinstance(op, scf.If):
@@ -38,7 +43,13 @@ def take_known_region(op: scf.If | scf.IndexSwitch, build: Builder) -> Outcome:
 
 @canonical
 def inline_only_block(op: scf.ExecuteRegion, build: Builder) -> Outcome:
-    """Several blocks join the region around them after each sweep."""
+    """An `scf.execute_region` with one block is replaced by that block.
+
+    It stays if it is marked `no_inline`.
+
+    Before: scf.execute_region { A }
+    After:  A
+    """
     if op.no_inline or len(op.body.blocks) > 1 or not isinstance(op.body.entry.last, scf.Yield):
         return None
     return choices.take_region(op, op.body, build)
@@ -51,6 +62,14 @@ canonical(choices.drop_empty_else, scf.If)
 
 @canonical
 def select_outer_values(op: scf.If, build: Builder) -> Outcome:
+    """A result of an `scf.if` that chooses between two outer values becomes an `arith.select`.
+
+    Tensors of unknown size are left alone, because the operands of a select must have the same
+    shape.
+
+    Before: scf.if %c { yield %a } else { yield %b }
+    After:  arith.select(%c, %a, %b)
+    """
     pairs = []
     for result in op.results:
         yes, no = (region.entry.terminator.operands[result.index] for region in op.regions)
@@ -63,6 +82,11 @@ def select_outer_values(op: scf.If, build: Builder) -> Outcome:
 
 @canonical
 def swap_negated_branches(op: scf.If, build: Builder) -> Outcome:
+    """An `scf.if` with a negated condition and an `else` region swaps its regions.
+
+    Before: scf.if arith.xori(%c, true) { A } else { B }
+    After:  scf.if %c { B } else { A }
+    """
     if not op.else_region.blocks or (plain := complemented(op.condition)) is None:
         return None
     op.regions = op.regions[::-1]
@@ -72,7 +96,11 @@ def swap_negated_branches(op: scf.If, build: Builder) -> Outcome:
 
 @canonical
 def use_known_condition(op: scf.If, build: Builder) -> Outcome:
-    """It is true in the one region, and false in the other."""
+    """The condition of an `scf.if` is true in its first region and false in its second.
+
+    Before: scf.if %c { use(%c) } else { use(%c) }
+    After:  scf.if %c { use(true) } else { use(false) }
+    """
     condition, changed = op.condition, False
     if len(condition.users) == 1 or constant_int(condition) is not None:
         return None
@@ -97,7 +125,13 @@ def _users_in(region: Region, value: Value) -> list[Operation]:
 
 @canonical
 def join_neighbours(op: scf.If, build: Builder) -> Outcome:
-    """Ifs in a row on one condition, or its negation, become one. The first takes them all."""
+    """Adjacent `scf.if` ops on one condition, or on its negation, become one.
+
+    They must have the same attributes.
+
+    Before: scf.if %c { A }; scf.if %c { B } else { C }
+    After:  scf.if %c { A; B } else { C }
+    """
     if _is_alike(op, op.prev):
         return None
     row = [op]

@@ -24,7 +24,11 @@ from irtool.transforms.editing import variant
 
 @canonical
 def inline_only_test(op: scf.While, build: Builder) -> Outcome:
-    """The condition is false, so the first region runs once and the second never."""
+    """An `scf.while` whose condition is false is replaced by its first region, which runs once.
+
+    Before: scf.while { A; condition(false) } do { B }
+    After:  A
+    """
     if constant_int(op.condition_op.condition) != 0:
         return None
     before = op.before.entry
@@ -33,7 +37,14 @@ def inline_only_test(op: scf.While, build: Builder) -> Outcome:
 
 @canonical
 def forward_tested(op: scf.While, build: Builder) -> Outcome:
-    """What the condition hands on is an outer value, the condition itself, or there twice."""
+    """A value that `scf.condition` hands on is replaced where it is known.
+
+    It may be an outer value, or repeat an earlier one. It may also be the condition itself, which
+    is true in the body and false after the loop.
+
+    Before: scf.while { ... condition(%c) %c } do { ^bb0(%x): use(%x) }
+    After:  scf.while { ... condition(%c) %c } do { ^bb0(%x): use(true) }
+    """
     condition, *values = op.condition_op.operands
     earliest: dict[Value, tuple[Value, Value]] = {}
     pairs: list[tuple[Value, Value]] = []
@@ -49,7 +60,13 @@ def forward_tested(op: scf.While, build: Builder) -> Outcome:
 
 @canonical
 def forward_retested(op: scf.While, build: Builder) -> Outcome:
-    """An argument of the first region never changes, or always equals an earlier one."""
+    """An argument of an `scf.while` that never changes is replaced by its initial value.
+
+    One that always equals an earlier argument is replaced by that one.
+
+    Before: scf.while (%a = %x) { use(%a); condition(%c) %a } do { ^bb0(%b): yield %b }
+    After:  scf.while (%a = %x) { use(%x); condition(%c) %x } do { ^bb0(%b): yield %b }
+    """
     handed_on: dict[Value, Value] = dict(
         zip(op.after.entry.args, op.condition_op.values, strict=True)
     )
@@ -64,7 +81,11 @@ def forward_retested(op: scf.While, build: Builder) -> Outcome:
 
 @canonical
 def drop_unused_passed(op: scf.While, build: Builder) -> Outcome:
-    """Values that go round, and reach neither the condition, an effect nor a used result."""
+    """An `scf.while` drops the values that reach no condition, effect or used result.
+
+    Before: %unused = scf.while (%a = %x) { A; condition(%c) %a } do { ^bb0(%b): yield %b }
+    After:  scf.while { A; condition(%c) } do { yield }
+    """
     before, after, test = op.before.entry, op.after.entry, op.condition_op
     args: list[Value] = [*before.args, *after.args]
     wanted = [after.args[result.index] for result in op.results if result.users]

@@ -33,7 +33,15 @@ def _is_known(op: scf.Forall) -> bool:
 
 @canonical
 def drop_short_dimensions(op: scf.Parallel | scf.Forall, build: Builder) -> Outcome:
-    """A dimension has no point, or one. A mapping to a device keeps its dimensions."""
+    """An `scf.parallel` or `scf.forall` drops the dimensions that have one iteration.
+
+    If none is left, it becomes its body. If a dimension has no iterations, the results are the
+    initial values. A loop with a `mapping` keeps its dimensions, and only their counters become
+    constants.
+
+    Before: scf.forall (%i, %j) in (1, 8) { use(%i, %j) }
+    After:  scf.forall (%j) in (8) { use(0, %j) }
+    """
     trips = list(map(trips_of, op.bounds))
     if "none" in trips:
         return op.inits if isinstance(op, scf.Parallel) else op.shared_outs
@@ -91,6 +99,11 @@ def _update_once(op: scf.Forall, build: Builder) -> list[Value]:
 
 @canonical
 def make_bounds_static(op: scf.Forall, build: Builder) -> Outcome:
+    """The constant bounds and the positive constant steps of an `scf.forall` become static.
+
+    Before: scf.forall (%i) in (%c8) { ... }
+    After:  scf.forall (%i) in (8) { ... }
+    """
     ranges = {name: with_constants(getattr(op, name)) for name in _RANGES}
     ranges["steps"] = with_constants(op.steps, 1)
     if all(entries == getattr(op, name) for name, entries in ranges.items()):
@@ -100,7 +113,11 @@ def make_bounds_static(op: scf.Forall, build: Builder) -> Outcome:
 
 @canonical
 def drop_unused_shared(op: scf.Forall, build: Builder) -> Outcome:
-    """No thread updates the tensor, or nothing uses the result."""
+    """An `scf.forall` drops a shared tensor that it never updates, or whose result is unused.
+
+    Before: %r = scf.forall ... shared_outs(%s = %t) { use(%s) }; use(%r)
+    After:  scf.forall ... { use(%t) }; use(%t)
+    """
     if not op.results or not _is_known(op):
         return None
     updates = [u for u in op.in_parallel.updates if isinstance(u, ParallelUpdate)]
@@ -124,7 +141,11 @@ def drop_unused_shared(op: scf.Forall, build: Builder) -> Outcome:
 
 @canonical
 def measure_before_updates(op: scf.Forall, build: Builder) -> Outcome:
-    """Updates leave a tensor's sizes as they are."""
+    """The size of a result of an `scf.forall` is read from its initial tensor.
+
+    Before: tensor.dim(scf.forall ... shared_outs(%s = %t) { ... }, 0)
+    After:  tensor.dim(%t, 0)
+    """
     queries = [
         (user, init)
         for result, init in zip(op.results, op.shared_outs, strict=True)

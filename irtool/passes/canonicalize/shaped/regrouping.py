@@ -26,12 +26,25 @@ Cut = tuple[int, int]
 
 @canonical
 def drop_idle_regrouping(op: Regrouping, build: Builder) -> Outcome:
+    """A `collapse_shape` or `expand_shape` that does not change the type is removed.
+
+    Before: tensor.collapse_shape %t [[0], [1]] : tensor<4x8xf32> into tensor<4x8xf32>
+    After:  %t
+    """
     return op.source if op.source.type is op.result.type else None
 
 
 @canonical
 def merge_regroupings(op: Regrouping, build: Builder) -> Outcome:
-    """Two in a row are none, or one, if the first shape and the last can be matched."""
+    """Any two of `collapse_shape` and `expand_shape` in a row become one such op, a cast, or none.
+
+    Each dimension of the shape with the lower rank must be known to match a group of dimensions of
+    the other.
+
+    Before: %flat = tensor.collapse_shape %t : tensor<2x3x4xf32> into tensor<24xf32>
+            tensor.expand_shape %flat into tensor<6x4xf32>
+    After:  tensor.collapse_shape %t [[0, 1], [2]] into tensor<6x4xf32>
+    """
     inner = op.source.producer
     if not isinstance(inner, Regrouping):
         return None
@@ -122,6 +135,11 @@ def _retyped(source: Value, type: Type, build: Builder) -> Value | None:
 
 @canonical
 def collapse_before_cast(op: Collapsing, build: Builder) -> Outcome:
+    """A `collapse_shape` moves before a cast that only hides sizes.
+
+    Before: tensor.collapse_shape tensor.cast(%t : tensor<4x8xf32> to tensor<?x8xf32>)
+    After:  tensor.cast(tensor.collapse_shape %t : tensor<32xf32> to tensor<?xf32>)
+    """
     source = strip_cast(op.source)
     if source is op.source:
         return None
@@ -135,6 +153,13 @@ def collapse_before_cast(op: Collapsing, build: Builder) -> Outcome:
 
 @canonical
 def expand_before_cast(op: Expanding, build: Builder) -> Outcome:
+    """An `expand_shape` moves before a cast that only hides sizes.
+
+    The sizes of its result become static where the source now decides them.
+
+    Before: tensor.expand_shape tensor.cast(%t : tensor<32xf32>) output_shape [%n, 8]
+    After:  tensor.cast(tensor.expand_shape %t output_shape [4, 8] to tensor<?x8xf32>)
+    """
     source, given = strip_cast(op.source), op.output_shape
     if source is op.source or not follows_from(op.expanded_type.shape, static_shape(given)):
         return None

@@ -29,6 +29,13 @@ _Sized = (
 
 @canonical
 def resolve_dim(op: DimQuery, build: Builder) -> Outcome:
+    """A `dim` becomes a constant, an operand of an earlier op, or the `dim` of an earlier value.
+
+    Its index must be a constant. The search looks back through at most 32 ops.
+
+    Before: tensor.dim(tensor.empty(%n) : tensor<?xf32>, 0)
+    After:  %n
+    """
     if (dim := op.dimension) is None:
         return None
     size = size_of(op.source, dim)
@@ -43,12 +50,24 @@ def resolve_dim(op: DimQuery, build: Builder) -> Outcome:
 
 @canonical
 def resolve_rank(op: tensor.Rank | memref.Rank, build: Builder) -> Outcome:
+    """The `rank` of a ranked tensor or memref is a constant.
+
+    Before: tensor.rank %t : tensor<?x?xf32>
+    After:  2
+    """
     type = op.operands[0].type
     return number(build, type.rank, INDEX) if isinstance(type, RankedType) else None
 
 
 @canonical
 def make_sizes_static(op: _Sized, build: Builder) -> Outcome:
+    """An op that makes a tensor or memref moves its constant sizes into its type.
+
+    A negative size stays an operand.
+
+    Before: tensor.empty(%c8) : tensor<?xf32>
+    After:  tensor.cast(tensor.empty() : tensor<8xf32> to tensor<?xf32>)
+    """
     if not (given := op.dynamic_sizes) or with_constants(given, 0) == given:
         return None
     result: Value[Any] = op.results[0]

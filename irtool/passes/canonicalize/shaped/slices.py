@@ -24,6 +24,11 @@ def part_type(op: Extraction, source: Value[Any], box: Box) -> Type | None:
 
 @canonical
 def drop_whole_slice(op: Extraction, build: Builder) -> Outcome:
+    """A slice or subview that covers its whole source and keeps its rank is replaced by the source.
+
+    Before: tensor.extract_slice %t[0] [8] [1] : tensor<8xf32> to tensor<8xf32>
+    After:  %t
+    """
     source, type = op.operands[0], op.part_type
     if type.rank != op.whole_type.rank or not Box.of(op).covers(source):
         return None
@@ -32,7 +37,13 @@ def drop_whole_slice(op: Extraction, build: Builder) -> Outcome:
 
 @canonical
 def sharpen_slice(op: Extraction, build: Builder) -> Outcome:
-    """Take in constants and a cast. The same dimensions are dropped, though more may now be 1."""
+    """A slice or subview makes its constant operands static, and skips a cast that hides sizes.
+
+    It drops the same dimensions as before, though more of them may now have the size 1.
+
+    Before: tensor.extract_slice %t[%c2] [%c4] [1] to tensor<?xf32>
+    After:  tensor.cast(tensor.extract_slice %t[2] [4] [1] to tensor<?xf32>)
+    """
     source = strip_cast(op.operands[0])
     if source is op.operands[0] and len(op.operands) == 1:
         return None
@@ -46,7 +57,13 @@ def sharpen_slice(op: Extraction, build: Builder) -> Outcome:
 
 @canonical
 def merge_slices(op: Extraction, build: Builder) -> Outcome:
-    """A slice of a slice is one slice, where that needs no arithmetic at run time."""
+    """A slice of a slice becomes one slice, and the same holds for subviews.
+
+    The inner one must have no other user, and the merge must need no arithmetic at run time.
+
+    Before: tensor.extract_slice (tensor.extract_slice %t[2] [8] [1])[1] [4] [1]
+    After:  tensor.extract_slice %t[3] [4] [1]
+    """
     inner = op.operands[0].producer
     if not isinstance(inner, Extraction) or not only_user(op.operands[0]):
         return None

@@ -23,6 +23,11 @@ from irtool.rewrite.regions import (
 
 @canonical
 def take_member(op: GetTupleElement, build: Builder) -> Outcome:
+    """Reading a member of a tuple that was just built gives that member.
+
+    Before: get_tuple_element(tuple(%a, %b), 1)
+    After:  %b
+    """
     whole = op.operand.producer
     if not isinstance(whole, Tuple) or whole.values[op.index].type is not op.result.type:
         return None
@@ -31,7 +36,11 @@ def take_member(op: GetTupleElement, build: Builder) -> Outcome:
 
 @canonical
 def reuse_tuple(op: Tuple, build: Builder) -> Outcome:
-    """A tuple of all members of another, in order, is that one."""
+    """A tuple of all members of another tuple, in order, is that tuple.
+
+    Before: tuple(get_tuple_element(%t, 0), get_tuple_element(%t, 1))
+    After:  %t
+    """
     wholes = set()
     for index, value in enumerate(op.values):
         if not isinstance(member := value.producer, GetTupleElement) or member.index != index:
@@ -48,7 +57,15 @@ def _returns_exactly(op: Operation, region: Region) -> bool:
 
 @canonical
 def simplify_branches(op: Branches, build: Builder) -> Outcome:
-    """Take the branch that must run. Drop results that are unused, or alike in all branches."""
+    """An `if` or `case` is replaced by the branch that must run, if that is known.
+
+    Otherwise a result that is the same outer value in all branches is replaced by it, and unused
+    results are dropped unless the op has a sharding. Each branch must return exactly the types of
+    the results.
+
+    Before: if(true) { return %a } else { return %b }
+    After:  %a
+    """
     if not all(_returns_exactly(op, region) for region in op.regions):
         return None
     selector, count = uniform_scalar(op.selector), len(op.regions)
@@ -70,6 +87,11 @@ def _has_one_type_each(op: While) -> bool:
 
 @canonical
 def skip_loop(op: While, build: Builder) -> Outcome:
+    """A `while` whose condition is false and has no effects gives its initial values.
+
+    Before: while(%a = %x) cond { return false } do { ... }
+    After:  %x
+    """
     if not _has_one_type_each(op) or not all(map(is_effect_free, op.cond.entry)):
         return None
     goes_on = uniform_scalar(op.cond.entry.terminator.operands[0])
@@ -78,7 +100,11 @@ def skip_loop(op: While, build: Builder) -> Outcome:
 
 @canonical
 def forward_unchanging(op: While, build: Builder) -> Outcome:
-    """A carried value that each iteration hands on is the initial one."""
+    """A carried value of a `while` that never changes is replaced by its initial value.
+
+    Before: while(%a = %x) cond { ... } do { use(%a); return %a }
+    After:  while(%a = %x) cond { ... } do { use(%x); return %x }
+    """
     if not _has_one_type_each(op):
         return None
     pairs = []
@@ -90,7 +116,13 @@ def forward_unchanging(op: While, build: Builder) -> Outcome:
 
 @canonical
 def drop_dead_carried(op: While, build: Builder) -> Outcome:
-    """Also one that feeds only itself, or others that are unused."""
+    """A `while` drops the carried values that reach no condition, effect or used result.
+
+    A loop with a sharding keeps them, because the sharding has an entry for each.
+
+    Before: %r, %unused = while(%i = %x, %n = %y) cond { test(%i) } do { return f(%i), g(%n) }
+    After:  %r = while(%i = %x) cond { test(%i) } do { return f(%i) }
+    """
     if all(result.users for result in op.results) or not _has_one_type_each(op):
         return None
     cond, body, yielded = op.cond.entry, op.body.entry, op.yielded_values

@@ -43,6 +43,11 @@ def dense(value: Value) -> DenseElementsAttr | None:
 @benefit(1)
 @canonical
 def fold_splat(op: shapes.Copies, build: Builder) -> Outcome:
+    """An op that only copies elements of a splat constant gives a splat constant.
+
+    Before: broadcast_in_dim(dense<1.0> : tensor<f32>) : tensor<4x8xf32>
+    After:  dense<1.0> : tensor<4x8xf32>
+    """
     attr, type = dense(op.source), op.result.type
     if attr is None or not attr.is_splat or not is_plain(type) or not is_bare(op):
         return None
@@ -76,6 +81,14 @@ def fold_rearranged(
     op: shapes.Reshape | shapes.Transpose | shapes.Reverse | shapes.BroadcastInDim | slicing.Slice,
     build: Builder,
 ) -> Outcome:
+    """A reshape, transpose, reverse, broadcast or slice of a constant is a constant.
+
+    The result may have at most 256 elements, and no more than the source. A reshape may be larger
+    if the constant has no other user.
+
+    Before: reverse(dense<[1, 2, 3]>, dims = [0])
+    After:  dense<[3, 2, 1]>
+    """
     attr, type = dense(op.source), op.result.type
     if attr is None or not is_plain(type) or not is_bare(op):
         return None
@@ -91,6 +104,11 @@ def fold_rearranged(
 
 @canonical
 def fold_concatenated(op: slicing.Concatenate, build: Builder) -> Outcome:
+    """A concatenation of constants is a constant, if it has at most 256 elements.
+
+    Before: concatenate(dense<[1, 2]>, dense<[3]>)
+    After:  dense<[1, 2, 3]>
+    """
     attrs, type = [attr for value in op.inputs if (attr := dense(value))], op.result.type
     if len(attrs) < len(op.inputs) or not _is_small(type) or not is_bare(op):
         return None
@@ -114,7 +132,13 @@ def same_as(op: Operation, value: Value[Any]) -> Value | None:
 def drop_conversion(
     op: conversions.Convert | conversions.BitcastConvert, build: Builder
 ) -> Outcome:
-    """To the same type, or back from an integer type that lost nothing."""
+    """A `convert` or `bitcast_convert` to the same type is removed.
+
+    So is the conversion of an integer to an integer type that is at least as wide, and back.
+
+    Before: convert(convert(%x : tensor<i8> to tensor<i32>) to tensor<i8>)
+    After:  %x
+    """
     if same := same_as(op, op.operand):
         return same
     inner = op.operand.producer
@@ -128,6 +152,13 @@ def drop_conversion(
 
 @canonical
 def decide_select(op: comparisons.Select, build: Builder) -> Outcome:
+    """A `select` is one of its operands if both are the same or its predicate is a splat constant.
+
+    If the predicate is negated, the operands are swapped instead.
+
+    Before: select(true, %a, %b), select(not(%p), %a, %b)
+    After:  %a, select(%p, %b, %a)
+    """
     if op.on_true is op.on_false:
         return same_as(op, op.on_true)
     if isinstance(pred := uniform_element(op.pred), IntegerAttr):
@@ -140,6 +171,11 @@ def decide_select(op: comparisons.Select, build: Builder) -> Outcome:
 
 @canonical
 def compare_with_itself(op: comparisons.Compare, build: Builder) -> Outcome:
+    """A comparison of an integer tensor with itself is a constant.
+
+    Before: compare(LE, %x, %x)
+    After:  dense<true>
+    """
     type: Any = op.result.type
     if op.lhs is not op.rhs or not isinstance(op.lhs.type.element, IntegerType):
         return None

@@ -42,6 +42,11 @@ def _placement(op: Transpose | BroadcastInDim) -> Sequence[int]:
 def drop_idle(
     op: Reshape | Transpose | BroadcastInDim | Reverse | Slice | Pad, build: Builder
 ) -> Outcome:
+    """A reshape, transpose, broadcast, reverse, slice or pad that changes nothing is removed.
+
+    Before: transpose(%x, dims = [0, 1])
+    After:  %x
+    """
     if isinstance(op, Pad):
         is_idle = not any((*op.low, *op.high, *op.interior))
     elif isinstance(op, Reverse):
@@ -55,6 +60,14 @@ def drop_idle(
 
 @canonical
 def compose_reshapes(op: Reshape | Transpose | BroadcastInDim, build: Builder) -> Outcome:
+    """Two ops in a row that keep their elements in row-major order become one reshape.
+
+    Such an op is a reshape, or a transpose or broadcast that only moves or adds dimensions of size
+    1.
+
+    Before: reshape(reshape(%x : tensor<2x6xf32>) : tensor<12xf32>) : tensor<3x4xf32>
+    After:  reshape(%x) : tensor<3x4xf32>
+    """
     inner = op.source.producer
     if inner is None or not (_keeps_order(op) and _keeps_order(inner)):
         return None
@@ -63,7 +76,13 @@ def compose_reshapes(op: Reshape | Transpose | BroadcastInDim, build: Builder) -
 
 @canonical
 def compose_placements(op: Transpose | BroadcastInDim, build: Builder) -> Outcome:
-    """Transposes and broadcasts, also after a reshape that only adds dimensions of size 1."""
+    """Two transposes become one, and any other two transposes or broadcasts become one broadcast.
+
+    The first op may also be a reshape that only adds dimensions of size 1.
+
+    Before: transpose(broadcast_in_dim(%x, dims = [0]), dims = [1, 0])
+    After:  broadcast_in_dim(%x, dims = [1])
+    """
     inner = op.source.producer
     if not isinstance(inner, Transpose | BroadcastInDim | Reshape) or not is_bare(inner):
         return None
@@ -85,6 +104,11 @@ def compose_placements(op: Transpose | BroadcastInDim, build: Builder) -> Outcom
 
 @canonical
 def reshape_broadcast_scalar(op: Reshape | Slice | Reverse, build: Builder) -> Outcome:
+    """A reshape, slice or reverse of a broadcast scalar is a broadcast of that scalar.
+
+    Before: reshape(broadcast_in_dim(%s, dims = []) : tensor<12xf32>) : tensor<3x4xf32>
+    After:  broadcast_in_dim(%s, dims = []) : tensor<3x4xf32>
+    """
     inner = op.source.producer
     if not isinstance(inner, BroadcastInDim) or inner.dimensions:
         return None
@@ -94,6 +118,11 @@ def reshape_broadcast_scalar(op: Reshape | Slice | Reverse, build: Builder) -> O
 
 @canonical
 def compose_reverses(op: Reverse, build: Builder) -> Outcome:
+    """Two reverses become one, of the dimensions that only one of them names.
+
+    Before: reverse(reverse(%x, dims = [0, 1]), dims = [1])
+    After:  reverse(%x, dims = [0])
+    """
     inner = op.source.producer
     if not isinstance(inner, Reverse) or not (is_bare(op) and is_bare(inner)):
         return None
@@ -110,7 +139,13 @@ def slice_at(source: Value, starts: Sequence[int], strides: Sequence[int], type:
 
 @canonical
 def slice_earlier(op: Slice, build: Builder) -> Outcome:
-    """From the source of a slice, or from the one operand of a concatenation that it covers."""
+    """A slice of a slice becomes one slice.
+
+    A slice that lies within one operand of a concatenation reads that operand.
+
+    Before: slice(slice(%x [2:10]) [1:5])
+    After:  slice(%x [3:7])
+    """
     inner, type = op.source.producer, op.result.type
     if not (_is_static(op) and _is_static(inner) and type.size):
         return None
@@ -134,7 +169,13 @@ def slice_earlier(op: Slice, build: Builder) -> Outcome:
 
 @canonical
 def simplify_concatenation(op: Concatenate, build: Builder) -> Outcome:
-    """Drop empty operands, and take in those of a concatenation that has no other use."""
+    """A concatenation drops empty operands, and one with a single operand is removed.
+
+    It also takes in the operands of a concatenation along the same dimension that has no other use.
+
+    Before: concatenate(concatenate(%a, %b), %empty, %c)
+    After:  concatenate(%a, %b, %c)
+    """
     if len(op.inputs) == 1:
         return same_as(op, op.inputs[0])
     parts: list[Value[Any]] = []
@@ -154,6 +195,13 @@ def simplify_concatenation(op: Concatenate, build: Builder) -> Outcome:
 
 @canonical
 def update_all_or_nothing(op: DynamicUpdateSlice, build: Builder) -> Outcome:
+    """A `dynamic_update_slice` gives the update if that covers the whole operand.
+
+    It gives the operand if the update is empty.
+
+    Before: dynamic_update_slice(%x : tensor<8xf32>, %u : tensor<8xf32>, %i)
+    After:  %u
+    """
     if not _is_static(op):
         return None
     return same_as(op, op.source if op.update.type.size == 0 else op.update)

@@ -29,7 +29,13 @@ def _numbers(value: Value[Any]) -> list[int] | None:
 
 @canonical
 def fold_size(op: shapes.GetDimensionSize, build: Builder) -> Outcome:
-    """Or ask the earliest tensor that has this size."""
+    """A `get_dimension_size` of a static dimension is a constant.
+
+    Otherwise it asks the earliest tensor that is known to have this size.
+
+    Before: get_dimension_size(%x : tensor<4x?xf32>, dim = 0)
+    After:  dense<4>
+    """
     size = size_of(op.source, op.dimension)
     if isinstance(size, int) and size < 1 << 31:
         return Constant.build(value=DenseElementsAttr.splat(op.result.type, IntegerAttr(size, I32)))
@@ -42,6 +48,14 @@ def fold_size(op: shapes.GetDimensionSize, build: Builder) -> Outcome:
 
 @canonical
 def fix_slice_start(op: slicing.DynamicSlice, build: Builder) -> Outcome:
+    """A `dynamic_slice` with constant starts becomes a `slice`.
+
+    The starts are clamped, as the op would clamp them. The start of a dimension that is taken whole
+    need not be a constant.
+
+    Before: dynamic_slice(%x : tensor<8xf32>, 6, sizes = [4])
+    After:  slice(%x [4:8])
+    """
     if not (is_plain(op.source.type) and is_plain(op.result.type) and is_bare(op)):
         return None
     starts = []
@@ -81,6 +95,13 @@ def fix_sizes(
     | padding.DynamicPad,
     build: Builder,
 ) -> Outcome:
+    """A dynamic iota, reshape, broadcast, slice or pad with constant sizes becomes the static op.
+
+    Its result type must be static already.
+
+    Before: dynamic_reshape(%x, dense<[3, 4]>) : tensor<3x4xf32>
+    After:  reshape(%x) : tensor<3x4xf32>
+    """
     count = 3 if isinstance(op, slicing.RealDynamicSlice | padding.DynamicPad) else 1
     lists = [each for value in op.operands[-count:] if (each := _numbers(value)) is not None]
     if len(lists) < count or not is_plain(op.result.type) or not is_bare(op):

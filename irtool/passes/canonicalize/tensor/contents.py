@@ -80,11 +80,24 @@ def _position(op: ElementAccess) -> int | None:
 
 @canonical
 def fold_listed_elements(op: tensor.FromElements | tensor.Splat, build: Builder) -> Outcome:
+    """A `from_elements` or `splat` of constants is a constant, if its shape is static.
+
+    Before: tensor.from_elements 1, 2, 3
+    After:  dense<[1, 2, 3]>
+    """
     return dense(op.result.type, [scalar(value) for value in op.operands])
 
 
 @canonical
 def read_known_element(op: tensor.Extract, build: Builder) -> Outcome:
+    """An `extract` of a known element is replaced by that element.
+
+    The tensor may be uniform, or come from an `insert` at the same indices. It may also be a
+    constant or a `from_elements`, if the indices are constants within its bounds.
+
+    Before: tensor.extract (tensor.from_elements %a, %b)[1]
+    After:  %b
+    """
     maker = op.tensor.producer
     if maker is None:
         return None
@@ -102,6 +115,13 @@ def read_known_element(op: tensor.Extract, build: Builder) -> Outcome:
 
 @canonical
 def read_generated_element(op: tensor.Extract, build: Builder) -> Outcome:
+    """An `extract` from a `tensor.generate` computes that one element.
+
+    The `generate` must have no effects and count at most 32 ops.
+
+    Before: tensor.extract (tensor.generate { ^bb0(%i): yield arith.muli(%i, %i) })[%k]
+    After:  arith.muli(%k, %k)
+    """
     maker = op.tensor.producer
     if not isinstance(maker, tensor.Generate):
         return None
@@ -118,7 +138,11 @@ def read_generated_element(op: tensor.Extract, build: Builder) -> Outcome:
 
 @canonical
 def drop_idle_insert(op: tensor.Insert, build: Builder) -> Outcome:
-    """The element is there already."""
+    """An `insert` is removed if it writes the element that is already there.
+
+    Before: tensor.insert (tensor.extract %t[%i]) into %t[%i]
+    After:  %t
+    """
     read = op.scalar.producer
     if isinstance(read, tensor.Extract) and read.tensor is op.dest:
         return op.dest if same_sizes(read.indices, op.indices) else None
@@ -127,6 +151,13 @@ def drop_idle_insert(op: tensor.Insert, build: Builder) -> Outcome:
 
 @canonical
 def reshape_known_elements(op: _Reshaping, build: Builder) -> Outcome:
+    """A static reshape of a constant or of a `from_elements` gives those elements the new shape.
+
+    The source must have no other user, unless it is a constant of at most 4,096 elements.
+
+    Before: tensor.collapse_shape dense<[[1, 2], [3, 4]]>
+    After:  dense<[1, 2, 3, 4]>
+    """
     source, type = op.operands[0], op.results[0].type
     if not isinstance(type, TensorType) or not isinstance(source.type, TensorType):
         return None
@@ -142,7 +173,15 @@ def reshape_known_elements(op: _Reshaping, build: Builder) -> Outcome:
 
 @canonical
 def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
-    """However equal elements are picked and placed, the result holds only that element."""
+    """A reshape, slice, gather, concat or pad of a uniform tensor is a uniform tensor.
+
+    The result must be static, and the padding or the other pieces must hold the same element. A
+    fill must have no other user. Except under a pad, it must also write into a `tensor.empty`,
+    because any other init names the memory that it is meant for.
+
+    Before: tensor.extract_slice (tensor.splat %v : tensor<8xf32>)[2] [4] [1]
+    After:  tensor.splat %v : tensor<4xf32>
+    """
     source, type = op.operands[0], op.results[0].type
     element = uniform(source)
     if element is None or not (isinstance(type, TensorType) and type.is_static):

@@ -18,7 +18,14 @@ _MAX_EARLIER_INSERTIONS = 16
 
 @canonical
 def drop_idle_insertion(op: tensor.InsertSlice, build: Builder) -> Outcome:
-    """It inserts nothing, what is there already, or everything."""
+    """An `insert_slice` is removed if it inserts no elements, or the elements that are there.
+
+    If it overwrites its whole destination with a source of the same rank, it is replaced by that
+    source.
+
+    Before: tensor.insert_slice (tensor.extract_slice %t[2] [4] [1]) into %t[2] [4] [1]
+    After:  %t
+    """
     source, box = op.source, Box.of(op)
     read = source.producer
     if 0 in box.sizes or (
@@ -34,6 +41,11 @@ def drop_idle_insertion(op: tensor.InsertSlice, build: Builder) -> Outcome:
 
 @canonical
 def skip_overwritten_slice(op: tensor.InsertSlice, build: Builder) -> Outcome:
+    """An `insert_slice` skips the insertion before it, if both write the same slice.
+
+    Before: tensor.insert_slice %b into (tensor.insert_slice %a into %t[2] [4] [1])[2] [4] [1]
+    After:  tensor.insert_slice %b into %t[2] [4] [1]
+    """
     earlier = op.dest.producer
     if not isinstance(earlier, tensor.InsertSlice) or not Box.of(op).same_as(Box.of(earlier)):
         return None
@@ -43,6 +55,13 @@ def skip_overwritten_slice(op: tensor.InsertSlice, build: Builder) -> Outcome:
 
 @canonical
 def read_inserted_slice(op: tensor.ExtractSlice, build: Builder) -> Outcome:
+    """Extracting the slice that was just inserted gives the inserted tensor.
+
+    The strides must be static and not 0.
+
+    Before: tensor.extract_slice (tensor.insert_slice %a into %t[%i] [4] [1])[%i] [4] [1]
+    After:  %a
+    """
     write = op.source.producer
     if not isinstance(write, tensor.InsertSlice) or write.source.type is not op.result.type:
         return None
@@ -53,7 +72,13 @@ def read_inserted_slice(op: tensor.ExtractSlice, build: Builder) -> Outcome:
 
 @canonical
 def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
-    """Take in constants and casts. What the source's type knows becomes a constant size."""
+    """The insertion of a slice makes its constant operands static, and skips casts that hide sizes.
+
+    A size that the type of the source states becomes static too.
+
+    Before: tensor.insert_slice tensor.cast(%a : tensor<4xf32>) into %t[%c2] [%n] [1]
+    After:  tensor.insert_slice %a into %t[2] [4] [1]
+    """
     source = strip_cast(op.source)
     dest = strip_cast(op.dest) if op.results else op.dest
     if (source, dest) == op.operands:
@@ -80,7 +105,14 @@ def sharpen_insertion(op: tensor.SliceInsertion, build: Builder) -> Outcome:
 
 @canonical
 def insert_without_padding(op: tensor.InsertSlice, build: Builder) -> Outcome:
-    """The destination holds the padding value already where the padding would go."""
+    """A padded tensor is inserted without its padding if the destination holds that value already.
+
+    The source of the pad and its amounts must be static, no amount may be negative, and the strides
+    must be 1.
+
+    Before: tensor.insert_slice (tensor.pad %a low[1] high[1] with 0.0) into dense<0.0>[2] [6] [1]
+    After:  tensor.insert_slice %a into dense<0.0>[3] [4] [1]
+    """
     pad = op.source.producer
     if not isinstance(pad, tensor.Pad) or not pad.source.type.is_static or op.dropped_dims:
         return None

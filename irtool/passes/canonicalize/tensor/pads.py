@@ -18,7 +18,14 @@ from irtool.transforms.index import fold, with_constants
 
 @canonical
 def drop_idle_pad(op: tensor.Pad, build: Builder) -> Outcome:
-    """A size that stays is not enough: cropping one end and growing the other is a shift."""
+    """A pad that adds and crops nothing is removed, unless it is marked `nofold`.
+
+    It is not enough that the type stays the same, because a pad may crop one end and grow the
+    other.
+
+    Before: tensor.pad %t low[0] high[0]
+    After:  %t
+    """
     source, type = op.source, op.result.type
     for low, high, before, after in zip(
         op.low, op.high, source.type.shape, type.shape, strict=True
@@ -31,6 +38,13 @@ def drop_idle_pad(op: tensor.Pad, build: Builder) -> Outcome:
 
 @canonical
 def sharpen_pad(op: tensor.Pad, build: Builder) -> Outcome:
+    """A pad makes its constant amounts static, and skips a cast that only hides sizes.
+
+    A negative amount stays an operand.
+
+    Before: tensor.pad %t low[%c1] high[%c2] : tensor<4xf32> to tensor<?xf32>
+    After:  tensor.cast(tensor.pad %t low[1] high[2] : tensor<7xf32> to tensor<?xf32>)
+    """
     source, low, high = strip_cast(op.source), with_constants(op.low, 0), with_constants(op.high, 0)
     if (source, low, high) == (op.source, op.low, op.high):
         return None
@@ -44,7 +58,15 @@ def sharpen_pad(op: tensor.Pad, build: Builder) -> Outcome:
 
 @canonical
 def merge_growing_pads(op: tensor.Pad, build: Builder) -> Outcome:
-    """Amounts add up if the inner pad crops nothing. `--merge-pads` takes the harder cases."""
+    """Two pads whose padding values have the same bits become one, whose amounts are the sums.
+
+    Neither may be marked `nofold`, and the sums must need no arithmetic at run time. The amounts of
+    the inner pad must be static and not negative, because what it crops does not come back.
+    `--merge-pads` handles the harder cases.
+
+    Before: tensor.pad (tensor.pad %t low[1] high[0] with %v) low[2] high[3] with %v
+    After:  tensor.pad %t low[3] high[3] with %v
+    """
     inner = op.source.producer
     if not isinstance(inner, tensor.Pad):
         return None

@@ -24,6 +24,11 @@ from irtool.transforms.editing import (
 
 @canonical
 def drop_idle_reshape(op: tensor.Reshape, build: Builder) -> Outcome:
+    """A `tensor.reshape` to the shape that its source already has is removed.
+
+    Before: tensor.reshape %t(%shape) : tensor<4x8xf32> to tensor<4x8xf32>
+    After:  %t
+    """
     source, type, listed = op.source, op.result.type, op.shape.producer
     if not isinstance(source.type, TensorType) or not isinstance(type, TensorType):
         return None
@@ -39,6 +44,11 @@ def drop_idle_reshape(op: tensor.Reshape, build: Builder) -> Outcome:
 
 @canonical
 def merge_reshapes(op: tensor.Reshape, build: Builder) -> Outcome:
+    """A `tensor.reshape` skips a `reshape`, `collapse_shape` or `expand_shape` before it.
+
+    Before: tensor.reshape (tensor.collapse_shape %t)(%shape)
+    After:  tensor.reshape %t(%shape)
+    """
     inner = op.source.producer
     if not isinstance(inner, tensor.Reshape | tensor.CollapseShape | tensor.ExpandShape):
         return None
@@ -47,6 +57,13 @@ def merge_reshapes(op: tensor.Reshape, build: Builder) -> Outcome:
 
 @canonical
 def read_size_of_reshape(op: tensor.Dim, build: Builder) -> Outcome:
+    """The `dim` of a `tensor.reshape` in the same block is read from the shape operand.
+
+    If that needs an `index_cast`, the reshape must have no other user.
+
+    Before: tensor.dim(tensor.reshape %t(%shape), %i)
+    After:  tensor.extract %shape[%i]
+    """
     reshape = op.source.producer
     # In a loop, the size of an outer tensor is an affine symbol, and an element of one is not.
     if not isinstance(reshape, tensor.Reshape) or reshape.parent is not op.parent:
@@ -59,6 +76,11 @@ def read_size_of_reshape(op: tensor.Dim, build: Builder) -> Outcome:
 
 @canonical
 def drop_empty_pieces(op: tensor.Concat, build: Builder) -> Outcome:
+    """A `concat` drops its empty operands, and one with a single operand is removed.
+
+    Before: tensor.concat dim(0) %a, %empty, %b
+    After:  tensor.concat dim(0) %a, %b
+    """
     dim = op.dim
     pieces = [each for each in op.inputs if each.type.shape[dim] != 0] or op.inputs[:1]
     if len(pieces) == 1:
@@ -68,13 +90,26 @@ def drop_empty_pieces(op: tensor.Concat, build: Builder) -> Outcome:
 
 @canonical
 def update_before_cast(op: tensor.Insert, build: Builder) -> Outcome:
+    """A `tensor.insert` moves before a cast that only hides sizes.
+
+    Before: tensor.insert %v into tensor.cast(%t)[%i]
+    After:  tensor.cast(tensor.insert %v into %t[%i])
+    """
     dest = strip_cast(op.dest)
     return dest is not op.dest and revised(build, op, dest=dest)
 
 
 @canonical
 def sharpen_producer(op: tensor.Cast, build: Builder) -> Outcome:
-    """The producer moves down to the cast, since only there is its claim known to hold."""
+    """The sizes that a cast states move into the op that makes its operand.
+
+    That op may be a `tensor.empty`. It may also be a pad, concat, slice or structured op without
+    effects, if it stands in the block of the cast and has no other user. It moves down to the cast,
+    because only there are the sizes known to hold.
+
+    Before: tensor.cast(tensor.empty(%n) : tensor<?xf32> to tensor<8xf32>)
+    After:  tensor.empty() : tensor<8xf32>
+    """
     source, type, maker = op.source, op.result.type, op.source.producer
     if maker is None or not isinstance(source.type, TensorType) or not isinstance(type, TensorType):
         return None

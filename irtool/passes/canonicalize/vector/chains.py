@@ -41,7 +41,13 @@ def _broadcast(source: Value, type: Type) -> Value | Operation | None:
 @benefit(1)
 @canonical
 def move_equal_elements(op: vector.Rearranges, build: Builder) -> Outcome:
-    """However copies of one element are arranged, they are a broadcast of it."""
+    """Rearranging copies of one element gives a broadcast of it, a constant, or the element itself.
+
+    Rearranging nothing but poison gives poison.
+
+    Before: transpose(broadcast %s : f32 to vector<4x8xf32>, [1, 0])
+    After:  broadcast %s : f32 to vector<8x4xf32>
+    """
     moved = _moved(op)
     if all(constant_of(value) is ub.POISON for value in moved):
         return [build.insert(ub.Poison.build(result=type)).result for type in op.result_types]
@@ -69,6 +75,14 @@ def move_equal_elements(op: vector.Rearranges, build: Builder) -> Outcome:
 @benefit(1)
 @canonical
 def fold_position(op: Positioned, build: Builder) -> Outcome:
+    """The constant indices of an `extract` or `insert` become static.
+
+    An index that is out of bounds gives poison. An op that extracts or inserts the whole vector is
+    replaced by it.
+
+    Before: extract %v[%c2]
+    After:  extract %v[2]
+    """
     position: list[int | Value] = []
     for index, extent in zip(op.position, extents(op.whole_type), strict=False):
         number = constant_int(index)
@@ -84,6 +98,14 @@ def fold_position(op: Positioned, build: Builder) -> Outcome:
 
 @canonical
 def extract_from_the_source(op: vector.Extract, build: Builder) -> Outcome:
+    """An `extract` looks through the op that made its operand.
+
+    That op may be an `extract`, a `broadcast`, or a `shape_cast` that only adds leading dimensions
+    of size 1. It may also be an `insert` that is known to cover the position, or to miss it.
+
+    Before: extract (extract %v[%i])[2], extract (insert %x, %v[%i])[%i]
+    After:  extract %v[%i, 2], %x
+    """
     inner, position, type = op.source.producer, op.position, op.result.type
     if isinstance(inner, vector.Extract):
         return variant(op, source=inner.source, position=inner.position + position)
@@ -118,6 +140,13 @@ def _only_adds_units(op: vector.ShapeCast) -> bool:
 
 @canonical
 def simplify_insert(op: vector.Insert, build: Builder) -> Outcome:
+    """An `insert` is removed if it writes what is already there.
+
+    It also skips an `insert` right before it that it wholly overwrites.
+
+    Before: insert %b, (insert %a, %v[%i])[%i]
+    After:  insert %b, %v[%i]
+    """
     part, earlier = op.value.producer, op.dest.producer
     if isinstance(part, vector.Extract) and (part.source, part.position) == (op.dest, op.position):
         return op.dest
@@ -130,6 +159,11 @@ def simplify_insert(op: vector.Insert, build: Builder) -> Outcome:
 def drop_whole_slice(
     op: vector.ExtractStridedSlice | vector.InsertStridedSlice, build: Builder
 ) -> Outcome:
+    """A strided slice that extracts or inserts a whole vector is replaced by that vector.
+
+    Before: extract_strided_slice %v {offsets = [0], sizes = [8]} : vector<8xf32>
+    After:  %v
+    """
     return op.operands[0] if op.operands[0].type is op.result.type else None
 
 
@@ -137,6 +171,15 @@ def drop_whole_slice(
 def merge_reshapes(
     op: vector.Broadcast | vector.ShapeCast | vector.BitCast, build: Builder
 ) -> Outcome:
+    """Two broadcasts, two shape casts or two bitcasts become one.
+
+    Such an op is removed if it does not change the type. A broadcast also skips a `shape_cast` that
+    only adds leading dimensions of size 1. A `shape_cast` skips a transpose that only moves
+    dimensions of size 1.
+
+    Before: shape_cast(shape_cast(%v) : vector<32xf32>) : vector<8x4xf32>
+    After:  shape_cast(%v) : vector<8x4xf32>
+    """
     inner = op.source.producer
     if op.source.type is op.result.type:
         return op.source
@@ -161,6 +204,14 @@ def _keeps_order(op: vector.Transpose) -> bool:
 
 @canonical
 def merge_transposes(op: vector.Transpose, build: Builder) -> Outcome:
+    """Two transposes become one, and a transpose that changes nothing is removed.
+
+    One that only moves dimensions of size 1 merges into a `shape_cast` before it. One that only
+    moves broadcast dimensions merges into the broadcast.
+
+    Before: transpose(transpose(%v, [1, 0, 2]), [0, 2, 1])
+    After:  transpose(%v, [1, 2, 0])
+    """
     inner = op.source.producer
     if _keeps_order(op) and op.source.type is op.result.type:
         return op.source
@@ -179,6 +230,13 @@ def merge_transposes(op: vector.Transpose, build: Builder) -> Outcome:
 
 @canonical
 def fold_bitcast(op: vector.BitCast, build: Builder) -> Outcome:
+    """A bitcast of a constant is a constant, and a bitcast of poison is poison.
+
+    Both element types must fill whole bytes, and a splat must stay a splat.
+
+    Before: bitcast dense<0x01010101> : vector<2xi32> to vector<8xi8>
+    After:  dense<1> : vector<8xi8>
+    """
     constant, type = constant_of(op.source), op.result.type
     if constant is ub.POISON:
         return ub.Poison.build(result=type)

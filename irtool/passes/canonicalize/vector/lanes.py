@@ -140,6 +140,15 @@ def _at_hand(build: Builder, origins: Sequence[Origin], type: Type) -> Value | N
 
 @canonical
 def trace_elements(op: vector.Rearranges, build: Builder) -> Outcome:
+    """A chain of ops that only rearrange is replaced by at most one op that has the same result.
+
+    The pattern follows each element back to where it came from. The replacement is an existing
+    value, a constant, or one `broadcast`, `extract`, `shape_cast`, `extract_strided_slice`,
+    `transpose` or `from_elements`. The vectors must have a fixed size of at most 4,096 elements.
+
+    Before: insert %b, (insert %a, %v[0])[1] : vector<2xf32>
+    After:  from_elements %a, %b
+    """
     if len(op.results) != 1 or _lanes(op) is None:
         return None
     type, steps = op.results[0].type, []
@@ -168,6 +177,11 @@ def _is_inside_chain(op: Operation) -> bool:
 
 @canonical
 def trace_each_result(op: vector.ToElements | vector.Deinterleave, build: Builder) -> Outcome:
+    """A result of `to_elements` or `deinterleave` is replaced by a constant or existing value.
+
+    Before: to_elements(from_elements %a, %b)
+    After:  %a, %b
+    """
     if _lanes(op) is None or (_lanes(op.source.producer) is None and not constant_of(op.source)):
         return None
     is_changed = False
@@ -182,7 +196,13 @@ def trace_each_result(op: vector.ToElements | vector.Deinterleave, build: Builde
 
 @canonical
 def unpack_the_source(op: vector.ToElements, build: Builder) -> Outcome:
-    """The elements of a rearranged vector are among those of the vector that it was made of."""
+    """A `to_elements` of a rearranged vector takes apart the vector that it was made of.
+
+    That must be the only operand of the rearrangement, and have no more elements than its result.
+
+    Before: %a, %b, %c, %d = to_elements(broadcast %v : vector<2xf32> to vector<2x2xf32>)
+    After:  %a, %b = to_elements(%v); %c = %a; %d = %b
+    """
     inner = op.source.producer
     if inner is None or (lanes := _lanes(inner)) is None or len(inner.operands) != 1:
         return None

@@ -76,6 +76,13 @@ def _mask(build: Builder, bounds: Sequence[_Bound], type: Type) -> Operation | N
 
 @canonical
 def fold_mask(op: vector.LeadingMask, build: Builder) -> Outcome:
+    """A `create_mask` with known sizes becomes a `constant_mask`.
+
+    A mask that is all true or all false becomes a constant.
+
+    Before: create_mask %c3 : vector<8xi1>
+    After:  constant_mask [3] : vector<8xi1>
+    """
     bounds, type = _bounds(op.result) or [], op.result.type
     is_known = bool(op.operands) and all(bound.known is not None for bound in bounds)
     return _mask(build, bounds, type) if is_known or uniform_bit(op.result) is not None else None
@@ -83,6 +90,13 @@ def fold_mask(op: vector.LeadingMask, build: Builder) -> Outcome:
 
 @canonical
 def extract_from_mask(op: vector.Extract, build: Builder) -> Outcome:
+    """An `extract` from a mask is a smaller mask, or a constant.
+
+    The position must be known to lie inside the true part, or outside it.
+
+    Before: extract (create_mask %c3, %n : vector<4x8xi1>)[1]
+    After:  create_mask %n : vector<8xi1>
+    """
     if (bounds := _bounds(op.source)) is None or not op.position:
         return None
     is_inside = True
@@ -98,6 +112,13 @@ def extract_from_mask(op: vector.Extract, build: Builder) -> Outcome:
 
 @canonical
 def slice_mask(op: vector.ExtractStridedSlice, build: Builder) -> Outcome:
+    """A strided slice of a mask is a mask.
+
+    Along a dimension where the size of the true part is unknown, the offset must be 0.
+
+    Before: extract_strided_slice (constant_mask [5]) {offsets = [2], sizes = [4]}
+    After:  constant_mask [3] : vector<4xi1>
+    """
     if (bounds := _bounds(op.source)) is None:
         return None
     for dim, (offset, size) in enumerate(zip(op.offsets, op.sizes, strict=True)):
@@ -112,6 +133,11 @@ def slice_mask(op: vector.ExtractStridedSlice, build: Builder) -> Outcome:
 
 @canonical
 def transpose_mask(op: vector.Transpose, build: Builder) -> Outcome:
+    """A transpose of a mask is a mask with its sizes reordered.
+
+    Before: transpose(create_mask %m, %n, [1, 0])
+    After:  create_mask %n, %m
+    """
     if (bounds := _bounds(op.source)) is None or not op.permutation:
         return None
     return _mask(build, [bounds[dim] for dim in op.permutation], op.result.type)
@@ -119,7 +145,13 @@ def transpose_mask(op: vector.Transpose, build: Builder) -> Outcome:
 
 @canonical
 def reshape_mask(op: vector.ShapeCast, build: Builder) -> Outcome:
-    """Dimensions of size 1 come and go, if they are true."""
+    """A `shape_cast` of a mask is a mask, if it only adds or drops dimensions of size 1.
+
+    The mask must be known to be true along its dimensions of size 1.
+
+    Before: shape_cast(create_mask %c1, %n : vector<1x8xi1>) : vector<8xi1>
+    After:  create_mask %n : vector<8xi1>
+    """
     if (bounds := _bounds(op.source)) is None:
         return None
     pairs = list(zip(bounds, extents(op.source.type) or [UNIT], strict=True))
@@ -135,6 +167,14 @@ def reshape_mask(op: vector.ShapeCast, build: Builder) -> Outcome:
 
 @canonical
 def drop_masking(op: vector.Mask, build: Builder) -> Outcome:
+    """A `vector.mask` whose mask is all true is replaced by the op inside it.
+
+    One with no op inside is replaced by what it yields, or by an `arith.select` if it has a
+    pass-through value.
+
+    Before: mask dense<true> { reduction <add>, %v }
+    After:  reduction <add>, %v
+    """
     masked, values = op.masked, op.body.entry.terminator.operands
     if uniform_bit(op.mask) is True and isinstance(masked, vector.Maskable | None):
         if masked is not None:

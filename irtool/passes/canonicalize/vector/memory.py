@@ -19,6 +19,13 @@ from irtool.transforms.editing import before_cast, checked, strip_cast
 
 @canonical
 def access_the_source_of_a_cast(op: VectorAccess, build: Builder) -> Outcome:
+    """A vector load or store uses the ranked memref behind a cast.
+
+    A read from a tensor skips a cast that only hides sizes.
+
+    Before: load memref.cast(%m)[%i]
+    After:  load %m[%i]
+    """
     is_memory = isinstance(op.base.type, MemRefType)
     source = before_cast(op.base) if is_memory else strip_cast(op.base)
     if source is op.base or (op.access == "write" and not is_memory):
@@ -31,6 +38,13 @@ def access_the_source_of_a_cast(op: VectorAccess, build: Builder) -> Outcome:
 def skip_masked_off(
     op: MaskedRead | MaskedWrite | vector.Gather | vector.Scatter, build: Builder
 ) -> Outcome:
+    """A masked read whose mask is all false gives its pass-through value.
+
+    A write with such a mask is removed. This includes gathers and scatters.
+
+    Before: maskedload %m[%i], dense<false>, %pass
+    After:  %pass
+    """
     if uniform_bit(op.mask) is not False:
         return None
     return (
@@ -40,6 +54,13 @@ def skip_masked_off(
 
 @canonical
 def drop_true_mask(op: MaskedRead | MaskedWrite, build: Builder) -> Outcome:
+    """A masked load or store whose mask is all true becomes a plain one.
+
+    So does an `expandload` or `compressstore` of a vector with one dimension.
+
+    Before: maskedload %m[%i], dense<true>, %pass
+    After:  load %m[%i]
+    """
     if not uniform_bit(op.mask) or (isinstance(op, Packed) and op.vector_type.rank > 1):
         return None
     place = {"base": op.base, "indices": op.indices, "alignment": op.alignment}
@@ -60,6 +81,14 @@ def _counts_up(offsets: Value) -> bool:
 
 @canonical
 def access_adjacent_elements(op: vector.Gather | vector.Scatter, build: Builder) -> Outcome:
+    """A gather or scatter with the offsets 0, 1, 2 and so on becomes a masked load or store.
+
+    The last stride of the memref must be 1. If the memref has several dimensions, the access must
+    be known to stay within one row.
+
+    Before: gather %m[%i] [dense<[0, 1, 2, 3]>], %mask, %pass
+    After:  maskedload %m[%i], %mask, %pass
+    """
     base, type = op.base.type, op.vector_type
     layout = base.strides_and_offset() if isinstance(base, MemRefType) else None
     if layout is None or layout[0][-1:] != (1,) or not _counts_up(op.offsets):

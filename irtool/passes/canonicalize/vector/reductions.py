@@ -13,6 +13,11 @@ from irtool.transforms.editing import only_user, variant
 
 @canonical
 def reduce_one_element(op: vector.Reduction, build: Builder) -> Outcome:
+    """A reduction of one element is that element, combined with the accumulator if there is one.
+
+    Before: reduction <add>, %v, %acc : vector<1xi32>
+    After:  arith.addi(%acc, extract %v[0])
+    """
     dims = extents(op.source.type)
     if dims not in ([], [UNIT]):
         return None
@@ -22,6 +27,11 @@ def reduce_one_element(op: vector.Reduction, build: Builder) -> Outcome:
 
 @canonical
 def reduce_unit_dimensions(op: vector.MultiReduction, build: Builder) -> Outcome:
+    """A `multi_reduction` over dimensions of size 1 becomes one elementwise op.
+
+    Before: multi_reduction <add>, %v, %acc [1] : vector<4x1xi32>
+    After:  arith.addi(%acc, shape_cast(%v) : vector<4xi32>)
+    """
     dims, type = extents(op.source.type), op.result.type
     if any(dim != UNIT for at, dim in enumerate(dims) if at not in op.kept_dims):
         return None
@@ -37,7 +47,14 @@ def reduce_unit_dimensions(op: vector.MultiReduction, build: Builder) -> Outcome
 
 @canonical
 def add_in_contraction(op: vector.Contract, build: Builder) -> Outcome:
-    """contract(a, b, 0) + c = contract(a, b, c)."""
+    """A value that is added to a contraction that starts from 0 becomes its accumulator.
+
+    The addition must be the only user, and stand in the same block. A float addition needs the
+    flags `reassoc` and `nsz`.
+
+    Before: arith.addi(contract(%a, %b, dense<0>), %c)
+    After:  contract(%a, %b, %c)
+    """
     start = uniform_scalar(op.acc)
     if op.kind.case != "add" or start is None or start.value != 0 or not only_user(op.result):
         return None

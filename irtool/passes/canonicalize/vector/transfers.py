@@ -23,6 +23,13 @@ def _reach(op: vector.Transfer) -> list[Extent]:
 
 @canonical
 def drop_needless_guards(op: vector.Transfer, build: Builder) -> Outcome:
+    """A transfer is marked `in_bounds` where constant indices and static sizes show that it is.
+
+    It also drops a mask that is all true.
+
+    Before: transfer_read %m[%c0], %pad : memref<8xf32>, vector<4xf32>
+    After:  transfer_read %m[%c0], %pad {in_bounds = [true]}
+    """
     def fits(dim: int) -> bool:
         start, end, reach = constant_int(op.indices[dim]), op.base.type.shape[dim], _reach(op)[dim]
         return start is not None and not reach.is_scalable and 0 <= start <= (end or 0) - reach.size
@@ -69,6 +76,14 @@ def _writes_before(op: vector.Transfer) -> list[vector.TransferWrite]:
 
 @canonical
 def forward_written_vector(op: vector.TransferRead, build: Builder) -> Outcome:
+    """A read of the part of a tensor that was just written gives the written vector.
+
+    It is broadcast and transposed if the two maps differ. Neither op may have a mask, and one of
+    them must be in bounds. Writes to other parts may come in between.
+
+    Before: transfer_read (transfer_write %v, %t[%i] {in_bounds = [true]})[%i]
+    After:  %v
+    """
     if not (writes := _writes_before(op)):
         return None
     write = writes[-1]
@@ -94,6 +109,13 @@ def forward_written_vector(op: vector.TransferRead, build: Builder) -> Outcome:
 
 @canonical
 def drop_write_of_read(op: vector.TransferWrite, build: Builder) -> Outcome:
+    """Writing back to a tensor what was read from the same place is removed.
+
+    A read and a write that copy a whole tensor into another of the same type give the first tensor.
+
+    Before: transfer_write (transfer_read %t[%i]), %t[%i]
+    After:  %t
+    """
     read = op.value.producer
     if not isinstance(read, vector.TransferRead) or not isinstance(op.base.type, TensorType):
         return None
@@ -105,6 +127,14 @@ def drop_write_of_read(op: vector.TransferWrite, build: Builder) -> Outcome:
 
 @canonical
 def skip_overwritten_write(op: vector.TransferWrite, build: Builder) -> Outcome:
+    """A write to a tensor skips an earlier write to the same place.
+
+    The later one must have no mask, or the same mask. Writes to other parts may come in between, if
+    nothing else uses their results.
+
+    Before: transfer_write %b, (transfer_write %a, %t[%i])[%i]
+    After:  transfer_write %b, %t[%i]
+    """
     if not (writes := _writes_before(op)):
         return None
     *between, earlier = writes
