@@ -30,6 +30,7 @@ def drop_needless_guards(op: vector.Transfer, build: Builder) -> Outcome:
     Before: transfer_read %m[%c0], %pad : memref<8xf32>, vector<4xf32>
     After:  transfer_read %m[%c0], %pad {in_bounds = [true]}
     """
+
     def fits(dim: int) -> bool:
         start, end, reach = constant_int(op.indices[dim]), op.base.type.shape[dim], _reach(op)[dim]
         return start is not None and not reach.is_scalable and 0 <= start <= (end or 0) - reach.size
