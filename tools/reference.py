@@ -8,6 +8,7 @@ from pathlib import Path
 from abilities import ABILITIES
 from markup import NOTICE, prose, table
 from reference_commands import flags_page, input_page
+from reference_laws import laws_page
 from reference_semantics import semantics_page
 
 import irtool.dialects
@@ -124,6 +125,7 @@ PAGES = {
     "dialects.md": dialects_page,
     "flags.md": flags_page,
     "input.md": input_page,
+    "laws.md": laws_page,
     "passes.md": passes_page,
     "semantics.md": semantics_page,
 }

@@ -28,7 +28,9 @@ def test_each_pass_has_an_example_that_it_acts_on(name):
 
 def test_the_generated_pages_are_fresh(tmp_path):
     subprocess.run([sys.executable, ROOT / "tools/reference.py", tmp_path], check=True)
-    for name in ("reference/passes.md", "reference/dialects.md"):
+    names = [page.relative_to(tmp_path) for page in tmp_path.glob("reference/*.md")]
+    assert names
+    for name in names:
         is_fresh = (tmp_path / name).read_bytes() == (ROOT / "docs" / name).read_bytes()
         assert is_fresh, f"docs/{name} is stale; run `make docs`"
 

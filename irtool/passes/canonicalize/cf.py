@@ -1,4 +1,4 @@
-"""These patterns look at one op at a time. The steps that look at several blocks are listed above."""
+"""These patterns look at one op. The steps that look at several blocks are listed above."""
 
 from __future__ import annotations
 
