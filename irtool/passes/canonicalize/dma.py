@@ -65,8 +65,8 @@ def fold_padding_amounts(op: dma.StartTensorCopy, build: Builder) -> Outcome:
 
     A negative amount stays an operand, and the amounts must agree with the type of the result.
 
-    Before: dma.start_tensor_copy of %t to L1 pad by [%c2]
-    After:  dma.start_tensor_copy of %t to L1 pad by [2]
+    Before: dma.start_tensor_copy of %t to #l1 pad with zero by [%c2]
+    After:  dma.start_tensor_copy of %t to #l1 pad with zero by [2]
     """
     amounts = list(map(_folded, op.padding))
     is_padded = any(amount != 0 for amount in amounts)
@@ -105,9 +105,9 @@ def _completed_token(build: Builder) -> Value:
 def drop_second_copy(op: dma.StartTensorCopy, build: Builder) -> Outcome:
     """A copy without padding is removed if a finished copy has put its source in that memory.
 
-    Before: %a = wait(dma.start_tensor_copy of %t to L1)
-            %b, %token = dma.start_tensor_copy of %a to L1
-    After:  %a = wait(dma.start_tensor_copy of %t to L1)
+    Before: %a = wait(dma.start_tensor_copy of %t to #l1)
+            %b, %token = dma.start_tensor_copy of %a to #l1
+    After:  %a = wait(dma.start_tensor_copy of %t to #l1)
             %b = %a; %token = dma.completed_token
     """
     if op.is_padded or op.source.type is not op.result.type or not _earlier_copy(op):
@@ -122,9 +122,9 @@ def merge_padded_copies(op: dma.StartTensorCopy, build: Builder) -> Outcome:
     The amounts must be static, and the first copy must have no other users. The padding is
     undefined only if it was so in both.
 
-    Before: %a = wait(dma.start_tensor_copy of %t to L1 pad by [1])
-            %b = wait(dma.start_tensor_copy of %a to L1 pad by [2])
-    After:  %b = wait(dma.start_tensor_copy of %t to L1 pad by [3])
+    Before: %a = wait(dma.start_tensor_copy of %t to #l1 pad with zero by [1])
+            %b = wait(dma.start_tensor_copy of %a to #l1 pad with zero by [2])
+    After:  %b = wait(dma.start_tensor_copy of %t to #l1 pad with zero by [3])
     """
     earlier = _earlier_copy(op)
     if not (earlier and earlier.is_padded and op.is_padded) or earlier.high_pad or op.high_pad:
