@@ -10,6 +10,7 @@ The blocks of a page run in order, in one empty folder that holds a copy of exam
 - ```mlir must be read without error, or with just its `expected-*` diagnostics.
 - ```text is a diagram or a synopsis. No other block, and no indented one, is allowed.
 - `<!-- needs: PROGRAM -->` before a block names an outside program that the page needs.
+- `<!-- imports: MODULE -->` does the same for a Python package that irtool does not depend on.
 - `<!-- run by: make TARGET -->` marks a block that needs a GPU, a Triton wheel or a fresh clone.
 """
 
@@ -18,11 +19,13 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from support import ROOT, find_program, run_irtool
+from support.programs import require
 
 PAGES = sorted(
     [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")]
@@ -81,6 +84,8 @@ def test_examples_run(page, tmp_path):
     for marks, language, text in blocks_of(page):
         if "needs" in marks:
             path.append(str(Path(find_program(marks["needs"])).parent))
+        if "imports" in marks:
+            require(find_spec(marks["imports"]), marks["imports"])
         if "file" in marks:
             saved = tmp_path / marks["file"]
             saved.parent.mkdir(parents=True, exist_ok=True)

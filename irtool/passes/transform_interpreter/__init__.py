@@ -23,6 +23,15 @@ class TransformInterpreter(Pass, name="transform-interpreter"):
     """Run the script of `transform` ops that the input holds on the rest of the input.
 
     The pass fails on a transform that irtool does not know, or that could change a result.
+
+    # Rules for scripts
+
+    Each value of a script is a *handle* to some of the program's ops. A transform that replaces
+    its ops *consumes* their handles, and it is an error to use one afterwards. The table of
+    dialects lists the transforms that irtool knows.
+
+    Tiling and padding need structured ops on tensors. `vectorize` pads where `mlir-opt` would use
+    a mask.
     """
 
     entry_point: str = option("__transform_main", "The name of the sequence to run.")
