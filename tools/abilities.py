@@ -16,6 +16,7 @@ from irtool.passes.to_llvm.cpu.lowering import CpuLowering
 from irtool.passes.triton_to_llvm.lowering import Lowering
 from irtool.rewrite.canonical import canonical_patterns
 from irtool.rewrite.decomposition import DECOMPOSITIONS, Decomposable
+from irtool.smt.encoder import RULES as ENCODINGS
 
 TENSORS = [TensorType([2], element) for element in (F32, I1, I32, INDEX)]
 
@@ -35,6 +36,12 @@ def simplifies(op):
 def runs(op):
     """the [interpreter](../guides/running.md) has a meaning for it"""
     return SEMANTICS.get(op) is not None
+
+
+def proves(op):
+    """the [prover](../guides/checking.md#proofs) has an encoding for it"""
+    has_body = issubclass(op, HasScalarBody | Decomposable) or DECOMPOSITIONS.get(op) is not None
+    return ENCODINGS.get(op) is not None or has_body
 
 
 def bufferizes(op):
@@ -59,4 +66,4 @@ def _decomposes(op):
     return issubclass(op, Decomposable) or bool(DECOMPOSITIONS.get(op))
 
 
-ABILITIES = [folds, simplifies, runs, bufferizes, lowers]
+ABILITIES = [folds, simplifies, runs, proves, bufferizes, lowers]

@@ -208,13 +208,21 @@ def compare(
     *,
     entry: str | None = None,
     no_alias: bool = False,
+    trials: int = 64,
+    prove: bool = False,
+    proof_budget: int | None = None,
 ) -> Report:
     """Run each function of both, or just `entry`, on the same inputs.
 
     The report is true if all were checked and found equal. `no_alias` promises that no memref or
-    pointer arguments overlap.
+    pointer arguments overlap. With `prove`, the report is true only if all were proved. A
+    `proof_budget` of 0 turns proving off, and `trials=0` turns testing off.
     """
     from irtool.driver import comparing
-    from irtool.interp.options import CheckOptions
+    from irtool.interp import options
 
-    return comparing.compare(before, after, CheckOptions(no_alias=no_alias), entry)
+    if min(trials, proof_budget or 0) < 0:
+        raise ValueError("trials and proof_budget cannot be negative")
+    budget = options.proof_budget(proof_budget, prove)
+    chosen = options.CheckOptions(trials, no_alias=no_alias, proof_budget=budget, needs_proof=prove)
+    return comparing.compare(before, after, chosen, entry)

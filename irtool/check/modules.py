@@ -16,7 +16,7 @@ from irtool.check.functions import (
     scopes_in,
     symbols_used,
 )
-from irtool.check.reports import Finding
+from irtool.check.reports import PROVED, Finding
 from irtool.dialects import llvm, memref
 from irtool.interp.conventions import C_INTERFACE
 from irtool.interp.machine import Program
@@ -46,7 +46,7 @@ def compare_all(
         comparer.compare(name, in_full=only is not None)
     findings = comparer.findings() | _lost(before, after, old, new)
     for name, function in wanted.items():
-        yield findings.get(name) or Finding(name, "equal", SAME, function.origin)
+        yield findings.get(name) or _same(name, function, options)
     if only is None:
         for name, op in new.items():
             if name in old:
@@ -56,7 +56,7 @@ def compare_all(
                 yield compare_functions(name, *versions, options)
             else:
                 yield _added(name, op)
-        yield from _around_functions(before, after, changes)
+        yield from _around_functions(before, after, changes, options)
         if not (has_code(before) or has_code(after)):
             yield NOTHING_TO_COMPARE
 
@@ -72,7 +72,9 @@ def compare_changed(
     programs = Program({after: before}), Program()
     lookups = programs[0].lookup, programs[1].lookup
     changes = Changes((before, after), lookups, through_calls=False)
-    yield from (f for f in _around_functions(before, after, changes) if f.verdict != "equal")
+    yield from (
+        f for f in _around_functions(before, after, changes, options) if f.verdict != "equal"
+    )
     old, new = functions_in(before), functions_in(after)
     yield from (_added(name, op) for name, op in new.items() if name not in old and op.is_public)
     pending = [name for name in _changed(old, new, changes) if name in new or old[name].is_public]
@@ -108,11 +110,18 @@ def _lost(
     return {name: Finding(name, "different", why, old[name].origin) for name in names}
 
 
+def _same(name: str, op: Operation, options: CheckOptions) -> Finding:
+    detail = f"{SAME}, and so {PROVED}" if options.proof_budget else SAME
+    return Finding(name, "equal", detail, op.origin, is_proved=bool(options.proof_budget))
+
+
 def _added(name: str, op: Operation) -> Finding:
     return Finding(name, "not checked", "the original does not define it", op.origin)
 
 
-def _around_functions(before: Operation, after: Operation, changes: Changes) -> Iterator[Finding]:
+def _around_functions(
+    before: Operation, after: Operation, changes: Changes, options: CheckOptions
+) -> Iterator[Finding]:
     """Running functions says too little of these, so they are equal only if they are the same."""
     old, new = other_code_in(before), other_code_in(after)
     code = {n: (tuple(old.get(n, ())), tuple(new.get(n, ()))) for n in old | new}
@@ -125,7 +134,7 @@ def _around_functions(before: Operation, after: Operation, changes: Changes) -> 
             why = f"'{first.name}' is not a function that irtool can run"
             yield Finding(label, "not checked", why, first.origin)
         else:
-            yield Finding(label, "equal", SAME, first.origin)
+            yield _same(label, first, options)
     for label, (was, now) in declared.items():
         if (was, now) in changed and _matters(was, now):
             what = "changed" if was and now else "is gone" if was else "is new"

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from irtool.ir.source import Origin
 
 Verdict = Literal["equal", "different", "not checked"]
+PROVED = "proved for all inputs"
 
 
 class Finding(NamedTuple):
@@ -23,6 +24,7 @@ class Finding(NamedTuple):
     """The pass whose work was checked."""
     is_exact: bool = True
     """False if it took a tolerance to find the function equal."""
+    is_proved: bool = False
 
     def __str__(self) -> str:
         after = f" after '{self.step}'" if self.step else ""
@@ -30,8 +32,9 @@ class Finding(NamedTuple):
 
 
 class Report:
-    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+    def __init__(self, findings: Iterable[Finding] = (), *, needs_proof: bool = False) -> None:
         self.findings = list(findings)
+        self._needs_proof = needs_proof
 
     def _with(self, verdict: Verdict) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict == verdict]
@@ -48,13 +51,18 @@ class Report:
     def not_checked(self) -> list[Finding]:
         return self._with("not checked")
 
+    @property
+    def proved(self) -> list[Finding]:
+        """Those of `equal` that hold for all inputs."""
+        return [finding for finding in self.equal if finding.is_proved]
+
     def __bool__(self) -> bool:
-        """Whether something was compared, and all of it was found equal."""
-        return 0 < len(self.equal) == len(self.findings)
+        """Whether something was compared, and all of it was found equal, or proved if need be."""
+        return 0 < len(self.proved if self._needs_proof else self.equal) == len(self.findings)
 
     def summary(self) -> str:
-        counts = len(self.equal), len(self.different), len(self.not_checked)
-        return "{} equal, {} different, {} not checked".format(*counts)
+        counts = len(self.equal), len(self.different), len(self.not_checked), len(self.proved)
+        return "{} equal, {} different, {} not checked; {} proved".format(*counts)
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.findings), self.summary()])

@@ -62,7 +62,7 @@ class OptCommand(Command):
             click.echo(spell_pipeline(pipeline), err=True)
         settings = _settings(flags, pipeline)
         check = None
-        if flags["check_equivalence"]:
+        if flags["check_equivalence"] or flags["prove"]:
             from irtool.cli.run_options import equivalence_check
 
             check = equivalence_check(flags, ctx.obj)

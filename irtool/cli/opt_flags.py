@@ -33,16 +33,22 @@ def grid_size(text: str) -> tuple[int, ...]:
 
 
 _COUNT = click.IntRange(1)
+_ANY_COUNT = click.IntRange(0)
 _FORMS = ["mlir", *EMITTERS]
 
 RUN_FLAGS = [
     flag("--inputs", "Run on the arrays in0, in1..., not on random ones.", "FILE.npz"),
     flag("--grid", "Run this many programs of a Triton kernel.", "X[,Y[,Z]]", type=grid_size),
-    flag("--seed", "Choose other random inputs.", "N", type=click.IntRange(0), default=0),
-    flag("--trials", "Compare on up to N inputs (default: 64).", "N", type=_COUNT),
+    flag("--seed", "Choose other random inputs.", "N", type=_ANY_COUNT, default=0),
+    flag("--trials", "Compare on up to N inputs (default: 64), or 0.", "N", type=_ANY_COUNT),
     flag("--no-alias", "Compare as if no memref or pointer arguments overlap."),
     flag("--max-steps", "Stop a run after N steps.", "N", type=_COUNT),
     flag("--max-memory", "Stop a run that needs more than this.", "SIZE", type=byte_count),
+]
+
+PROOF_FLAGS = [
+    flag("--prove", "Try harder to prove, and exit with 3 unless all is proved."),
+    flag("--proof-budget", "The solver's work for a function; 0 is none.", "N", type=_ANY_COUNT),
 ]
 
 PLUGIN_FLAGS = [
@@ -125,6 +131,7 @@ SECTIONS = {
     "Checking by running": [
         flag("--check-equivalence", "Run what each pass changed, before and after."),
         *RUN_FLAGS,
+        *PROOF_FLAGS,
     ],
     "Printing": [
         flag("--keep-names", "Keep the input's value names."),

@@ -11,8 +11,15 @@ from irtool import __version__
 from irtool.cli.command import FAILED, UNCHECKED, Command
 from irtool.cli.excerpts import printable
 from irtool.cli.files import read_lines, read_source, refuse_to_overwrite, write_stdout, writing
-from irtool.cli.opt_flags import ALLOW_UNCHECKED, PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
-from irtool.cli.run_options import arrays_from, check_options, limits_from
+from irtool.cli.opt_flags import (
+    ALLOW_UNCHECKED,
+    PLUGIN_FLAGS,
+    PROOF_FLAGS,
+    RUN_FLAGS,
+    byte_count,
+    flag,
+)
+from irtool.cli.run_options import arrays_from, check_options, limits_from, proving_options
 from irtool.cli.terminal import Terminal
 from irtool.driver.arrays import save_arrays
 from irtool.driver.comparing import compare, save_replay
@@ -44,6 +51,7 @@ _SECTIONS = {
         flag("--compare", "Check that this file does what FILE does.", "OTHER"),
         flag("--bisect", "Find the first dump in this log that does something else.", "LOG"),
         flag("--original", "With --bisect: the compiler's input.", "FILE"),
+        *PROOF_FLAGS,
         ALLOW_UNCHECKED,
         flag(
             "--tolerance",
@@ -71,6 +79,8 @@ class RunCommand(Command):
             raise click.UsageError("--tolerance needs a number")
         if flags["native"] and (flags["compare"] or flags["bisect"]):
             raise click.UsageError("a check runs natively by itself, so it takes no --native")
+        if flags["compare"] is None and (flags["prove"] or flags["proof_budget"] is not None):
+            raise click.UsageError("--prove and --proof-budget go only with --compare")
         if flags["bisect"] is not None:
             return _bisect(flags, terminal)
         if flags["original"] is not None:
@@ -136,7 +146,7 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
 
 def _compare(flags: dict[str, Any], terminal: Terminal) -> int:
     sources = [read_source(flags[name], flags["max_input_size"]) for name in ("file", "compare")]
-    options = check_options(flags, terminal)._replace(tolerance=flags["tolerance"] or 0.0)
+    options = proving_options(flags, terminal)._replace(tolerance=flags["tolerance"] or 0.0)
     before, after = map(as_module, sources)
     try:
         report = compare(before, after, options, flags["entry"])

@@ -33,7 +33,7 @@ def compare(
     with room_for_ir():
         old, new = as_module(before, "<before>"), as_module(after, "<after>")
         only = entry_label(old, entry) if entry or options.inputs is not None else None
-        return Report(compare_all(old, new, options, only))
+        return Report(compare_all(old, new, options, only), needs_proof=options.needs_proof)
 
 
 def _runner() -> str:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from irtool.dialects import affine, arith, scf
+from irtool.dialects import affine, scf
 from irtool.interp.compiled.compiler import compiled_loop
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.numerics import Array, as_index, dtype_of
 from irtool.ir.affine import Constant
-from irtool.ir.core import Operation, Region, Value
+from irtool.ir.core import Operation, Region
 from irtool.ir.traits import constant_int
 from irtool.ir.types import ShapedType, Type
 
@@ -128,14 +128,3 @@ def branch(m: Machine, op: Operation, condition: Array) -> list[Any]:
     finally:
         m.values.update(varying)
     return [result.finish() for result in results]
-
-
-def accumulating_ops(region: Region, accumulators: Iterable[Value]) -> frozenset[Operation]:
-    """The float sums and products that the running values of a reduction pass through."""
-    reached, found = set(accumulators), []
-    for op in region.walk():
-        if not reached.isdisjoint(op.operands):
-            reached.update(op.results)
-            if isinstance(op, arith.AddF | arith.SubF | arith.MulF):
-                found.append(op)
-    return frozenset(found)

@@ -30,6 +30,11 @@ class Limits(NamedTuple):
         return f"{self.memory:,} bytes" if rest else f"{whole:,} MiB"
 
 
+def proof_budget(given: int | None, needs_proof: bool) -> int:
+    """What users get, unless they give one."""
+    return (50_000_000 if needs_proof else 2_000_000) if given is None else given
+
+
 class CheckOptions(NamedTuple):
     trials: int = 64
     """Stop after this many inputs have counted. Costly functions get fewer."""
@@ -45,5 +50,8 @@ class CheckOptions(NamedTuple):
     """By default, several small grids take turns; one program with `inputs`."""
     no_alias: bool = False
     """The user's promise that no memref or pointer arguments overlap."""
+    proof_budget: int = 0
+    """The solver's work for each way of encoding a function, as z3's `rlimit`. 0 is no proving."""
+    needs_proof: bool = False
     assumed: Mapping[Value, range] = {}
     """Inputs count only if they keep these values of the original within their ranges."""

@@ -128,7 +128,7 @@ def test_only_changed_functions_are_run_and_the_unchecked_are_listed(irtool):
     assert done.status == 3
     assert done.stdout == irtool(text, "--canonicalize").stdout
     assert "@h after 'canonicalize': not checked: 'a.b' op has no meaning" in done.stderr
-    assert done.stderr.endswith("1 equal, 0 different, 1 not checked\n")
+    assert done.stderr.endswith("1 equal, 0 different, 1 not checked; 1 proved\n")
 
 
 def test_progress_shows_late_and_only_on_a_terminal(monkeypatch, capfd):

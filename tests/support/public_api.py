@@ -9,7 +9,8 @@ FUNCTIONS = {
     "canonical": "(function, kind=None)",
     "case_of": "(enumeration)",
     "clone": "(original, values=None)",
-    "compare": "(before, after, *, entry=None, no_alias=False)",
+    "compare": "(before, after, *, entry=None, no_alias=False, trials=64, prove=False, "
+    "proof_budget=None)",
     "constant_value": "(value)",
     "enum_of": "(enumeration)",
     "evaluate": "(module, *arguments, entry=None, grid=None)",
@@ -88,7 +89,7 @@ MEMBERS = {
     "Region": "blocks entry",
     "RegionBranch": "entry_operands is_transparent runs",
     "Remarks": "count remark unchecked warn",
-    "Report": "different equal findings not_checked",
+    "Report": "different equal findings not_checked proved",
     "ReturnLike": "handed_on",
     "ShapedType": "element",
     "Symbol": "sym_name",

@@ -97,6 +97,11 @@ class Attempts:
         self.refused = Attempt(inputs, readings, self.trials.steps - start, fault=fault)
         return self.refused
 
+    def replay(self, inputs: Inputs) -> None:
+        """Run an input that the solver chose, with all the steps that a run may take."""
+        with self.allowance(1, self.options.limits.steps, self.options.limits.steps):
+            self.aim(inputs)
+
     def _accept(self, attempt: Attempt, outcome: Agreement) -> Attempt:
         old, new = outcome.traces
         self.aliasing.hear(attempt.inputs, outcome)

@@ -23,7 +23,7 @@ from irtool.check.compare.kernel_search import KernelSearch, asked_axes, small_g
 from irtool.check.compare.search import Search, styles_for
 from irtool.check.compare.trials import Trials, Version
 from irtool.check.coverage.evidence import describe_fault
-from irtool.check.reports import Finding
+from irtool.check.reports import PROVED, Finding
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.kernels import is_kernel
 from irtool.interp.machine import ELEMENTS_PER_STEP, indices_as_in
@@ -51,15 +51,41 @@ def compare_functions(
             trials = Trials(name, before, after, options, has_stubs)
             attempts = Attempts(name, trials, options)
             try:
-                _Comparison(attempts).run()
+                if options.trials or options.inputs is not None:
+                    _Comparison(attempts).run()
+                finding = _conclude(name, attempts, has_stubs)
             except Found as found:
                 text = found.difference.text + trials.circumstances(found.inputs)
                 inputs = found.inputs.named(attempts.parameters)
                 return Finding(name, "different", text, found.difference.origin or origin, inputs)
     except Fault as fault:
         return Finding(name, "not checked", describe_fault(fault), origin)
-    evidence = attempts.evidence
-    return Finding(name, *evidence.verdict(), origin, is_exact=not evidence.inexact)
+    return finding._replace(origin=origin)
+
+
+def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
+    """What testing showed, and then what the solver adds to it."""
+    evidence, options = attempts.evidence, attempts.options
+    is_tested = bool(attempts.count)
+    verdict, detail = evidence.verdict() if is_tested else ("not checked", "no input was tried")
+    finding = Finding(name, verdict, detail, is_exact=not evidence.inexact)
+    is_in_doubt = is_tested and (evidence.obstacle or evidence.doubt)
+    if is_in_doubt or not options.proof_budget or options.inputs is not None:
+        return finding
+    why: str | None
+    if evidence.inexact:
+        why = "the results are not the same bit for bit"
+    elif has_stubs:
+        why = "its calls go too deep"
+    else:
+        from irtool.check.prove.proving import why_no_proof
+
+        why = why_no_proof(attempts)
+    if why is None:
+        return Finding(name, "equal", PROVED, is_proved=True)
+    if is_tested and verdict != "equal":
+        return finding
+    return finding._replace(detail=f"{detail}; no proof: {why}")
 
 
 class _Comparison:

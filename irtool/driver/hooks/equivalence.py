@@ -73,8 +73,10 @@ class StrictEquivalenceCheck(EquivalenceCheck):
 
     def found(self, finding: Finding, before: Operation, after: Operation) -> None:
         super().found(finding, before, after)
-        if finding.verdict == "not checked":
-            self._has_skipped = True
+        if finding.verdict == "not checked" or (
+            finding.verdict == "equal" and self._options.needs_proof
+        ):
+            self._has_skipped |= not finding.is_proved
             self._log(f"check-equivalence: {finding}\n")
         elif finding.verdict == "different":
             change = f"the pass '{finding.step}' changed what {finding.function} does"

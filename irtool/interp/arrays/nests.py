@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects.linalg import Structured
 from irtool.interp.arrays.affine_maps import Linear, apply_map, dims_of, linear_form
 from irtool.interp.arrays.reductions import Reduction, enter_block
-from irtool.interp.control import accumulating_ops, grids, points
+from irtool.interp.control import grids, points
 from irtool.interp.faults import Divergent, SizeMismatch
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Canvas, Data, require_inside, require_rank

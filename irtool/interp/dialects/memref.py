@@ -7,11 +7,11 @@ from itertools import pairwise
 from math import prod
 from typing import Any
 
+from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects import memref
 from irtool.interp.addresses import address_in, addresses, pointer_into
 from irtool.interp.arrays.atomic_kinds import combine
 from irtool.interp.arrays.slices import collapsed_shape, expanded_shape, reshaped_shape, window_of
-from irtool.interp.control import accumulating_ops
 from irtool.interp.dialects.tensor import rank
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.layouts import allocate_as, conformed, holding

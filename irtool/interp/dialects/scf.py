@@ -5,12 +5,12 @@ from __future__ import annotations
 from math import prod
 from typing import Any
 
+from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects import scf
 from irtool.dialects.tensor import ParallelInsertSlice
 from irtool.interp.arrays.slices import insertion
 from irtool.interp.compiled.compiler import compiled_loop
 from irtool.interp.control import (
-    accumulating_ops,
     branch,
     counted_range,
     parallel_points,

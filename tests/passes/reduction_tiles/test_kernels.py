@@ -14,7 +14,7 @@ KERNELS = Path(__file__).with_name("kernels")
 STAGES = ["ttir.3.6.0.ttir", "final.3.6.0.ttgir"]
 SHRINK = "--shrink-reduction-tiles"
 ROWS, HEAD = 8, 128
-EQUAL = "check-equivalence: 1 equal, 0 different, 0 not checked\n"
+EQUAL = "check-equivalence: 1 equal, 0 different, 0 not checked; 0 proved\n"
 
 
 def partial_results(splits):

@@ -7,9 +7,10 @@ from math import sqrt
 
 import numpy as np
 
+from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects import tt
 from irtool.interp.arrays.elementwise import result_width
-from irtool.interp.control import accumulating_ops, points
+from irtool.interp.control import points
 from irtool.interp.dialects.tt.tiles import result_shape
 from irtool.interp.faults import Divergent, Undefined, Unsupported
 from irtool.interp.machine import Machine

@@ -1,0 +1,79 @@
+"""Tries one way of encoding after another, until one gives a proof or a difference."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from irtool.check.compare.attempts import Attempts
+from irtool.check.functions import reachable
+from irtool.check.prove.examples import find_input
+from irtool.smt.functions import Goal, Version, encode_goal
+from irtool.smt.logic.solver import Solver
+from irtool.smt.logic.terms import NoProof, OutOfBudget, Term, all_of, new_terms, subterms
+from irtool.smt.proof import Proof, Strategy
+
+_MOST_UNROLLED = 300_000
+_NONLINEAR = ("bvmul", "bvsdiv", "bvudiv", "bvsrem", "bvurem")
+
+
+def why_no_proof(attempts: Attempts) -> str | None:
+    """None if it is proved. Raises `Found` if the interpreter confirms a counterexample."""
+    budget = attempts.options.proof_budget
+    pending, reasons = [Strategy()], []
+    for strategy in pending:
+        proof = Proof(Solver(budget), strategy)
+        with new_terms(min(budget // 40, _MOST_UNROLLED) if strategy.unrolls else budget):
+            try:
+                doubt = _prove(attempts, proof, pending)
+            except NoProof as failure:
+                reasons.append(str(OutOfBudget() if proof.was_cut_short else failure))
+            except RecursionError:
+                reasons.append("the formula is too large")
+            else:
+                if doubt or proof.bound is None:
+                    return doubt
+                return f"it holds up to {proof.bound} trips of each loop and reduction"
+        if proof.has_loops and Strategy(unrolls=True) not in pending:
+            pending.append(Strategy(unrolls=True))
+    return reasons[0]
+
+
+def _prove(attempts: Attempts, proof: Proof, pending: list[Strategy]) -> str | None:
+    """Returns what stands in the way, even though the results agree.
+
+    If the solver stalls, this adds to `pending` what may do better.
+    """
+    old, new = (
+        Version(function, partial(program.lookup, function), reachable(function, program.lookup))
+        for program, function in attempts.trials.versions
+    )
+    goal = encode_goal(proof, old, new, no_alias=attempts.options.no_alias)
+    assumed = list(proof.assumptions)
+    failure = ~all_of(claim for claim in goal.claims if claim not in proof.assumptions)
+    try:
+        holds = proof.solver.is_impossible([*assumed, failure])
+    except OutOfBudget:
+        ops = {term.op for term in subterms([*assumed, failure])}
+        if proof.strategy == Strategy():
+            if "signed" in ops or any("int2bv" in op for op in ops):
+                pending.append(Strategy(numbers="none"))
+            if not ops.isdisjoint(_NONLINEAR):
+                pending.append(Strategy(numbers="all"))
+        raise
+    if not holds:
+        _replay(attempts, goal, [*assumed, failure])
+        raise NoProof("the solver suspects a difference that running does not show")
+    if not proof.solver.is_impossible([*assumed, ~goal.leaks_no_more]):
+        return "the new version may leak memory"
+    if attempts.evidence.doubt:
+        # Anything may stand for an original that is never defined.
+        _replay(attempts, goal, assumed)
+        if attempts.evidence.doubt:
+            return "no input was found on which the original is defined"
+    return None
+
+
+def _replay(attempts: Attempts, goal: Goal, claims: list[Term]) -> None:
+    solver = Solver(2 * attempts.options.proof_budget)
+    if inputs := find_input(solver, claims, goal.arguments, attempts.parameters):
+        attempts.replay(inputs)

@@ -1,0 +1,1 @@
+"""What programs mean, as formulas for a solver. It shares no arithmetic with the interpreter."""
