@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from irtool.ir.attributes import Attribute, DictAttr, StringAttr, TypeAttr
 from irtool.ir.core import Operation, Region
-from irtool.ir.fields import Attr, OptionalAttr
+from irtool.ir.fields import Attr, Body, OptionalAttr
 from irtool.ir.kinds import array_of, attribute_of, type_of
-from irtool.ir.symbols import VISIBILITIES, FunctionLike
+from irtool.ir.symbols import VISIBILITIES, FunctionLike, Symbol
 from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
 from irtool.ir.types import FunctionType, Type
 from irtool.syntax.ops.custom import CustomSyntax
@@ -24,16 +24,13 @@ Attrs = Mapping[str, Attribute]
 Dicts = Sequence[DictAttr] | None
 
 
-class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, CustomSyntax):
+class SpelledAsFunction(Symbol, IsolatedFromAbove, CustomSyntax):
     """`private @name(%arg: type {attrs}) -> (type {attrs}) attributes {...} { body }`"""
 
     function_type = Attr(type_of("a function type", FunctionType))
     arg_attrs = OptionalAttr(DICT_ARRAY)
     res_attrs = OptionalAttr(DICT_ARRAY)
-
-    @property
-    def signature(self) -> FunctionType:
-        return self.function_type
+    body = Body()
 
     @classmethod
     def parse(cls, p: OpParser, state: OperationState) -> None:
@@ -46,18 +43,28 @@ class Function(FunctionLike, IsolatedFromAbove, AffineScope, AllocationScope, Cu
     def print(self, p: OpPrinter) -> str:
         text = f" {self.sym_visibility}" if self.sym_visibility else ""
         text += f" {p.symbol(self.sym_name)}"
-        text += print_signature(p, self.signature, self.body, self.arg_attrs, self.res_attrs)
-        text += p.attr_dict(self, Function.definition.property_keys, with_keyword=True)
+        text += print_signature(p, self.function_type, self.body, self.arg_attrs, self.res_attrs)
+        text += p.attr_dict(self, SpelledAsFunction.definition.property_keys, with_keyword=True)
         return f"{text} {p.region(self.body, args=False)}" if self.body.blocks else text
 
     def verify_signature(self) -> None:
-        verify_dictionaries(self, self.signature, self.arg_attrs, self.res_attrs)
+        verify_dictionaries(self, self.function_type, self.arg_attrs, self.res_attrs)
 
     def verify(self) -> None:
         if self.body.blocks:
             entry_types = self.body.entry.arg_types
-            require_types(self, "its entry block's arguments", entry_types, self.signature.inputs)
-        elif self.is_public:
+            require_types(
+                self, "its entry block's arguments", entry_types, self.function_type.inputs
+            )
+
+
+class Function(SpelledAsFunction, FunctionLike, AffineScope, AllocationScope):
+    @property
+    def signature(self) -> FunctionType:
+        return self.function_type
+
+    def verify(self) -> None:
+        if self.is_public and not self.body.blocks:
             raise self.error("has no body, so it cannot be public")
 
 

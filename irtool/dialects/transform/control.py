@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-from irtool.dialects.function_syntax import (
-    DICT_ARRAY,
-    parse_attributes_and_body,
-    parse_signature,
-    print_signature,
-    verify_dictionaries,
-)
-from irtool.ir.attributes import StringAttr, TypeAttr
+from irtool.dialects.function_syntax import SpelledAsFunction
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation
-from irtool.ir.fields import Attr, Body, Flag, Operands, OptionalAttr, OptionalOperand, Results
-from irtool.ir.kinds import SYMBOL_REF, numbered, type_of
-from irtool.ir.symbols import VISIBILITIES, Symbol
-from irtool.ir.traits import IsolatedFromAbove, Terminator, require_types
-from irtool.ir.types import I32, FunctionType
-from irtool.syntax.ops.custom import CustomSyntax
+from irtool.ir.fields import Attr, Body, Flag, Operands, OptionalOperand, Results
+from irtool.ir.kinds import SYMBOL_REF, numbered
+from irtool.ir.traits import Terminator
+from irtool.ir.types import I32
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
@@ -33,36 +24,8 @@ class Yield(Terminator, name="transform.yield"):
     syntax = "$values attr-dict (`:` type($values)^)?"
 
 
-class NamedSequence(Symbol, IsolatedFromAbove, CustomSyntax, name="transform.named_sequence"):
+class NamedSequence(SpelledAsFunction, name="transform.named_sequence"):
     """A script, or a part of one that others include."""
-
-    function_type = Attr(type_of("a function type", FunctionType))
-    arg_attrs = OptionalAttr(DICT_ARRAY)
-    res_attrs = OptionalAttr(DICT_ARRAY)
-    body = Body()
-
-    @classmethod
-    def parse(cls, p: OpParser, state: OperationState) -> None:
-        if p.peek() in VISIBILITIES:
-            state.attrs["sym_visibility"] = StringAttr(p.keyword())
-        signature, arguments = parse_signature(p, state)
-        state.attrs["function_type"] = TypeAttr(signature)
-        parse_attributes_and_body(p, state, arguments)
-
-    def print(self, p: OpPrinter) -> str:
-        text = f" {self.sym_visibility}" if self.sym_visibility else ""
-        text += f" {p.symbol(self.sym_name)}"
-        text += print_signature(p, self.function_type, self.body, self.arg_attrs, self.res_attrs)
-        text += p.attr_dict(self, self.definition.property_keys, with_keyword=True)
-        return f"{text} {p.region(self.body, args=False)}" if self.body.blocks else text
-
-    def verify_signature(self) -> None:
-        verify_dictionaries(self, self.function_type, self.arg_attrs, self.res_attrs)
-
-    def verify(self) -> None:
-        if self.body.blocks:
-            given = self.body.entry.arg_types
-            require_types(self, "its entry block's arguments", given, self.function_type.inputs)
 
 
 class Include(Operation, name="transform.include"):
