@@ -38,6 +38,7 @@ PARTS = {
         "check.compare.search",
         "check.aiming",
         "check.compare.aliasing",
+        "check.prove",
         "driver.arrays",
     ],
     "Finding a miscompile": ["check.bisect", "check.reduce"],
