@@ -7,6 +7,7 @@ from pathlib import Path
 
 from abilities import ABILITIES
 from markup import NOTICE, prose, table
+from reference_api import api_page
 from reference_commands import flags_page, input_page
 from reference_laws import laws_page
 from reference_semantics import semantics_page
@@ -122,6 +123,7 @@ def dialects_page():
 
 
 PAGES = {
+    "api.md": api_page,
     "dialects.md": dialects_page,
     "flags.md": flags_page,
     "input.md": input_page,

@@ -36,7 +36,10 @@ T = TypeVar("T")
 
 
 def parse(text: str | bytes, name: str = "<text>") -> Operation:
-    """Read and verify MLIR, and return its module. Diagnostics call the text `name`."""
+    """Read and verify MLIR from a `str` or `bytes`, and return its module.
+
+    Diagnostics call the text `name`.
+    """
     if not isinstance(text, str | bytes):
         raise TypeError("parse takes the text itself, as in parse(path.read_bytes(), path.name)")
     with room_for_ir():
@@ -86,9 +89,10 @@ def verify(op: Operation) -> None:
 
 
 def constant_value(value: Value) -> int | float | None:
-    """The number that a constant is, or has in every element. None for any other value.
+    """The number that a constant is, or has in every element.
 
-    Also None for a float that Python's cannot hold exactly.
+    It is None for any other value, and for a float that a Python float cannot hold exactly. Note
+    that `-0.0 == 0` in Python.
     """
     # An outer value is what it seems, unless the unknown op's own text has its name.
     while isinstance(value, CapturedValue) and not value.is_named_by_op:
@@ -105,7 +109,10 @@ def constant_value(value: Value) -> int | float | None:
 def apply_patterns(
     root: Operation, patterns: Iterable[Pattern[Any]], remarks: Remarks | None = None
 ) -> None:
-    """Rewrite the ops inside `root` until no pattern applies, and erase what that left unused."""
+    """Try the patterns on each op inside `root`, until none applies.
+
+    Ops without effects that this leaves unused are erased. Patterns that never settle are an error.
+    """
     patterns = [_watched(each) for each in patterns]
     with room_for_ir():
         if not rewrite(root, patterns, remarks or Remarks(), erase_unused=False):
@@ -147,9 +154,11 @@ def _misfit(op: Operation, outcome: object) -> str | None:
 
 
 def run_passes(module: Operation, *passes: str | Pass) -> list[Diagnostic]:
-    """Transform `module` in place, verifying it after each pass; return remarks and warnings.
+    """Transform `module` in place, and verify it after each pass.
 
-    A text is a pipeline as for `--pass-pipeline`, or what stands inside its outer parentheses.
+    Each of `passes` is an instance, such as `Mine(limit=3)`, or a pipeline as for
+    `--pass-pipeline`, with or without its outer `builtin.module(...)`. The result lists the remarks
+    and warnings, starting with those on declared ops that stay foreign.
     """
     if not isinstance(module, Operation):
         raise TypeError("run_passes takes a module, as parse returns it")
@@ -180,9 +189,11 @@ def evaluate(
     entry: str | None = None,
     grid: Sequence[int] | None = None,
 ) -> list[NDArray[Any]]:
-    """Call a function on NumPy, and return its results; undefined elements are masked.
+    """Run a function of a module or of its text, and return a NumPy array for each result.
 
-    An array given for a memref or a pointer gets what the function wrote there.
+    A result with undefined elements is a masked array. An array given for a memref or a pointer
+    gets what the function wrote there. `entry` names the function, and `grid` is for a Triton
+    kernel.
     """
     import numpy as np
 
@@ -217,6 +228,8 @@ def compare(
     The report is true if all were checked and found equal. `no_alias` promises that no memref or
     pointer arguments overlap. With `prove`, the report is true only if all were proved. A
     `proof_budget` of 0 turns proving off, and `trials=0` turns testing off.
+
+    Both versions may be modules or their texts.
     """
     from irtool.driver import comparing
     from irtool.interp import options

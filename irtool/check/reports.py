@@ -12,6 +12,8 @@ PROVED = "proved for all inputs"
 
 
 class Finding(NamedTuple):
+    """The `verdict` on one function: "equal", "different" or "not checked"."""
+
     function: str
     """As in `@main`, or `@inner::@main` in a nested module."""
     verdict: Verdict
@@ -32,6 +34,13 @@ class Finding(NamedTuple):
 
 
 class Report:
+    """The `findings` of a comparison. `equal`, `different` and `not_checked` list those of each
+    verdict.
+
+    It is true if there was code to compare, and all of it was checked and found equal. If a proof
+    was asked for, all of it must have been proved.
+    """
+
     def __init__(self, findings: Iterable[Finding] = (), *, needs_proof: bool = False) -> None:
         self.findings = list(findings)
         self._needs_proof = needs_proof

@@ -65,9 +65,9 @@ class Algebraic(Elementwise):
     """An elementwise op with two operands, no effect, and the laws that it states.
 
     Its operands and its result have one element type. `identity` and `absorbing` list its identity
-    and absorbing elements, each as an `Element`. For example, `identity = (Element(signed_min),)`
-    is all that `--canonicalize` needs to drop a maximum with the least integer. An op whose scalar
-    body is one algebraic op has that op's laws without stating them.
+    and absorbing elements. For example, `identity = (Element(0),)` is all that `--canonicalize`
+    needs to drop the op where its right operand is 0. An op whose scalar body is one algebraic op
+    has that op's laws without stating them.
     """
 
     identity: ClassVar[Sequence[Element]] = ()

@@ -34,10 +34,10 @@ _SILENCE = Remarks()
 
 
 class Builder:
-    """Inserts before `op`, the op in hand, whose location new ops inherit.
+    """Makes and edits ops. `Builder(op)` inserts before `op`, whose location new ops inherit.
 
-    `before`, `after`, `at_start` and `at_end` give a builder for another place; this one stays.
-    An insertion point outlives the op that it was given by.
+    `before`, `after`, `at_start` and `at_end` give a builder for another place, and leave this one
+    as it is. An insertion point stays valid when the op that it was given by is erased.
     """
 
     __slots__ = ("_anchor", "_block", "_followers", "listener", "op", "remarks")

@@ -47,10 +47,11 @@ def test_the_members_are_pinned_and_are_those_of_the_manual():
     for name, members in MEMBERS.items():
         owner = instances.get(name, getattr(irtool, name))
         assert [member for member in members.split() if member not in dir(owner)] == []
-        rows = re.findall(rf"^\| [^|]*`{name}\b[^|]*\|(.*)", manual, re.MULTILINE)
-        assert rows, f"docs/reference/api.md has no row for {name}"
-        assert {*re.findall(r"`\.(\w+)", "".join(rows))} == {*members.split()}, name
-    assert [name for name in FUNCTIONS if not re.search(rf"`@?{name}\b", manual)] == []
+        entry = manual.partition(f"\n### `{name}`\n")[2].partition("\n#")[0]
+        assert entry, f"docs/reference/api.md has no entry for {name}"
+        unexplained = [each for each in members.split() if not re.search(rf"`\.?{each}\b", entry)]
+        assert unexplained == [], f"give these a docstring, or name them in that of {name}"
+    assert [name for name in FUNCTIONS if f"\n### `{name}`\n" not in manual] == []
 
 
 def test_importing_irtool_loads_nothing_and_parsing_needs_no_heavy_library():
