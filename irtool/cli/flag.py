@@ -12,7 +12,7 @@ class Flag(click.Option):
     """With `bare`, the value is optional, and attaches only with `=`.
 
     One that `is_ordered` is kept from click, because its place among the pass flags matters.
-    `details` follow the one line of help in the reference page.
+    `details` follow the one line of help in `--help NAME` and in the reference page.
     """
 
     def __init__(

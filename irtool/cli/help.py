@@ -68,7 +68,8 @@ def explain(topic: str) -> str:
     if name not in flags and not family:
         hint = suggestion(name, [*pass_names(), *flags]) or "; see `irtool --help`"
         raise click.UsageError(f"there is no pass or flag '{name}'{hint}")
-    return _table([flag.help_row() for flag in ([flags[name]] if name in flags else family)])
+    chosen = [flags[name]] if name in flags else family
+    return _table([(flag.help_row()[0], f"{flag.help} {flag.details}") for flag in chosen])
 
 
 def pass_listing() -> str:
