@@ -19,7 +19,7 @@ from irtool.check.modules import NOTHING_TO_COMPARE, SAME
 from irtool.check.reports import Report
 from irtool.driver.comparing import compare
 from irtool.driver.running import as_module
-from irtool.interp.options import CheckOptions
+from irtool.interp.options import CheckOptions, proof_budget
 from irtool.ir.diagnostics import IRError
 from irtool.ir.registry import dialects
 from irtool.ir.source import Source
@@ -76,10 +76,12 @@ def main() -> None:
     parser.add_argument("--passes", default="--canonicalize --cse")
     parser.add_argument("--trials", type=int, default=CheckOptions().trials)
     parser.add_argument("--max-steps", type=int, default=CheckOptions().limits.steps)
+    parser.add_argument("--proof-budget", type=int, default=proof_budget(None, False))
     parser.add_argument("--save", type=Path, help="write both texts of each alarm here")
     args = parser.parse_args()
     limits = CheckOptions().limits._replace(steps=args.max_steps)
-    total, cases, options = Report(), Counter(), CheckOptions(trials=args.trials, limits=limits)
+    total, cases = Report(), Counter()
+    options = CheckOptions(args.trials, limits=limits, proof_budget=args.proof_budget)
     for name, *texts in core_cases(args.folders, shlex.split(args.passes)):
         began = process_time()
         try:
@@ -89,9 +91,11 @@ def main() -> None:
             continue
         if (seconds := process_time() - began) > SLOW_SECONDS:
             print(f"{name}: took {seconds:.0f} s", flush=True)
-        cases["same"] += sum(finding.detail == SAME for finding in report.findings)
+        cases["same"] += sum(finding.detail.startswith(SAME) for finding in report.findings)
         # What needs no run says nothing about how much the interpreter can check.
-        report = Report(f for f in report.findings if f.detail != SAME and f != NOTHING_TO_COMPARE)
+        report = Report(
+            f for f in report.findings if SAME not in f.detail and f != NOTHING_TO_COMPARE
+        )
         total.findings += report.findings
         cases["with functions"] += bool(report.findings)
         cases["checked"] += bool(report.equal or report.different)
@@ -105,6 +109,7 @@ def main() -> None:
         print(f"{count:6} {text}")
     share = 1 - len(total.not_checked) / max(len(total.findings), 1)
     print(f"changed functions: {total.summary()} ({share:.1%} checked)")
+    print(f"proved: {len(total.proved) / max(len(total.equal), 1):.1%} of the equal ones")
     print(f"unchanged functions: {cases['same']}")
     print(f"cases: {cases['checked']} of {cases['with functions']} have a checked function")
 

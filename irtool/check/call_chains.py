@@ -85,6 +85,9 @@ class Comparer:
                 )
 
                 finding = compare_natively(finding, before, after, self._options)
+                if finding.verdict == "equal" and self._options.proof_budget:
+                    why = "no proof: it is too long for the interpreter"
+                    finding = finding._replace(detail=f"{finding.detail}; {why}")
         if deep and finding.verdict == "different":
             return self.compare(name, in_full=True)
         if deep:

@@ -8,7 +8,8 @@ from itertools import product
 from math import prod
 
 from irtool.ir.core import Operation
-from irtool.ir.types import Type
+from irtool.ir.types import FloatType, Type
+from irtool.smt.elementwise import is_total
 from irtool.smt.encoder import Encoder
 from irtool.smt.logic.terms import (
     BOOL,
@@ -53,7 +54,10 @@ class Reduction:
 
     def encode(self, e: Encoder) -> list[Tensor]:
         e.proof.has_loops = True
-        if e.proof.strategy.unrolls and (e.is_original or not self.has_free_order):
+        # One order will do for the original. A call or an op of another dialect may hide a sum.
+        has_floats = any(isinstance(type, FloatType) for type in self.types)
+        is_ordered = not self.has_free_order and (not has_floats or is_total(self.op.regions[0]))
+        if e.proof.strategy.unrolls and (e.is_original or is_ordered):
             return self._unrolled(e)
         return self._matched(e)
 

@@ -54,11 +54,11 @@ def _prove(attempts: Attempts, proof: Proof, pending: list[Strategy]) -> str | N
         holds = proof.solver.is_impossible([*assumed, failure])
     except OutOfBudget:
         ops = {term.op for term in subterms([*assumed, failure])}
-        if proof.strategy == Strategy():
+        if proof.strategy.numbers == "indices":
             if "signed" in ops or any("int2bv" in op for op in ops):
-                pending.append(Strategy(numbers="none"))
+                pending.append(proof.strategy._replace(numbers="none"))
             if not ops.isdisjoint(_NONLINEAR):
-                pending.append(Strategy(numbers="all"))
+                pending.append(proof.strategy._replace(numbers="all"))
         raise
     if not holds:
         _replay(attempts, goal, [*assumed, failure])

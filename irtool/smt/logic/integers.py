@@ -46,7 +46,7 @@ def as_bits(a: Term, width: int) -> Term:
         return resize(a.args[0], a.args[0].sort.detail, width)
     if a.op == "wrap" and a.value >= width:
         return as_bits(a.args[0], width)
-    if a.op == "ite" and all(arm.op == "constant" for arm in a.args[1:]):
+    if a.op == "ite" and any(arm.op == "constant" for arm in a.args[1:]):
         return ite(a.args[0], as_bits(a.args[1], width), as_bits(a.args[2], width))
     return apply(f"(_ int2bv {width})", sort, a)
 

@@ -11,15 +11,16 @@ from irtool.smt.logic.terms import BOOL, INT, Sort, Term, subterms
 Precision = Literal["opaque", "cheap", "exact"]
 """Which operators on floats have their meaning: none, all but costly ones of two variables, or all.
 
-The others are uninterpreted, so what holds without them also holds with them.
+The others are uninterpreted, so what holds without them also holds with them. With "opaque", so
+are the conversions between bits and whole numbers.
 """
 
 
 def precisions_for(terms: Sequence[Term]) -> list[Precision]:
     """Those that make a difference, the fastest first."""
-    operators = [term for term in terms if _is_on_floats(term)]
+    operators = [term for term in terms if _is_on_floats(term) or _is_conversion(term)]
     costly = sum(map(_is_costly, operators))
-    found: list[Precision] = ["opaque"] if costly else []
+    found: list[Precision] = ["opaque"] if costly or any(map(_is_conversion, operators)) else []
     if 0 < costly < len(operators):
         found.append("cheap")
     return [*found, "exact"]
@@ -28,6 +29,10 @@ def precisions_for(terms: Sequence[Term]) -> list[Precision]:
 def _is_on_floats(term: Term) -> bool:
     has_floats = any(each.sort.kind == "float" for each in (term, *term.args))
     return has_floats and term.op not in ("symbol", "ite", "=")
+
+
+def _is_conversion(term: Term) -> bool:
+    return term.op == "signed" or term.op.startswith("(_ int2bv")
 
 
 def _is_costly(term: Term) -> bool:
@@ -75,7 +80,7 @@ class Script:
 
     def _define(self, term: Term) -> None:
         args = [self._names[arg] for arg in term.args]
-        is_vague = self._precision == "opaque" and _is_on_floats(term)
+        is_vague = self._precision == "opaque" and (_is_on_floats(term) or _is_conversion(term))
         if term.op == "symbol" or is_vague or (self._precision == "cheap" and _is_costly(term)):
             text = self._uninterpreted(term, args)
         else:
@@ -85,7 +90,7 @@ class Script:
             self._lines.append(f"(define-fun {name} () {self._sort(term.sort)} {text})")
             text = name
         self._names[term] = text
-        if term.op == "symbol" and term.sort is INT:
+        if term.op in ("symbol", "signed") and term.sort is INT:
             self._lines.append(f"(assert (<= {_numeral(term.low)} {text} {_numeral(term.high)}))")
 
     def _uninterpreted(self, term: Term, args: list[str]) -> str:
