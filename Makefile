@@ -30,6 +30,7 @@ bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	$(BIN)/python -m benchmarks --growth --runs 1
 	$(BIN)/python -m benchmarks.compiled
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.in_place
+	$(BIN)/python -m benchmarks.programs
 	$(BIN)/python -m benchmarks.tiles
 	$(BIN)/python -m benchmarks.interpreter
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m benchmarks.native

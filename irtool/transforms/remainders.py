@@ -105,8 +105,8 @@ def pad(
         return declined
     sizes: dict[AffineExpr, int] = {}
     for loop, multiple in zip(loops, [*multiples, *[1] * len(loops)], strict=False):
-        operand, dim = op.loop_sources[loop]
-        size = size_of(op.operands[operand], dim)
+        number, dim = op.loop_sources[loop]
+        size = size_of(op.operands[number], dim)
         most = Ranges.shared().of(size).interval.high if isinstance(size, Value) else size
         if not isinstance(most, int) or not 0 <= most <= _LARGEST:
             return Declined(f"loop {loop} has no known greatest size", op)
@@ -121,7 +121,7 @@ def pad(
     assert isinstance(new, linalg.Structured)
     results = [
         Box.whole(sizes_of(build, init)).extract(result, build).result
-        for init, result in zip(op.inits, new.results, strict=True)
+        for init, result in zip(op.inits, new.tensors, strict=True)
     ]
     build.replace(op, results)
     return new

@@ -127,9 +127,10 @@ def fuse(
             part = value.producer
             if not isinstance(part, tensor.ExtractSlice) or part.parent is not tiled.op.parent:
                 continue
-            whole, carried = part.source, None
-            if whole.block is part.parent and whole.producer is None and visits_once:
-                carried = whole.index - len(whole.block.args)
+            whole: Value = part.source
+            carried = None
+            if visits_once and whole in (args := build.before(part).block.args):
+                carried = whole.index - len(args)
                 whole = outer.operands[carried]
             producer = whole.producer
             if not isinstance(producer, linalg.Structured) or not wanted(producer, part):

@@ -156,6 +156,7 @@ def _replace(chain: Chain, rows: int, build: Builder) -> list[Operation]:
                         _start_anew(cut, old, op is last, inside)
             tiles.update(zip(op.results, part.op.results, strict=True))
             made.append(part.op)
+        assert isinstance(part, Tile)
         parts = zip(part.boxes, part.op.results, outs, strict=True)
         return [box.insert(value, out, inside).result for box, value, out in parts]
 

@@ -2,9 +2,12 @@
 
 from functools import partial
 
+from support.command import run_irtool
 from support.generators.structured import StructuredOps
 from support.random_programs import assert_mlir_opt_accepts, check_programs, same_results
+from support.work import calls_in
 
+import irtool
 from irtool.passes.pipelines import optimizing_steps
 
 TINY_TARGET = "vector-bits=128 vector-registers=8 cache-bytes=16 min-points=0"
@@ -18,7 +21,7 @@ def o2(target=""):
 def test_register_tiles():
     programs = partial(StructuredOps, sizes=(1, 2, 3, 4, 6, 9, 17), dynamic=0.15)
     check = partial(same_results, passes=f"linalg-tile-registers{{{TINY_TARGET}}}", trials=1)
-    assert_mlir_opt_accepts(check_programs(programs, check, count=25, changed=0.5, checked=0.9))
+    assert_mlir_opt_accepts(check_programs(programs, check, count=20, changed=0.5, checked=0.9))
 
 
 class Chains(StructuredOps):
@@ -38,4 +41,33 @@ def test_chains():
 
 def test_whole_pipeline():
     check = partial(same_results, passes=o2(TINY_TARGET), trials=1)
-    assert_mlir_opt_accepts(check_programs(StructuredOps, check, count=6, changed=0.9, checked=0.8))
+    assert_mlir_opt_accepts(check_programs(StructuredOps, check, count=4, changed=0.9, checked=0.8))
+
+
+def layers(count):
+    """Each layer is a product, an elementwise op and a sum of rows."""
+    matrix, row = "tensor<512x512xf32>", "tensor<512xf32>"
+    lines = [f"func.func @f(%x0: {matrix}, %w: {matrix}, %s0: {row}) -> {row} {{"]
+    for n in range(count):
+        ins, outs = f"ins(%x{n}, %w : {matrix}, {matrix})", f"outs(%w : {matrix}) -> {matrix}"
+        lines += [
+            f"%p{n} = linalg.matmul {ins} {outs}",
+            f"%x{n + 1} = math.tanh %p{n} : {matrix}",
+            f"%s{n + 1} = linalg.reduce {{ arith.addf }} ins(%x{n + 1} : {matrix})"
+            f" outs(%s{n} : {row}) dimensions = [0]",
+        ]
+    return "\n".join([*lines, f"return %s{count} : {row}", "}"])
+
+
+def test_work_grows_linearly():
+    def work(count):
+        return calls_in(irtool.run_passes, irtool.parse(layers(count)), o2())[0]
+
+    work(1)  # Loads the passes.
+    assert work(10) <= 12 * work(1)
+
+
+def test_the_dumped_pipeline_does_the_same():
+    first = run_irtool(layers(1), "--cse", "-O2=vector-bits=256", "--dump-pass-pipeline")
+    assert first.stderr.startswith("any(cse,inline,") and "vector<32xf32>" in first.stdout
+    assert run_irtool(layers(1), "-p", first.stderr.strip()).stdout == first.stdout

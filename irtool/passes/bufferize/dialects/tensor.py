@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.dialects import arith, memref, tensor
+from irtool.dialects import arith, builtin, memref, tensor
 from irtool.dialects.memref import layouts
+from irtool.dialects.scalar_ops import signless
 from irtool.dialects.tensor.indexing import SliceInsertion
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.types import MemRefType, element_of
@@ -95,10 +96,16 @@ class Cast(Model[tensor.Cast], ops=[tensor.Cast]):
 
 class Bitcast(ElementwiseModel, ops=[tensor.Bitcast]):
     def compute(self, op: Operation, elements: Sequence[Value], block: Block) -> Sequence[Value]:
-        type = element_of(op.results[0].type)
-        if any(getattr(each, "sign", "") for each in (type, elements[0].type)):
-            raise op.error("cannot be bufferized: no scalar op casts signed or unsigned integers")
-        return block.insert(arith.Bitcast(elements, [type])).results
+        # `arith` takes only signless integers. The other casts vanish in the lowering to LLVM.
+        (value,), type = elements, element_of(op.results[0].type)
+        for kind, step in (
+            (builtin.UnrealizedConversionCast, signless(value.type)),
+            (arith.Bitcast, signless(type)),
+            (builtin.UnrealizedConversionCast, type),
+        ):
+            if step is not value.type:
+                (value,) = block.insert(kind([value], [step])).results
+        return [value]
 
 
 class Reshaping(Model[Operation]):

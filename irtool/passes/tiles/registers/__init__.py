@@ -22,18 +22,22 @@ class TileRegisters(Target, name="linalg-tile-registers"):
         if not (64 <= self.vector_bits <= 2048 and 1 <= self.vector_registers <= 256):
             raise IRError("'vector-bits' goes from 64 to 2048, and 'vector-registers' up to 256")
         pending = [op for op in root.walk() if isinstance(op, linalg.Structured)]
+        panels: set[Operation] = set()
         for op in pending:
-            if op.parent is None or (plan := choose(op, self)) is None:
+            if op.parent is None or (plan := choose(op, self, is_panel=op in panels)) is None:
                 continue
             if isinstance(plan, Declined):
-                remarks.declined(op, plan)
+                if op not in panels:
+                    remarks.declined(op, plan)
                 continue
             epilogue = find_epilogue(op, plan)
             done = [f"tiled with loop {plan.lane} in up to {plan.width} lanes"]
             done += [f"input #{number} in panels" for number in plan.packed]
             done += ["fused with its user"] * bool(epilogue)
-            remarks.remark(op, ", ".join(done))
-            remarks.count("ops tiled")
+            if op not in panels:
+                remarks.remark(op, ", ".join(done))
+                remarks.count("ops tiled")
             nest = Nest(op, plan, epilogue, self)
             nest.replace(Builder(op, remarks))
             pending += nest.copies
+            panels.update(nest.copies)

@@ -101,7 +101,7 @@ class Nest:
         if loop != plan.row:
             return 1
         # Half of the registers hold totals, and the rest what is read.
-        per_row = max(spans[plan.lane].count // plan.lanes, 1) * len(self._op.inits)
+        per_row = max(spans[plan.lane].size // plan.lanes, 1) * len(self._op.inits)
         return max(min(self._target.vector_registers // 2 // per_row, _MOST_ROWS), 1)
 
     def _panel(self, build: Builder, spans: Spans, outs: Values) -> Values:
@@ -145,7 +145,7 @@ class Nest:
     def _tile(self, operands: list[Access], build: Builder, spans: Spans, outs: Values) -> Values:
         op, plan = self._op, self._plan
         spans = {**spans, len(self._extents): Span(spans[plan.lane].start)}
-        rows = [{}] if plan.row is None else [{plan.row: n} for n in range(spans[plan.row].count)]
+        rows = [{}] if plan.row is None else [{plan.row: n} for n in range(spans[plan.row].size)]
         inputs, inits = operands[: len(op.inputs)], operands[len(op.inputs) :]
         count, own = len(inits), Registers(spans, plan.lane, plan.block, build)
         carried = [
@@ -157,7 +157,7 @@ class Nest:
         def reduce(inside: Builder, spans: Spans, totals: Values) -> Values:
             registers, totals = Registers(spans, plan.lane, plan.block, inside), list(totals)
             last = plan.reduced[-1]
-            for step, (n, row) in product(range(spans[last].count), enumerate(rows)):
+            for step, (n, row) in product(range(spans[last].size), enumerate(rows)):
                 mine = slice(n * count, (n + 1) * count)
                 totals[mine] = registers.run(op, [*inputs, *totals[mine]], {**row, last: step})
             return totals

@@ -100,6 +100,13 @@ def lane_obstacle(op: linalg.Structured) -> Declined | None:
     return None
 
 
+def _points(op: linalg.Structured) -> int:
+    """Dynamic sizes of the result count only once, as most are a batch of few elements."""
+    sizes, reduced = op.loop_sizes, reduced_loops(op)
+    unknown = {loop if loop in reduced else None for loop, size in enumerate(sizes) if size is None}
+    return prod([size for size in sizes if size is not None] + [_UNKNOWN_SIZE] * len(unknown))
+
+
 def _runs(op: Operation) -> int:
     """How often the loops around `op` run it, as far as constants tell."""
     loops = [outer for outer in op.ancestors() if isinstance(outer, scf.For)]
@@ -107,10 +114,16 @@ def _runs(op: Operation) -> int:
     return prod(max((b - a) // by, 1) for a, b, by in bounds if a is not None and b and by)
 
 
-def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
-    """None for an op that is as fast in plain loops: a small one, or a map along memory."""
+def choose(
+    op: linalg.Structured, target: Target, *, is_panel: bool = False
+) -> Plan | Declined | None:
+    """None for an op that is as fast in plain loops: a small one, or a map along memory.
+
+    The copy to a panel is tiled all the same, or `--canonicalize` would remove it.
+    """
     sizes = [_UNKNOWN_SIZE if size is None else size for size in op.loop_sizes]
-    if not op.results or prod(sizes) * _runs(op) < max(target.min_points, 1):
+    is_small = _points(op) * _runs(op) < max(target.min_points, 1)
+    if not op.results or (is_small and not is_panel):
         return None
     written = [i.position for i in init_maps(op)[0].results if isinstance(i, Dim)]
     parallel = [loop for loop in written if sizes[loop] > 1]
@@ -123,7 +136,11 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
         for number, each in enumerate(accesses(op)[: len(op.inputs)])
         if op.reads_elements(number) and dims_along(each.map, lane)
     }
-    if not reduced and not any(crosses(each.map, lane) for each in inputs.values()):
+    if (
+        not reduced
+        and not is_panel
+        and not any(crosses(each.map, lane) for each in inputs.values())
+    ):
         return None
     if declined := lane_obstacle(op) or _access_obstacle(op, list(inputs.values()), lane):
         return declined
@@ -145,7 +162,8 @@ def choose(op: linalg.Structured, target: Target) -> Plan | Declined | None:
         return is_slow and reuse >= _LEAST_REUSE and each.map.is_projected_permutation
 
     packed = [number for number, each in inputs.items() if reduced and is_worth_packing(each)]
-    row, block = max(reversed(parallel), key=sharing, default=None), None
+    row = max(reversed(parallel), key=sharing, default=None) if reduced else None
+    block = None
     across = [each.map for n, each in inputs.items() if n not in packed and crosses(each.map, lane)]
     if across:
         choices = reduced[-1:] or parallel

@@ -9,7 +9,7 @@ from irtool.analysis.constants.scalars import uniform_element
 from irtool.dialects import arith, linalg, tensor, vector
 from irtool.ir.affine import Dim
 from irtool.ir.core import Value
-from irtool.ir.types import INDEX, TensorType
+from irtool.ir.types import INDEX, TensorType, VectorType, element_of
 from irtool.passes.tiles.registers.plan import crosses, runs_along, stride
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
@@ -19,10 +19,10 @@ from irtool.transforms.vectorization import Lanes, read, write
 
 
 class Span(NamedTuple):
-    """`count` iterations of a loop from `start`. Unless `is_full`, the last may not exist."""
+    """`size` iterations of a loop from `start`. Unless `is_full`, the last may not exist."""
 
     start: Entry
-    count: int = 1
+    size: int = 1
     is_full: bool = True
 
 
@@ -36,7 +36,7 @@ class Registers:
 
     def __init__(self, spans: Spans, lane: int, block: int | None, build: Builder) -> None:
         self._spans, self._lane, self._block, self._build = spans, lane, block, build
-        self._lanes = Lanes([spans[lane].count], build)
+        self._lanes = Lanes([spans[lane].size], build)
         self._indices: dict[object, Value] = {}
         self._reads: dict[object, Value] = {}
         self._blocks: dict[Access, list[Value]] = {}
@@ -76,27 +76,34 @@ class Registers:
     def _read(self, access: Access, steps: Steps) -> Value:
         (base, map), build, span = access, self._build, self._spans[self._lane]
         if (element := uniform_element(base)) is not None:
-            is_value = isinstance(element, Value)
-            return element if is_value else build.insert(arith.Constant.of(element)).result
+            if isinstance(element, Value):
+                return element
+            return build.insert(arith.Constant.of(element)).result
         dims = dims_along(map, self._lane)
         if not dims:
             return build.insert(
                 tensor.Extract.build(tensor=base, indices=self._at(access, steps))
             ).result
         block = self._block
-        is_block = block in steps and span.is_full and self._spans[block].count > 1
-        if block is not None and is_block and runs_along(map, block) and crosses(map, self._lane):
+        is_block = block is not None and block in steps and self._spans[block].size > 1
+        if (
+            block is not None
+            and is_block
+            and span.is_full
+            and runs_along(map, block)
+            and crosses(map, self._lane)
+        ):
             return self._columns(access, block)[steps[block]]
         gap, at = stride(map.results[dims[0]], map, self._lane), self._at(access, steps)
         if gap == 1:
-            return read(build, base, at, [span.count], dims, span.is_full)
-        wide = read(build, base, at, [span.count << (gap - 1).bit_length()], dims, False)
-        return self._shuffle(wide, wide, range(0, gap * span.count, gap))
+            return read(build, base, at, [span.size], dims, span.is_full)
+        wide = read(build, base, at, [span.size << (gap - 1).bit_length()], dims, False)
+        return self._shuffle(wide, wide, range(0, gap * span.size, gap))
 
     def _columns(self, access: Access, block: int) -> list[Value]:
         """For each step of `block`, its vector: a row is read for each lane, and all transposed."""
         if access not in self._blocks:
-            lanes, count = self._spans[self._lane].count, self._spans[block].count
+            lanes, count = self._spans[self._lane].size, self._spans[block].size
             last = [len(access.map.results) - 1]
             rows = [
                 read(self._build, access.value, self._at(access, {self._lane: n}), [count], last)
@@ -111,7 +118,7 @@ class Registers:
         while size != lanes:  # The same elements in the same order, in vectors of `lanes`.
             if size < lanes:
                 size *= 2
-                pairs = zip(rows[::2], rows[1::2], strict=True)
+                pairs = list(zip(rows[::2], rows[1::2], strict=True))
                 rows = [self._shuffle(a, b, range(size)) for a, b in pairs]
             else:
                 size //= 2
@@ -122,7 +129,7 @@ class Registers:
         return rows
 
     def _shuffle(self, a: Value, b: Value, mask: range) -> Value:
-        type = a.type.with_shape([len(mask)])
+        type = VectorType((len(mask),), element_of(a.type))
         op = vector.Shuffle.build(v1=a, v2=b, mask=list(mask), result=type)
         return self._build.insert(op).result
 
