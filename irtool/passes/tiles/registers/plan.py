@@ -17,7 +17,7 @@ from irtool.transforms.tile_loops import init_maps, reduced_loops
 from irtool.transforms.tiling import dims_along, loops_in, tiling_obstacle
 from irtool.transforms.vectorization import body_obstacle, takes_spare_lanes
 
-_UNKNOWN_SIZE = 256
+_UNKNOWN_SIZE = 1024
 """What a dynamic size is taken to be, where a choice depends on it."""
 _LARGEST_STRIDE = 4
 _LEAST_REUSE = 16
@@ -34,7 +34,7 @@ class Target(Pass):
     vector_bits: int = option(512, "The width of a vector register.")
     vector_registers: int = option(32, "How many vector registers there are.")
     cache_bytes: int = option(32768, "The size of the first-level cache.")
-    min_points: int = option(32768, "Leave alone an op whose loops have fewer points than this.")
+    min_points: int = option(1 << 18, "Leave alone an op whose loops have fewer points than this.")
 
 
 class Plan(NamedTuple):
