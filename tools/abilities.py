@@ -39,7 +39,7 @@ def runs(op):
 
 
 def proves(op):
-    """the [prover](../guides/checking.md#proofs) has an encoding for it"""
+    """the [prover](semantics.md#proofs) has an encoding for it"""
     has_body = issubclass(op, HasScalarBody | Decomposable) or DECOMPOSITIONS.get(op) is not None
     return ENCODINGS.get(op) is not None or has_body
 
