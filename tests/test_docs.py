@@ -12,6 +12,7 @@ The blocks of a page run in order, in one empty folder that holds a copy of exam
 - `<!-- needs: PROGRAM -->` before a block names an outside program that the page needs.
 - `<!-- imports: MODULE -->` does the same for a Python package that irtool does not depend on.
 - `<!-- run by: make TARGET -->` marks a block that needs a GPU, a Triton wheel or a fresh clone.
+  The target may be one of tools/triton/Makefile.
 """
 
 import os
@@ -92,7 +93,8 @@ def test_examples_run(page, tmp_path):
             saved.write_text(text)
         elif "run by" in marks:
             target = marks["run by"].removeprefix("make ")
-            assert f"\n{target}:" in (ROOT / "Makefile").read_text()
+            makefiles = ROOT / "Makefile", ROOT / "tools/triton/Makefile"
+            assert any(f"\n{target}:" in each.read_text() for each in makefiles)
         elif language == "console":
             run_console(text, tmp_path, path)
         elif language == "python":
