@@ -10,7 +10,7 @@ from irtool.dialects.arith.families import fastmath_flags
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.op_table import OpTable
 from irtool.ir.traits import AllocationScope
-from irtool.ir.types import INDEX, Type, bit_width
+from irtool.ir.types import INDEX, ShapedType, Type, bit_width
 from irtool.ir.unknown import UnknownOp
 from irtool.smt.logic import integers
 from irtool.smt.logic.terms import FALSE, TRUE, NoProof, Term, all_of, implies, integer, ite
@@ -133,6 +133,9 @@ class Encoder:
         self.proof.steps += 1
         if self.proof.steps > _MOST_STEPS:
             raise NoProof("the formula is too large")
+        for type in op.result_types:
+            if isinstance(type, ShapedType) and isinstance(type.element, ShapedType):
+                raise NoProof(f"the type {type} has no encoding")
         rule, state = RULES.get(op), self.state
         try:
             outcome = rule(self, op) if rule else self._fallback(self, op, None)

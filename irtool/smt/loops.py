@@ -73,6 +73,8 @@ class _Summary:
     following: list[Any]
     final: list[Any]
     is_used: bool = False
+    is_being_matched: bool = False
+    """A loop inside the one that matches it must not get the same counter."""
 
 
 def trips_to_unroll(e: Encoder, trips: Term) -> int:
@@ -203,7 +205,8 @@ def _match(
 ) -> list[Any]:
     proof, failure = e.proof, None
     summaries: list[_Summary] = proof.counterparts.get(_Summary, [])
-    for old in sorted(summaries, key=lambda each: each.is_used):
+    available = [each for each in summaries if not each.is_being_matched]
+    for old in sorted(available, key=lambda each: each.is_used):
         if old.depth > proof.depth or not e.holds(
             old.guard & all_equal(loop.range or (), old.range or ())
         ):
@@ -215,6 +218,7 @@ def _match(
         for new, was in pairs.items():
             current[new], final[new] = old.current[was], old.final[was]
         mark, inner = len(proof.obligations), e.fork(old.is_reached)
+        old.is_being_matched = True
         try:
             following = _iterate(inner, loop, keys, old.counter, current)
             news, olds = [following[n] for n in pairs], [old.following[n] for n in pairs.values()]
@@ -223,6 +227,8 @@ def _match(
                 return final
         except NoProof as error:
             failure = failure or error
+        finally:
+            old.is_being_matched = False
         del proof.obligations[mark:]
     if loop.range is None or keys or loop.inits:
         raise failure or NoProof(f"'{loop.op.name}' matches no loop of the original step for step")

@@ -42,7 +42,8 @@ class Buffer:
         self.is_apart = not self.is_shared
         """It overlaps no other."""
         self.is_injective = not self.is_shared or _is_injective(type)
-        self.has_escaped = False
+        self.escaped_at: int | None = None
+        """The step at which an op without an encoding first got hold of its address."""
 
     def address(self, point: Point) -> Term:
         return symbol((self.name, "address"), INT, *point, high=_ANY)

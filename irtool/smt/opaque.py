@@ -63,10 +63,13 @@ def encode_as(
     seen: list[Hashable] = []
     if kinds or buffers:
         for buffer in buffers:
-            buffer.has_escaped |= not effects
+            if not effects and buffer.escaped_at is None:
+                e.proof.steps += 1
+                buffer.escaped_at = e.proof.steps
         there = [each for each in e.state if isinstance(each, Buffer)]
-        visible = [b for b in there if b.is_shared] + buffers + [b for b in there if b.has_escaped]
-        visible = list(dict.fromkeys(visible))
+        # Their order tells them apart, even if they hold the same.
+        escaped = sorted((b for b in there if b.escaped_at), key=lambda b: b.escaped_at or 0)
+        visible = list(dict.fromkeys([b for b in there if b.is_shared] + escaped + buffers))
         owners = [(b.owner, b.type.element) for b in visible]
         views = [
             each.is_view and bool(effects) and "free" in kinds

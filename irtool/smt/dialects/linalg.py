@@ -8,7 +8,9 @@ from typing import Any
 from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects import linalg
 from irtool.ir.affine import AffineMap, Constant, Dim
-from irtool.ir.types import MemRefType, VectorType, element_of
+from irtool.ir.core import Operation
+from irtool.ir.effects import may_call
+from irtool.ir.types import AnyMemRef, VectorType, element_of
 from irtool.smt import buffers
 from irtool.smt.affine_maps import evaluate
 from irtool.smt.elementwise import is_total
@@ -47,6 +49,10 @@ def _structured(e: Encoder, op: linalg.Structured) -> list[Tensor]:
 
 def _dims_of(map: AffineMap) -> list[int]:
     return [expr.position for expr in map.results if isinstance(expr, Dim)]
+
+
+def _may_use_memory(op: Operation) -> bool:
+    return may_call(op) or any(isinstance(type, AnyMemRef) for type in op.operand_types)
 
 
 class _Nest:
@@ -130,7 +136,7 @@ class _Nest:
 
     def require_own_memory(self, e: Encoder, operands: Sequence[Any]) -> None:
         """No iteration may see what another has written."""
-        if any(isinstance(value.type, MemRefType) for value in self._op.body.captures()):
+        if any(_may_use_memory(inner) for inner in self._op.body.walk()):
             raise NoProof(f"the body of '{self._op.name}' uses memory")
         for number, operand in enumerate(operands):
             if isinstance(operand, Memref):
