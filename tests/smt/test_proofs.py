@@ -51,6 +51,15 @@ CASES = {
         ("%x, %y", "%y, %x"),
         [("maximumf", "maxnumf")],
     ),
+    "the bits of a NaN": case(
+        "(%x: i32) -> i32",
+        "%f = arith.bitcast %x : i32 to f32\n%r = arith.bitcast %f : f32 to i32",
+        (
+            "%f = arith.bitcast %x : i32 to f32\n%r = arith.bitcast %f : f32 to",
+            "%r = arith.ori %x, %x :",
+        ),
+        [("bitcast %f", "fptosi %f")],
+    ),
     "a reduction": case(
         f"(%t: {T}, %s: tensor<f32>) -> tensor<f32>",
         reduction("arith.addf %x, %sum"),

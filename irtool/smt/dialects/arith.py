@@ -214,8 +214,9 @@ def _negate(e: Encoder, op: Operation, a: Term) -> Term:
 
 
 @elementwise(arith.RemF)
-def _float_remainder(e: Encoder, op: Operation, a: Term, b: Term) -> list[Any]:
-    return uninterpreted(op, [a, b])
+def _float_remainder(e: Encoder, op: Operation, a: Term, b: Term) -> Term:
+    """SMT-LIB's remainder is another one, so only what a NaN does is known."""
+    return ite(floats.is_nan(a), a, ite(floats.is_nan(b), b, uninterpreted(op, [a, b])[0]))
 
 
 @elementwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)
@@ -279,7 +280,9 @@ def encode_bitcast(e: Encoder, op: Operation, a: Term) -> Term:
     source, target = element_of(op.operands[0].type), element_of(op.results[0].type)
     if source is target:
         return a
-    bits = _bits_of(a, source)
+    # Of the bits that a NaN may have, the original may keep those that it was made from.
+    given = floats.bits_behind(a) if e.may_be_exact(op) else None
+    bits = _bits_of(a, source) if given is None else given
     return floats.from_bits(bits, target) if isinstance(target, FloatType) else bits
 
 

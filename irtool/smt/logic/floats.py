@@ -75,6 +75,11 @@ def from_bits(bits: Term, type: Type) -> Term:
     return apply("(_ to_fp {} {})".format(*sort.detail), sort, bits)
 
 
+def bits_behind(a: Term) -> Term | None:
+    """What `from_bits` made this of, if it did."""
+    return a.args[0] if a.op.startswith("(_ to_fp ") and a.op.endswith(")") else None
+
+
 def to_bits(a: Term) -> Term:
     """Only for what is not a NaN."""
     return apply("fp.to_ieee_bv", bits_of_width(sum(a.sort.detail)), a)
