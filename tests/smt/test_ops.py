@@ -251,3 +251,12 @@ def test_ops_on_tensors_and_memory(name):
         for _ in range(24)
     ]
     assert assert_encoding_agrees(text, inputs, None)
+
+
+@pytest.mark.parametrize(
+    "op", ["divsi", "remsi", "floordivsi", "ceildivui", "muli", "subi", "maxui"]
+)
+def test_whole_numbers_that_meet_bits(op):
+    first = f"scf.execute_region -> i8 {{ %n = arith.{op} %0, %1 : i8\n %b = arith.xori %n, %1 : i8"
+    line = f"{first}\n %i = arith.index_cast %b : i8 to index\n %s = affine.apply affine_map<(d) -> (d floordiv 3)>(%i)\n %r = arith.index_cast %s : index to i8\n scf.yield %r : i8 }}"
+    check(line, ["i8", "i8"], ["i8"], ["all"])

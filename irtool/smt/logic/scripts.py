@@ -14,6 +14,7 @@ Precision = Literal["opaque", "cheap", "exact"]
 The others are uninterpreted, so what holds without them also holds with them. With "opaque", so
 are the conversions between bits and whole numbers.
 """
+_ON_BITS = {"+": "bvadd", "*": "bvmul", "mod": "bvsmod", "<=": "bvsle"}
 
 
 def precisions_for(terms: Sequence[Term]) -> list[Precision]:
@@ -55,7 +56,11 @@ class Script:
         self._names: dict[Term, str] = {}
         self.is_finite = True
         """Whether it has only truth values, bits and floats, and no uninterpreted function."""
-        for term in subterms([*claims, *wanted]):
+        terms = subterms([*claims, *wanted])
+        # z3 does not heed its limit while it converts, so then whole numbers are wide bits too.
+        has_conversions = precision != "opaque" and any(map(_is_conversion, terms))
+        self._width = max(map(_width_for, terms)) if has_conversions else 0
+        for term in terms:
             self._define(term)
         self._lines += [f"(assert {self._names[claim]})" for claim in claims]
         for number, term in enumerate(wanted):
@@ -66,8 +71,8 @@ class Script:
         return "\n".join(self._lines)
 
     def _sort(self, sort: Sort) -> str:
-        if sort.kind == "bits":
-            return f"(_ BitVec {sort.detail})"
+        if sort.kind == "bits" or (sort is INT and self._width):
+            return f"(_ BitVec {sort.detail or self._width})"
         if sort.kind == "float" and self._precision != "opaque":
             return "(_ FloatingPoint {} {})".format(*sort.detail)
         self.is_finite &= sort is BOOL
@@ -83,6 +88,8 @@ class Script:
         is_vague = self._precision == "opaque" and (_is_on_floats(term) or _is_conversion(term))
         if term.op == "symbol" or is_vague or (self._precision == "cheap" and _is_costly(term)):
             text = self._uninterpreted(term, args)
+        elif self._width and INT in [each.sort for each in (term, *term.args)]:
+            text = _in_bits(term, args, self._width)
         else:
             text = _interpreted(term, args)
         if args:
@@ -91,7 +98,14 @@ class Script:
             text = name
         self._names[term] = text
         if term.op in ("symbol", "signed") and term.sort is INT:
-            self._lines.append(f"(assert (<= {_numeral(term.low)} {text} {_numeral(term.high)}))")
+            self._bound(text, term.low, term.high)
+
+    def _bound(self, name: str, low: int, high: int) -> None:
+        if width := self._width:
+            ends = [f"(_ bv{end % (1 << width)} {width})" for end in (low, high)]
+            self._lines.append(f"(assert (and (bvsle {ends[0]} {name}) (bvsle {name} {ends[1]})))")
+        else:
+            self._lines.append(f"(assert (<= {_numeral(low)} {name} {_numeral(high)}))")
 
     def _uninterpreted(self, term: Term, args: list[str]) -> str:
         domain = " ".join(self._sort(arg.sort) for arg in term.args)
@@ -123,6 +137,26 @@ def _interpreted(term: Term, args: list[str]) -> str:
     else:
         outside = f"(- (mod (+ {a} {half}) {2 * half}) {half})"
     return f"(ite (<= (- {half}) {a} {half - 1}) {a} {outside})"
+
+
+def _width_for(term: Term) -> int:
+    """Enough bits for the term as a signed number, and for the difference of two such."""
+    widths = [term.low.bit_length(), term.high.bit_length()]
+    return max(*widths, term.sort.detail if term.sort.kind == "bits" else 0) + 2
+
+
+def _in_bits(term: Term, args: list[str], width: int) -> str:
+    """An operator on whole numbers, all of which fit in `width` bits."""
+    both = " ".join(args)
+    if term.op == "constant":
+        return f"(_ bv{term.value % (1 << width)} {width})"
+    if term.op in ("wrap", "signed"):
+        return f"((_ sign_extend {width - term.value}) ((_ extract {term.value - 1} 0) {both}))"
+    if _is_conversion(term):
+        return f"((_ extract {term.sort.detail - 1} 0) {both})"
+    if term.op == "div":
+        return f"(bvsdiv (bvsub {args[0]} (bvsmod {both})) {args[1]})"
+    return f"({_ON_BITS.get(term.op, term.op)} {both})"
 
 
 def _constant(value: int, sort: Sort) -> str:

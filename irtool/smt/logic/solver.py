@@ -83,6 +83,8 @@ def _number(value: Any, term: Term) -> int:
         return 0
     if term.sort.kind == "Bool":
         return int(z3.is_true(value))
+    if term.sort.kind == "Int" and z3.is_bv(value):
+        return int(value.as_signed_long())
     if term.sort.kind == "float":
         if value.isNaN():
             return (1 << sum(term.sort.detail) - 1) - 1
