@@ -7,7 +7,7 @@ EXAMPLE := examples/same_pad.mlir
 # Without its bytecode, irtool would compile itself at every start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run help test lint docs bench fuzz
+.PHONY: run help test lint docs bench fuzz prove
 
 ## Install irtool into .venv, and run it on an example.
 run: $(VENV)/.installed
@@ -35,6 +35,9 @@ docs: $(VENV)/.installed
 	$(BIN)/python tools/reference.py docs
 
 ## Run the benchmarks.
+prove: $(VENV)/.installed
+	$(BIN)/python tools/prove_laws.py
+
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks --growth --runs 1
