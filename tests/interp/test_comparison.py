@@ -223,7 +223,7 @@ LOOPS = """func.func @f(%m: memref<4xi32>, %x: i32, %n: index) {
 
 @pytest.mark.parametrize(
     ("trips", "at", "verdict"),
-    [("2", "0", "different"), ("100000000", "0", "not checked"), ("2", "4", "not checked")],
+    [("2", "0", "different"), ("100000000", "0", "different"), ("2", "4", "not checked")],
 )
 def test_inputs_that_skip_a_loop_do_not_vouch_for_it(trips, at, verdict):
     text = LOOPS.replace("TRIPS", trips).replace("AT", at)

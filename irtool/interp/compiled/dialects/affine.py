@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from irtool.dialects import affine
+from irtool.interp.arrays.affine_maps import steps_for
 from irtool.interp.compiled.loops import LOOPS
 from irtool.interp.compiled.source import RULES, STRUCTURES, UNUSUAL, Source
 from irtool.interp.compiled.structures import (
@@ -93,6 +94,7 @@ def _if(source: Source, op: affine.If) -> bool:
     )
     tests = [f"{name} {'==' if is_equality else '>='} 0" for name, is_equality in pairs]
     with unless_unusual(source, op, [*lines, f"taken = {' and '.join(tests) or True}"]):
+        source.add(f"fuel -= {sum(map(steps_for, tested.constraints))}")
         source.watch(op, op.operands)
         two_ways(source, op)
     return True
