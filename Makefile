@@ -34,10 +34,11 @@ lint: $(VENV)/.installed-dev
 docs: $(VENV)/.installed
 	$(BIN)/python tools/reference.py docs
 
-## Run the benchmarks.
+## Prove the laws of --canonicalize and the rule of --merge-pads.
 prove: $(VENV)/.installed
 	$(BIN)/python tools/prove_laws.py
 
+## Run the benchmarks.
 bench: $(VENV)/.installed-dev $(XDSL_VENV)/bin/xdsl-opt
 	PATH="$(abspath $(BIN)):$$PATH:$(abspath $(XDSL_VENV))/bin" $(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks --growth --runs 1
