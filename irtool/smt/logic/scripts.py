@@ -59,7 +59,9 @@ class Script:
         terms = subterms([*claims, *wanted])
         # z3 does not heed its limit while it converts, so then whole numbers are wide bits too.
         has_conversions = precision != "opaque" and any(map(_is_conversion, terms))
-        self._width = max(map(_width_for, terms)) if has_conversions else 0
+        has_numbers = any(term.op == "symbol" and term.sort is INT for term in terms)
+        is_in_bits = has_conversions or (precision == "exact" and not has_numbers)
+        self._width = max(map(_width_for, terms), default=0) if is_in_bits else 0
         for term in terms:
             self._define(term)
         self._lines += [f"(assert {self._names[claim]})" for claim in claims]
