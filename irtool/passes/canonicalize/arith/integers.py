@@ -233,31 +233,21 @@ def extend_after_bitwise(op: AndI | OrI | XOrI, build: Builder) -> Outcome:
 
 
 @canonical
-def narrow_difference(op: arith.SubUIExtended, build: Builder) -> Outcome:
-    """A `subui_extended` becomes a `subi` if its borrow is unused or is always 0.
-
-    Before: %d, %unused = arith.subui_extended(%a, %b)
-    After:  %d = arith.subi(%a, %b)
-    """
-    if op.borrow.users and not (holds(op.rhs, 0) or op.lhs is op.rhs):
-        return None
-    low = build.insert(arith.SubI.build(lhs=op.lhs, rhs=op.rhs)).result
-    zero = number(build, 0, op.borrow.type) if op.borrow.users else low
-    return zero and [low, zero]
-
-
-@canonical
-def narrow_extended(op: arith.AddUIExtended | arith.WideProduct, build: Builder) -> Outcome:
-    """An extended sum or product becomes a plain one if its second result is unused or always 0.
+def narrow_extended(
+    op: arith.AddUIExtended | arith.SubUIExtended | arith.WideProduct, build: Builder
+) -> Outcome:
+    """An extended sum, difference or product becomes plain if its second result is unused or 0.
 
     Before: %low, %unused = arith.mulsi_extended(%a, %b)
     After:  %low = arith.muli(%a, %b)
     """
-    is_sum = isinstance(op, arith.AddUIExtended)
+    kind: type[AddI | SubI | MulI] = AddI if isinstance(op, arith.AddUIExtended) else MulI
     high = op.results[1]
     is_zero = holds(op.rhs, 0) or (isinstance(op, arith.MulUIExtended) and holds(op.rhs, 1))
+    if isinstance(op, arith.SubUIExtended):
+        kind, is_zero = SubI, is_zero or op.lhs is op.rhs
     if high.users and not is_zero:
         return None
-    low = build.insert((AddI if is_sum else MulI).build(lhs=op.lhs, rhs=op.rhs)).results[0]
+    low = build.insert(kind.build(lhs=op.lhs, rhs=op.rhs)).results[0]
     zero = number(build, 0, high.type) if high.users else low
     return zero and [low, zero]

@@ -13,7 +13,7 @@ from irtool.ir.types import INDEX, TensorType, VectorType, element_of
 from irtool.passes.tiles.registers.plan import crosses, runs_along, stride
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
-from irtool.transforms.index import Entry, apply
+from irtool.transforms.index import Entry, apply, compute
 from irtool.transforms.tiling import dims_along
 from irtool.transforms.vectorization import Lanes, read, write
 
@@ -151,4 +151,6 @@ class Registers:
         if loop != self._lane:
             return first
         offsets = build.insert(vector.Step([], [self._lanes.type(INDEX)])).result
-        return build.insert(arith.AddI.build(lhs=self._lanes.spread(first), rhs=offsets)).results[0]
+        return arith.index_value(
+            build, compute(build, arith.AddI, self._lanes.spread(first), offsets)
+        )
