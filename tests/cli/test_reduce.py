@@ -200,7 +200,9 @@ def test_an_interrupt_leaves_the_best_so_far(tmp_path):
         "    open('waiting', 'w'), time.sleep(600)\n"
         "sys.exit('exp' not in text)"
     )
-    start = "from irtool.cli.reduce import main; main()"
+    # A shell's background job starts with the signal ignored.
+    start = "from signal import *; signal(SIGINT, default_int_handler)\n"
+    start += "from irtool.cli.reduce import main; main()"
     flags = ["in.mlir", "-o", "out.mlir", "--test", waits, "--timeout", "600"]
     with subprocess.Popen([sys.executable, "-c", start, *flags], cwd=tmp_path) as process:
         while not (tmp_path / "waiting").exists() and process.poll() is None:
