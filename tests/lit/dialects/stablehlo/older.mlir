@@ -1,4 +1,4 @@
-// RUN: irtool %s --cse | filecheck %s
+// RUN: irtool %s --cse | FileCheck %s
 
 // Older versions had unranked tensors and dense dimension lists. Such ops stay foreign.
 // CHECK-LABEL: @older

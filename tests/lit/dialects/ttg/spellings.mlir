@@ -1,6 +1,6 @@
-// RUN: irtool %s | irtool | filecheck %s
-// RUN: irtool %s --mlir-print-op-generic | filecheck %s --check-prefix=GENERIC
-// RUN: irtool %s --canonicalize --cse | filecheck %s --check-prefix=CLEAN
+// RUN: irtool %s | irtool | FileCheck %s
+// RUN: irtool %s --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
+// RUN: irtool %s --canonicalize --cse | FileCheck %s --check-prefix=CLEAN
 
 !tile = !ttg.memdesc<2x2xf32, #ttg.shared_memory, mutable>
 !bar = !ttg.memdesc<1xi64, #ttg.shared_memory, mutable>
