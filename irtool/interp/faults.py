@@ -9,7 +9,7 @@ Undefined behaviour stops a run with an error at the op. These are the cases:
 - **Shapes.** Dynamic sizes disagree, or a cast states a size, stride or offset that the value does
   not have.
 - **Arithmetic.** An integer is divided by zero, or the most negative one by -1. An affine
-  expression overflows, or its run-time divisor is not positive.
+  subscript, bound or condition overflows, or an affine run-time divisor is not positive.
 - **Memory.** Memory is used after it is freed or after its scope ends. It is freed twice, or
   through a view. A constant is written, or a copy goes between memrefs that overlap.
 - **Poison.** A branch condition, a divisor, an index or a size is poison.
@@ -79,10 +79,6 @@ class SizeMismatch(Undefined):
 
 class OutOfContract(Undefined):
     """The compiler takes this never to happen, so it is not to blame for what follows."""
-
-
-class AffineOverflow(OutOfContract):
-    """A part of an affine expression leaves the range of an index. MLIR regroups parts at will."""
 
 
 class Unsupported(Fault):

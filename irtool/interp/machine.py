@@ -188,6 +188,8 @@ class Machine:
         self.tasks = Tasks()
         self.in_lanes = False
         """Whether a body is running for many points at once."""
+        self.forgives_affine_overflow = False
+        """Whether affine expressions go on in whole numbers where a part overflows an index."""
         self.in_free_order: frozenset[Operation] = frozenset()
         """The steps of the reduction in hand, whose order is free."""
         self.dispatch: Callable[[Machine, Operation, Run], Any] | None = None

@@ -372,3 +372,8 @@ class IntegerSet(Interned):
         cls, dims: int, symbols: int, constraints: Iterable[AffineExpr], is_equality: Iterable[bool]
     ) -> Self:
         return cls._intern(dims, symbols, tuple(constraints), tuple(map(bool, is_equality)))
+
+    @property
+    def left_sides(self) -> AffineMap:
+        """The constraints, as the results of a map."""
+        return AffineMap(self.dims, self.symbols, self.constraints)

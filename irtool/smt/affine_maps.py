@@ -8,13 +8,22 @@ from irtool.ir.affine import AffineExpr, Binary, Constant, Dim, Symbol
 from irtool.ir.types import INDEX, bit_width
 from irtool.smt.encoder import Encoder
 from irtool.smt.logic.integers import fits
-from irtool.smt.logic.terms import Term, integer
+from irtool.smt.logic.terms import Term, any_of, integer
 from irtool.smt.values import Point
 
 
 def evaluate(e: Encoder, exprs: Iterable[AffineExpr], inputs: Sequence[Term], dims: int) -> Point:
-    """An input on which a part of an expression overflows does not count, in either version."""
+    """It is undefined for a part of an expression to overflow."""
+    values, overflows = evaluate_with_overflow(e, exprs, inputs, dims)
+    e.require(~overflows)
+    return values
+
+
+def evaluate_with_overflow(
+    e: Encoder, exprs: Iterable[AffineExpr], inputs: Sequence[Term], dims: int
+) -> tuple[Point, Term]:
     stack: list[Term] = []
+    overflows = []
     for node in (node for expr in exprs for node in expr.walk()):
         if isinstance(node, Dim | Symbol):
             stack.append(inputs[node.position + (dims if isinstance(node, Symbol) else 0)])
@@ -24,8 +33,8 @@ def evaluate(e: Encoder, exprs: Iterable[AffineExpr], inputs: Sequence[Term], di
         elif isinstance(node, Binary):
             rhs = stack.pop()
             stack.append(_combine(e, node, stack.pop(), rhs))
-        e.assume(fits(stack[-1], bit_width(INDEX)))
-    return tuple(stack)
+        overflows.append(~fits(stack[-1], bit_width(INDEX)))
+    return tuple(stack), any_of(overflows)
 
 
 def _combine(e: Encoder, node: Binary, lhs: Term, rhs: Term) -> Term:

@@ -55,6 +55,33 @@ PAIRS = {
         "%early",
         "%late",
     ),
+    "two NaNs, seen as bits": (
+        """func.func @f(%k: i64) -> i32 {
+          %nan = arith.constant HOLE : f32
+          %bits = arith.bitcast %nan : f32 to i32
+          return %bits : i32 }""",
+        "0x7FC00000",
+        "0xFFC00001",
+    ),
+    "a reduction whose loop is called parallel": (
+        """func.func @f(%t: tensor<?xi32>, %s: tensor<i32>) -> tensor<i32> {
+          %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
+              iterator_types = ["HOLE"]} ins(%t : tensor<?xi32>) outs(%s : tensor<i32>) {
+          ^bb0(%x: i32, %sum: i32):
+            %new = arith.addi %x, %sum : i32
+            linalg.yield %new : i32 } -> tensor<i32>
+          return %r : tensor<i32> }""",
+        "reduction",
+        "parallel",
+    ),
+    "an affine expression that overflows only in the new version": (
+        """func.func @f(%x: index) -> index {
+          %big = affine.apply affine_map<(d) -> (d * HOLE)>(%x)
+          %r = affine.apply affine_map<(d) -> (d floordiv HOLE)>(%big)
+          return %r : index }""",
+        "1",
+        "4294967296",
+    ),
     "a memref of memrefs": (
         """func.func @f(%a: memref<2xi32>, %i: index) -> i32 {
           %c0 = arith.constant 0 : index
@@ -76,3 +103,35 @@ def test_it_is_not_proved(name):
     versions = [text.replace("HOLE", each) for each in fillings]
     (finding,) = irtool.compare(*versions, entry="f", trials=0, proof_budget=300_000).findings
     assert not finding.is_proved
+
+
+OVERFLOWING = {
+    "nothing": "",
+    "apply": "%o = affine.apply affine_map<(d) -> (d * 4294967296)>(%x)",
+    "min": "%o = affine.min affine_map<(d) -> (d * 4294967296, 7)>(%x)",
+    "if": "affine.if affine_set<(d) : (d * 4294967296 + 1 >= 0)>(%x) {}",
+    "for": "affine.for %i = 0 to min affine_map<()[s] -> (s * 4294967296, 1)>()[%x] {}",
+}
+
+
+@pytest.mark.parametrize("trials", [0, 64])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [*(("nothing", each) for each in OVERFLOWING), ("apply", "apply"), ("min", "min")],
+)
+def test_an_unused_affine_overflow_hides_no_input(old, new, trials):
+    text = """func.func @f(%x: index) -> index {{
+      {}
+      %low = arith.index_cast %x : index to i32
+      %narrow = arith.index_cast %low : i32 to index
+      return {} : index }}"""
+    versions = text.format(OVERFLOWING[old], "%x"), text.format(OVERFLOWING[new], "%narrow")
+    assert irtool.compare(*versions, trials=trials).different
+
+
+def test_regrouping_an_affine_expression_is_no_difference():
+    text = """func.func @f(%x: index, %y: index) -> index {{
+      %r = affine.min affine_map<(x, y) -> ({}, 7)>(%x, %y)
+      return %r : index }}"""
+    (finding,) = irtool.compare(text.format("(x - y) * 4"), text.format("x * 4 - y * 4")).findings
+    assert finding.verdict == "equal" and not finding.is_proved

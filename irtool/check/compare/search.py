@@ -2,10 +2,12 @@
 
 # Random inputs
 
-An input *counts* if the original is defined on it, and no affine expression overflows in either
-version. A Triton kernel gets only inputs that keep the promises of `tt.divisibility` and
-`tl.assume`. Unless `--grid` is given, it runs with one, two and more programs along each axis that
-it asks about.
+An input *counts* if the original is defined on it. A Triton kernel gets only inputs that keep the
+promises of `tt.divisibility` and `tl.assume`. Unless `--grid` is given, it runs with one, two and
+more programs along each axis that it asks about.
+
+MLIR regroups affine expressions at will. So where a part of one overflows in the new version,
+testing goes on in whole numbers. There is then no proof.
 
 irtool draws random inputs until `--trials` of them count. That is 64 by default, and 9 or fewer
 for a costly function. They hold ordinary numbers, the program's own constants, and edge values

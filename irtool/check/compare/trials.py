@@ -143,6 +143,8 @@ class Trials:
             progress=progress and (lambda text: progress(f"{self._name}: {text}")),
         )
         m.observer, m.in_lanes = observer, in_lanes
+        # MLIR regroups the parts of an affine expression at will, so new overflow is no fault.
+        m.forgives_affine_overflow = bool(side)
         watched = self._watched[side]
         try:
             if starts_late(inputs.seed):

@@ -16,7 +16,7 @@ from irtool.check.functions import is_definition, reachable, symbols_used
 from irtool.dialects import arith, cf, llvm, tt, ub
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.interp.machine import Program
-from irtool.ir.affine import AffineMap, IntegerSet
+from irtool.ir.affine import IntegerSet
 from irtool.ir.attributes import IntegerSetAttr
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.dominance import DominatorTree
@@ -262,8 +262,10 @@ class Control:
             }.get(op.predicate[-2:], low == high)  # fmt: skip
         if (tested := integer_set_of(op)) is None:
             return False
-        sides = AffineMap(tested.dims, tested.symbols, tested.constraints)
-        spans = [each.interval for each in evaluate(sides, [*map(self._ranges.of, op.operands)])]
+        spans = [
+            each.interval
+            for each in evaluate(tested.left_sides, [*map(self._ranges.of, op.operands)])
+        ]
         pairs = list(zip(spans, tested.is_equality, strict=True))
         return any(high < 0 or (equal and low > 0) for (low, high), equal in pairs) or all(
             low >= 0 and not (equal and high) for (low, high), equal in pairs

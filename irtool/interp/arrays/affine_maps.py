@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from irtool.interp.faults import AffineOverflow, Undefined
+from irtool.interp.faults import Undefined
 from irtool.interp.values.numerics import Array
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim, Kind, Symbol
 from irtool.ir.types import INDEX, bit_width
@@ -20,6 +20,8 @@ _OPERATORS: dict[Kind, Callable[[Array, Array], Array]] = {
     "ceildiv": lambda a, b: -(-a // b),
     "mod": operator.mod,
 }
+
+_INT64_LIMIT = 1 << 63
 
 Linear = dict[int | None, int]
 """The factor of each dimension, and the constant term under None."""
@@ -35,46 +37,66 @@ def steps_for(expr: AffineExpr) -> int:
     return len(_postfix(expr)) // 3
 
 
-def evaluate(expr: AffineExpr, inputs: Sequence[Array], dims: int) -> Array:
+def evaluate(
+    expr: AffineExpr, inputs: Sequence[Array], dims: int, overflows: list[Array] | None = None
+) -> Array:
     """`inputs` are `dims` dimensions and then the symbols: Python ints, or arrays of int64.
 
-    Affine arithmetic is that of whole numbers, so leaving the range of an index is undefined.
+    Affine arithmetic is that of whole numbers. It is undefined for a part to leave the range of an
+    index, unless `overflows` is given. That then grows by a mask of the points where one does.
     """
     stack: list[Array] = []
+    limit = 1 << bit_width(INDEX) - 1
     for node in _postfix(expr):
-        if isinstance(node, Dim):
-            stack.append(inputs[node.position])
-        elif isinstance(node, Constant):
-            if (node.value if node.value >= 0 else ~node.value) >> bit_width(INDEX) - 1:
-                raise AffineOverflow("has a constant beyond the range of an index")
-            stack.append(node.value)
-        elif isinstance(node, Symbol):
-            stack.append(inputs[dims + node.position])
-        elif isinstance(node, Binary):
+        if isinstance(node, Dim | Symbol):
+            stack.append(inputs[node.position + dims * isinstance(node, Symbol)])
+            continue
+        if isinstance(node, Constant):
+            value = node.value
+        else:
+            assert isinstance(node, Binary)
             rhs = stack.pop()
-            stack.append(_combine(node, stack.pop(), rhs))
+            value = _combine(node, stack.pop(), rhs)
+        stack.append(value)
+        is_outside = (value < -limit) | (value >= limit)
+        if is_outside is not False and np.any(is_outside):
+            if overflows is None:
+                raise Undefined("overflows the range of an index")
+            overflows.append(np.asarray(is_outside, bool))
     return stack[0]
 
 
 def _combine(node: Binary, lhs: Array, rhs: Array) -> Array:
-    kind, limit = node.kind, 1 << bit_width(INDEX) - 1
+    kind, operate = node.kind, _OPERATORS[node.kind]
     if kind not in ("+", "*"):
         # MLIR folds a division by a negative constant, but lowers any other as if it were positive.
         is_bad = rhs == 0 if kind != "mod" and isinstance(node.rhs, Constant) else rhs < 1
         if is_bad is not False and np.any(is_bad):
             raise Undefined(f"needs a positive number on the right of '{kind}'")
-    result = _OPERATORS[kind](lhs, rhs)
-    if isinstance(result, int):
-        overflows = not -limit <= result < limit
-    else:
-        overflows = (abs(_OPERATORS[kind](lhs * 1.0, rhs * 1.0)) >= limit).any()
-    if overflows:
-        raise AffineOverflow("overflows the range of an index")
-    return result
+    if isinstance(lhs, int) and isinstance(rhs, int):
+        return operate(lhs, rhs)
+    a, b = _magnitude(lhs), _magnitude(rhs)
+    if max(a + b, a * b if kind == "*" else 0) >= _INT64_LIMIT:
+        lhs, rhs = np.asarray(lhs, object), np.asarray(rhs, object)
+    return operate(lhs, rhs)
 
 
-def apply_map(map: AffineMap, inputs: Sequence[Array]) -> list[Array]:
-    return [evaluate(expr, inputs, map.dims) for expr in map.results]
+def _magnitude(numbers: Array) -> int:
+    array = np.asarray(numbers)
+    return max(int(array.max(initial=0)), -int(array.min(initial=0)))
+
+
+def saturated(numbers: Array) -> Array:
+    """The nearest that int64 holds, which is as far out of any bounds."""
+    if isinstance(numbers, int) or numbers.dtype != object:
+        return numbers
+    return np.clip(numbers, -_INT64_LIMIT, _INT64_LIMIT - 1).astype(np.int64)
+
+
+def apply_map(
+    map: AffineMap, inputs: Sequence[Array], overflows: list[Array] | None = None
+) -> list[Array]:
+    return [saturated(evaluate(expr, inputs, map.dims, overflows)) for expr in map.results]
 
 
 def dims_of(map: AffineMap) -> frozenset[int]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
+from itertools import islice
 from math import prod
 from typing import Any
 
@@ -20,9 +22,14 @@ from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data, any_of, require_inside
 from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import Array, wrap
+from irtool.ir.affine import AffineMap
 from irtool.ir.types import INDEX, Type, bit_width
 
 semantics(affine.Prefetch, affine.DmaWait)(do_nothing)
+
+
+def _values(m: Machine, map: AffineMap, inputs: Sequence[Array]) -> list[Array]:
+    return apply_map(map, inputs, [] if m.forgives_affine_overflow else None)
 
 
 def _numbers(operands: list[Data]) -> list[Array]:
@@ -44,10 +51,15 @@ def _result(number: Array, operands: list[Data], *marks: Array | None) -> Data:
 @semantics(affine.Apply, affine.Min, affine.Max, lanewise=True)
 def _apply(m: Machine, op: affine.Apply | affine.Min | affine.Max) -> Data:
     operands = m.all(op.operands)
-    results = apply_map(op.map, _numbers(operands))
-    return _result(
-        reduce(np.minimum if isinstance(op, affine.Min) else np.maximum, results), operands
-    )
+    numbers, overflows = _numbers(operands), list[Array]()
+    results = [evaluate(expr, numbers, op.map.dims, overflows) for expr in op.map.results]
+    if overflows:
+        results = [np.asarray(each, object) for each in results]
+    result = reduce(np.minimum if isinstance(op, affine.Min) else np.maximum, results)
+    if not overflows:
+        return _result(result, operands)
+    marks = [] if m.forgives_affine_overflow else overflows
+    return _result(wrap(result, bit_width(INDEX)), operands, *marks)
 
 
 def _basis(m: Machine, op: affine.Delinearizing | affine.Linearizing) -> list[int]:
@@ -95,18 +107,18 @@ def _linearize(m: Machine, op: affine.Linearizing) -> Data:
 
 @semantics(affine.Load, lanewise=True)
 def _load(m: Machine, op: affine.Load) -> Any:
-    return m[op.operands[0]].load(apply_map(op.map, m.indices(op.operands[1:])))
+    return m[op.operands[0]].load(_values(m, op.map, m.indices(op.operands[1:])))
 
 
 @semantics(affine.Store)
 def _store(m: Machine, op: affine.Store) -> None:
     value, buffer, *indices = op.operands
-    m[buffer].store(apply_map(op.map, m.indices(indices)), m[value])
+    m[buffer].store(_values(m, op.map, m.indices(indices)), m[value])
 
 
 def _vector_at(m: Machine, op: affine.VectorLoad | affine.VectorStore, type: Type) -> Buffer:
     buffer: Buffer = m[op.memref]
-    start, shape = apply_map(op.map, m.numbers(op.indices)), static_shape(type)
+    start, shape = _values(m, op.map, m.numbers(op.indices)), static_shape(type)
     outer = len(start) - len(shape)
     if outer < 0:
         raise Unsupported("has a vector with more dimensions than its memref")
@@ -128,7 +140,7 @@ def _vector_store(m: Machine, op: affine.VectorStore) -> None:
 
 @semantics(affine.DmaStart)
 def _dma(m: Machine, op: affine.DmaStart) -> None:
-    ends = [(m[a.memref], apply_map(a.map, m.numbers(a.indices))) for a in op.addresses[:2]]
+    ends = [(m[a.memref], _values(m, a.map, m.numbers(a.indices))) for a in op.addresses[:2]]
     transfer(m, ends, m.numbers(op.counts))
 
 
@@ -136,26 +148,27 @@ def _dma(m: Machine, op: affine.DmaStart) -> None:
 def _if(m: Machine, op: affine.If) -> list[Any]:
     inputs, condition = m.indices(op.operands), op.condition
     holds: Array = True
-    for expr, is_equality in zip(condition.constraints, condition.is_equality, strict=True):
-        m.spend(steps_for(expr))
-        value = evaluate(expr, inputs, condition.dims)
+    m.spend(sum(map(steps_for, condition.constraints)))
+    values = _values(m, condition.left_sides, inputs)
+    for value, is_equality in zip(values, condition.is_equality, strict=True):
         holds = holds & (value == 0 if is_equality else value >= 0)
     return branch(m, op, holds)
 
 
 @semantics(affine.For, lanewise=True)
 def _for(m: Machine, op: affine.For) -> list[Any]:
-    start = max(apply_map(op.lower_map, m.numbers(op.lower_inputs)))
-    stop = min(apply_map(op.upper_map, m.numbers(op.upper_inputs)))
+    start = max(_values(m, op.lower_map, m.numbers(op.lower_inputs)))
+    stop = min(_values(m, op.upper_map, m.numbers(op.upper_inputs)))
     indices = counted_range(start, stop, op.step)
     return run_counting_loop(m, op, indices, m.all(op.inits), Data.index)
 
 
 @semantics(affine.Parallel)
 def _parallel(m: Machine, op: affine.Parallel) -> list[Data]:
-    low, high = m.numbers(op.lower_inputs), m.numbers(op.upper_inputs)
-    starts = [max(evaluate(e, low, op.lower_map.dims) for e in each) for each in op.lower_bounds]
-    stops = [min(evaluate(e, high, op.upper_map.dims) for e in each) for each in op.upper_bounds]
+    lows = iter(_values(m, op.lower_map, m.numbers(op.lower_inputs)))
+    highs = iter(_values(m, op.upper_map, m.numbers(op.upper_inputs)))
+    starts = [max(islice(lows, len(group))) for group in op.lower_bounds]
+    stops = [min(islice(highs, len(group))) for group in op.upper_bounds]
     kinds = list(zip(op.reductions, op.result_types, strict=True))
     totals = [identity_of(kind, type) for kind, type in kinds]
     for point in parallel_points(m, list(map(counted_range, starts, stops, op.steps)), op):

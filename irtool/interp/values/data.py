@@ -10,7 +10,7 @@ not stop a run. They print as `undef`, which is the only output that MLIR cannot
 - an op that breaks the promise of its `nsw`, `nuw`, `exact`, `nnan`, `ninf` or `disjoint` flag;
 - a shift by the width of the type or more;
 - a conversion of a value that is out of range;
-- an `affine.linearize_index` that overflows.
+- an `affine.apply`, `affine.min`, `affine.max` or `affine.linearize_index` that overflows.
 """
 
 from __future__ import annotations

@@ -11,7 +11,7 @@ from irtool.ir.affine import AffineMap
 from irtool.ir.core import Value
 from irtool.ir.types import INDEX, bit_width
 from irtool.smt import buffers
-from irtool.smt.affine_maps import evaluate
+from irtool.smt.affine_maps import evaluate, evaluate_with_overflow
 from irtool.smt.dialects.scf import encode_if
 from irtool.smt.encoder import Encoder, as_index, encodes
 from irtool.smt.logic.integers import as_number, fits
@@ -34,9 +34,11 @@ def _numbers(e: Encoder, values: Sequence[Value]) -> tuple[list[Term], Term]:
 @encodes(affine.Apply, affine.Min, affine.Max)
 def _apply(e: Encoder, op: affine.Apply | affine.Min | affine.Max) -> Scalar:
     numbers, poison = _numbers(e, op.operands)
-    results = evaluate(e.fork(~poison), op.map.results, numbers, op.map.dims)
+    results, overflows = evaluate_with_overflow(
+        e.fork(~poison), op.map.results, numbers, op.map.dims
+    )
     result = reduce(minimum if isinstance(op, affine.Min) else maximum, results)
-    return Scalar(as_index(result).term, poison)
+    return Scalar(as_index(result).term, poison | overflows)
 
 
 def _basis(e: Encoder, op: affine.Delinearizing | affine.Linearizing) -> Point:

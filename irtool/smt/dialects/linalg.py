@@ -81,6 +81,8 @@ class _Nest:
         loops = [loop for loop, size in enumerate(self.sizes) if size.known != 1]
         self._kept = [loop for loop in self._kept if loop in loops]
         self._reduced = [loop for loop in loops if loop not in self._kept]
+        if any(op.iterator_types[loop] == "parallel" for loop in self._reduced):
+            raise NoProof(f"parallel iterations of '{op.name}' write the same element")
 
     def _indices(self, point: Point, term: Point = ()) -> Point:
         known = dict(zip([*self._kept, *self._reduced], [*point, *term], strict=False))

@@ -27,13 +27,13 @@ def sort_of(type: Type) -> Sort:
 def constant(bits: int, type: FloatType) -> Term:
     if type not in SORTS:
         return symbol(("float", bits), Sort("opaque", type))
-    return apply("constant", SORTS[type], value=_canonical(bits, SORTS[type]))
-
-
-def _canonical(bits: int, sort: Sort) -> int:
+    sort = SORTS[type]
     exponent, precision = sort.detail
     infinity, magnitudes = (1 << exponent) - 1 << precision - 1, (1 << exponent + precision - 1) - 1
-    return magnitudes if bits & magnitudes > infinity else bits
+    if bits & magnitudes > infinity:
+        # NaNs are equal, but a bitcast or a copysign tells them apart, so each is its own term.
+        return from_bits(apply("constant", bits_of_width(type.width), value=bits), type)
+    return apply("constant", sort, value=bits)
 
 
 def double(number: float) -> Term:

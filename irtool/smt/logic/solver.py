@@ -13,6 +13,9 @@ _SIMPLIFY = ("simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify")
 _FINITE = ("propagate-values", "solve-eqs", "simplify", "ackermannize_bv", "bit-blast", "sat")
 _NO_ROOTS = {"arith.nl.nra": False}
 _COST_PER_TERM = 20
+# Some of z3's algorithms count too little of their work. A timer ends those, and is so generous
+# that no other query meets it: z3 takes about a million steps a second.
+_SPARE_MILLISECONDS, _STEPS_PER_MILLISECOND = 30_000, 50
 
 
 class Undecided(OutOfBudget):
@@ -62,7 +65,8 @@ class Solver:
         solver = z3.Then(
             *_SIMPLIFY, *(_FINITE if script.is_finite else [general]), ctx=context
         ).solver()
-        solver.set("rlimit", min(self.budget // share, 2**32 - 1))
+        steps = min(self.budget // share, 2**32 - 1)
+        solver.set(rlimit=steps, timeout=_SPARE_MILLISECONDS + steps // _STEPS_PER_MILLISECOND)
         try:
             solver.from_string(text)
             answer = str(solver.check())
@@ -70,6 +74,9 @@ class Solver:
             raise NoProof(f"the solver failed: {error}") from None
         if answer == "unknown" and "interrupted" in solver.reason_unknown():
             raise KeyboardInterrupt
+        if answer == "unknown" and "timeout" in solver.reason_unknown():
+            self.budget = 0
+            raise Undecided
         count = dict(list(solver.statistics())).get("rlimit count", self._count)
         self.budget -= int(count - self._count) % 2**32
         self._count = count

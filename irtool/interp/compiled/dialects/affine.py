@@ -88,9 +88,10 @@ def _for(source: Source, op: affine.For) -> bool:
 @STRUCTURES.register(affine.If)
 def _if(source: Source, op: affine.If) -> bool:
     tested, lines = op.condition, list[str]()
-    sides = AffineMap(tested.dims, tested.symbols, tested.constraints)
     pairs = zip(
-        _results(source, sides, source.all(op.operands), lines), tested.is_equality, strict=True
+        _results(source, tested.left_sides, source.all(op.operands), lines),
+        tested.is_equality,
+        strict=True,
     )
     tests = [f"{name} {'==' if is_equality else '>='} 0" for name, is_equality in pairs]
     with unless_unusual(source, op, [*lines, f"taken = {' and '.join(tests) or True}"]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irtool.analysis.integers.linear import Form, Interval, Linear, divisor_of, interval_of
 from irtool.dialects import affine
-from irtool.ir.affine import AffineMap, IntegerSet
+from irtool.ir.affine import IntegerSet
 from irtool.ir.attributes import IntegerSetAttr
 from irtool.passes.canonicalize.affine.composition import Applied, forms_of, simplest
 from irtool.passes.canonicalize.control_flow import choices, loops
@@ -68,7 +68,7 @@ def use_trip_count(op: affine.For, build: Builder) -> Outcome:
 
 def _constraints(op: affine.If) -> Applied:
     condition = op.condition
-    return Applied(AffineMap(condition.dims, condition.symbols, condition.constraints), op.operands)
+    return Applied(condition.left_sides, op.operands)
 
 
 @canonical
