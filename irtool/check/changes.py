@@ -12,7 +12,7 @@ Only functions can be run, so the following are "not checked":
   is a difference, and a pass may add or erase a private one, because its callers are checked.
 - A global that changed, or a public global that only one side has.
 - Changed code outside the functions that irtool knows, such as in a `vm.func`.
-- Changed attributes of a module.
+- Changed attributes of a module, unless they only choose Triton's warps or IREE's devices.
 - An input with no code at all.
 
 With `--entry`, only that function is judged. If a changed function cannot be compared,
@@ -32,7 +32,7 @@ from irtool.ir.attributes import DistinctAttr, OpaqueAttr, StringAttr, SymbolRef
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.elements import Resource
 from irtool.ir.interning import Interned
-from irtool.ir.symbols import DependsOnCode
+from irtool.ir.symbols import DependsOnCode, SupportCode
 from irtool.ir.unknown import ForeignOp, Hole, UnknownOp, UnregisteredOp
 from irtool.syntax.attrs.reader import AttributeReader
 from irtool.syntax.scanner import Document
@@ -45,7 +45,8 @@ Versions = tuple[Code, Code]
 """A function, a global or other code: as it was, and as it is."""
 
 _SYMBOL = re.compile(r'@(?:([\w$.]+)|("(?:[^"\\\n]|\\["\\nt]|\\[0-9a-fA-F]{2})*"))')
-_GPU_MAPPING = ("ttg.", "ttng.", "triton_gpu.")
+# These attributes of a module only say where its code runs: on which warps, or on which device.
+_PLACEMENT = ("ttg.", "ttng.", "triton_gpu.", "stream.affinity", "hal.device.targets")
 _NAMING = ("sym_name", "sym_visibility")
 # What an unknown op may depend on without saying so: all resources, and the code outside functions.
 _THE_REST: Versions = (), ()
@@ -116,8 +117,8 @@ class Changes:
         )
 
     def same_settings(self, old: Sequence[Operation], new: Sequence[Operation]) -> bool:
-        """Like `same_scopes`, but for how Triton maps a kernel to a GPU. Running that shows it."""
-        keys = {key for op in (*old, *new) for key in op.attrs if key.startswith(_GPU_MAPPING)}
+        """Like `same_scopes`, but ignores where the code is placed. The functions are run then."""
+        keys = {key for op in (*old, *new) for key in op.attrs if key.startswith(_PLACEMENT)}
         return self.same_scopes(old, new, (*_NAMING, *keys))
 
     def _needs(self, versions: Versions) -> list[Versions] | None:
@@ -128,8 +129,9 @@ class Changes:
         if len(old) != len(new):
             return None
         pairs = list(zip(old, new, strict=True))
+        same_scopes = self.same_settings if _only_serves_functions(old[0]) else self.same_scopes
         if not (
-            self.same_scopes(list(old[0].ancestors()), list(new[0].ancestors()))
+            same_scopes(list(old[0].ancestors()), list(new[0].ancestors()))
             and all(self._same_head(a, b) and self._pair_values(a, b) for a, b in pairs)
             and all(self._same_uses(a, b) for a, b in pairs)
         ):
@@ -235,6 +237,13 @@ class Changes:
             own = (None, *_named_in(value.text)) if isinstance(value, OpaqueAttr) else ()
             self._mentions[value] = self._symbols_in(_fields(value)).union(own)
         return self._mentions[value]
+
+
+def _only_serves_functions(op: Operation) -> bool:
+    """Whether it is a known declaration, or code that runs only when a function needs it."""
+    if isinstance(op, SupportCode):
+        return op.shows_only_in_users
+    return not (isinstance(op, UnknownOp) or any(region.blocks for region in op.regions))
 
 
 def _reader_of(op: Operation) -> AttributeReader | None:

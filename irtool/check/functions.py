@@ -31,7 +31,7 @@ def functions_in(root: Operation) -> dict[str, FunctionLike]:
     found: dict[str, FunctionLike] = {}
     names: set[str] = set()
     nameless = 0
-    for child in _children(root):
+    for child in _compared_ops(root):
         prefix = suffix = ""
         if child.regions and not isinstance(child, FunctionLike):
             name = scope_name(child)
@@ -82,9 +82,9 @@ def is_definition(op: Operation) -> bool:
     return isinstance(op, FunctionLike) and bool(op.body.blocks)
 
 
-def _children(op: Operation) -> list[Operation]:
-    """Code that shows only in the functions that use it is compared through those."""
-    ops = (child for region in op.regions for block in region.blocks for child in block)
+def _compared_ops(scope: Operation) -> list[Operation]:
+    """The ops directly in `scope`, but for code that is compared through the functions using it."""
+    ops = scope.child_ops()
     return [op for op in ops if not (isinstance(op, SupportCode) and op.shows_only_in_users)]
 
 
@@ -98,14 +98,14 @@ def scopes_in(root: Operation) -> list[Operation]:
     """The modules and the other ops that hold functions, from `root` inwards."""
     found = [root] if _is_scope(root) else []
     for scope in found:
-        found += filter(_is_scope, _children(scope))
+        found += filter(_is_scope, _compared_ops(scope))
     return found
 
 
 def _outside_functions(root: Operation, *, declarations: bool) -> dict[str, list[Operation]]:
     scopes = dict.fromkeys(scopes_in(root))
     found: dict[str, list[Operation]] = {}
-    for op in [root, *(child for scope in scopes for child in _children(scope))]:
+    for op in [root, *(child for scope in scopes for child in _compared_ops(scope))]:
         name = symbol_name(op)
         is_declaration = bool(name) and not any(region.blocks for region in op.regions)
         if op not in scopes and not is_definition(op) and is_declaration == declarations:

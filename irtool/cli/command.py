@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from irtool import __version__
 from irtool.cli.files import write_stdout
 from irtool.cli.flag import Flag
 from irtool.cli.terminal import Terminal
@@ -56,14 +57,11 @@ class Command(click.Command):
             if not args and (line := os.environ.get("_IRTOOL_COMPLETE")):
                 from irtool.cli.completion import completions
 
-                write_stdout(
-                    "".join(
-                        word + "\n" for word in completions(self, list(self.extra_flags()), line)
-                    )
-                )
+                words = completions(self, list(self.extra_flags()), line)
+                write_stdout("".join(word + "\n" for word in words))
                 return 0
             with self.make_context(self.name, list(args), obj=terminal) as context:
-                return int(self.invoke(context) or 0)
+                return self.invoke(context)
         except click.exceptions.Exit as exit:
             return exit.exit_code
         except BadText as error:
@@ -82,6 +80,22 @@ class Command(click.Command):
         except (Exception, SystemExit) as error:  # A plugin may call `sys.exit`.
             terminal.crashed(error, self.name or "")
         return FAILED
+
+    def invoke(self, ctx: click.Context) -> int:
+        if (answer := self.answer(ctx)) is None:
+            return self.run(ctx)
+        write_stdout(answer)
+        return 0
+
+    def answer(self, ctx: click.Context) -> str | None:
+        """The reply to a flag that asks about the command itself."""
+        if ctx.params["help"]:
+            return ctx.get_help() + "\n"
+        return f"irtool {__version__}\n" if ctx.params["version"] else None
+
+    def run(self, ctx: click.Context) -> int:
+        """Do the command's work, and return the exit status."""
+        raise NotImplementedError
 
     def extra_flags(self) -> Iterable[str]:
         """The names of flags that click does not know, and that `take_extra_flag` gets in order."""

@@ -9,15 +9,8 @@ from typing import Any
 
 import click
 
-from irtool import __version__
 from irtool.cli.command import FAILED, UNCHECKED, BadText, Command
-from irtool.cli.files import (
-    is_terminal,
-    read_source,
-    refuse_to_overwrite,
-    write_output,
-    write_stdout,
-)
+from irtool.cli.files import is_terminal, read_source, refuse_to_overwrite, write_output
 from irtool.cli.opt_flags import SECTIONS
 from irtool.cli.process import usable_cores
 from irtool.cli.terminal import wants_colour
@@ -47,11 +40,28 @@ class OptCommand(Command):
         owner = next((kind.name for kind in kinds if name in kind.options), None)
         return f"; it is an option, as in --{owner}={name}=..." if owner else ""
 
-    def invoke(self, ctx: click.Context) -> int:
+    def answer(self, ctx: click.Context) -> str | None:
         flags = ctx.params
-        if (answer := _answer(ctx)) is not None:
-            write_stdout(answer)
-            return 0
+        if flags["help"] or flags["list_passes"]:
+            from irtool.cli import help
+
+            topics = [name for name, _ in ctx.meta.get(_PASS_FLAGS, [])]
+            if not (topics or flags["file"] == "-" or os.path.isfile(flags["file"])):
+                topics = [flags["file"]]
+            if not flags["help"]:
+                return help.pass_listing()
+            return "\n".join(map(help.explain, topics)) or help.overview()
+        if flags["show_dialects"]:
+            names = {*dialects, *installed_plugins("dialects")}
+            return f"Available Dialects: {','.join(sorted(names))}\n"
+        if flags["completion"]:
+            from irtool.cli.completion import SCRIPTS
+
+            return SCRIPTS[flags["completion"]]
+        return super().answer(ctx)
+
+    def run(self, ctx: click.Context) -> int:
+        flags = ctx.params
         try:
             pipeline = _pipeline(flags["pass_pipeline"], ctx.meta.get(_PASS_FLAGS, []))
         except IRError as error:
@@ -91,30 +101,6 @@ class OptCommand(Command):
             return FAILED
         is_checked = (check is None or check.conclude()) and outcome is JobOutcome.SUCCEEDED
         return 0 if is_checked or flags["allow_unchecked"] else UNCHECKED
-
-
-def _answer(context: click.Context) -> str | None:
-    """The reply to a flag that asks about irtool itself."""
-    flags = context.params
-    if flags["help"] or flags["list_passes"]:
-        from irtool.cli import help
-
-        topics = [name for name, _ in context.meta.get(_PASS_FLAGS, [])]
-        if not (topics or flags["file"] == "-" or os.path.isfile(flags["file"])):
-            topics = [flags["file"]]
-        if not flags["help"]:
-            return help.pass_listing()
-        return "\n".join(map(help.explain, topics)) or help.overview()
-    if flags["version"]:
-        return f"irtool {__version__}\n"
-    if flags["show_dialects"]:
-        names = {*dialects, *installed_plugins("dialects")}
-        return f"Available Dialects: {','.join(sorted(names))}\n"
-    if flags["completion"]:
-        from irtool.cli.completion import SCRIPTS
-
-        return SCRIPTS[flags["completion"]]
-    return None
 
 
 def _pass_class(name: str) -> type[Pass]:

@@ -2,65 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from typing import Any
-
 import click
 
-from irtool.cli.flag import Flag
+from irtool.cli.flag import (
+    ALLOW_UNCHECKED,
+    MAX_INPUT_SIZE,
+    PLUGIN_FLAGS,
+    PROOF_FLAGS,
+    RUN_FLAGS,
+    VERSION,
+    flag,
+)
 from irtool.driver.chunks import DEFAULT_MARKER
 from irtool.driver.settings import EMITTERS
 
-
-def flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:
-    """Without a `metavar`, a switch."""
-    if metavar is None:
-        settings["is_flag"] = True
-    return Flag(names.split(), help=help, metavar=metavar, **settings)
-
-
-def byte_count(text: str) -> int:
-    match = re.fullmatch(r"(\d+) ?([kmgt]?)(?:i?b)?", text.lower())
-    if match is None:
-        raise ValueError(f"'{text}' is not a size such as 500M or 8G")
-    return int(match[1]) << 10 * " kmgt".index(match[2] or " ")
-
-
-def grid_size(text: str) -> tuple[int, ...]:
-    if not re.fullmatch(r"[1-9]\d{0,8}([,x][1-9]\d{0,8}){0,2}", text):
-        raise ValueError(f"'{text}' is not a grid such as 8 or 4,2,1")
-    return (*map(int, re.split("[,x]", text)), 1, 1)[:3]
-
-
-_COUNT = click.IntRange(1)
-_ANY_COUNT = click.IntRange(0)
 _FORMS = ["mlir", *EMITTERS]
-
-RUN_FLAGS = [
-    flag("--inputs", "Run on the arrays in0, in1..., not on random ones.", "FILE.npz"),
-    flag("--grid", "Run this many programs of a Triton kernel.", "X[,Y[,Z]]", type=grid_size),
-    flag("--seed", "Choose other random inputs.", "N", type=_ANY_COUNT, default=0),
-    flag("--trials", "Compare on up to N inputs (default: 64), or 0.", "N", type=_ANY_COUNT),
-    flag("--no-alias", "Compare as if no memref or pointer arguments overlap."),
-    flag("--max-steps", "Stop a run after N steps.", "N", type=_COUNT),
-    flag("--max-memory", "Stop a run that needs more than this.", "SIZE", type=byte_count),
-]
-
-PROOF_FLAGS = [
-    flag("--prove", "Try harder to prove, and exit with 3 unless all is proved."),
-    flag("--proof-budget", "The solver's work for a function; 0 is none.", "N", type=_ANY_COUNT),
-]
-
-PLUGIN_FLAGS = [
-    flag(
-        "--load-pass-plugin", "Add the passes of a Python file or module.", "PLUGIN", multiple=True
-    ),
-    flag(
-        "--load-dialect-plugin", "Add the ops of a Python file or module.", "PLUGIN", multiple=True
-    ),
-]
-
-ALLOW_UNCHECKED = flag("--allow-unchecked", "Exit with 0, not 3, if something was not checked.")
 
 SECTIONS = {
     "Input and output": [
@@ -120,14 +76,7 @@ SECTIONS = {
             "Do not wrap the input in a module.",
             details="The input must then be one op.",
         ),
-        flag(
-            "--max-input-size",
-            "Raise the limit of 2G.",
-            "SIZE",
-            type=byte_count,
-            default="2G",
-            details="Larger input is refused. A pipe is read that far first.",
-        ),
+        MAX_INPUT_SIZE,
     ],
     "Running passes": [
         flag("-O2", "Make tensor programs fast, bit for bit.", "TARGET", bare=" ", is_ordered=True),
@@ -280,7 +229,7 @@ SECTIONS = {
             type=click.Choice(["bash", "zsh", "fish"]),
             details="The shell is `bash`, `zsh` or `fish`.",
         ),
-        flag("--version", "Show the version."),
+        VERSION,
         flag(
             "-h --help",
             "Show this help.",

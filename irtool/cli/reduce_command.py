@@ -10,11 +10,10 @@ from typing import Any
 
 import click
 
-from irtool import __version__
 from irtool.check.reduce.search import Candidate, Reducer
 from irtool.cli.command import Command
-from irtool.cli.files import read_source, refuse_to_overwrite, write_stdout, writing
-from irtool.cli.opt_flags import PLUGIN_FLAGS, RUN_FLAGS, byte_count, flag
+from irtool.cli.files import read_source, refuse_to_overwrite, writing
+from irtool.cli.flag import HELP, MAX_INPUT_SIZE, PLUGIN_FLAGS, RUN_FLAGS, VERSION, flag
 from irtool.cli.process import usable_cores
 from irtool.cli.run_options import check_options
 from irtool.cli.terminal import Terminal
@@ -25,7 +24,7 @@ from irtool.ir.field_rules import counted
 from irtool.ir.runtime import room_for_ir
 from irtool.ir.writing import write_file
 
-_HELP = """Shrink FILE while it stays interesting, and keep the smallest version so far in OUT.
+_DESCRIPTION = """Shrink FILE while it stays interesting. OUT holds the smallest version so far.
 
 Each CMD is split into words as a shell would split it, but no shell runs it.
 """
@@ -36,7 +35,9 @@ _SECTIONS = {
         flag("--test", "CMD exits with 0, given the path as its last argument.", "CMD"),
         flag("--fails", "CMD fails as it does on FILE, given the text on stdin.", "CMD"),
         flag("--saying", "With --fails: what CMD prints must match this.", "REGEX"),
-        flag("--miscompiled-by", "What CMD prints behaves unlike what it got on stdin.", "CMD"),
+        flag(
+            "--miscompiled-by", "CMD reads a program on stdin, and prints one that differs.", "CMD"
+        ),
         flag(
             "--timeout",
             "Stop CMD after this long. Default: ten times its time on FILE, and at least 10.",
@@ -47,20 +48,17 @@ _SECTIONS = {
     "Comparing, with --miscompiled-by": [each for each in RUN_FLAGS if each.name != "inputs"],
     "Input and output": [
         flag("-o output", "Keep the best result here.", "OUT"),
-        flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
+        MAX_INPUT_SIZE,
         *PLUGIN_FLAGS,
-        flag("--version", "Show the version."),
-        flag("-h --help", "Show this help."),
+        VERSION,
+        HELP,
     ],
 }
 
 
 class ReduceCommand(Command):
-    def invoke(self, ctx: click.Context) -> int:
+    def run(self, ctx: click.Context) -> int:
         flags, terminal = ctx.params, ctx.obj
-        if flags["help"] or flags["version"]:
-            write_stdout((ctx.get_help() if flags["help"] else f"irtool {__version__}") + "\n")
-            return 0
         test = _test(flags, terminal)
         if flags["output"] in (None, "-"):
             raise click.UsageError("name a file for the result, as in `-o reduced.mlir`")
@@ -98,9 +96,9 @@ def _test(flags: dict[str, Any], terminal: Terminal) -> Interestingness:
 
 def _reduce(flags: dict[str, Any], test: Interestingness, terminal: Terminal) -> None:
     source = read_source(flags["file"], flags["max_input_size"])
-    as_module(source)  # Its errors name the user's file.
-    if boring := test.start_from(source.text):
-        raise IRError(f"'{source.name}' is not interesting to begin with: {boring.why}")
+    module = as_module(source)
+    if refusal := test.start_from(source.text, module):
+        raise IRError(f"'{source.name}' is not interesting to begin with: {refusal.why}")
 
     def save(best: Candidate) -> None:
         with writing(flags["output"]):
@@ -110,7 +108,7 @@ def _reduce(flags: dict[str, Any], test: Interestingness, terminal: Terminal) ->
         terminal.progress.show(f"{reducer.best.op_count} ops left after {reducer.tests} tests")
         return test(texts)
 
-    start = Candidate.of(source.text)
+    start = Candidate.printed(module)
     save(start._replace(text=source.text))
     reducer = Reducer(start, show_and_test, width=usable_cores(), improved=save)
     best = reducer.run()
@@ -118,9 +116,9 @@ def _reduce(flags: dict[str, Any], test: Interestingness, terminal: Terminal) ->
     sizes = f"{counted(start.op_count, 'op')} to {best.op_count}"
     terminal.log(f"reduced {sizes} in {counted(reducer.tests, 'test')}\n")
     if best is start and not test([start.text])[0]:
-        terminal.log("it is no longer interesting once irtool has read and printed it\n")
+        terminal.log("nothing could be removed: the input is not interesting as irtool prints it\n")
 
 
 command = ReduceCommand(
-    "irtool-reduce", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP
+    "irtool-reduce", [click.Argument(["file"], default="-")], _SECTIONS, help=_DESCRIPTION
 )

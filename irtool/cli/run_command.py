@@ -7,16 +7,17 @@ from typing import Any
 
 import click
 
-from irtool import __version__
 from irtool.cli.command import FAILED, UNCHECKED, Command
 from irtool.cli.excerpts import printable
 from irtool.cli.files import read_lines, read_source, refuse_to_overwrite, write_stdout, writing
-from irtool.cli.opt_flags import (
+from irtool.cli.flag import (
     ALLOW_UNCHECKED,
+    HELP,
+    MAX_INPUT_SIZE,
     PLUGIN_FLAGS,
     PROOF_FLAGS,
     RUN_FLAGS,
-    byte_count,
+    VERSION,
     flag,
 )
 from irtool.cli.run_options import arrays_from, check_options, limits_from, proving_options
@@ -30,7 +31,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.writing import replaceable
 
 _EXPECT_TOLERANCE = 1e-4
-_HELP = """Run a function of FILE on NumPy, and print each result as an MLIR attribute.
+_DESCRIPTION = """Run a function of FILE on NumPy, and print each result as an MLIR attribute.
 
 With --compare, run every function of both files on the same inputs. The exit status is then 0 when
 all are equal, 1 when one differs, and 3 when anything could not be checked.
@@ -62,19 +63,16 @@ _SECTIONS = {
         ),
     ],
     "About": [
-        flag("--max-input-size", "Raise the limit of 2G.", "SIZE", type=byte_count, default="2G"),
-        flag("--version", "Show the version."),
-        flag("-h --help", "Show this help."),
+        MAX_INPUT_SIZE,
+        VERSION,
+        HELP,
     ],
 }
 
 
 class RunCommand(Command):
-    def invoke(self, ctx: click.Context) -> int:
+    def run(self, ctx: click.Context) -> int:
         flags, terminal = ctx.params, ctx.obj
-        if flags["help"] or flags["version"]:
-            write_stdout((ctx.get_help() if flags["help"] else f"irtool {__version__}") + "\n")
-            return 0
         if isnan(flags["tolerance"] or 0):
             raise click.UsageError("--tolerance needs a number")
         if flags["native"] and (flags["compare"] or flags["bisect"]):
@@ -183,4 +181,6 @@ def _bisect(flags: dict[str, Any], terminal: Terminal) -> int:
     return 0 if answer.verdict == "equal" or flags["allow_unchecked"] else UNCHECKED
 
 
-command = RunCommand("irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_HELP)
+command = RunCommand(
+    "irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_DESCRIPTION
+)

@@ -1,4 +1,4 @@
-"""Turns the flags that both commands have for running programs into options."""
+"""Turns the flags that the commands have for running programs into options."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -11,12 +12,14 @@ import numpy as np
 
 from irtool.check.bisect.dumps import dumps_in
 from irtool.check.bisect.history import History
-from irtool.check.bisect.search import Bisection, Search
+from irtool.check.bisect.search import Bisection, Search, Stretch
+from irtool.check.compare.agreement import disagreements, largest_error
 from irtool.check.reports import Finding, Verdict
 from irtool.driver.comparing import compare, save_replay
 from irtool.driver.hooks.diffs import unified_diff
 from irtool.driver.running import as_module, run
 from irtool.interp.options import CheckOptions
+from irtool.interp.values.data import Data
 from irtool.ir.diagnostics import IRError
 from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
@@ -48,12 +51,15 @@ def bisect(
             lines = [f"checked up to dump 0 of {history.dump_count}", f"  nothing runs: {found}"]
             return Answer("not checked", lines)
         notes = [f"  {finding}" for finding in found.skipped]
-        for index, finding in found.excused:
-            where = f"{_named(history, index)}, after {history.versions[index].made_by},"
-            notes.append(f"  {where} differs on special values or indices only: {finding.detail}")
-        if found.bad is not None:
-            return Answer("different", [*_difference(history, found, options), *notes])
-        return _no_difference(history, found, notes)
+        differences = [each for each in found.stretches if each.bad is not None]
+        if not differences:
+            return _no_difference(history, found, notes)
+        shown = differences[0] if differences[-1].is_special else differences[-1]
+        for each in differences:
+            if each is not shown:
+                notes.append(f"  another difference, on special inputs: {_place(history, each)}")
+                notes.append(f"    {each.difference}")
+        return Answer("different", [*_difference(history, shown, options), *notes])
 
 
 def _named(history: History, index: int) -> str:
@@ -61,7 +67,8 @@ def _named(history: History, index: int) -> str:
     return f"dump {dump}" if dump else "the original"
 
 
-def _no_difference(history: History, found: Bisection, notes: list[str]) -> Answer:
+def _no_difference(history: History, bisection: Bisection, notes: list[str]) -> Answer:
+    (found,) = bisection.stretches
     later, count = history.versions[found.good + 1 :], history.dump_count
     last = later[0].dump - 1 if later else history.last_own_dump
     reference = _named(history, found.reference)
@@ -76,38 +83,44 @@ def _no_difference(history: History, found: Bisection, notes: list[str]) -> Answ
     if history.lacks_output:
         notes.append("  the log lacks the output of its last pass")
     line = f"no difference: the last of {count} dumps does what {reference} does"
-    return Answer("not checked" if found.skipped else "equal", [line, *notes])
+    return Answer("not checked" if bisection.skipped else "equal", [line, *notes])
 
 
-def _difference(history: History, found: Bisection, options: CheckOptions) -> Iterator[str]:
-    assert found.bad is not None and found.difference is not None
+def _place(history: History, found: Stretch) -> str:
+    """The dump at which a difference starts, or the dumps at which it may."""
+    assert found.bad is not None
     suspects = history.versions[found.good + 1 : found.bad + 1]
     if len(suspects) == 1:
-        yield f"first difference: dump {suspects[0].dump}, after {suspects[0].made_by}"
-    else:
-        passes = ", ".join(dict.fromkeys(each.made_by for each in suspects))
-        span = f"dumps {suspects[0].dump} to {suspects[-1].dump}"
-        yield f"first difference: in {span}, after one of: {passes}"
-        yield f"  dump {suspects[0].dump} cannot be run: {found.obstacle}"
+        return f"dump {suspects[0].dump}, after {suspects[0].made_by}"
+    passes = ", ".join(dict.fromkeys(each.made_by for each in suspects))
+    return f"in dumps {suspects[0].dump} to {suspects[-1].dump}, after one of: {passes}"
+
+
+def _difference(history: History, found: Stretch, options: CheckOptions) -> Iterator[str]:
+    assert found.bad is not None and found.difference is not None
+    yield f"first difference: {_place(history, found)}"
+    if found.bad > found.good + 1:
+        yield f"  {_named(history, found.good + 1)} cannot be run: {found.obstacle}"
     good, bad = history.program(found.good), history.program(found.bad)
-    finding, before = found.difference, good
     # The pair around the pass is the more useful one, if it shows the difference too.
-    replay = options._replace(inputs=finding.inputs)
-    try:
-        (finding,) = compare(as_module(good), as_module(bad), replay, finding.function).different
-    except (IRError, ValueError):
-        before = history.program(found.excused[-1][0] if found.excused else found.reference)
+    replay, again = options._replace(inputs=found.difference.inputs), []
+    with suppress(IRError):
+        again = compare(
+            as_module(good), as_module(bad), replay, found.difference.function
+        ).different
+    finding = (again or [found.difference])[0]._replace(inputs=replay.inputs)
+    before = good if again else history.program(found.reference)
     yield f"  {finding}"
     yield from _size_of_error(before, bad, finding, options)
+    if found.is_special:
+        yield "  it takes special inputs to show this; small finite numbers gave the same results"
     old, new = (print_op(parse(each, allow_unregistered=True), _FOR_DIFFS) for each in (good, bad))
     diff = unified_diff(old.splitlines(), new.splitlines())
     yield from (f"--- {_named(history, found.good)}", f"+++ {_named(history, found.bad)}")
     yield from islice(diff, _DIFF_LINES)
     if rest := sum(1 for _ in diff):
         yield f"... and {rest:,} more lines"
-    yield save_replay(
-        finding._replace(inputs=found.difference.inputs), options, before.text, bad.text
-    )
+    yield save_replay(finding, options, before.text, bad.text)
 
 
 def _size_of_error(
@@ -115,25 +128,23 @@ def _size_of_error(
 ) -> Iterator[str]:
     if finding.inputs is None:
         return
-    grid = finding.inputs.get("grid")
     try:
         old, new = (
             run(
-                as_module(each),
-                finding.inputs,
-                entry=finding.function,
-                limits=options.limits,
-                grid=None if grid is None else (int(grid[0]), int(grid[1]), int(grid[2])),
-            ).arrays()
+                as_module(each), finding.inputs, entry=finding.function, limits=options.limits
+            ).named()
             for each in (before, after)
         )
     except IRError:
         return  # The finding says what goes wrong.
-    for key, was in old.items():
-        if key in new and new[key].shape == was.shape and was.dtype.kind in "biufc":
-            with np.errstate(all="ignore"):
-                differs = (was != new[key]) & ((was == was) | (new[key] == new[key]))
-                errors = np.abs(was.astype(complex) - new[key].astype(complex))[differs]
-            if errors.size:
-                counts = f"{errors.size:,} of {was.size:,} elements of {key} differ"
-                yield f"  {counts}, by up to {np.fmax.reduce(errors):.6g}"
+    for name in filter(new.__contains__, old):
+        was, now = old[name].data, new[name].data
+        if was.shape == now.shape and (count := np.sum(disagreements(was, now))):
+            error = largest_error(_as_floats(was), _as_floats(now))
+            size = f", by up to {error:.3g} * (1 + |expected|)" if error else ""
+            yield f"  {count:,} of {np.size(was.array):,} elements of {name} differ{size}"
+
+
+def _as_floats(data: Data) -> Data:
+    """Integers get no tolerance, but the size of their error is still of interest."""
+    return Data(data.array.astype(float), data.undefined) if data.array.dtype.kind == "i" else data

@@ -19,6 +19,7 @@ from irtool.driver.running import as_module, run
 from irtool.driver.workers import map_in_workers
 from irtool.interp.faults import Undefined
 from irtool.interp.options import CheckOptions, Limits
+from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError, reason_of
 from irtool.ir.writing import write_file
 
@@ -39,30 +40,29 @@ class Finished(NamedTuple):
     stderr: str
 
 
-class Boring(NamedTuple):
+class Uninteresting(NamedTuple):
     why: str
 
 
 Failure = Hashable
 """What a judge saw. It is equal for two candidates that fail in the same way."""
 
-Judge = Callable[[str, Finished], Failure | Boring]
+Judge = Callable[[str, Finished], Failure | Uninteresting]
 
 
-def passes_test(text: str, done: Finished) -> Failure | Boring:
-    return done.status == 0 or Boring(_how_it_ended(done))
+def passes_test(text: str, done: Finished) -> Failure | Uninteresting:
+    return done.status == 0 or Uninteresting(_how_it_ended(done))
 
 
 def fails(saying: re.Pattern[str] | None) -> Judge:
-    def judge(text: str, done: Finished) -> Failure | Boring:
+    def judge(text: str, done: Finished) -> Failure | Uninteresting:
         said = done.stderr + done.stdout
         if done.status in (0, None):
-            return Boring(_how_it_ended(done))
+            return Uninteresting(_how_it_ended(done))
         if saying is not None:
-            is_said = saying.search(said)
-            return (
-                done.status if is_said else Boring(f"{_how_it_ended(done)}, which does not match")
-            )
+            if saying.search(said):
+                return done.status
+            return Uninteresting(f"{_how_it_ended(done)}, which does not match")
         message = _FAILURE.search(said)
         return done.status, message and _INCIDENTAL.sub("", message[0])
 
@@ -70,15 +70,15 @@ def fails(saying: re.Pattern[str] | None) -> Judge:
 
 
 def is_miscompiled(options: CheckOptions) -> Judge:
-    def judge(text: str, done: Finished) -> Failure | Boring:
+    def judge(text: str, done: Finished) -> Failure | Uninteresting:
         if done.status != 0:
-            return Boring(_how_it_ended(done))
+            return Uninteresting(_how_it_ended(done))
         try:
             report = compare(text, done.stdout, options)
         except IRError as error:
-            return Boring(f"what it prints cannot be compared: {error.diagnostic.message}")
+            return Uninteresting(f"what it prints cannot be compared: {error.diagnostic.message}")
         if not report.different:
-            return Boring(f"what it prints shows no difference ({report.summary()})")
+            return Uninteresting(f"what it prints shows no difference ({report.summary()})")
         # A wrong value, new undefined behaviour and a lost function are different faults.
         finding = report.different[0]
         return "undefined" in finding.detail, finding.inputs is None
@@ -107,16 +107,16 @@ class Interestingness:
         self._failure: Failure = None
         self._must_be_defined = False
 
-    def start_from(self, text: str) -> Boring | None:
-        """Learn from the input how it fails and how long that takes."""
+    def start_from(self, text: str, module: Operation) -> Uninteresting | None:
+        """Learn how the input fails and how long that takes. `module` is `text`, parsed."""
         began = monotonic()
         (done,) = self._run([text])
         if not self._is_timed_by_user:
             self._seconds = max(_LEAST_SECONDS, _SLOWDOWN * (monotonic() - began))
         self._failure = self._judge(text, done)
-        if isinstance(self._failure, Boring):
+        if isinstance(self._failure, Uninteresting):
             return self._failure
-        self._must_be_defined = not _is_undefined(text)
+        self._must_be_defined = not _is_undefined(module)
         return None
 
     def __call__(self, texts: Sequence[str]) -> list[bool]:
@@ -164,16 +164,16 @@ def _wait(process: subprocess.Popen[bytes], folder: Path, deadline: float) -> Fi
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    """Also what the command has started in its turn."""
+    """Kill the command, and every process that it has started."""
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
 
-def _is_undefined(text: str) -> bool:
+def _is_undefined(program: Operation | str) -> bool:
     """Whether some public function is undefined on every input that is tried."""
     try:
-        module = as_module(text)
+        module = as_module(program)
     except IRError:
         return False
     for label, function in functions_in(module).items():

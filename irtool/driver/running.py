@@ -67,17 +67,20 @@ class Run(NamedTuple):
     printed: str = ""
     """What the program printed."""
 
-    def arrays(self) -> dict[str, Array]:
-        """`out0`... and `arg0`..., each with a mask `NAME_undefined` if it needs one."""
+    def named(self) -> dict[str, Result]:
+        """The results as `out0`..., and the memory as `arg0`..."""
         named = {f"out{number}": result for number, result in enumerate(self.results)}
-        named |= {f"arg{number}": contents for number, contents in self.memory.items()}
+        return named | {f"arg{number}": contents for number, contents in self.memory.items()}
+
+    def arrays(self) -> dict[str, Array]:
+        """The arrays of `named`, each with a mask `NAME_undefined` if it needs one."""
+        named = self.named()
         masks = {f"{n}_undefined": r.undefined for n, r in named.items() if r.undefined is not None}
         return {name: result.array for name, result in named.items()} | masks
 
     def mismatch(self, expected: Mapping[str, Array], tolerance: float) -> str | None:
-        """The first way in which the results miss `out0`..., or the memory any `arg0`..."""
-        named = {f"out{number}": result for number, result in enumerate(self.results)}
-        named |= {f"arg{n}": result for n, result in self.memory.items() if f"arg{n}" in expected}
+        """Describe the first difference from `expected`. It need not have the `arg` arrays."""
+        named = {n: each for n, each in self.named().items() if n in expected or n[:3] == "out"}
         for name in expected:
             if re.fullmatch(r"out\d+", name) and name not in named:
                 return f"there is an array '{name}', but no result for it"
@@ -105,7 +108,7 @@ class Run(NamedTuple):
 
 
 def as_module(program: Operation | Source | str, name: str = "<text>") -> Operation:
-    """An op as it is; text parsed and verified."""
+    """Parse and verify a text. An op is returned as it is."""
     if isinstance(program, Operation):
         return program
     with room_for_ir():
@@ -177,12 +180,9 @@ def run(
             once = stack.enter_context(compiled).observe
         parameters = [Parameter.of(type) for type in array_signature(function).inputs]
         if inputs is not None:
-            named = (
-                inputs
-                if isinstance(inputs, Mapping)
-                else {f"in{n}": a for n, a in enumerate(inputs)}
-            )
-            return _gather(function, once(Inputs.read(named, parameters, grid)))
+            if not isinstance(inputs, Mapping):
+                inputs = {f"in{n}": array for n, array in enumerate(inputs)}
+            return _gather(function, once(Inputs.read(inputs, parameters, grid)))
         common = hints_in(function.walk()), seed, limits
         search = (
             KernelSearch(function, *common, [grid or ONE_PROGRAM], styles=("plain",))

@@ -271,6 +271,10 @@ class Operation:
     def enclosing(self, kind: type[OpT]) -> OpT | None:
         return next((op for op in self.ancestors() if isinstance(op, kind)), None)
 
+    def child_ops(self) -> list[Operation]:
+        """The ops directly inside this one, in the order of the text. The list is a snapshot."""
+        return [op for region in self.regions for block in region.blocks for op in block]
+
     def walk(self) -> list[Operation]:
         """This op and all inside it, in the order of the text. The list is a snapshot."""
         found: list[Operation] = [self]

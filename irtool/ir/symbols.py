@@ -102,7 +102,7 @@ class Symbols:
 
     def table(self, scope: Operation) -> dict[str, Operation]:
         if scope not in self._tables:
-            ops = (op for region in scope.regions for block in region.blocks for op in block)
+            ops = scope.child_ops()
             self._tables[scope] = {n: op for op in ops if (n := symbol_name(op)) is not None}
         return self._tables[scope]
 

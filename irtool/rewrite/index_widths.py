@@ -32,7 +32,7 @@ def run_by_index_width(step: Pass, root: Operation, remarks: Remarks) -> None:
 
 def _isolated_parts(root: Operation) -> list[Operation]:
     parts = []
-    for op in [op for region in root.regions for block in region.blocks for op in block]:
+    for op in root.child_ops():
         if any(region.blocks for region in op.regions):
             parts += [op] if may_be_isolated(op) else _isolated_parts(op)
     return parts

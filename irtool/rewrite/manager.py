@@ -117,7 +117,7 @@ class PassManager:
 
 
 def _anchors(name: str, parent: Operation) -> list[Operation]:
-    children = [op for region in parent.regions for block in region.blocks for op in block]
+    children = parent.child_ops()
     if name == ANY_OP:
         return [op for op in children if op.regions and may_be_isolated(op)]
     anchors = [op for op in children if op.name == name]

@@ -191,3 +191,27 @@ def test_a_log_is_no_program_and_a_program_is_no_log(bisect, irtool, tmp_path):
     assert "@main" in irtool(log("After", ("a", RIGHT))).stdout
     status, lines = bisect(RIGHT)
     assert status == 1 and "it is no log" in lines[0]
+
+
+def scaled(factor, zero):
+    """Adding 0.0, unlike -0.0, loses the sign of a zero."""
+    return module(
+        f"func.func @main(%x: f32) -> f32 {{\n  %z = arith.constant {zero} : f32\n"
+        f"  %c = arith.constant {factor} : f32\n  %s = arith.addf %x, %z : f32\n"
+        "  %y = arith.mulf %s, %c : f32\n  return %y : f32\n}\n"
+    )
+
+
+@pytest.mark.parametrize("culprit", ["b", "iree-stablehlo-canonicalize"])
+def test_a_difference_on_special_inputs_is_a_difference(bisect, culprit):
+    dumps = ("a", scaled(2.0, -0.0)), (culprit, scaled(2.0, 0.0)), ("c", scaled(2.0, 0.0))
+    status, lines = bisect(log("After", *dumps), "--trials", 16)
+    assert (status, lines[0]) == (1, f"first difference: dump 2, after {culprit}")
+    assert any("it takes special inputs" in line for line in lines)
+
+
+def test_a_difference_on_special_inputs_hides_no_worse_one(bisect):
+    dumps = ("a", scaled(2.0, -0.0)), ("b", scaled(2.0, 0.0)), ("c", scaled(3.0, 0.0))
+    status, lines = bisect(log("After", *dumps), "--trials", 16)
+    assert (status, lines[0]) == (1, "first difference: dump 3, after c")
+    assert lines[-2] == "  another difference, on special inputs: dump 2, after b"

@@ -159,7 +159,9 @@ def test_bisecting_a_log(dumps, start, tmp_path, monkeypatch):
     first = next(fits) if start else len(dumps)
     log = "".join(dumps[:first]) + "".join(dumps[first:]).replace("math.exp ", "math.exp2 ")
     result = run_command(command, log, "--bisect", "-", "--trials", 4)
-    assert result.stdout.startswith(f"first difference: dump {first}," if start else "no diff")
+    assert result.status == 1 and "special inputs" in result.stdout  # the indices out of bounds
+    assert result.stdout.startswith(f"first difference: dump {first},") == bool(start)
+    assert ("it takes special inputs" in result.stdout) != bool(start)
 
 
 def test_a_dump_of_an_initializer_is_put_in_its_place(tmp_path, monkeypatch):
@@ -176,3 +178,16 @@ def test_a_function_of_buffer_views_can_be_found_equal():
     swapped = FLOW.replace("addi %0, %1", "addi %1, %0")
     report = irtool.compare(irtool.parse(FLOW), irtool.parse(swapped))
     assert [finding.verdict for finding in report.findings] == ["equal"]
+
+
+@pytest.mark.parametrize(
+    ("attribute", "verdicts"),
+    [
+        ("stream.affinity.default = #hal.device.affinity<@device>", {"equal"}),
+        ('hal.device.targets = [#hal.device.alias<"local"> : !hal.device]', {"equal"}),
+        ("my.setting = 1", {"equal", "not checked"}),
+    ],
+)
+def test_the_choice_of_a_device_is_no_change_of_meaning(attribute, verdicts):
+    report = irtool.compare(FLOW, f"module attributes {{{attribute}}} {{{FLOW}}}", trials=4)
+    assert {finding.verdict for finding in report.findings} == verdicts

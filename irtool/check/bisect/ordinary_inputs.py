@@ -1,7 +1,4 @@
-"""IREE's reading of StableHLO does not keep what it says of NaNs, zeros and wild indices.
-
-Nearly every model would be blamed on that, so those passes answer only for ordinary inputs.
-"""
+"""Tells whether a difference also shows on small finite numbers, or only on special inputs."""
 
 from __future__ import annotations
 
@@ -13,7 +10,6 @@ from irtool.interp.options import CheckOptions
 from irtool.interp.values.numerics import Array
 from irtool.ir.core import Operation
 
-LENIENT_PASSES = "iree-stablehlo-"
 # Integers stay below each of these in turn, since they may be indices of any range.
 _BOUNDS = (1, 2, 3, 4, 8, 32)
 
@@ -21,7 +17,7 @@ _BOUNDS = (1, 2, 3, 4, 8, 32)
 def on_ordinary_inputs(
     before: Operation, after: Operation, difference: Finding, options: CheckOptions
 ) -> Finding | None:
-    """A difference that ordinary inputs show too, or the given one if none of them counts."""
+    """A difference on ordinary inputs, or None. If none of them can run, the given difference."""
     random, has_counted = np.random.default_rng(options.seed), False
     for bound in _BOUNDS if difference.inputs else ():
         inputs = {
@@ -31,6 +27,7 @@ def on_ordinary_inputs(
         (finding,) = compare_all(
             before, after, options._replace(inputs=inputs), difference.function
         )
+        # Only the first bound keeps every index in range.
         if finding.verdict == "different" and (bound == 1 or "out of bounds" not in finding.detail):
             return finding
         has_counted |= finding.verdict == "equal"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from irtool.check.bisect.history import History
-from irtool.check.bisect.ordinary_inputs import LENIENT_PASSES, on_ordinary_inputs
+from irtool.check.bisect.ordinary_inputs import on_ordinary_inputs
 from irtool.check.call_chains import Comparer
 from irtool.check.functions import functions_in, is_visible
 from irtool.check.modules import compare_all
@@ -23,20 +23,25 @@ from irtool.syntax import parse
 _MOST_GAPS = 32
 
 
-class Bisection(NamedTuple):
-    """Each index is one of `History.versions`."""
+class Stretch(NamedTuple):
+    """What a search from one version on found. Each index is one of `History.versions`."""
 
     reference: int
     good: int
     """The last version that was found to do what the reference does, ahead of any that does not."""
-    bad: int | None
-    difference: Finding | None
     obstacle: str | None
     """Why the version after `good` could not be checked."""
+    bad: int | None
+    difference: Finding | None
+    is_special: bool
+    """Whether `bad` agrees with the reference on ordinary inputs."""
+
+
+class Bisection(NamedTuple):
+    stretches: list[Stretch]
+    """Each but the last ends in a difference on special inputs, and the next one starts there."""
     skipped: list[Finding]
-    """The public functions that could not be run even in the reference."""
-    excused: list[tuple[int, Finding]]
-    """The versions that differ only on special inputs. The later ones were compared with them."""
+    """The public functions that could not be run even in the first reference."""
 
 
 class Search:
@@ -56,16 +61,17 @@ class Search:
         else:
             return self._obstacles.get(0, "it holds no dump of a program")
         reference, labels, skipped = runs
-        good, excused = start, list[tuple[int, Finding]]()
+        stretches = []
         while True:
-            good, bad = self._narrow(reference, labels, good)
-            found = self._difference
-            if bad is None or found is None or (module := self._excused(reference, bad)) is None:
-                break
-            excused.append((bad, found))
-            reference, good, self._difference = module, bad, None
-        obstacle = self._obstacles.get(good + 1)
-        return Bisection(start, good, bad, self._difference, obstacle, skipped, excused)
+            self._difference = None
+            good, bad = self._narrow(reference, labels, start)
+            module = None if bad is None else self._if_ordinarily_right(reference, bad)
+            obstacle, is_special = self._obstacles.get(good + 1), module is not None
+            stretches.append(Stretch(start, good, obstacle, bad, self._difference, is_special))
+            # A function that is gone from `module` could not be compared with the later ones.
+            if bad is None or module is None or not functions_in(module).keys() >= set(labels):
+                return Bisection(stretches, skipped)
+            start, reference = bad, module
 
     def _narrow(self, reference: Operation, labels: list[str], good: int) -> tuple[int, int | None]:
         """The last version that does what the reference does, and the first that does not."""
@@ -80,10 +86,9 @@ class Search:
             index = self._next_between(good, end)
         return good, end if end < count else None
 
-    def _excused(self, reference: Operation, index: int) -> Operation | None:
-        """This version, if its pass answers only for ordinary inputs and is right on those."""
-        is_lenient = self._history.versions[index].made_by.startswith(LENIENT_PASSES)
-        if not (is_lenient and self._difference and self._options.inputs is None):
+    def _if_ordinarily_right(self, reference: Operation, index: int) -> Operation | None:
+        """This version, which differs, if it agrees with the reference on ordinary inputs."""
+        if self._difference is None or self._options.inputs is not None:
             return None
         if (module := self._module(index)) is None:
             return None
@@ -93,7 +98,7 @@ class Search:
         return module
 
     def _next_between(self, good: int, end: int) -> int | None:
-        """Versions that cannot run come in stretches, so the ends of a stretch are sought first."""
+        """Versions that cannot run come in rows, so the ends of a row are sought first."""
         gaps = sorted(index for index in self._obstacles if good < index < end)
         spans = [(low, high) for low, high in pairwise([good, *gaps, end]) if high - low > 1]
         outer = [(low, high) for low, high in spans if low == good or high == end]

@@ -28,17 +28,13 @@ def _is_removable(op: Operation) -> bool:
     return not (op.is_terminator or (may_end and not isinstance(op.parent_op, SymbolTable)))
 
 
-def _children(op: Operation) -> list[Operation]:
-    return [child for region in op.regions for block in region.blocks for child in block]
-
-
 def _top_level(module: Operation) -> list[Operation]:
-    return list(filter(_is_removable, _children(module)))
+    return list(filter(_is_removable, module.child_ops()))
 
 
 def _statements(module: Operation) -> list[Operation]:
     """The ops directly in functions. A constant goes with its last user, and often matters."""
-    ops = [op for function in _children(module) for op in _children(function)]
+    ops = [op for function in module.child_ops() for op in function.child_ops()]
     return [op for op in ops if _is_removable(op) and not isinstance(op, ConstantLike)]
 
 

@@ -1,4 +1,4 @@
-"""The search: each reduction is tried on halving chunks of its sites, until none helps."""
+"""The search: each reduction is tried on ever smaller groups of its sites, until none helps."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _OPS_PER_COLLECTION = 50_000
 
 
 class Candidate(NamedTuple):
-    """The smaller of two is the simpler, so no reduction can undo another."""
+    """A version of the program. Only a smaller one is accepted, so the search always ends."""
 
     op_count: int
     length: int
@@ -35,6 +35,10 @@ class Candidate(NamedTuple):
         """Raises an IRError unless `text` verifies."""
         module = _read(text)
         verify(module)
+        return cls.printed(module)
+
+    @classmethod
+    def printed(cls, module: Operation) -> Candidate:
         text = print_op(module)
         return cls(len(module.walk()) - 1, len(text), text)
 
@@ -44,7 +48,7 @@ def _read(text: str) -> Operation:
 
 
 class Reducer:
-    """`test` gets up to `width` candidates at a time. `improved` hears of each new best one."""
+    """`test` gets up to `width` candidates at a time. `improved` gets each new best one."""
 
     def __init__(
         self,
