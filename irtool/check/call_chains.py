@@ -23,10 +23,10 @@ from irtool.check.reports import Finding
 from irtool.interp.faults import STEP_LIMIT
 from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
-from irtool.interp.parameters import MEMREFS
 from irtool.interp.variables import Variable
 from irtool.ir.core import Operation, Region
 from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import AnyMemRef
 
 CALL_DEPTH = 8
 
@@ -134,7 +134,7 @@ class Comparer:
         for callee in deep:
             signature = old[callee].signature
             # A memref that a call returns may be one that the caller already has.
-            may_alias = any(isinstance(type, MEMREFS) for type in signature.results)
+            may_alias = any(isinstance(type, AnyMemRef) for type in signature.results)
             if may_alias or signature is not new[callee].signature:
                 return []
         return deep

@@ -148,8 +148,11 @@ def _around_functions(
 
 
 def _matters(was: tuple[Operation, ...], now: tuple[Operation, ...]) -> bool:
-    """A declared function shows in its callers, and so does a private global that came or went,
-    or that is constant and was lowered."""
+    """Whether a changed declaration needs a finding of its own.
+
+    Comparing its users is enough for a function, for a private global that was added or removed,
+    and for a private constant that was lowered.
+    """
     symbols = [op for op in (*was, *now) if not isinstance(op, FunctionLike | Advisory)]
     is_lowered = [*map(type, symbols)] == [memref.Global, llvm.Global]
     is_lowered = is_lowered and all("constant" in op.attrs for op in symbols)

@@ -22,11 +22,11 @@ from irtool.check.compare.agreement import disagreements
 from irtool.check.compare.external_stubs import Call
 from irtool.interp.faults import Unsupported
 from irtool.interp.outcomes import Outcome
-from irtool.interp.parameters import MEMREFS, Parameter
+from irtool.interp.parameters import Parameter
 from irtool.interp.values.data import Data
 from irtool.interp.variables import Variable
 from irtool.ir.core import Block
-from irtool.ir.types import FunctionType, Type, element_of
+from irtool.ir.types import AnyMemRef, FunctionType, Type, element_of
 
 _ROUGH_TOLERANCE = 1e-2
 
@@ -153,5 +153,5 @@ def _memrefs_like(type: Type, signature: FunctionType) -> list[int]:
     return [
         number
         for number, argument in enumerate(signature.inputs)
-        if isinstance(argument, MEMREFS) and Parameter.of(type).meet(Parameter.of(argument))
+        if isinstance(argument, AnyMemRef) and Parameter.of(type).meet(Parameter.of(argument))
     ]

@@ -44,7 +44,7 @@ def bisect(
         if not history.dump_count:
             advice = "have the compiler print one, as with --mlir-print-ir-after-all"
             raise IRError(
-                f"'{name}' has no line `// -----// IR Dump ...`, so it is no log; {advice}"
+                f"'{name}' has no line `// -----// IR Dump ...`, so it is not a log; {advice}"
             )
         found = Search(history, options, entry).run()
         if isinstance(found, str):

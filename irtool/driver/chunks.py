@@ -17,7 +17,7 @@ class Chunk(NamedTuple):
 
 
 def split_source(source: Source, marker: str) -> Iterator[Chunk]:
-    """The text between markers, each piece knowing its real lines.
+    """The pieces of text between markers. Each keeps the line numbers of the file.
 
     As in mlir-opt, a marker cuts wherever it stands, and the rest of its line is input.
     """

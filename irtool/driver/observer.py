@@ -1,4 +1,4 @@
-"""To whom a job reports."""
+"""The interface through which a job reports diagnostics, logs and crashes."""
 
 from collections.abc import Sequence
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from irtool.dialects import llvm
-from irtool.export.spelling import Untranslatable
+from irtool.export.spelling import Untranslatable, blaming
 from irtool.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, StringAttr
 from irtool.ir.core import Operation
 from irtool.ir.types import IntegerType, Type
+from irtool.ir.unknown import UnknownOp
 
 _CONVENTIONS = {"ccc": "", "spir_funccc": "spir_func ", "spir_kernelcc": "spir_kernel "}
 _FLAGS = {
@@ -25,7 +26,17 @@ _EXCLUSIVE = (("alwaysinline", "noinline"), ("readonly", "writeonly"), _OF_INTEG
 _LARGEST_ALIGNMENT = 1 << 32
 
 
-def require_known_attributes(op: Operation) -> None:
+def require_translatable(op: Operation) -> None:
+    if not op.name.startswith("llvm."):
+        hint = f"; run --convert-{'triton-' * op.name.startswith('tt.')}to-llvm first"
+        raise op.error(f"is not of the llvm dialect, so it cannot become LLVM IR{hint}")
+    if isinstance(op, UnknownOp):
+        raise op.error("has a form that irtool does not know, so it cannot become LLVM IR")
+    with blaming(op):
+        _require_known_attributes(op)
+
+
+def _require_known_attributes(op: Operation) -> None:
     """An attribute without a dialect may be one of the op's own, which changes its meaning."""
     for key in op.attrs:
         # Triton's `noinline` is carried over to LLVM's functions, and means nothing there.

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import count
 
 from irtool.dialects import llvm
 from irtool.export.attributes import (
     function_attributes,
-    require_known_attributes,
+    require_translatable,
     spell_alignment,
     spell_convention,
 )
@@ -17,6 +16,8 @@ from irtool.export.constants import fold
 from irtool.export.spelling import (
     Known,
     Untranslatable,
+    blaming,
+    is_aggregate,
     spell_constant,
     spell_symbol,
     spell_type,
@@ -26,7 +27,6 @@ from irtool.ir.core import Block, Operation, Value
 from irtool.ir.dominance import reverse_postorder
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I8, I32, FloatType, IntegerType, Type, VectorType, element_of
-from irtool.ir.unknown import UnknownOp
 from irtool.syntax.strings import quote
 
 _MARKS = {
@@ -36,24 +36,6 @@ _MARKS = {
     "nonNeg": "nneg",
     "volatile_": "volatile",
 }
-
-
-@contextmanager
-def blaming(op: Operation) -> Iterator[None]:
-    try:
-        yield
-    except Untranslatable as problem:
-        raise op.error(str(problem)) from None
-
-
-def require_translatable(op: Operation) -> None:
-    if not op.name.startswith("llvm."):
-        hint = f"; run --convert-{'triton-' * op.name.startswith('tt.')}to-llvm first"
-        raise op.error(f"is not of the llvm dialect, so it cannot become LLVM IR{hint}")
-    if isinstance(op, UnknownOp):
-        raise op.error("is foreign to irtool in this form, so it cannot become LLVM IR")
-    with blaming(op):
-        require_known_attributes(op)
 
 
 class Body:
@@ -242,12 +224,9 @@ class Body:
         if isinstance(op, llvm.MaskedRead) and op.pass_thru is None:
             raise Untranslatable("needs a value for the lanes that its mask leaves out")
         types = [*op.result_types, *op.operand_types]
-        if isinstance(op, llvm.MemoryIntrinsic):
-            types = [type for type in types if type is not I8]
-        suffixes = map(
-            _suffix, types if isinstance(op, llvm.MemoryIntrinsic) else dict.fromkeys(types)
-        )
-        name = "@" + ".".join([op.name.replace(".intr.", "."), *suffixes])
+        is_memory = isinstance(op, llvm.MemoryIntrinsic)
+        named = [type for type in types if type is not I8] if is_memory else dict.fromkeys(types)
+        name = "@" + ".".join([op.name.replace(".intr.", "."), *map(_suffix, named)])
         result = spell_type(op.results[0].type) if op.results else "void"
         given = op.call_arguments
         inputs = [spell_type(each.type) for each in given]
@@ -273,11 +252,6 @@ class Body:
         return f"{spell_convention(op)}{result} {target}{function_attributes(op)}"
 
 
-def is_aggregate(type: Type) -> bool:
-    is_number = isinstance(type, IntegerType | FloatType | VectorType)
-    return not is_number and llvm.types.address_space(type) is None
-
-
 def _suffix(type: Type) -> str:
     """How the name of an intrinsic says a type."""
     if isinstance(type, VectorType):
@@ -299,7 +273,7 @@ def _ordering(op: llvm.AtomicRMW | llvm.CmpXchg) -> str:
     _require_pointer(op.address)
     failure = f" {op.failure_ordering}" if isinstance(op, llvm.CmpXchg) else ""
     if failure in (" release", " acq_rel"):
-        raise Untranslatable("cannot release where it fails to write")
+        raise Untranslatable("cannot have a failure ordering of release or acq_rel")
     scope = f" syncscope({quote(op.scope)})" if op.scope else ""
     return f"{scope} {op.ordering}{failure}"
 

@@ -1,4 +1,4 @@
-"""The values that LLVM IR holds as constants. As in LLVM's builder, ops on constants give more."""
+"""The values that LLVM IR holds as constants. As in LLVM's builder, ops on them are folded."""
 
 from __future__ import annotations
 
@@ -30,7 +30,9 @@ def fold(op: Operation, operands: Sequence[Known], symbols: Symbols) -> Known | 
     if isinstance(op, llvm.AddressOf):
         target = symbols.lookup(op, op.symbol)
         if not isinstance(target, llvm.Func | llvm.Global):
-            raise Untranslatable(f"refers to @{op.symbol}, which is no function or global")
+            raise Untranslatable(
+                f"refers to @{op.symbol}, which is neither a function nor a global"
+            )
         if op.result.type is not llvm.types.Pointer(getattr(target, "addr_space", 0)):
             raise Untranslatable(f"needs the address space of @{op.symbol}")
         return SymbolRefAttr(op.symbol)

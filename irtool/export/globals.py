@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from irtool.dialects import llvm
 from irtool.dialects.llvm.globals import string_bytes
-from irtool.export.attributes import spell_alignment
-from irtool.export.bodies import blaming, require_translatable
+from irtool.export.attributes import require_translatable, spell_alignment
 from irtool.export.constants import fold, literal
-from irtool.export.spelling import Known, Untranslatable, spell_constant, spell_name, spell_type
+from irtool.export.spelling import (
+    Known,
+    Untranslatable,
+    blaming,
+    spell_constant,
+    spell_name,
+    spell_type,
+)
 from irtool.ir.attributes import StringAttr
 from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr, DenseResourceAttr, element_bytes
@@ -15,6 +21,7 @@ from irtool.ir.symbols import Symbols
 from irtool.ir.types import FloatType, IntegerType, bit_width
 
 _LONGEST_SPLAT = 1 << 28
+_NOT_CONSTANT = "is not a constant, so it cannot be in the initializer of a global"
 
 
 def spell_global(op: llvm.Global, symbols: Symbols) -> str:
@@ -66,11 +73,11 @@ def _initial_value(op: llvm.Global, symbols: Symbols) -> Known:
         require_translatable(inner)
         with blaming(inner):
             if not all(operand in known for operand in inner.operands):
-                raise Untranslatable("is no constant, so it cannot start a global")
+                raise Untranslatable(_NOT_CONSTANT)
             operands = [known[operand] for operand in inner.operands]
             if isinstance(inner, llvm.Return) and inner.operand_types == (op.type,):
                 return operands[0]
             if not inner.results or (result := fold(inner, operands, symbols)) is None:
-                raise Untranslatable("is no constant, so it cannot start a global")
+                raise Untranslatable(_NOT_CONSTANT)
             known[inner.results[0]] = result
     return "undef"

@@ -5,11 +5,16 @@ from __future__ import annotations
 from irtool.analysis.targets import llvm_layout, target_triple
 from irtool.dialects import llvm
 from irtool.dialects.builtin import Module
-from irtool.export.attributes import function_attributes, spell_convention, value_attributes
-from irtool.export.bodies import Body, blaming, require_translatable
+from irtool.export.attributes import (
+    function_attributes,
+    require_translatable,
+    spell_convention,
+    value_attributes,
+)
+from irtool.export.bodies import Body
 from irtool.export.globals import spell_global
 from irtool.export.hooks import Additions, has_hooks, run_hooks
-from irtool.export.spelling import Untranslatable, spell_name, spell_type
+from irtool.export.spelling import Untranslatable, blaming, spell_name, spell_type
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.syntax import PrintOptions

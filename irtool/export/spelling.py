@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from irtool.dialects.llvm import types
 from irtool.ir.attributes import FloatAttr, IntegerAttr, SymbolRefAttr
-from irtool.ir.types import BF16, F16, F32, F64, I1, IntegerType, Type, VectorType
+from irtool.ir.core import Operation
+from irtool.ir.types import BF16, F16, F32, F64, I1, FloatType, IntegerType, Type, VectorType
 from irtool.syntax.strings import quote
 
 Known = (
@@ -26,6 +29,19 @@ _WIDEST_INTEGER = 1024
 
 class Untranslatable(Exception):
     """Its text completes "'name' op ...", for the op in hand."""
+
+
+@contextmanager
+def blaming(op: Operation) -> Iterator[None]:
+    try:
+        yield
+    except Untranslatable as problem:
+        raise op.error(str(problem)) from None
+
+
+def is_aggregate(type: Type) -> bool:
+    is_number = isinstance(type, IntegerType | FloatType | VectorType)
+    return not is_number and types.address_space(type) is None
 
 
 def spell_symbol(name: str) -> str:

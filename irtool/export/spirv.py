@@ -11,7 +11,7 @@ from pathlib import Path
 from irtool.analysis.targets import require_spir64
 from irtool.dialects import llvm
 from irtool.export import llvm_ir
-from irtool.export.bodies import is_aggregate
+from irtool.export.spelling import is_aggregate
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions
@@ -42,7 +42,7 @@ def emit(root: Operation, printing: PrintOptions, **options: str) -> bytes:
 
 
 def _lowest_version(root: Operation) -> str:
-    """The back end avoids what a version lacks, but for these two features."""
+    """The back end works around what an old version lacks, except for these two features."""
     ops = root.walk()
     if any(isinstance(op, llvm.Select) and is_aggregate(op.result.type) for op in ops):
         return "1.4"

@@ -110,6 +110,10 @@ class Inputs(NamedTuple):
     grid: Grid = ONE_PROGRAM
     overlaps: Sequence[Overlap] = ()
 
+    def with_arrays(self, changed: Mapping[int, Array]) -> Inputs:
+        """A copy in which the arguments at these positions have other values."""
+        return self._replace(arrays=[changed.get(n, old) for n, old in enumerate(self.arrays)])
+
     def bind(self, m: Machine, types: Sequence[Type]) -> list[Any]:
         """Each memref and each pointer gets memory of its own, but for the `overlaps`."""
         args: list[Any] = [Data(each if each.dtype == object else each[()]) for each in self.arrays]

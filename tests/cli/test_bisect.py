@@ -190,7 +190,7 @@ def test_a_log_is_no_program_and_a_program_is_no_log(bisect, irtool, tmp_path):
     assert irtool(text, "--split-input-file").stdout.count("@main") == 2
     assert "@main" in irtool(log("After", ("a", RIGHT))).stdout
     status, lines = bisect(RIGHT)
-    assert status == 1 and "it is no log" in lines[0]
+    assert status == 1 and "it is not a log" in lines[0]
 
 
 def scaled(factor, zero):

@@ -8,7 +8,8 @@ After the random inputs, irtool chooses others for what those missed. Their numb
 - **Code that has not run.** irtool varies scalars, sizes and grids until each comparison has gone
   both ways, and each loop has taken no trip, one trip and several. The verdict is "not checked" if
   a changed op is never reached, or if a loop with a run-time bound never takes a second trip. It
-  then gives the place. Code that provably cannot run, or that only aborts, need not be reached.
+  then gives the place. Code need not be reached if it only aborts, or if it cannot run unless an
+  integer wraps around.
 - **Rare values.** irtool tries rounding ties, negative and large scalars, and combinations of edge
   values and constants. A function of scalars that has at most 65,536 inputs gets all of them, if
   the step limit allows. It is then "equal: on every input".

@@ -1,6 +1,6 @@
 """Runs a function of scalars on thousands of inputs at once, each in a lane of its own.
 
-Lanes only point at suspects. Each of those is then tried as an ordinary input.
+A lane that seems to differ is run again as an ordinary input, and that run decides.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ class Lanes:
         self._attempts, self._columns = attempts, columns
         self._last: tuple[Operation, list[object]] | None = None
         self._singles: list[Array] = []
-        self._is_whole = True
+        self._is_complete = True
 
     def run(self, most_runs: int) -> bool:
         """Returns whether each row was seen to agree, or to be undefined in the original."""
@@ -55,12 +55,12 @@ class Lanes:
         rest = np.concatenate([np.arange(0), *self._singles, *pending])
         for row in np.random.default_rng(self._attempts.options.seed).permutation(rest):
             self._run_alone(row)
-        return self._is_whole
+        return self._is_complete
 
     def _run_alone(self, row: int) -> None:
         arrays = [column[row : row + 1].reshape(()) for column in self._columns]
         attempt = self._attempts.aim(Inputs(arrays))
-        self._is_whole &= attempt.counted or isinstance(attempt.fault, Undefined)
+        self._is_complete &= attempt.counted or isinstance(attempt.fault, Undefined)
 
     def _observe(self, m: Machine, op: Operation) -> None:
         self._last = op, m.all(op.operands)
@@ -83,7 +83,7 @@ class Lanes:
             side = 1
             found, _ = self._results(1, rows)
         except Divergent:
-            return self._by_course(rows)
+            return self._by_branch(rows)
         except Undefined as fault:
             return self._without_undefined(rows, fault, side, turn)
         except Fault:
@@ -109,7 +109,7 @@ class Lanes:
         suspects = rows[wrong][np.argsort(-sizes[wrong], kind="stable")]
         for row in [*suspects[:_SUSPECTS], *suspects[_SUSPECTS:][-_SUSPECTS:]]:
             self._run_alone(row)
-        self._is_whole &= len(suspects) <= 2 * _SUSPECTS
+        self._is_complete &= len(suspects) <= 2 * _SUSPECTS
         made = [data[~wrong] for data in expected]
         self._attempts.evidence.accept_lanes(made, int(np.sum(~wrong)), sizes[differs & ~wrong])
         return []
@@ -119,7 +119,7 @@ class Lanes:
         operands = self._last[1] if self._last else []
         return [each for each in operands if isinstance(each, Data) and each.shape == rows.shape]
 
-    def _by_course(self, rows: Array) -> list[Array]:
+    def _by_branch(self, rows: Array) -> list[Array]:
         for data in self._operands(rows):
             kinds, kind_of = np.unique(data.array, return_inverse=True)
             if 1 < len(kinds) <= _MOST_GROUPS:
@@ -137,7 +137,7 @@ class Lanes:
                 return [rows[bad], rows[~bad]]
             if bad.all() and (len(operands) == 1 or isinstance(op, Elementwise)):
                 self._run_alone(rows[0])
-                self._is_whole &= not side
+                self._is_complete &= not side
                 return []
         column = self._columns[turn % len(self._columns)][rows]
         return np.array_split(rows[np.argsort(column, kind="stable")], 2)

@@ -1,4 +1,4 @@
-"""Gives the unranked arguments of an input that counted other ranks."""
+"""Tries an input again, with its unranked arguments reshaped to other ranks."""
 
 from __future__ import annotations
 
@@ -16,11 +16,9 @@ def try_other_ranks(attempts: Attempts) -> None:
         return
     start = max(attempts.kept, key=lambda each: each.inputs.arrays[unranked[0]].size).inputs
     for rank in _RANKS:
-        arrays = list(start.arrays)
-        for number in unranked:
-            if rank or arrays[number].size == 1:
-                arrays[number] = arrays[number].reshape(_shape(arrays[number].size, rank))
-        attempts.aim(start._replace(arrays=arrays))
+        arrays = {n: start.arrays[n] for n in unranked if rank or start.arrays[n].size == 1}
+        reshaped = {n: array.reshape(_shape(array.size, rank)) for n, array in arrays.items()}
+        attempts.aim(start.with_arrays(reshaped))
 
 
 def _shape(count: int, rank: int) -> list[int]:

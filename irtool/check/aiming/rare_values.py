@@ -25,7 +25,7 @@ from irtool.ir.core import Operation
 from irtool.ir.types import ComplexType, FloatType, Type, bit_width, element_of
 
 MOST_INPUTS = 1 << 16
-"""Up to this many, a function gets every input."""
+"""A function with at most this many possible inputs is run on all of them."""
 _MOST_HINTS = 32
 _NARROW_BITS = 8
 _INTEGER_BITS = (7, 8, 15, 16, 31, 32, 63, 64)
@@ -54,7 +54,7 @@ def _ties(type: Type) -> Array:
 
 
 def _with_neighbours(floats: Array, element: Type) -> Array:
-    """Both signs, and the next number each way. Rounding twice takes those to the tie."""
+    """Add the negatives and the adjacent floats. A neighbour of a tie shows double rounding."""
     numbers = round_to(np.concatenate([floats, -floats]), dtype_of(element))
     ends = round_to(np.array([1e300, -1e300]), numbers.dtype)
     return np.concatenate([numbers, *(np.nextafter(numbers, end) for end in ends)])
@@ -70,7 +70,7 @@ class RareValues:
         self._pools: dict[Type, list[Array]] = {}
 
     def pools(self, element: Type) -> list[Array]:
-        """Edge values and constants; their neighbours too; and ties."""
+        """Three pools: edge values and constants, those with their neighbours, and ties."""
         if element not in self._pools:
             if isinstance(element, ComplexType):
                 pools = [self.sampler.array("edges", [64], element)] * 3
@@ -111,7 +111,7 @@ class RareValues:
         return [plain, np.concatenate([plain, near]), ties]
 
     def table(self, elements: Sequence[Type], rows: int) -> list[Array]:
-        """A column of `rows` values for each element, which hold the most telling combinations."""
+        """A column of about `rows` values for each element. Each row combines rare values."""
         random, parts = self.sampler.random, list[list[Array]]()
         pools = [self.pools(element) for element in elements]
         for level in range(3):
@@ -166,19 +166,18 @@ def try_in_arrays(attempts: Attempts, rare: RareValues) -> None:
         start = starts[0].inputs
         size = min(start.arrays[number].size for number in data)
         for first in range(0, len(whole[0]), size):
-            arrays = list(start.arrays)
-            for number, column in zip(data, whole, strict=True):
-                arrays[number] = np.resize(np.roll(column, -first), arrays[number].shape)
-            attempts.aim(start._replace(arrays=arrays))
+            pairs = zip(data, whole, strict=True)
+            arrays = {n: np.resize(np.roll(c, -first), start.arrays[n].shape) for n, c in pairs}
+            attempts.aim(start.with_arrays(arrays))
         return
     for turn in range(max(attempts.options.trials // 2, 3)):
         start = starts[random.integers(len(starts))].inputs
-        arrays = list(start.arrays)
+        arrays = {}
         # Integers in an array may be indices.
         for number in floats if floats and turn % 2 == 0 else data:
             pool = rare.pools(parameters[number].element)[(2, 0, 2, 1, 2)[turn % 5]]
-            arrays[number] = np.asarray(random.choice(pool, arrays[number].shape), pool.dtype)
-        attempts.aim(start._replace(arrays=arrays))
+            arrays[number] = np.asarray(random.choice(pool, start.arrays[number].shape), pool.dtype)
+        attempts.aim(start.with_arrays(arrays))
 
 
 def try_narrow_integers(attempts: Attempts) -> None:
@@ -189,11 +188,8 @@ def try_narrow_integers(attempts: Attempts) -> None:
     if columns is None or len(columns[0]) > 4 * attempts.options.trials:
         return
     for row in range(len(columns[0])):
-        start = starts[row % len(starts)].inputs
-        arrays = list(start.arrays)
-        for number, column in zip(narrow, columns, strict=True):
-            arrays[number] = np.asarray(column[row])
-        attempts.aim(start._replace(arrays=arrays))
+        values = {n: np.asarray(column[row]) for n, column in zip(narrow, columns, strict=True)}
+        attempts.aim(starts[row % len(starts)].inputs.with_arrays(values))
 
 
 def try_in_integers(attempts: Attempts, rare: RareValues) -> None:
@@ -215,8 +211,7 @@ def try_in_integers(attempts: Attempts, rare: RareValues) -> None:
         pools = {n: rare.pools(parameters[n].element)[random.integers(3)] for n in map(int, chosen)}
         changes.append({number: int(random.choice(pool)) for number, pool in pools.items()})
     for change in changes:
-        start = starts[random.integers(len(starts))].inputs
-        arrays = list(start.arrays)
-        for number, value in change.items():
-            arrays[number] = np.asarray(wrap(value, bit_width(parameters[number].element)))
-        attempts.aim(start._replace(arrays=arrays))
+        values = {
+            n: np.asarray(wrap(v, bit_width(parameters[n].element))) for n, v in change.items()
+        }
+        attempts.aim(starts[random.integers(len(starts))].inputs.with_arrays(values))

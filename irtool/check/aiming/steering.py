@@ -1,7 +1,8 @@
-"""Moves one number of an input at a time, until a test in the program is on the verge of turning.
+"""Changes one number of an input at a time, until a comparison in the program changes its outcome.
 
-The secant method finds that point from the gaps that runs report. So sizes and scalars come from
-the program's own bounds, block sizes and constants, whatever arithmetic lies in between.
+Each run reports the gap between the two sides of a comparison, and the secant method finds where
+that gap is zero. So sizes and scalars come from the program's own bounds, block sizes and
+constants, whatever arithmetic lies in between.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ from irtool.ir.interfaces import LoopLike
 from irtool.ir.types import ComplexType, bit_width
 
 _JUMPS = (1, 64, 4096, 1 << 17, 1 << 24)
-"""A quotient or a shift hides small changes."""
+"""The changes to try, in turn, until the gap moves. A division or a shift hides small ones."""
 _SECANT_STEPS = 8
 _KNOBS_PER_TEST = 6
 _ROUNDS = 12
@@ -59,10 +60,10 @@ class Steering:
         self._sampler = Sampler([attempts.options.seed, 2], attempts.trials.hints)
         self._sides = {op: side for side in (1, 0) for op in self._code.controls[side].ops}
         self._axes = asked_axes(self._code.controls[0].ops) if not attempts.options.grid else []
-        self._news: list[tuple[Attempt, Slice]] = []
+        self._novel: list[tuple[Attempt, Slice]] = []
 
     def pass_assertions(self) -> None:
-        """Look for a first input that counts, where the original assumes something of it."""
+        """Look for an input that passes the original's assertions, if none has so far."""
         attempts = self._attempts
         for turn in range(_ROUNDS):
             start = attempts.refused
@@ -74,7 +75,7 @@ class Steering:
         self._vary()
 
     def cover(self) -> None:
-        """Look for inputs that do what none has done yet."""
+        """Look for inputs that reach the code, or repeat the loops, that none has so far."""
         tried: dict[Omission, int] = {}
         while pending := [each for each in self._code.omissions if tried.get(each, 0) < _ROUNDS]:
             omission = min(pending, key=lambda each: tried.get(each, 0))
@@ -104,7 +105,7 @@ class Steering:
         return self._code.controls[self._sides[op]].slice(op)
 
     def _choose(self, starts: list[Attempt]) -> Attempt:
-        """Sizes that differ can be changed apart, and an empty array hides most work."""
+        """Prefer arrays that are not empty, and unequal sizes, which can be changed separately."""
 
         def merit(attempt: Attempt) -> tuple[bool, int]:
             arrays = attempt.inputs.arrays
@@ -141,7 +142,7 @@ class Steering:
         return min((-1, 1), key=lambda side: (signs[test, side], side == here))
 
     def _turn(self, test: Test, start: Attempt, used: set[_Knob]) -> list[_Point]:
-        """Inputs at and beside the turning point. Knobs in `used` hold other tests in place."""
+        """Inputs at and next to a gap of zero. Knobs in `used` set other tests, so come last."""
         knobs = sorted(self._knobs(test, start.inputs), key=used.__contains__)
         for knob in knobs[:_KNOBS_PER_TEST]:
             if not (path := self._solve(test, start, knob)):
@@ -197,10 +198,9 @@ class Steering:
             return []
         path, tried = [first, last], {first.setting, last.setting}
         for _ in range(_SECANT_STEPS):
-            if (
-                not (first.gap and last.gap)
-                or (setting := self._root(test, knob, first, last)) in tried
-            ):
+            if not (first.gap and last.gap):
+                break
+            if (setting := self._root(test, knob, first, last)) in tried:
                 break
             tried.add(setting)
             if (point := self._measure(test, last.attempt, knob, setting)) is None:
@@ -258,47 +258,51 @@ class Steering:
             )
             inputs = start.inputs._replace(grid=(x, y, z)) if 0 < setting <= _LARGEST_GRID else None
         else:
-            element, arrays = self._attempts.parameters[number].element, list(start.inputs.arrays)
+            element = self._attempts.parameters[number].element
             value = (
                 wrap(int(setting), bit_width(element))
                 if is_integer(element)
                 else round_to(np.array(setting), dtype_of(element))
             )
-            arrays[number] = np.full(arrays[number].shape, value, dtype_of(element))
-            inputs = start.inputs._replace(arrays=arrays)
+            array = np.full(start.inputs.arrays[number].shape, value, dtype_of(element))
+            inputs = start.inputs.with_arrays({number: array})
         if inputs is None:
             return None
         attempt = self._attempts.aim(inputs)
         if attempt.is_new:
-            self._news.append((attempt, self._slice(test.op)))
+            self._novel.append((attempt, self._slice(test.op)))
         gap = attempt.readings.nearest.get(test)
         return None if gap is None else _Point(self._setting(knob, attempt.inputs), gap, attempt)
 
     def _redraw(self, omission: Omission, start: Attempt, sliced: Slice) -> None:
-        """A condition may also be a flag or a bit, which no comparison points to."""
+        """Try random values, because a condition may be a flag or a bit, which has no gap."""
         for style in ("small", "plain", "wide"):
             if omission not in self._code.omissions:
                 return
-            arrays = list(start.inputs.arrays)
-            for number, each in enumerate(self._attempts.parameters):
-                if number in sliced.arguments or (sliced.is_open and self._random.random() < 0.5):
-                    arrays[number] = self._sampler.array(style, arrays[number].shape, each.element)
-            seed = self._random.getrandbits(31)
-            self._attempts.aim(start.inputs._replace(arrays=arrays, seed=seed))
+            numbers = [
+                n
+                for n in range(len(start.inputs.arrays))
+                if n in sliced.arguments or (sliced.is_open and self._random.random() < 0.5)
+            ]
+            inputs = self._resampled(start.inputs, numbers, style)
+            self._attempts.aim(inputs._replace(seed=self._random.getrandbits(31)))
 
     def _vary(self) -> None:
-        """Code that one input has reached deserves more: other data, on the same course."""
-        while self._news:
-            attempt, sliced = self._news.pop()
-            parameters = self._attempts.parameters
+        """Run each input that reached new code again, with other data that takes the same path."""
+        while self._novel:
+            attempt, sliced = self._novel.pop()
+            # `free` cannot change the path. `loose` may, as it adds arrays and other integers.
+            free, loose = [], []
+            for number, each in enumerate(self._attempts.parameters):
+                if not (is_integer(each.element) or number in sliced.arguments):
+                    free.append(number)
+                if not (each.is_scalar and number in sliced.arguments):
+                    loose.append(number)
             for turn, style in enumerate(_VARIATIONS):
-                arrays = list(attempt.inputs.arrays)
-                for number, each in enumerate(parameters):
-                    may_steer = is_integer(each.element) or number in sliced.arguments
-                    if not may_steer or (
-                        turn % 2 and not (each.is_scalar and number in sliced.arguments)
-                    ):
-                        arrays[number] = self._sampler.array(
-                            style, arrays[number].shape, each.element
-                        )
-                self._attempts.aim(attempt.inputs._replace(arrays=arrays))
+                numbers = loose if turn % 2 else free
+                self._attempts.aim(self._resampled(attempt.inputs, numbers, style))
+
+    def _resampled(self, inputs: Inputs, numbers: Sequence[int], style: Style) -> Inputs:
+        draw, parameters = self._sampler.array, self._attempts.parameters
+        arrays = {n: draw(style, inputs.arrays[n].shape, parameters[n].element) for n in numbers}
+        return inputs.with_arrays(arrays)

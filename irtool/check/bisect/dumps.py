@@ -19,7 +19,7 @@ class Banner(NamedTuple):
     number: int
     is_before: bool
     flag: str | None
-    """The pass's. A dump from the middle of a pass has none."""
+    """The flag of the pass. A dump from the middle of a pass has none."""
     title: str
 
     @classmethod

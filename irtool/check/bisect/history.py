@@ -43,7 +43,7 @@ class Version(NamedTuple):
     symbol: Place | None
     """The op that this version replaces; None if it is a whole module."""
     text: Stored | None
-    """None if the dump is not to be trusted."""
+    """None if the dump is missing, or its pass failed."""
 
 
 class History:
@@ -51,12 +51,12 @@ class History:
         self.versions: list[Version] = []
         self.dump_count = 0
         self.last_own_dump = 0
-        """Any later ones are of another program."""
+        """The last dump of this program. Any later ones are of another program."""
         self.lacks_output = False
         self._store = store
         self._stored: dict[bytes, Stored] = {}
         self._first_parts: dict[Place, Stored] = {}
-        """With no module ahead of them, the first dumps of its ops stand for one."""
+        """If the log starts with functions, the first dump of each makes up the first module."""
         self._current: dict[Place | None, Stored | None] = {}
         self._running: dict[Place | None, str] = {}
         """In a log of dumps before passes, the pass that each op was last given to."""
@@ -67,9 +67,9 @@ class History:
         if original is not None:
             self._add_module(Version(0, "", None, self._keep(original)), original)
         for dump in dumps:
-            self._hear(dump)
+            self._add_dump(dump)
 
-    def _hear(self, dump: Dump) -> None:
+    def _add_dump(self, dump: Dump) -> None:
         banner = dump.banner
         self.dump_count = banner.number
         symbol = self._place_of(dump)

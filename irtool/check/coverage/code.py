@@ -1,4 +1,4 @@
-"""The code that the inputs which counted have not yet put to work."""
+"""Finds the changed code that no input has reached, and the loops that none has repeated."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from irtool.check.coverage.control import Control, aborts, conditions_of
+from irtool.check.coverage.branches import aborts, conditions_of
+from irtool.check.coverage.control import Control
 from irtool.check.coverage.readings import Instruments, Readings, Test
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.interfaces import LoopLike, RegionBranch
 from irtool.ir.traits import ConstantLike
 
 OMITTED = "no input that counted"
-"""How the reason begins where all ran and agreed, but not all code was put to work."""
+"""How the reason begins if all runs agreed, but some code was not covered."""
 
 
 class Omission(NamedTuple):
@@ -79,12 +80,12 @@ class CodeCoverage:
                 yield Omission(side, op, changed)
 
     def _has_no_other_way(self, control: Control, op: Operation) -> bool:
-        if control.slice(op).is_fixed or control.stops_within(op, 0):
+        if control.slice(op).is_fixed or control.outcomes.stops_within(op, 0):
             return True
         # A switch has no other way once it has taken a case for each value of its condition.
         conditions = conditions_of(op)
         is_switch = op in self.instruments.readers and not isinstance(op, LoopLike)
-        span = control.span(conditions[0]) if is_switch and len(conditions) == 1 else None
+        span = control.outcomes.span(conditions[0]) if is_switch and len(conditions) == 1 else None
         taken = sum(test.op is op and not sign for test, sign in self.signs)
         return span is not None and taken > span.high - span.low
 
@@ -143,8 +144,8 @@ class CodeCoverage:
                 if not (
                     all(control.slice(op).is_fixed for op in deciders)
                     or (loop in deciders and control.slice(loop).is_fixed)
-                    or control.stops_within(loop, 1)
-                    or control.stops_within(loop, 0)
+                    or control.outcomes.stops_within(loop, 1)
+                    or control.outcomes.stops_within(loop, 0)
                     or any(aborts(region.entry) for region in loop.regions if region.blocks)
                 ):
                     yield Omission(side, loop, None)

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
 
-from irtool.analysis.integers.affine_maps import evaluate
-from irtool.analysis.integers.arithmetic import Known, integers_of
-from irtool.analysis.integers.counters import bound_ranges
-from irtool.analysis.integers.linear import Interval
-from irtool.analysis.integers.ranges import Ranges, is_tracked
+from irtool.check.coverage.branches import BlockGraph, conditions_of
+from irtool.check.coverage.outcomes import Outcomes
 from irtool.check.functions import is_definition, reachable, symbols_used
-from irtool.dialects import arith, cf, llvm, tt, ub
+from irtool.dialects import tt
 from irtool.dialects.scalar_bodies import HasScalarBody
 from irtool.interp.machine import Program
-from irtool.ir.affine import IntegerSet
-from irtool.ir.attributes import IntegerSetAttr
-from irtool.ir.core import Block, Operation, Region, Value
-from irtool.ir.dominance import DominatorTree
-from irtool.ir.interfaces import AffineBound, CallLike, LoopLike, RegionBranch, runs_of
+from irtool.ir.core import Operation, Region, Value
+from irtool.ir.interfaces import CallLike, LoopLike, RegionBranch, runs_of
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.traits import HasEdges, NoEffect, RecursiveEffects, constant_int
-from irtool.ir.types import I1, Type, bit_width
+from irtool.ir.traits import HasEdges, NoEffect, RecursiveEffects
+from irtool.ir.types import I1
 from irtool.rewrite.decomposition import Decomposable, decomposition
 
 
@@ -34,65 +27,11 @@ class Slice:
     ops: dict[Operation, None] = field(default_factory=dict)
     arguments: set[int] = field(default_factory=set)
     is_open: bool = False
-    """Memory, a call or the grid plays a part, so any input may."""
+    """Whether they depend on memory, an external call or the grid, and so perhaps on any input."""
 
     @property
     def is_fixed(self) -> bool:
         return not (self.arguments or self.is_open)
-
-
-def conditions_of(op: Operation) -> Sequence[Value]:
-    """The values that decide where control goes from `op`."""
-    if isinstance(op, LoopLike) and op.bounds:
-        parts = [part for bounds in op.bounds for part in bounds[:3]]
-        groups = [part.operands if isinstance(part, AffineBound) else [part] for part in parts]
-        return [value for group in groups for value in group if isinstance(value, Value)]
-    if isinstance(op, LoopLike):
-        own = [end.operands[: len(end.operands) - len(end.handed_on)] for end in op.exits]
-        return [value for values in own for value in values] or op.results
-    if isinstance(op, HasEdges):
-        return op.operands[: len(op.operands) - sum(len(values) for _, values in op.edges)]
-    return op.operands
-
-
-def integer_set_of(op: Operation) -> IntegerSet | None:
-    """The set that a branch tests its operands against."""
-    sets = [attr.value for attr in op.attrs.values() if isinstance(attr, IntegerSetAttr)]
-    return sets[0] if sets and isinstance(op, RegionBranch) else None
-
-
-class _Graph:
-    """The blocks of one region."""
-
-    def __init__(self, region: Region) -> None:
-        self.tree = DominatorTree(region)
-        self.ways_in: dict[Block, list[Block]] = {block: [] for block in region.blocks}
-        for block in region.blocks:
-            for successor in block.successors:
-                self.ways_in[successor].append(block)
-        self._parents = {c: block for block, each in self.tree.children.items() for c in each}
-
-    def branches_to(self, block: Block) -> list[Operation]:
-        """The branches that decide by which way, and how often, control enters a block."""
-        found, seen, parent = [block], {block}, self._parents.get(block)
-        for each in found:
-            if each is not parent:
-                found += [other for other in dict.fromkeys(self.ways_in[each]) if other not in seen]
-                seen.update(self.ways_in[each])
-        repeats = any(each is not parent for each in self.ways_in[block])
-        found = [each for each in found[not repeats :] if len(each.successors) > 1]
-        if repeats and len(self.ways_in[block]) == 2:
-            # With one way back, only the ways out of the loop decide how often it is taken.
-            loop = {each for each in seen if self.tree.dominates(block, each)}
-            if not loop.issuperset(self.ways_in[block]) and not loop.isdisjoint(
-                self.ways_in[block]
-            ):
-                found = [
-                    each
-                    for each in found
-                    if any(to not in loop and not aborts(to) for to in each.successors)
-                ]
-        return [each.terminator for each in found]
 
 
 def _copied_to(value: Value) -> list[Value]:
@@ -109,29 +48,14 @@ def _is_in_body(argument: Value) -> bool:
     return argument.block is not None and argument.block.parent_op is None
 
 
-def aborts(block: Block) -> bool:
-    """Whether a run that enters the block is sure to be undefined."""
-    seen = set()
-    while block not in seen:
-        seen.add(block)
-        for op in block:
-            if isinstance(op, ub.Unreachable | llvm.Unreachable):
-                return True
-            if isinstance(op, cf.Assert) and constant_int(op.condition) == 0:
-                return True
-        if len(block.successors) == 1:
-            block = block.successors[0]
-    return False
-
-
 class Control:
-    """Of one version of a function, with its callees and the ops that say what its ops mean."""
+    """The control flow of a function, its callees, scalar bodies and decompositions."""
 
     def __init__(self, program: Program, function: FunctionLike) -> None:
         self.function = function
         self._program = program
-        self._ranges = Ranges()
-        self._graph = cache(_Graph)
+        self.outcomes = Outcomes()
+        self._graph = cache(BlockGraph)
         self._slices: dict[Operation, Slice] = {}
         self._users: dict[Region, list[Operation]] = {}
         """The ops that run a region which is not their own."""
@@ -164,7 +88,7 @@ class Control:
         return [end for head in heads for end in graph.branches_to(head)]
 
     def slice(self, op: Operation) -> Slice:
-        """What decides the course that `op` takes. It holds `op` too."""
+        """The backward slice of the conditions of `op`, with `op` itself."""
         if op not in self._slices:
             self._slices[op] = self._trace_back(op)
         return self._slices[op]
@@ -172,13 +96,13 @@ class Control:
     def _trace_back(self, start: Operation) -> Slice:
         known = set(self._known_conditions(start))
         found, seen = Slice({start: None}), set(known)
-        pending = [] if self._is_decided(start) else list(conditions_of(start))
+        pending = [] if self.outcomes.is_decided(start) else list(conditions_of(start))
         branches = [op for op in start.ancestors() if runs_of(op) == "one of"]
         # Many ops share one scalar body. Its arguments are the operands of the op that led to it.
         is_written = start.enclosing(FunctionLike) is not None
         guards = [value for op in branches for value in conditions_of(op)]
         for value in pending:
-            if value in seen or self._has_one_value(value):
+            if value in seen or self.outcomes.has_one_value(value):
                 continue
             seen.add(value)
             if copied := _copied_to(value):
@@ -239,69 +163,6 @@ class Control:
             for conditions in map(conditions_of, tests):
                 if len(conditions) == 1 and conditions[0].type is I1:
                     yield conditions[0]
-
-    def span(self, value: Value) -> Interval | None:
-        return self._ranges.of(value).interval if is_tracked(value.type) else None
-
-    def _has_one_value(self, value: Value) -> bool:
-        if (span := self.span(value)) and span.point is not None:
-            return True
-        return value.producer is not None and self._is_decided(value.producer)
-
-    def _is_decided(self, op: Operation) -> bool:
-        """Whether the ranges of its operands leave a test only one outcome."""
-        if isinstance(op, arith.CmpI) and is_tracked(op.lhs.type):
-            a, b = map(self._ranges.of, op.operands)
-            is_unsigned = op.predicate[0] == "u"
-            if is_unsigned and min(a.interval.low, b.interval.low) < 0:
-                least = b if op.predicate in ("ult", "uge") else a
-                return a.form == b.form or least.interval.point == 0
-            low, high = _difference(a, b, op.lhs.type)
-            return low > 0 or high < 0 or {
-                "lt": low >= 0, "ge": low >= 0, "gt": high <= 0, "le": high <= 0
-            }.get(op.predicate[-2:], low == high)  # fmt: skip
-        if (tested := integer_set_of(op)) is None:
-            return False
-        spans = [
-            each.interval
-            for each in evaluate(tested.left_sides, [*map(self._ranges.of, op.operands)])
-        ]
-        pairs = list(zip(spans, tested.is_equality, strict=True))
-        return any(high < 0 or (equal and low > 0) for (low, high), equal in pairs) or all(
-            low >= 0 and not (equal and high) for (low, high), equal in pairs
-        )
-
-    def stops_within(self, loop: Operation, trips: int) -> bool:
-        """Whether the bounds of a loop allow no more than `trips`, which is 0 or 1."""
-        if not isinstance(loop, LoopLike) or not loop.bounds:
-            return False
-        verdicts = []
-        for counter, bounds in zip(loop.induction_vars, loop.bounds, strict=True):
-            if not is_tracked(counter.type):
-                return False
-            lower, upper, (step,) = (bound_ranges(each, self._ranges.of) for each in bounds[:3])
-            room = trips * max(step.interval.low, 1)
-            verdicts.append(
-                any(
-                    _difference(stop, start, counter.type).high <= room
-                    or (trips and _difference(stop, start, counter.type, step).high <= 0)
-                    for start, stop in product(lower, upper)
-                    if not bounds.unsigned or min(start.interval.low, stop.interval.low) >= 0
-                )
-            )
-        return (all if trips else any)(verdicts)
-
-
-def _difference(a: Known, b: Known, type: Type, less: Known | None = None) -> Interval:
-    """Of `a - b - less`. One that is small but for a wrap-around is taken to be small."""
-    integers = integers_of(type)
-    wrapped = integers.subtract(a, b)
-    plain = Interval(a.interval.low - b.interval.high, a.interval.high - b.interval.low)
-    if less:
-        wrapped = integers.subtract(wrapped, less)
-        plain = Interval(plain.low - less.interval.high, plain.high - less.interval.low)
-    is_small = max(map(abs, wrapped.interval)) < 1 << bit_width(type) // 2
-    return wrapped.interval if is_small and wrapped.interval.within(plain) else plain
 
 
 def _handed_on(regions: Iterable[Region]) -> list[Value]:

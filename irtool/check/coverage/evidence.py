@@ -1,7 +1,7 @@
 """What the inputs tried so far amount to, if none of them showed a difference.
 
-Inputs that count may all be idle ones, such as empty tensors or loops without a turn, because the
-others were refused. That is no ground for "equal".
+An input counts if the original is defined on it and both versions could be run. It may be that only
+trivial inputs count, such as empty tensors or those on which no loop runs. That is not "equal".
 """
 
 from __future__ import annotations
@@ -34,11 +34,11 @@ class Evidence:
         self.obstacle: str | None = None
         """Why the verdict cannot be "equal", whatever else is seen."""
         self.omission: str | None = None
-        """Code that no input has put to work."""
+        """Describes code that no input has covered."""
         self.is_exhaustive = False
         """Whether every input was tried."""
         self._largest_error = 0.0
-        self._excuse: str | None = None
+        self._first_refusal: str | None = None
         self._missed: dict[Block, str] = {}
         """Code that a refused run stopped in, or just before, and why it stopped."""
         self._entered: set[Block] = set()
@@ -47,7 +47,7 @@ class Evidence:
         self._has_values = self._has_elements = self._has_defined = self._has_undefined = False
 
     def refuse(self, why: str, fault: Fault | None) -> None:
-        self._excuse = self._excuse or why
+        self._first_refusal = self._first_refusal or why
         for block in _work_at(fault) if fault else ():
             self._missed.setdefault(block, why)
 
@@ -82,12 +82,12 @@ class Evidence:
     def doubt(self) -> str | None:
         """Why the inputs that counted show too little."""
         if not self.count:
-            return f"no input counted: {self._excuse}"
+            return f"no input counted: {self._first_refusal}"
         for block, why in self._missed.items():
             if block not in self._entered and not self.is_exhaustive:
                 return f"only inputs that skip some of its work counted: {why}"
-        if self._excuse and self._has_values and not self._has_elements:
-            return f"only inputs with empty results counted: {self._excuse}"
+        if self._first_refusal and self._has_values and not self._has_elements:
+            return f"only inputs with empty results counted: {self._first_refusal}"
         if self._has_undefined and not self._has_defined:
             return "the original gives only poison or uninitialized values"
         return None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irtool.check.coverage.control import conditions_of, integer_set_of
+from irtool.check.coverage.branches import conditions_of, integer_set_of
 from irtool.dialects import arith
 from irtool.interp.arrays.affine_maps import apply_map, evaluate
 from irtool.interp.faults import Divergent, Fault

@@ -16,5 +16,5 @@ def _require_module(op: Operation, value: Attribute, additions: Additions) -> No
 
 
 @translates("llvm.emit_c_interface")
-def _was_seen_to(op: Operation, value: Attribute, additions: Additions) -> None:
+def _ignore(op: Operation, value: Attribute, additions: Additions) -> None:
     """`--convert-to-llvm` has written the wrapper."""

@@ -73,7 +73,7 @@ class Inliner:
         if callee.obstacle:
             return callee.obstacle
         if (width := index_width(call)) is None or width != index_width(function):
-            return Declined(f"an index is not known to be as wide in {name} as here", function)
+            return Declined(f"index may have another width in {name} than here", function)
         if function in self._recursion.certain:
             return Declined(f"{name} is recursive", function)
         if self._threshold is not None and 100 * callee.size > self._threshold * caller_size:
@@ -125,7 +125,9 @@ class Inliner:
         if is_at_risk and (misfit := _misplaced_affine_op(copies)):
             for op in added:
                 op.erase()
-            return Declined("an affine op would lose a valid dimension or symbol", misfit)
+            return Declined(
+                "an operand of an affine op would no longer be a valid dimension or symbol", misfit
+            )
         Builder(call).replace(call, results)
         return [op for op in copies if isinstance(op, CallLike)]
 

@@ -119,7 +119,7 @@ def _for(op: affine.For, build: Builder) -> Entries:
 @_lowers(affine.Parallel)
 def _parallel(op: affine.Parallel, build: Builder) -> Entries:
     if "assign" in op.reductions:
-        raise op.error("cannot be lowered: 'assign' is no reduction")
+        raise op.error("cannot be lowered: scf has no reduction like 'assign'")
     reductions = [
         (identity_of(build, kind, type), partial(_combine, kind))
         for kind, type in zip(op.reductions, op.result_types, strict=True)

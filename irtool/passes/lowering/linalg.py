@@ -32,7 +32,7 @@ class ConvertLinalgToLoops(Pass, name="convert-linalg-to-loops"):
                 continue
             build = Builder(op, remarks)
             if op.results or not any(isinstance(type, MemRefType) for type in op.operand_types):
-                build.remark("left as it is: it is not on memrefs; run --one-shot-bufferize first")
+                build.remark("left alone: it is not on memrefs; run --one-shot-bufferize first")
             elif isinstance(op, linalg.Structured):
                 _structured(op, build)
             elif _is_on_floats(op):

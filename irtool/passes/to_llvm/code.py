@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from irtool.dialects import llvm
@@ -48,8 +48,17 @@ def held_number(type: Type) -> Type:
     if isinstance(type, IntegerType) and type.width:
         return signless(type)
     if type not in _FLOATS_HELD_AS:
-        raise Refused(f"irtool has no type of LLVM for {type}")
+        raise Refused(f"irtool has no LLVM type for {type}")
     return _FLOATS_HELD_AS[type]
+
+
+def leaves_of(type: Type, at: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Type]]:
+    """The position and the type of each scalar or vector in nested structs and arrays."""
+    if isinstance(type, llvm.types.Array | llvm.types.Struct):
+        for number, member in enumerate(llvm.types.members_of(type)):
+            yield from leaves_of(member, (*at, number))
+    else:
+        yield at, type
 
 
 class Code:
@@ -79,9 +88,21 @@ class Code:
         """What to divide `x` by, where `op` divides it by `y`."""
         return y
 
+    def _build_call(
+        self, name: str, arguments: Sequence[Value], results: Sequence[Type]
+    ) -> llvm.Call:
+        """A call in the target's convention, not yet inserted. It has at most one result."""
+        return llvm.Call.build(callee=name, arguments=arguments, result=next(iter(results), None))
+
     def _call(self, name: str, arguments: Sequence[Value], results: Sequence[Type]) -> llvm.Call:
         self.builtins[name] = FunctionType([each.type for each in arguments], results)
-        return llvm.Call.build(callee=name, arguments=arguments, result=next(iter(results), None))
+        return self._build_call(name, arguments, results)
+
+    def call_defined(
+        self, name: str, arguments: Sequence[Value], results: Sequence[Type]
+    ) -> list[Value]:
+        """Call a function of the module, and not of the target's library."""
+        return list(self.insert(self._build_call(name, arguments, results)).results)
 
     def call(self, name: str, arguments: Sequence[Value], result: Type) -> Value:
         return self.insert(self._call(name, arguments, [result])).results[0]

@@ -10,12 +10,7 @@ from irtool.ir.dominance import reverse_postorder
 from irtool.ir.traits import constant_int
 from irtool.ir.types import I1, bit_width
 from irtool.passes.to_llvm.code import Edge, Refused
-from irtool.passes.to_llvm.lowering import (
-    CONTROL,
-    Lowering,
-    Tile,
-    blaming,
-)
+from irtool.passes.to_llvm.lowering import CONTROL, Lowering, Tile, blaming
 from irtool.rewrite import Builder
 
 
@@ -53,7 +48,7 @@ def _may_wrap(op: scf.For) -> bool:
 def _for(lo: Lowering, op: scf.For) -> Sequence[Tile]:
     code, flow, body = lo.code, Jumps(lo, op), op.body.entry
     if op.step.type is I1:
-        raise Refused("it counts in i1")
+        raise Refused("its counter is an i1")
     lower, upper, step = lo.flat(op.operands[:3])
     may_wrap = _may_wrap(op)
     header, inside, after = lo.new_block(body.args), Block(), Block()

@@ -23,7 +23,7 @@ def widened(code: Code, value: Value, type: Type) -> Value:
 
 
 def _to_odd_f32(code: Code, double: Value) -> Value:
-    """Cut, with the last bit set if any was lost: rounding that again is like rounding once."""
+    """Round to odd. Rounding the result again then gives the same as rounding once."""
     near = code.cast(llvm.FPTrunc, double, F32)
     back, bits = code.cast(llvm.FPExt, near, F64), code.cast(llvm.Bitcast, near, I32)
     grew = code.compare("ogt", code.builtin("fabs", back), code.builtin("fabs", double))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
+from irtool.dialects import llvm
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.op_table import OpTable
-from irtool.ir.types import Type
+from irtool.ir.symbols import Symbols
+from irtool.ir.types import FunctionType, Type
 from irtool.passes.to_llvm.code import Code, Refused
 
 Tile = Sequence[Value]
@@ -108,3 +110,19 @@ class Lowering:
     def end_block(self, end: Operation, twins: Sequence[Block]) -> None:
         """Write the code of a terminator that is none of `cf`'s jumps."""
         raise Refused("irtool has no lowering for it")
+
+
+def declare_builtins(
+    module: Operation,
+    called: Mapping[str, FunctionType],
+    declaration: Callable[[str, FunctionType], llvm.Func],
+) -> None:
+    """Declare, at the start of `module`, the library functions that the new code calls."""
+    block, taken = module.regions[0].entry, Symbols().table(module)
+    first = block.first
+    for name in sorted(called):
+        op = taken.get(name)
+        if op is None:
+            block.insert(declaration(name, called[name]).copy_location(module), before=first)
+        elif not isinstance(op, llvm.Func) or op.signature is not called[name] or op.body.blocks:
+            raise op.error("has the name of a library function that the lowered code calls")

@@ -32,9 +32,9 @@ class ConvertScfToCf(Pass, name="convert-scf-to-cf"):
                 _flatten(op)
         for op in root.walk()[1:]:
             if isinstance(op, scf.Forall | scf.Parallel):
-                remarks.remark(op, "left as it is: it has tensor results, or counts unsigned")
+                remarks.remark(op, "left alone: it has tensor results or an unsigned counter")
             elif CONTROL.get(op) and (parent := op.parent_op) and not CONTROL.get(parent):
-                remarks.remark(op, f"left as it is: '{parent.name}' may not hold several blocks")
+                remarks.remark(op, f"left alone: '{parent.name}' may not hold several blocks")
 
 
 def _flatten(function: Operation) -> None:

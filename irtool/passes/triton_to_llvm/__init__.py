@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from irtool.analysis.targets import SPIR64_LAYOUT, SPIR64_TRIPLE, require_spir64
-from irtool.dialects import llvm, triton_gen, tt
+from irtool.dialects import triton_gen, tt
 from irtool.dialects.builtin import Module
 from irtool.ir.attributes import UNIT, ArrayAttr, DictAttr, IntegerAttr, StringAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Symbols
 from irtool.ir.types import I32, FunctionType
 from irtool.passes.to_llvm import floats  # noqa: F401
-from irtool.passes.to_llvm.lowering import blaming
+from irtool.passes.to_llvm.lowering import blaming, declare_builtins
 from irtool.passes.triton_to_llvm import atomics, combining, memory, pointers, tiles  # noqa: F401
 from irtool.passes.triton_to_llvm.functions import convert_function, declare_builtin
 from irtool.passes.triton_to_llvm.layout import WorkGroup
@@ -135,7 +135,7 @@ class ConvertTritonToLLVM(Pass, name="convert-triton-to-llvm"):
             with blaming(function):
                 pair = convert_function(function, group, callees, builtins)
             converted[function], callees[function.sym_name] = pair
-        _declare(module, builtins)
+        declare_builtins(module, builtins, declare_builtin)
         _define(module, {each for callee in callees.values() for each in callee.added})
         for name, function in functions.items():
             if function.is_public:
@@ -189,17 +189,6 @@ def _callees_first(functions: Mapping[str, tt.Func]) -> list[tt.Func]:
     except CycleError as cycle:
         raise functions[cycle.args[1][0]].error("is recursive, which OpenCL forbids") from None
     return [functions[name] for name in order if name in functions]
-
-
-def _declare(module: Module, builtins: Mapping[str, FunctionType]) -> None:
-    block, taken = module.body.entry, Symbols().table(module)
-    first = block.first
-    for name, signature in sorted(builtins.items(), key=lambda pair: pair[0]):
-        op = taken.get(name)
-        if op is None:
-            block.insert(declare_builtin(name, signature).copy_location(module), before=first)
-        elif not isinstance(op, llvm.Func) or op.signature is not signature or op.body.blocks:
-            raise op.error("has the name of an OpenCL function that the kernels call")
 
 
 def _define(module: Module, accesses: Iterable[Added]) -> None:

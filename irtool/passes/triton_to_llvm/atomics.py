@@ -15,7 +15,7 @@ from irtool.passes.triton_to_llvm.code import Code
 from irtool.passes.triton_to_llvm.exchange import from_first, where_first
 from irtool.passes.triton_to_llvm.layout import held_type
 from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
-from irtool.passes.triton_to_llvm.masks import call_added, define_added
+from irtool.passes.triton_to_llvm.masks import define_added
 
 _SCOPE = "device"
 _ARITHMETIC = {"and": llvm.And, "or": llvm.Or, "xor": llvm.XOr, "add": llvm.Add}
@@ -137,7 +137,7 @@ def _access(
         active = where_first(lo, op.ptr.type, mask and lo[mask][slot]) or code.number(1, I1)
         bits = [code.cast(llvm.Bitcast, lo[value][slot], access.bits) for value in values]
         arguments = [active, pointer, *(bits or [code.zero(access.bits)])]
-        (old,) = call_added(code, access.name, arguments, access.bits)
+        (old,) = code.call_defined(access.name, arguments, [access.bits])
         tile.append(code.cast(llvm.Bitcast, old, held_type(element)))
     return [from_first(lo, op.ptr.type, tile) if each.users else tile for each in op.results]
 

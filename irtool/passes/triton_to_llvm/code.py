@@ -8,18 +8,7 @@ from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects import arith, llvm
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import (
-    F32,
-    F64,
-    I1,
-    I8,
-    I16,
-    I32,
-    I64,
-    FunctionType,
-    Type,
-    bit_width,
-)
+from irtool.ir.types import F32, F64, I1, I8, I16, I32, I64, Type, bit_width
 from irtool.passes.to_llvm import code as shared
 from irtool.passes.triton_to_llvm.layout import stored_type
 
@@ -28,14 +17,6 @@ SPIR_FUNC = llvm.CONVENTION("spir_funccc")
 BARRIER = "_Z7barrierj"
 
 _TYPE_CODES: dict[Type, str] = {I8: "c", I16: "s", I32: "i", I64: "l", F32: "f", F64: "d"}
-
-
-def _leaves(type: Type) -> list[tuple[tuple[int, ...], Type]]:
-    """The position and the type of each scalar in `type`."""
-    members = llvm.types.struct_members(type)
-    if members is None:
-        return [((), type)]
-    return [((n, *at), leaf) for n, member in enumerate(members) for at, leaf in _leaves(member)]
 
 
 class Code(shared.Code):
@@ -49,8 +30,9 @@ class Code(shared.Code):
             self._item = self.in_prologue(llvm.Trunc.build(source=wide, result=I32))
         return self._item
 
-    def _call(self, name: str, arguments: Sequence[Value], results: Sequence[Type]) -> llvm.Call:
-        self.builtins[name] = FunctionType([each.type for each in arguments], results)
+    def _build_call(
+        self, name: str, arguments: Sequence[Value], results: Sequence[Type]
+    ) -> llvm.Call:
         return llvm.Call.build(
             callee=name,
             arguments=arguments,
@@ -105,7 +87,7 @@ class Code(shared.Code):
         if llvm.types.struct_members(type) is None:
             return leaves[0]
         packed = self.make(llvm.Undef, result=type)
-        for (position, member), leaf in zip(_leaves(type), leaves, strict=True):
+        for (position, member), leaf in zip(shared.leaves_of(type), leaves, strict=True):
             leaf = self.cast(llvm.PtrToInt, leaf, member)
             packed = self.make(llvm.InsertValue, container=packed, value=leaf, position=position)
         return packed
@@ -115,5 +97,5 @@ class Code(shared.Code):
             return [packed]
         return [
             self.make(llvm.ExtractValue, container=packed, position=position, result=type)
-            for position, type in _leaves(packed.type)
+            for position, type in shared.leaves_of(packed.type)
         ]

@@ -88,8 +88,8 @@ def convert_function(
         body.entry.erase_args([len(signature.inputs) - 1])
         signature = FunctionType(signature.inputs[:-1], ())
     is_helper = bool(body.blocks) and not is_kernel
-    # Intel's CPU runtime crashes on a function that stays whole, waits, and returns a struct.
-    stays_whole = is_helper and not (BARRIER in code.builtins and _has_struct(signature.results))
+    # Intel's CPU runtime crashes on a noinline function with a barrier that returns a struct.
+    is_noinline = is_helper and not (BARRIER in code.builtins and _has_struct(signature.results))
     converted = llvm.Func.build(
         sym_name=function.sym_name,
         signature=signature,
@@ -98,7 +98,7 @@ def convert_function(
         linkage=llvm.LINKAGE("internal" if is_helper else "external"),
         convention=llvm.CONVENTION("spir_kernelcc") if is_kernel else SPIR_FUNC,
         convergent=bool(accesses) and not is_kernel,
-        passthrough=ArrayAttr([StringAttr("noinline")]) if stays_whole else None,
+        passthrough=ArrayAttr([StringAttr("noinline")]) if is_noinline else None,
         reqd_work_group_size=[group.size, 1, 1] if body.blocks else None,
         intel_reqd_sub_group_size=group.threads_per_warp if body.blocks else None,
     )

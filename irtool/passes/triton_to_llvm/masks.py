@@ -56,15 +56,8 @@ class MaskedAccess(NamedTuple):
         return define_added(code, self.name, loaded)
 
 
-def call_added(
-    code: Code, name: str, arguments: Sequence[Value], result: Type | None
-) -> Sequence[Value]:
-    call = llvm.Call.build(callee=name, arguments=arguments, result=result, convention=SPIR_FUNC)
-    return code.insert(call).results
-
-
 def define_added(code: Code, name: str, results: Sequence[Value]) -> llvm.Func:
-    """End `code`, and make it a function that stays whole."""
+    """End `code`, and make it a function that is never inlined."""
     code.insert(llvm.Return.build(value=results[0] if results else None))
     function = llvm.Func.build(
         sym_name=name,

@@ -15,7 +15,7 @@ from irtool.passes.to_llvm.lowering import Tile
 from irtool.passes.triton_to_llvm.exchange import coordinate, from_first, indices, where_first
 from irtool.passes.triton_to_llvm.layout import dimension_bits, held_type, stored_type
 from irtool.passes.triton_to_llvm.lowering import Lowering, lowers
-from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place, call_added
+from irtool.passes.triton_to_llvm.masks import MaskedAccess, access_in_place
 
 Masks = Sequence[Value | None]
 
@@ -75,8 +75,8 @@ def _masked(
         return access_in_place(lo.code, mask, pointers, values, is_load=is_load)
     access = MaskedAccess(is_load, pointers[0].type, values[0].type)
     lo.added.add(access)
-    pairs, result = zip(pointers, values, strict=True), access.held if is_load else None
-    return [v for pair in pairs for v in call_added(lo.code, access.name, [mask, *pair], result)]
+    pairs, results = zip(pointers, values, strict=True), [access.held] if is_load else []
+    return [v for pair in pairs for v in lo.code.call_defined(access.name, [mask, *pair], results)]
 
 
 def _padding(lo: Lowering, op: tt.Load) -> Value:
@@ -117,7 +117,7 @@ def _store(lo: Lowering, op: tt.Store) -> Sequence[Tile]:
 
 
 @lowers(tt.Assert, tt.GridDependencyWait, tt.GridDependencyLaunch, "gpu.barrier", "ttg.barrier")
-def _needless(lo: Lowering, op: Operation) -> Sequence[Tile]:
+def _dropped(lo: Lowering, op: Operation) -> Sequence[Tile]:
     """A kernel cannot stop, and its accesses and the kernels of a queue are in order anyway."""
     if op.results:
         raise Refused("irtool has no lowering for it")

@@ -27,9 +27,8 @@ def _bitcast(code: Code, op: Operation, value: Value) -> Value:
 @elementwise(tt.IntToPtr, tt.PtrToInt, table=RULES)
 def _address(code: Code, op: Operation, value: Value) -> Value:
     held = held_type(result_element(op))
-    if {stored_type(held), stored_type(value.type)} != {I64} or (held is I64) == (
-        value.type is I64
-    ):
+    types = [held, value.type]
+    if types.count(I64) != 1 or any(stored_type(type) is not I64 for type in types):
         raise Refused("it needs a pointer and an i64")
     return code.cast(llvm.PtrToInt if held is I64 else llvm.IntToPtr, value, held)
 

@@ -32,7 +32,7 @@ def _constant(lo: Lowering, op: arith.Constant) -> Sequence[Tile]:
         scalar = attr.element(0) if isinstance(attr, DenseElementsAttr) else attr
         return [[code.literal(scalar, held)] * lo.group.slots(type)]
     if 1 << index_bits(type) > _LARGEST_TABLE:
-        raise Refused(f"it has more than {_LARGEST_TABLE} elements, and is no splat")
+        raise Refused(f"it has more than {_LARGEST_TABLE} elements, and they are not all the same")
     elements, index, tile = attr.elements(), first_index(lo, type), []
     for start in range(0, len(elements), size):
         chosen, *others = (code.literal(each, held) for each in elements[start : start + size])

@@ -52,7 +52,7 @@ module attributes {llvm.data_layout = "wide"} {}
 // -----
 
 llvm.func @f(%a: i32, %p: !llvm.ptr) {
-  // expected-error @below {{is foreign to irtool}}
+  // expected-error @below {{has a form that irtool does not know}}
   %0 = llvm.load %p atomic acquire {alignment = 4 : i64} : !llvm.ptr -> i32
   llvm.return
 }

@@ -122,7 +122,7 @@ func.func private @clear(%m: memref<?xf32>, %n: index, %zero: f32) {
 // CHECK-NEXT: scf.for %[[I:[a-z0-9]+]]
 // CHECK-NEXT: affine.for
 // CHECK: call @clear(%arg0, %[[I]], %arg3)
-// WHY: left alone: an affine op would lose a valid dimension or symbol
+// WHY: left alone: an operand of an affine op would no longer be a valid dimension or symbol
 func.func @affine_symbols(%m: memref<?xf32>, %low: index, %n: index, %zero: f32) {
   scf.for %i = %low to %n step %n {
     func.call @clear(%m, %n, %zero) : (memref<?xf32>, index, f32) -> ()

@@ -23,7 +23,7 @@ from irtool.passes.to_llvm.cpu.functions import (
 )
 from irtool.passes.to_llvm.cpu.lowering import CpuLowering, Strings
 from irtool.passes.to_llvm.cpu.types import converted, converted_signature
-from irtool.passes.to_llvm.lowering import blaming
+from irtool.passes.to_llvm.lowering import blaming, declare_builtins
 from irtool.rewrite import Pass, Remarks
 
 
@@ -113,18 +113,15 @@ def _declare(module: Module, called: dict[str, FunctionType], strings: Strings) 
     block, taken = module.body.entry, dict[str | None, Operation]()
     for op in block:
         if (name := symbol_name(op)) and taken.setdefault(name, op) is not op:
-            raise op.error(f"needs the name @{name}, which a wrapper for C takes too")
+            raise op.error(
+                f"needs the name @{name}, which the wrapper for `llvm.emit_c_interface` needs too"
+            )
     first = block.first
-    for name, signature in sorted(called.items(), key=lambda pair: pair[0]):
-        if (other := taken.get(name)) is None:
-            declaration = llvm.Func.build(sym_name=name, signature=signature, body=Region())
-            block.insert(declaration.copy_location(module), before=first)
-        elif (
-            not isinstance(other, llvm.Func)
-            or other.signature is not signature
-            or other.body.blocks
-        ):
-            raise other.error("has the name of a C function that the lowered code calls")
+    declare_builtins(
+        module,
+        called,
+        lambda name, type: llvm.Func.build(sym_name=name, signature=type, body=Region()),
+    )
     for text, name in strings.names.items():
         value = StringAttr(text + "\0")
         string = llvm.Global.build(

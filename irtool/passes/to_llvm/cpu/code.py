@@ -2,28 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from irtool.dialects import llvm
 from irtool.dialects.llvm.types import Array, Struct
 from irtool.ir.core import Value
 from irtool.ir.types import F32, I32, I64, INDEX, Type, VectorType, bit_width, element_of
-from irtool.passes.to_llvm.code import Code, held_number
+from irtool.passes.to_llvm.code import Code, held_number, leaves_of
 from irtool.passes.to_llvm.cpu.types import POINTER, converted, slot_types
 
 _INTRINSIC_NAMES = {"clz": "ctlz", "ctz": "cttz", "popcount": "ctpop", "rint": "roundeven"}
-
-
-def _members(type: Type) -> Sequence[Type]:
-    if isinstance(type, Array):
-        return [type.element] * type.length
-    return type.members or () if isinstance(type, Struct) else ()
-
-
-def _leaves(type: Type, at: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Type]]:
-    """The position and the type of each scalar or vector in a struct or an array."""
-    for n, member in enumerate(_members(type)):
-        yield from _leaves(member, (*at, n)) if _members(member) else [((*at, n), member)]
 
 
 class CpuCode(Code):
@@ -85,23 +73,24 @@ class CpuCode(Code):
 
     def assembled(self, type: Type, scalar: Callable[[Type], Value]) -> Value:
         """A value of one of LLVM's types, from what `scalar` gives for each scalar in it."""
-        if not (_members(type) or isinstance(type, VectorType)):
+        if not isinstance(type, Array | Struct | VectorType):
             return scalar(type)
         whole = self.make(llvm.Poison, result=type)
-        for position, member in _leaves(type):
-            whole = self.with_member(whole, self.assembled(member, scalar), *position)
         if isinstance(type, VectorType):
             for n in range(type.size or 0):
                 at, value = self.number(n, I32), scalar(type.element)
                 whole = self.make(llvm.InsertElement, vector=whole, value=value, position=at)
+            return whole
+        for position, member in leaves_of(type):
+            whole = self.with_member(whole, self.assembled(member, scalar), *position)
         return whole
 
     def scalars(self, whole: Value) -> list[Value]:
         """Undoes `assembled`."""
-        leaves = [self.member(whole, *position) for position, _ in _leaves(whole.type)]
+        leaves = [self.member(whole, *at) if at else whole for at, _ in leaves_of(whole.type)]
         return [
             scalar
-            for leaf in leaves or [whole]
+            for leaf in leaves
             for scalar in (self.lanes(leaf) if isinstance(leaf.type, VectorType) else [leaf])
         ]
 

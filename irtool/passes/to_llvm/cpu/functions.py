@@ -8,12 +8,11 @@ from irtool.dialects import func, llvm
 from irtool.ir.attributes import DictAttr
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.traits import NoEffect
-from irtool.ir.types import I8, FunctionType, Type, UnrankedMemRefType
+from irtool.ir.types import I8, AnyMemRef, FunctionType, Type, UnrankedMemRefType
 from irtool.passes.to_llvm.control import lower_blocks
 from irtool.passes.to_llvm.cpu.code import CpuCode
 from irtool.passes.to_llvm.cpu.lowering import CpuLowering, lowers
 from irtool.passes.to_llvm.cpu.types import (
-    MEMREFS,
     POINTER,
     argument_types,
     converted,
@@ -38,10 +37,9 @@ def _members(code: CpuCode, packed: Sequence[Value], count: int) -> Sequence[Val
 def _call(lo: CpuLowering, op: func.Call) -> Sequence[Tile]:
     code, arguments = lo.code, list[Value]()
     for value in op.arguments:
-        arguments += lo[value] if isinstance(value.type, MEMREFS) else [lo.packed(value)]
-    result = next(iter(packed_results(op.result_types)), None)
-    call = code.insert(llvm.Call.build(callee=op.callee, arguments=arguments, result=result))
-    tiles = list(map(lo.unpacked, op.result_types, _members(code, call.results, len(op.results))))
+        arguments += lo[value] if isinstance(value.type, AnyMemRef) else [lo.packed(value)]
+    returned = code.call_defined(op.callee, arguments, packed_results(op.result_types))
+    tiles = list(map(lo.unpacked, op.result_types, _members(code, returned, len(op.results))))
     for number, type in enumerate(op.result_types):
         if isinstance(type, UnrankedMemRefType):
             # The callee has put the descriptor on the heap.
@@ -76,14 +74,14 @@ def _arguments(lo: CpuLowering, types: Sequence[Type]) -> list[Tile]:
     rest, tiles = iter(lo.code.region.entry.args), list[Tile]()
     for type in types:
         given = [next(rest) for _ in argument_types(type)]
-        tiles.append(given if isinstance(type, MEMREFS) else lo.unpacked(type, given[0]))
+        tiles.append(given if isinstance(type, AnyMemRef) else lo.unpacked(type, given[0]))
     return tiles
 
 
 def lower_body(lo: CpuLowering, function: func.Func | llvm.Func) -> Region:
     arguments = _arguments(lo, function.signature.inputs)
     lower_blocks(lo, function, arguments, func.Return, lambda end: _return(lo, end))
-    # Slots that nothing reads were unpacked in vain.
+    # Erase the code that unpacked slots which nothing reads.
     for op in reversed(lo.code.region.walk()):
         if isinstance(op, NoEffect) and op.results and not op.is_used:
             op.erase()
@@ -95,7 +93,9 @@ def converted_function(function: func.Func, body: Region) -> llvm.Func:
     for number, type in enumerate(function.signature.inputs):
         attrs = function.arg_attrs[number] if function.arg_attrs else DictAttr({})
         # What is said of a memref need not hold for each member of its descriptor.
-        dicts += [DictAttr({}) if isinstance(type, MEMREFS) else attrs] * len(argument_types(type))
+        dicts += [DictAttr({}) if isinstance(type, AnyMemRef) else attrs] * len(
+            argument_types(type)
+        )
     new = llvm.Func.build(
         sym_name=function.sym_name,
         sym_visibility=function.sym_visibility,
@@ -118,18 +118,18 @@ def c_interface(function: func.Func, new: llvm.Func) -> llvm.Func:
     """
     inputs, results = function.signature.inputs, new.signature.results
     in_place = [POINTER] * any(isinstance(type, llvm.types.Struct) for type in results)
-    by_pointer = [POINTER if isinstance(type, MEMREFS) else converted(type) for type in inputs]
+    by_pointer = [POINTER if isinstance(type, AnyMemRef) else converted(type) for type in inputs]
     signature = FunctionType([*in_place, *by_pointer], () if in_place else results)
     name, body = f"_mlir_ciface_{new.sym_name}", Region()
     if function.body.blocks:
         code = CpuCode(function, signature.inputs)
         given, arguments = code.block.args, list[Value]()
         for type, value in zip(inputs, given[len(in_place) :], strict=True):
-            is_memref = isinstance(type, MEMREFS)
+            is_memref = isinstance(type, AnyMemRef)
             arguments += (
                 code.unpack(type, code.load(value, converted(type))) if is_memref else [value]
             )
-        returned = _forward(code, new.sym_name, arguments, results)
+        returned = code.call_defined(new.sym_name, arguments, results)
         if in_place:
             code.store(given[0], returned.pop())
         body = code.region
@@ -141,7 +141,7 @@ def c_interface(function: func.Func, new: llvm.Func) -> llvm.Func:
             arguments.append(code.on_stack(converted(type)) if slots[1:] else slots[0])
             if slots[1:]:
                 code.store(arguments[-1], code.pack(type, slots))
-        returned = _forward(code, name, arguments, signature.results)
+        returned = code.call_defined(name, arguments, signature.results)
         returned += [code.load(arguments[0], results[0]) for _ in in_place]
         new.body.append(code.region.take_blocks().entry)
         new.set_attr("linkage", llvm.LINKAGE("private"))
@@ -149,10 +149,3 @@ def c_interface(function: func.Func, new: llvm.Func) -> llvm.Func:
     wrapper = llvm.Func.build(sym_name=name, signature=signature, body=body)
     wrapper.set_attr(C_INTERFACE, function.attrs[C_INTERFACE])
     return wrapper.copy_location(function)
-
-
-def _forward(
-    code: CpuCode, callee: str, arguments: Sequence[Value], results: Sequence[Type]
-) -> list[Value]:
-    call = llvm.Call.build(callee=callee, arguments=arguments, result=next(iter(results), None))
-    return list(code.insert(call).results)

@@ -74,7 +74,9 @@ def _new(lo: CpuLowering, op: Operation, sizes: Entries) -> Tile:
 
 @lowers(memref.Alloc, memref.Alloca)
 def _allocation(lo: CpuLowering, op: memref.Alloc) -> Sequence[Tile]:
-    return [_new(lo, op, list(map(lo.entry, op.sizes)))]
+    # The descriptor may leave the function, so it needs the strides and offset of the type.
+    lo.define(op.results, [_new(lo, op, list(map(lo.entry, op.sizes)))])
+    return [_with_stated_numbers(lo, op.result)]
 
 
 @lowers(memref.Realloc)
@@ -129,7 +131,7 @@ def _scope(lo: CpuLowering, op: memref.AllocaScope) -> Sequence[Tile]:
 def _global(lo: CpuLowering, op: memref.GetGlobal) -> Sequence[Tile]:
     start = lo.code.make(llvm.AddressOf, symbol=op.symbol, result=POINTER)
     if not has_identity_layout(op.result.type):
-        raise Refused("it has a layout")
+        raise Refused("the global does not have the identity layout")
     return [_dense(lo, start, start, [size or 0 for size in op.result.type.shape])]
 
 
@@ -150,10 +152,10 @@ def _store(lo: CpuLowering, op: memref.Store) -> Sequence[Tile]:
 
 
 def _update(lo: CpuLowering, op: Any, change: Callable[[Tile], Tile]) -> tuple[Tile, Tile]:
-    """Swaps in what `change` makes of an element, until no other thread came between."""
+    """A compare-and-swap loop that applies `change`. It gives the old and the new value."""
     code, (address, [first]) = lo.code, _read(lo, op)
     if bit_width(first.type) not in (8, 16, 32, 64):
-        raise Refused(f"no {op.memref.type.element} can be updated in one step")
+        raise Refused(f"LLVM has no atomic update of {op.memref.type.element}")
     bits = IntegerType(bit_width(first.type))
     again, after = Block([first.type]), Block()
     code.jump(again, [first])

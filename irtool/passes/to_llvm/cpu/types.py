@@ -13,6 +13,7 @@ from irtool.dialects.llvm.types import Array, LlvmType, Pointer, Struct
 from irtool.ir.types import (
     BF16,
     INDEX,
+    AnyMemRef,
     ComplexType,
     FunctionType,
     MemRefType,
@@ -25,7 +26,6 @@ from irtool.ir.types import (
 from irtool.passes.to_llvm.code import Refused, held_number
 
 POINTER = Pointer()
-MEMREFS = (MemRefType, UnrankedMemRefType)
 _MOST_LANES = 1 << 16
 
 
@@ -70,7 +70,7 @@ def converted(type: Type) -> Type:
 
 def argument_types(type: Type) -> list[Type]:
     """A memref is passed as the members of its descriptor."""
-    return slot_types(type) if isinstance(type, MEMREFS) else [converted(type)]
+    return slot_types(type) if isinstance(type, AnyMemRef) else [converted(type)]
 
 
 def packed_results(types: Sequence[Type]) -> list[Type]:

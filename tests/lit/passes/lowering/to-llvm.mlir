@@ -36,8 +36,21 @@ func.func @f(%x: f32, %m: memref<4xf32>) {
 
 // -----
 
-// expected-error @below {{has the name of a C function that the lowered code calls}}
+// expected-error @below {{has the name of a library function that the lowered code calls}}
 func.func @malloc() {
   %0 = memref.alloc() : memref<4xf32>
   return
+}
+
+// -----
+
+// A caller in C reads the offset and the stride from the descriptor, and not from the type.
+// CHECK-LABEL: llvm.func @strided_allocation
+// CHECK-DAG: %[[OFFSET:.*]] = llvm.mlir.constant(3 : i64)
+// CHECK-DAG: %[[STRIDE:.*]] = llvm.mlir.constant(2 : i64)
+// CHECK: llvm.insertvalue %[[OFFSET]], %{{.*}}[2]
+// CHECK: llvm.insertvalue %[[STRIDE]], %{{.*}}[4, 0]
+func.func @strided_allocation() -> memref<4xf32, strided<[2], offset: 3>> {
+  %m = memref.alloc() : memref<4xf32, strided<[2], offset: 3>>
+  return %m : memref<4xf32, strided<[2], offset: 3>>
 }

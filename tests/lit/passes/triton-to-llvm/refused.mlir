@@ -29,7 +29,7 @@ module attributes {"ttg.num-warps" = 3 : i32} {
 
 // -----
 
-// expected-error @below {{has the name of an OpenCL function}}
+// expected-error @below {{has the name of a library function}}
 tt.func public @_Z12get_group_idj() {
   %0 = tt.get_program_id x : i32
   tt.return
@@ -79,7 +79,7 @@ tt.func public @k(%p: !tt.ptr<f32>) {
 // -----
 
 tt.func public @k(%x: f32) {
-  // expected-error @below {{irtool has no type of LLVM for f8E3M4}}
+  // expected-error @below {{irtool has no LLVM type for f8E3M4}}
   %0 = arith.truncf %x : f32 to f8E3M4
   tt.return
 }
