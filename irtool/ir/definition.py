@@ -88,6 +88,7 @@ class Definition:
             field.key: self.defaults[field.key] for field in self.attrs if field.stores_default
         }
         self.has_hints = any(field.hint for field in self.results.fields)
+        self._fixed_hints = [field.hint or "" for field in self.results.fields]
         self.effect_fields = [field for field in self.values if field.effects]
         self.signature_rules = _own_methods(bases, "verify_signature")
         self.rules = _own_methods(bases, "verify")
@@ -95,6 +96,8 @@ class Definition:
     def result_hints(self, op: Operation) -> Sequence[str | None] | None:
         if not self.has_hints:
             return None
+        if not self.results.variable_count:
+            return self._fixed_hints
         return [
             None if index else field.hint or ""
             for field in self.results.fields

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
 
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value, signature_of
 from irtool.ir.diagnostics import IRError
@@ -11,6 +13,8 @@ from irtool.ir.field_rules import check_layout, check_regions, check_types
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import GraphRegions, IsolatedFromAbove, NoTerminator, VerifiedTogether
 from irtool.ir.unknown import UnknownOp
+
+Rule = Callable[[Any], None]
 
 
 def verify(root: Operation) -> None:
@@ -39,42 +43,48 @@ class _Verifier:
     def __init__(self, visible: Iterable[Value]) -> None:
         self.symbol_users: list[SymbolUser] = []
         self.batches: dict[Callable[[list[Operation]], None], list[Operation]] = {}
-        self._good_signatures: set[tuple[object, ...]] = set()
+        self._rules: dict[tuple[object, ...], list[Rule]] = {}
         self._visible: set[Value] = set(visible)
 
     def check_op(self, op: Operation) -> None:
-        if isinstance(op, UnknownOp):
-            self._visible.update(capture.stand_in for capture in op.captured)
-            self._check_regions(op)
-            return
         signature = signature_of(op)
-        if signature not in self._good_signatures:
-            check_layout(op)
-            check_types(op)
-            for rule in op.definition.signature_rules:
-                rule(op)
-            self._good_signatures.add(signature)
-        if op.regions:
-            check_regions(op)
-            self._check_regions(op)
-        for rule in op.definition.rules:
+        rules = self._rules.get(signature)
+        if rules is None:
+            rules = self._rules[signature] = self._check_signature(op)
+        for rule in rules:
             rule(op)
+
+    def _check_signature(self, op: Operation) -> list[Rule]:
+        """Returns what is left to check on each op that has this signature."""
+        if isinstance(op, UnknownOp):
+            return [self._show_captures, self._check_regions]
+        check_layout(op)
+        check_types(op)
+        for rule in op.definition.signature_rules:
+            rule(op)
+        rules: list[Rule] = [check_regions, self._check_regions] if op.regions else []
+        rules += op.definition.rules
         if isinstance(op, SymbolUser):
-            self.symbol_users.append(op)
+            rules.append(self.symbol_users.append)
         if isinstance(op, VerifiedTogether):
-            self.batches.setdefault(op.verify_together, []).append(op)
+            rules.append(self.batches.setdefault(op.verify_together, []).append)
+        return rules
+
+    def _show_captures(self, op: Operation) -> None:
+        self._visible.update(capture.stand_in for capture in op.captured)
 
     def _check_regions(self, op: Operation) -> None:
         outer = self._visible
-        if isinstance(op, IsolatedFromAbove):
+        is_isolated, needs_terminator, is_graph = _region_traits(type(op))
+        if is_isolated:
             self._visible = set()
         for region in op.regions:
             if len(region.blocks) > 1:
                 self._check_control_flow(op, region)
             elif region.blocks:
                 block = region.blocks[0]
-                _check_end(op, block, needed=not isinstance(op, NoTerminator | UnknownOp))
-                if isinstance(op, GraphRegions | UnknownOp):
+                _check_end(op, block, needs_terminator)
+                if is_graph:
                     self._visible.update(block.own_values())
                 self._visible.difference_update(self._check_block(block))
         self._visible = outer
@@ -105,13 +115,25 @@ class _Verifier:
         while op is not None:
             if not visible.issuperset(op.operands):
                 raise _invisible_operand(op, visible)
-            if op.next is not None and (op.is_terminator or op.successors):
+            following = op.next
+            if following is not None and (op.is_terminator or op.successors):
                 raise op.error("must be the last op of its block")
             self.check_op(op)
-            visible.update(op.results)
-            defined += op.results
-            op = op.next
+            for result in op.results:
+                visible.add(result)
+                defined.append(result)
+            op = following
         return defined
+
+
+@cache
+def _region_traits(kind: type[Operation]) -> tuple[bool, bool, bool]:
+    """Whether its regions are isolated, need terminators, and may use a value before it is made."""
+    return (
+        issubclass(kind, IsolatedFromAbove),
+        not issubclass(kind, NoTerminator | UnknownOp),
+        issubclass(kind, GraphRegions | UnknownOp),
+    )
 
 
 def _check_end(parent: Operation, block: Block, needed: bool) -> None:

@@ -108,7 +108,8 @@ class AutomaticNames(Names):
             while op is not None:
                 if op.results:
                     self._name_results(op)
-                nested += op.regions
+                if op.regions:
+                    nested += op.regions
                 op = op.next
         if nested:
             self._name_nested(nested)
@@ -129,7 +130,9 @@ class AutomaticNames(Names):
             if is_entry and not hint:
                 hint = f"arg{self._next_argument}"
                 self._next_argument += 1
-            self.values[arg] = self._fresh(self._hint_at(arg, hint))
+            if self._from_locations:
+                hint = self._hint_at(arg, hint)
+            self.values[arg] = self._fresh(hint)
 
     def _foreign_argument(self, arg: BlockArgument) -> str:
         if arg.name and not _PLAIN_NAME.fullmatch(arg.name):
@@ -147,12 +150,13 @@ class AutomaticNames(Names):
         hints = None if self._generic else op.result_hints()
         if hints and self._version == NEWEST and (difference := difference_of(op)):
             hints = difference.result_names or hints
-        if len(op.results) == 1:
-            name = self._fresh(self._hint_at(op, (hints[0] or "") if hints else ""))
-            self.values[op.results[0]] = name
+        if len(results := op.results) == 1:
+            hint = (hints[0] or "") if hints else ""
+            name = self._fresh(self._hint_at(op, hint) if self._from_locations else hint)
+            self.values[results[0]] = name
             self.definitions[op] = name + " = "
             return
-        hints = hints or [""] + [None] * (len(op.results) - 1)
+        hints = hints or [""] + [None] * (len(results) - 1)
         self.name_groups(op, [h if h is None else self._fresh(self._hint_at(op, h)) for h in hints])
 
     def _hint_at(self, target: Operation | BlockArgument, hint: str) -> str:

@@ -129,16 +129,27 @@ class _Reader:
 
     def _op(self, block_end: int) -> Operation:
         p = self.p
-        follows_foreign_op = p.pos == self._foreign_end
-        groups = self._result_groups() if p.at_operand() else []
+        tokens, start = p.tokens, p.pos
+        follows_foreign_op = start == self._foreign_end
+        name = tokens[start]
+        # Nearly every op has one result or none, and that is worth a short cut.
+        has_one_name = tokens[start + 1] == "=" and name[0] == "%" != name and "#" not in name
+        if has_one_name:
+            p.pos += 2
+            groups = [(start, 1)]
+        else:
+            groups = self._result_groups() if p.at_operand() else []
         op = self._repeats.read(self._default_dialect)
         if op is None:
             op = self._new_op(block_end, groups)
         elif self._tentative_ops is not None:
             self._tentative_ops += op.walk()
-        if span := p.loc_span():
+        if tokens[p.pos] == "loc" and (span := p.loc_span()):
             p.locate_later(op, span)
-        if groups:
+        if has_one_name and len(results := op.results) == 1:
+            results[0].name = name
+            p.scopes.define(name, results[0], start)
+        elif groups:
             self._define_results(op, groups)
         elif follows_foreign_op and op.results:
             self._check_stands_alone(op)
@@ -169,9 +180,6 @@ class _Reader:
 
     def _result_groups(self) -> list[ResultGroup]:
         p = self.p
-        if p.tokens[p.pos + 1] == "=" and "#" not in p.tokens[p.pos]:
-            p.pos += 2
-            return [(p.pos - 2, 1)]
 
         def group() -> ResultGroup:
             position = p.new_name()
@@ -186,11 +194,6 @@ class _Reader:
 
     def _define_results(self, op: Operation, groups: list[ResultGroup]) -> None:
         p = self.p
-        if len(groups) == len(op.results) == groups[0][1] == 1:
-            position, result = groups[0][0], op.results[0]
-            result.name = name = p.tokens[position]
-            p.scopes.define(name, result, position)
-            return
         named = sum([count for _, count in groups])
         if named != len(op.results):
             given = counted(len(op.results), "result")

@@ -14,14 +14,7 @@ from irtool.syntax.ops.printer import OpPrinter, PrintOptions, location_of
 from irtool.syntax.ops.templates import Print, Templates
 from irtool.syntax.scanner import Document
 from irtool.syntax.strings import quote
-from irtool.syntax.versions import (
-    NEWEST,
-    OLDEST,
-    Difference,
-    Unspellable,
-    as_spelled,
-    difference_of,
-)
+from irtool.syntax.versions import NEWEST, OLDEST, Unspellable, as_spelled, difference_of
 
 _DEFAULTS = PrintOptions()
 
@@ -85,59 +78,66 @@ def _choose_names(op: Operation, options: PrintOptions, version: int) -> Names:
     )
 
 
+class _Style:
+    """How the ops of one class print inside an op whose default dialect is `outer_dialect`."""
+
+    __slots__ = ("by_signature", "default_dialect", "difference", "name", "print")
+
+    def __init__(self, kind: type[Operation], outer_dialect: str, p: OpPrinter) -> None:
+        self.default_dialect = kind.default_dialect
+        self.difference = None if issubclass(kind, UnknownOp) else difference_of(kind)
+        self.name = ""
+        self.print: Print = _generic
+        """Gives all that follows the name."""
+        self.by_signature = not issubclass(kind, UnknownOp)
+        if issubclass(kind, ForeignOp):
+            from irtool.syntax.foreign.printer import print_foreign
+
+            self.print = print_foreign
+        elif syntax := None if p.options.generic else syntax_of(kind, p.version):
+            dialect, _, short = kind.name.partition(".")
+            self.name = short if dialect == outer_dialect and "." not in short else kind.name
+            self.print, self.by_signature = syntax.print, syntax.prints_by_signature
+
+
 class _Printer:
     def __init__(
         self, options: PrintOptions, names: Names, attributes: AttributePrinter, version: int
     ) -> None:
-        self._options = options
+        self._shows_locations = options.debug_info
+        self._is_strict = options.version is not None
         self._definitions = names.definitions
         self._p = OpPrinter(options, names, attributes, self.op, version)
         self._templates = Templates(self._p)
         self._default_dialect = "builtin"
-        self._differences: dict[type[Operation], Difference | None] = {}
-        self._styles: dict[tuple[type[Operation], str], tuple[str, Print, bool]] = {}
+        self._styles: dict[tuple[type[Operation], str], _Style] = {}
 
     def op(self, op: Operation) -> str:
-        p = self._p
-        location = " " + p.attributes.location(location_of(op)) if self._options.debug_info else ""
-        definitions, kind = self._definitions.get(op, ""), type(op)
-        if kind not in self._differences:
-            self._differences[kind] = None if isinstance(op, UnknownOp) else difference_of(op)
+        p, outer_dialect = self._p, self._default_dialect
+        location = " " + p.attributes.location(location_of(op)) if self._shows_locations else ""
+        shown, style = op, self._styles.get((type(op), outer_dialect)) or self._style(op)
         try:
-            difference, strict = self._differences[kind], self._options.version is not None
-            shown = as_spelled(op, difference, p.version, strict) if difference else op
-            return f"{definitions}{self._text(shown)}{location}"
+            if style.difference:
+                shown = as_spelled(op, style.difference, p.version, self._is_strict)
+                style = self._style(shown)
+            self._default_dialect, name = style.default_dialect, style.name
+            try:
+                if style.by_signature and not shown.successors:
+                    text = self._templates.fill(shown, style.print)
+                else:
+                    text = style.print(p, shown)
+            except NeedsGenericForm:
+                name, text = "", _generic(p, shown)
         except Unspellable as lack:
             raise _refusal(op, p.version, lack) from None
-
-    def _text(self, op: Operation) -> str:
-        p = self._p
-        outer_dialect = self._default_dialect
-        self._default_dialect = op.default_dialect
-        style = self._styles.get((type(op), outer_dialect))
-        if style is None:
-            style = self._styles[type(op), outer_dialect] = self._style(type(op), outer_dialect)
-        name, print, by_signature = style
-        try:
-            is_template = by_signature and not op.successors
-            text = self._templates.fill(op, print) if is_template else print(p, op)
-        except NeedsGenericForm:
-            name, text = "", _generic(p, op)
         self._default_dialect = outer_dialect
-        return name + text
+        return f"{self._definitions.get(op, '')}{name}{text}{location}"
 
-    def _style(self, kind: type[Operation], outer_dialect: str) -> tuple[str, Print, bool]:
-        """The name to print, what prints the rest, and whether that can be a template."""
-        if issubclass(kind, ForeignOp):
-            from irtool.syntax.foreign.printer import print_foreign
-
-            return "", print_foreign, False
-        syntax = None if self._options.generic else syntax_of(kind, self._p.version)
-        if syntax is None:
-            return "", _generic, not issubclass(kind, UnregisteredOp)
-        dialect, _, short = kind.name.partition(".")
-        name = short if dialect == outer_dialect and "." not in short else kind.name
-        return name, syntax.print, syntax.prints_by_signature
+    def _style(self, op: Operation) -> _Style:
+        key = type(op), self._default_dialect
+        if key not in self._styles:
+            self._styles[key] = _Style(*key, self._p)
+        return self._styles[key]
 
 
 def _generic(p: OpPrinter, op: Operation) -> str:

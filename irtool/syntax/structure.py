@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from lark import Lark, Token
+from lark import Lark
 from lark.exceptions import UnexpectedToken
 
 from irtool.ir.diagnostics import IRError
@@ -17,13 +17,26 @@ from irtool.syntax.scanner import Document
 _TYPE_START = re.compile(r"[(!]|(?:[su]?i\d+|b?f\d+|index)$|\w+<")
 
 
-class RegionOutline(NamedTuple):
+class _Landmark:
+    """A token for Lark, which takes several times as long to make one of its own."""
+
+    __slots__ = ("position", "type")
+
+    def __init__(self, type: str, position: int) -> None:
+        self.type = type
+        self.position = position
+
+
+class RegionOutline:
     """The positions of a region's braces and labels."""
 
-    open: int
-    labels: list[int]
-    close: int
-    inner: list[RegionOutline]
+    __slots__ = ("close", "inner", "labels", "open")
+
+    def __init__(self, open: int, labels: list[int], close: int, inner: list[RegionOutline]):
+        self.open = open
+        self.labels = labels
+        self.close = close
+        self.inner = inner
 
 
 class Outline:
@@ -34,11 +47,11 @@ class Outline:
     """
 
     def __init__(self, document: Document) -> None:
-        feed = _parser().parse_interactive("").parser_state.feed_token
+        feed: Any = _parser().parse_interactive("").parser_state.feed_token
         try:
             for token in _landmarks(document):
                 feed(token)
-            top: Any = feed(Token("$END", ""), is_end=True)
+            top = feed(_Landmark("$END", document.end), is_end=True)
         except UnexpectedToken as error:
             raise _explain(document, error.token) from None
         self.sections: list[int]
@@ -50,34 +63,33 @@ class Outline:
             pending += region.inner
 
 
-def _landmarks(document: Document) -> Iterator[Token]:
-    """The tokens that shape a file. Each one's value is its position."""
+def _landmarks(document: Document) -> Iterator[_Landmark]:
+    """The tokens that shape a file."""
     tokens = document.tokens
     depth = 0
-    for position in [i for i, token in enumerate(tokens) if token and token[0] in "{}^#!"]:
+    for match in re.finditer(r"[{}^#!](?:(?<![#!])|(?==))", document.initials):
+        position = match.start()
         token = tokens[position]
         if token == "{":
             depth += 1
-            yield Token("OPEN", position)
+            yield _Landmark("OPEN", position)
         elif token == "}":
             depth -= 1
-            yield Token("CLOSE", position)
+            yield _Landmark("CLOSE", position)
         elif token[0] == "^":
-            if _is_label(document, position):
-                yield Token("LABEL", position)
+            if tokens[position - 1] == "{" or _is_label(document, position):
+                yield _Landmark("LABEL", position)
         elif token[0] == "{":
             if token.startswith("{-#"):
-                yield Token("RESOURCES", position)
+                yield _Landmark("RESOURCES", position)
         # In `memref.global @g : !type = ...` the alias is used, not defined.
         elif depth == 0 and tokens[position + 1] == "=" and tokens[position - 1] != ":":
-            yield Token("ALIAS", position)
+            yield _Landmark("ALIAS", position)
 
 
 def _is_label(document: Document, position: int) -> bool:
-    """Whether the `^name` here starts a block, rather than names a successor."""
+    """Whether a `^name` after an op starts a block, rather than names a successor."""
     tokens = document.tokens
-    if tokens[position - 1] == "{":
-        return True
     colon = position + 1
     depth = 0
     while tokens[colon] == "(" or (depth and tokens[colon][:1] not in "^"):
@@ -102,13 +114,13 @@ class _OutlineBuilder:
         return positions, regions
 
     def section(self, children: list[Any]) -> tuple[int, list[RegionOutline]]:
-        return children[0].value, children[1:]
+        return children[0].position, children[1:]
 
     block = section
 
     def region(self, children: list[Any]) -> RegionOutline:
         labels, inner = self.start(children[1:-1])
-        return RegionOutline(children[0].value, labels, children[-1].value, inner)
+        return RegionOutline(children[0].position, labels, children[-1].position, inner)
 
 
 @cache
@@ -116,14 +128,14 @@ def _parser() -> Lark:
     return load_grammar("structure", lexer="basic", transformer=_OutlineBuilder())
 
 
-def _explain(document: Document, token: Token) -> IRError:
+def _explain(document: Document, token: Any) -> IRError:
     messages = {
         "CLOSE": "this '}' closes nothing",
         "LABEL": "a block label must be inside a region",
         "RESOURCES": "'{-#' must be outside all regions; is a '}' missing before it?",
     }
     if token.type in messages:
-        return IRError(messages[token.type], (document, token.value))
+        return IRError(messages[token.type], (document, token.position))
     unclosed = []
     for position, text in enumerate(document.tokens):
         if text == "{":

@@ -145,20 +145,29 @@ class OpPrinter:
         outer = self.newline
         self.newline = inner = outer + "  "
         parts = ["{"]
-        comments = self._predecessor_comments(region) if len(region.blocks) > 1 else {}
-        for block in region.blocks:
-            is_entry = block is region.blocks[0]
+        blocks = region.blocks
+        comments = self._predecessor_comments(region) if len(blocks) > 1 else None
+        for block in blocks:
+            is_entry = block is blocks[0]
             if not is_entry or (args and block.args) or (empty and block.first is None):
-                listed = f"({', '.join(map(self.argument, block.args))})" if block.args else ""
-                parts.append(f"{outer}{self.successor(block)}{listed}:{comments.get(block, '')}")
+                comment = comments.get(block, "") if comments else ""
+                parts.append(f"{outer}{self.successor(block)}{self._arguments(block)}:{comment}")
             op = block.first
             while op is not None:
                 if terminator or not (is_entry and op.is_terminator):
-                    parts.append(inner + self._print_op(op))
+                    parts.append(inner)
+                    parts.append(self._print_op(op))
                 op = op.next
         parts.append(outer + "}")
         self.newline = outer
         return "".join(parts)
+
+    def _arguments(self, block: Block) -> str:
+        if self.options.debug_info:
+            texts = [self.argument(arg) for arg in block.args]
+        else:
+            texts = [f"{self._names[arg]}: {self.type(arg.type)}" for arg in block.args]
+        return f"({', '.join(texts)})" if texts else ""
 
     def implied_region(self, region: Region, *, args: bool = True) -> str:
         """A region whose terminator is left out unless it has operands or attributes."""

@@ -6,46 +6,59 @@ unusual is left to the parser, so this never raises an error and never changes a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any
 
-from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, BlockArgument, Operation, Region, Value
 from irtool.ir.source import Origin
 from irtool.ir.types import Type
 from irtool.ir.unknown import UnknownOp
 from irtool.syntax.cursor import MAX_NESTING
 from irtool.syntax.ops.parser import OpParser
+from irtool.syntax.scanner import NO_CODE
 
 _LONGEST = MAX_NESTING  # in tokens, so that a copy nests at most half that deep
+_DEEPEST = MAX_NESTING - _LONGEST // 2
 _MOST_LENGTHS = 24
 _LOOKAHEAD = 2
 """How many tokens past its end an op's syntax may look at."""
-_NAME, _GROUP_MEMBER = "%name", "%name#1"
 
 
 class _Unusual(Exception):
     """The op cannot serve as an original."""
 
 
-class _BlockPlan(NamedTuple):
-    name: str | None
-    args: list[tuple[Type, int | None, int | None]]
-    """Each one's type, name and origin."""
-    ops: list[_OpPlan]
+class _BlockPlan:
+    __slots__ = ("args", "name", "ops")
+
+    def __init__(
+        self, name: str | None, args: list[tuple[Type, int | None, int | None]], ops: list[_OpPlan]
+    ) -> None:
+        self.name = name
+        self.args = args
+        """Each one's type, name and origin."""
+        self.ops = ops
 
 
-class _OpPlan(NamedTuple):
+class _OpPlan:
     """Operands count the values in order of definition; names count the op's value tokens."""
 
-    kind: type[Operation]
-    operands: list[int]
-    result_types: tuple[Type, ...]
-    attrs: Mapping[str, Attribute]
-    regions: list[_BlockPlan | None]
-    result_names: list[int | None]
-    origin: int | None
+    __slots__ = ("attrs", "kind", "operands", "origin", "regions", "result_names", "result_types")
+
+    def __init__(
+        self,
+        op: Operation,
+        operands: list[int],
+        regions: list[_BlockPlan | None],
+        result_names: list[int | None],
+        origin: int | None,
+    ) -> None:
+        self.kind, self.result_types, self.attrs = type(op), op.result_types, op.attrs
+        self.operands = _picker(operands)
+        self.regions = regions
+        self.result_names = result_names
+        self.origin = origin
 
 
 class _Plan:
@@ -88,8 +101,7 @@ class _Plan:
         operands = [self._numbers[value] for value in op.operands]
         regions = [self._plan_region(region) for region in op.regions]
         names = [self._define(result) for result in op.results if is_inner]
-        origin = self._offset(op.origin)
-        return _OpPlan(type(op), operands, op.result_types, op.attrs, regions, names, origin)
+        return _OpPlan(op, operands, regions, names, self._offset(op.origin))
 
     def _plan_region(self, region: Region) -> _BlockPlan | None:
         if not region.blocks:
@@ -108,8 +120,9 @@ class _Spelling:
 
     __slots__ = ("names_in", "originals", "plans")
 
+    names_in: Callable[[list[str]], Sequence[str]]
+
     def __init__(self) -> None:
-        self.names_in: Callable[[list[str]], Sequence[str]] | None = None
         self.originals: list[tuple[Operation, int]] = []
         self.plans: dict[tuple[int, ...], _Plan | None] = {}
 
@@ -117,50 +130,48 @@ class _Spelling:
 class Repeats:
     def __init__(self, p: OpParser) -> None:
         self._p = p
-        blanks = {
-            token: _GROUP_MEMBER if "#" in token else _NAME
-            for token in p.document.distinct_tokens
-            if token[:1] == "%" and token != "%"
-        }
-        self._blanked = tuple(map(blanks.get, p.tokens, p.tokens))
+        self._codes = p.document.codes
         self._lengths: dict[str, list[int]] = {}
-        self._spellings: dict[tuple[str, tuple[str, ...]], _Spelling] = {}
+        self._spellings: dict[str, dict[str, _Spelling]] = {}
+        """By the default dialect, and then by the codes of the tokens."""
 
     def remember(self, op: Operation, start: int, dialect: str) -> None:
         """`op` was just read from `start`, by its tokens alone, with that default dialect."""
-        length = self._p.pos - start
-        if length > _LONGEST:
+        tokens, end = self._p.tokens, self._p.pos
+        if end - start > _LONGEST:
             return
-        lengths = self._lengths.setdefault(self._blanked[start], [])
-        if length not in lengths:
-            lengths.insert(0, length)
-            del lengths[_MOST_LENGTHS:]
-        tokens = self._blanked[start : start + length + _LOOKAHEAD]
+        codes = self._codes[start : end + _LOOKAHEAD]
         # The location of an inner op is not known before the end of the file.
-        if "loc" not in tokens[:length]:
-            self._spellings.setdefault((dialect, tokens), _Spelling()).originals.append((op, start))
+        if "loc" in tokens[start:end] or NO_CODE in codes or len(codes) < end + _LOOKAHEAD - start:
+            return
+        lengths = self._lengths.setdefault(tokens[start], [])
+        if len(codes) not in lengths:
+            lengths.insert(0, len(codes))
+            del lengths[_MOST_LENGTHS:]
+        spellings = self._spellings.setdefault(dialect, {})
+        spellings.setdefault(codes, _Spelling()).originals.append((op, start))
 
     def forget(self) -> None:
         self._spellings.clear()
 
     def read(self, dialect: str) -> Operation | None:
         """A copy for the op whose name is in hand; or None, with nothing read."""
-        p, blanked = self._p, self._blanked
-        start = p.pos
-        for length in self._lengths.get(blanked[start], ()):
-            spelling = self._spellings.get((dialect, blanked[start : start + length + _LOOKAHEAD]))
-            if spelling is not None:
+        p, codes, spellings = self._p, self._codes, self._spellings.get(dialect, {})
+        start, tokens = p.pos, p.tokens
+        for length in self._lengths.get(tokens[start], ()):
+            run = codes[start : start + length]
+            if run in spellings:
                 break
         else:
             return None
+        spelling, end = spellings[run], start + len(run) - _LOOKAHEAD
         if spelling.originals:
-            self._make_plans(spelling, start, length)
-        assert spelling.names_in is not None
-        names = spelling.names_in(p.tokens[start : start + length])
-        plan = spelling.plans.get(tuple(map(names.index, names)))
-        if plan is None or p.depth > MAX_NESTING - _LONGEST // 2:
+            self._make_plans(spelling, start, end - start)
+        names = spelling.names_in(tokens[start:end])
+        plan = spelling.plans.get(_likeness(names))
+        if plan is None or p.depth > _DEEPEST:
             return None
-        known, awaited = p.scopes.values, p.scopes.forward
+        known = p.scopes.values
         values = []
         for number, type in plan.uses:
             value = known.get(names[number])
@@ -168,20 +179,20 @@ class Repeats:
                 return None
             values.append(value)
         for number in plan.definitions:
-            if names[number] in known or names[number] in awaited:
+            if names[number] in known or names[number] in p.scopes.forward:
                 return None
         op = self._copy(plan.op, values, names)
-        p.pos = start + length
+        p.pos = end
         return op
 
     def _make_plans(self, spelling: _Spelling, start: int, length: int) -> None:
         """Planning waits until here, so that an op that never repeats costs little."""
-        blanked = self._blanked[start : start + length]
-        holes = [i for i, token in enumerate(blanked) if token in (_NAME, _GROUP_MEMBER)]
-        spelling.names_in = names_in = _picker(holes)
+        tokens = self._p.tokens
+        run = enumerate(tokens[start : start + length])
+        spelling.names_in = _picker([i for i, token in run if token[0] == "%" and token != "%"])
         for op, op_start in spelling.originals:
-            names = names_in(self._p.tokens[op_start : op_start + length])
-            alike = tuple(map(names.index, names))
+            names = spelling.names_in(tokens[op_start : op_start + length])
+            alike = _likeness(names)
             if alike not in spelling.plans:
                 try:
                     spelling.plans[alike] = _Plan(op, op_start, names)
@@ -190,39 +201,42 @@ class Repeats:
         spelling.originals.clear()
 
     def _copy(self, plan: _OpPlan, values: list[Value], names: Sequence[str]) -> Operation:
-        kind, operands, result_types, attrs, blocks, result_names, origin = plan
-        regions = [self._copy_region(block, values, names) for block in blocks] if blocks else ()
-        op = kind(map(values.__getitem__, operands), result_types, attrs, regions)
-        if origin is not None:
-            op.origin = (self._p.document, self._p.pos + origin)
-        if result_names:
-            for result, name in zip(op.results, result_names, strict=True):
-                if name is not None:
+        regions = []
+        for block in plan.regions:
+            regions.append(Region([self._copy_block(block, values, names)] if block else ()))
+        op = plan.kind(plan.operands(values), plan.result_types, plan.attrs, regions)
+        if plan.origin is not None:
+            op.origin = (self._p.document, self._p.pos + plan.origin)
+        if plan.result_names:
+            for result in op.results:
+                if (name := plan.result_names[result.index]) is not None:
                     result.name = names[name]
-            values += op.results
+                values.append(result)
         return op
 
-    def _copy_region(
-        self, plan: _BlockPlan | None, values: list[Value], names: Sequence[str]
-    ) -> Region:
-        region = Region()
-        if plan is not None:
-            block = region.append(Block())
-            block.name = plan.name
-            for index, (type, name, origin) in enumerate(plan.args):
-                arg = BlockArgument(type, block, index)
-                if name is not None:
-                    arg.name = names[name]
-                if origin is not None:
-                    arg.origin = (self._p.document, self._p.pos + origin)
-                block.args.append(arg)
-            values += block.args
-            for op in plan.ops:
-                block.insert(self._copy(op, values, names))
-        return region
+    def _copy_block(self, plan: _BlockPlan, values: list[Value], names: Sequence[str]) -> Block:
+        block = Block()
+        block.name = plan.name
+        args, p = block.args, self._p
+        for type, name, origin in plan.args:
+            arg = BlockArgument(type, block, len(args))
+            if name is not None:
+                arg.name = names[name]
+            if origin is not None:
+                arg.origin = (p.document, p.pos + origin)
+            args.append(arg)
+        values += args
+        for op in plan.ops:
+            block.insert(self._copy(op, values, names))
+        return block
 
 
-def _picker(places: list[int]) -> Callable[[list[str]], Sequence[str]]:
+def _likeness(names: Sequence[str]) -> tuple[int, ...]:
+    """Equal for two lists of one length in which the same places hold the same name."""
+    return () if len(names) < 2 else tuple(map(names.index, names))
+
+
+def _picker(places: list[int]) -> Callable[[list[Any]], Sequence[Any]]:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))

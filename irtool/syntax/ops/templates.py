@@ -9,8 +9,8 @@ from typing import Any
 from irtool.ir.core import Operation, Region, signature_of
 from irtool.syntax.ops.printer import OpPrinter
 
-# The attribute printer's placeholders look alike, but have no `%`.
-_HOLE = re.compile("\0(%?)([0-9]+)\0")
+# The attribute printer's placeholders look alike, but have no `%` or `^`.
+_HOLE = re.compile("\0([%^][0-9]+)\0")
 
 Print = Callable[[OpPrinter, Any], str]
 
@@ -32,24 +32,42 @@ class Templates:
                 self._known.setdefault(signature, None)
                 return text
             template = self._known[signature] = _Template(self._p, op, print)
-        p = self._p
-        if not template.regions:
-            return template.text.format(*map(p.value, op.operands))
-        regions = [p.region(op.regions[index], **flags) for index, flags in template.regions]
-        return template.text.format(*map(p.value, op.operands), *regions)
+        p, parts, operands = self._p, template.parts.copy(), op.operands
+        for place, index in template.operand_holes:
+            parts[place] = p.value(operands[index])
+        for place, index, flags in template.region_holes:
+            parts[place] = p.region(op.regions[index], **flags)
+        return "".join(parts)
 
 
-class _Template(OpPrinter):
-    """Prints one op with holes for its operands and regions."""
+class _Template:
+    """The `parts` of an op's text. A hole has its place there, and the index of what fills it."""
+
+    __slots__ = ("operand_holes", "parts", "region_holes")
 
     def __init__(self, p: OpPrinter, op: Operation, print: Print) -> None:
+        marker = _HoleMarker(p, op)
+        self.parts = _HOLE.split(print(marker, op))
+        holes = [(place, self.parts[place]) for place in range(1, len(self.parts), 2)]
+        self.operand_holes = [(place, int(hole[1:])) for place, hole in holes if hole[0] == "%"]
+        # Regions print in the order in which they were asked for, which decides their aliases.
+        self.region_holes = [
+            (place, index, flags)
+            for number, (index, flags) in enumerate(marker.regions)
+            for place, hole in holes
+            if hole == f"^{number}"
+        ]
+
+
+class _HoleMarker(OpPrinter):
+    """Prints one op with holes for its operands and regions."""
+
+    def __init__(self, p: OpPrinter, op: Operation) -> None:
         vars(self).update(vars(p))
         self._op = op
         self.value = lambda value: f"\0%{op.operands.index(value)}\0"
         self.regions: list[tuple[int, dict[str, bool]]] = []
-        text = print(self, op).replace("{", "{{").replace("}", "}}")
-        self.text = _HOLE.sub(lambda hole: f"{{{hole[2]}}}" if hole[1] else hole[0], text)
 
     def region(self, region: Region, **flags: bool) -> str:
         self.regions.append((self._op.regions.index(region), flags))
-        return f"\0%{len(self._op.operands) + len(self.regions) - 1}\0"
+        return f"\0^{len(self.regions) - 1}\0"
