@@ -20,6 +20,8 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -28,9 +30,7 @@ import pytest
 from support import ROOT, find_program, run_irtool
 from support.programs import require
 
-PAGES = sorted(
-    [*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")]
-)
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/**/*.md")])
 BLOCK = re.compile(r"((?:^<!-- [\w ]+: .* -->\n)*)^```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -115,11 +115,34 @@ def test_no_example_hides_in_an_indented_block(page):
     assert re.findall(r"\n\n {4,}\S.*|\n +```.*", prose) == []
 
 
+@cache
+def anchors_of(page):
+    """The anchors that GitHub gives the headings. One that repeats gets `-1`, `-2` and so on."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    counts = Counter(re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings)
+    return {f"{name}-{n}" if n else name for name, count in counts.items() for n in range(count)}
+
+
+def broken_links(page):
+    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text()))
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target.resolve())):
+            yield link
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text()))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
+
+
+def test_a_link_needs_its_file_and_its_heading(tmp_path):
+    (tmp_path / "b.md").write_text("# `--a-pass`\n## Why, then?\n## Why then\n```\n# code\n```\n")
+    good = ["b.md", "b.md#--a-pass", "b.md#why-then", "b.md#why-then-1", "#top"]
+    bad = ["c.md", "b.md#a-pass", "b.md#why-then-2", "b.md#code", "#why-then"]
+    (tmp_path / "a.md").write_text("# Top\n" + " ".join(f"[x]({link})" for link in good + bad))
+    assert list(broken_links(tmp_path / "a.md")) == bad
 
 
 def test_shown_output_is_compared():
