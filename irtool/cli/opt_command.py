@@ -36,6 +36,8 @@ class OptCommand(Command):
         return name in _LEVELS or is_pass_name(name)
 
     def advice_on(self, name: str) -> str:
+        if name.startswith("O"):
+            return f"; the levels are {' and '.join(f'-{level}' for level in _LEVELS)}"
         kinds = [_pass_class(each) for each in pass_names(installed=False)]
         owner = next((kind.name for kind in kinds if name in kind.options), None)
         return f"; it is an option, as in --{owner}={name}=..." if owner else ""

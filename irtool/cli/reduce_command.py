@@ -28,6 +28,7 @@ _DESCRIPTION = """Shrink FILE while it stays interesting. OUT holds the smallest
 
 Each CMD is split into words as a shell would split it, but no shell runs it.
 """
+_SHELL_WORDS = {"|", "&&", "||", ";", "<", ">", "2>&1"}
 _TESTS = ("test", "fails", "miscompiled_by")
 
 _SECTIONS = {
@@ -98,7 +99,10 @@ def _reduce(flags: dict[str, Any], test: Interestingness, terminal: Terminal) ->
     source = read_source(flags["file"], flags["max_input_size"])
     module = as_module(source)
     if refusal := test.start_from(source.text, module):
-        raise IRError(f"'{source.name}' is not interesting to begin with: {refusal.why}")
+        error = IRError(f"'{source.name}' is not interesting to begin with: {refusal.why}")
+        if not _SHELL_WORDS.isdisjoint(test.command):
+            raise error.note("no shell runs the command; to get one, write \"sh -c '...'\"")
+        raise error
 
     def save(best: Candidate) -> None:
         with writing(flags["output"]):

@@ -26,6 +26,7 @@ from irtool.driver.arrays import save_arrays
 from irtool.driver.comparing import compare, save_replay
 from irtool.driver.running import as_module, run
 from irtool.interp.faults import Fault
+from irtool.interp.kernels import ONE_PROGRAM
 from irtool.interp.options import Limits
 from irtool.ir.diagnostics import IRError
 from irtool.ir.writing import replaceable
@@ -73,6 +74,8 @@ _SECTIONS = {
 class RunCommand(Command):
     def run(self, ctx: click.Context) -> int:
         flags, terminal = ctx.params, ctx.obj
+        if ctx.args:
+            raise click.UsageError("give one file; to compare two, write `A --compare B`")
         if isnan(flags["tolerance"] or 0):
             raise click.UsageError("--tolerance needs a number")
         if flags["native"] and (flags["compare"] or flags["bisect"]):
@@ -137,6 +140,8 @@ def _run(flags: dict[str, Any], terminal: Terminal) -> int:
             error = IRError(f"the results do not match {within}: {mismatch}")
             if inputs is None and "in0" in expected:
                 raise error.note(f"the inputs were random; add --inputs {flags['expect']}")
+            if done.grid == ONE_PROGRAM and flags["grid"] is None:
+                raise error.note("only one program of the kernel ran; --grid sets how many do")
             raise error
         terminal.log(f"the results match {within}\n")
     return 0
@@ -182,5 +187,9 @@ def _bisect(flags: dict[str, Any], terminal: Terminal) -> int:
 
 
 command = RunCommand(
-    "irtool-run", [click.Argument(["file"], default="-")], _SECTIONS, help=_DESCRIPTION
+    "irtool-run",
+    [click.Argument(["file"], default="-")],
+    _SECTIONS,
+    help=_DESCRIPTION,
+    context_settings={"allow_extra_args": True},
 )

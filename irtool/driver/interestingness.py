@@ -26,6 +26,7 @@ from irtool.ir.writing import write_file
 _SLOWDOWN = 10
 _LEAST_SECONDS = 10.0
 _FIRST_SECONDS = 600.0
+_EMPTY = "module {\n}\n"
 _QUICK_RUN = Limits(steps=50_000, memory=256 << 20)
 _FAILURE = re.compile(r"(?:\berror\b|Error\b|Assertion|UNREACHABLE|LLVM ERROR).*")
 # What changes in a message as the program shrinks: types, names, places and numbers.
@@ -99,7 +100,7 @@ class Interestingness:
     def __init__(
         self, command: Sequence[str], judge: Judge, name: str | None, seconds: float | None
     ) -> None:
-        self._command = command
+        self.command = command
         self._judge = judge
         self._name = name
         self._is_timed_by_user = seconds is not None
@@ -116,6 +117,12 @@ class Interestingness:
         self._failure = self._judge(text, done)
         if isinstance(self._failure, Uninteresting):
             return self._failure
+        # Every candidate would pass for a command that reads another file, or has a bad flag.
+        if self._name is None and self._run([_EMPTY]) == [done]:
+            return Uninteresting(
+                f"{_how_it_ended(done)}, and prints the same for an empty program; "
+                "it must read the program from stdin, and print to stdout"
+            )
         self._must_be_defined = not _is_undefined(module)
         return None
 
@@ -142,7 +149,7 @@ class Interestingness:
         streams = [(os.devnull if self._name else path, "rb")]
         streams += [(str(folder / name), "wb") for name in ("stdout", "stderr")]
         stdin, stdout, stderr = (stack.enter_context(open(*each)) for each in streams)  # noqa: SIM115
-        command = [*self._command, path] if self._name else self._command
+        command = [*self.command, path] if self._name else self.command
         try:
             process = subprocess.Popen(
                 command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True

@@ -66,6 +66,8 @@ class Run(NamedTuple):
     """What the memref and pointer arguments hold at the end, by position."""
     printed: str = ""
     """What the program printed."""
+    grid: Grid | None = None
+    """The programs that ran, if the function is a Triton kernel."""
 
     def named(self) -> dict[str, Result]:
         """The results as `out0`..., and the memory as `arg0`..."""
@@ -182,7 +184,7 @@ def run(
         if inputs is not None:
             if not isinstance(inputs, Mapping):
                 inputs = {f"in{n}": array for n, array in enumerate(inputs)}
-            return _gather(function, once(Inputs.read(inputs, parameters, grid)))
+            return _gather(function, Inputs.read(inputs, parameters, grid), once)
         common = hints_in(function.walk()), seed, limits
         search = (
             KernelSearch(function, *common, [grid or ONE_PROGRAM], styles=("plain",))
@@ -193,7 +195,7 @@ def run(
         errors = []
         for _ in range(_RANDOM_ATTEMPTS):
             try:
-                return _gather(function, once(search.propose()))
+                return _gather(function, search.propose(), once)
             except Undefined as fault:
                 # Random sizes and indices that do not fit are no fault of the program.
                 if not (
@@ -206,7 +208,8 @@ def run(
         raise errors[0]
 
 
-def _gather(function: FunctionLike, outcome: Outcome) -> Run:
+def _gather(function: FunctionLike, inputs: Inputs, once: Callable[[Inputs], Outcome]) -> Run:
+    outcome = once(inputs)
     results = []
     for number, (type, data) in enumerate(
         zip(array_signature(function).results, outcome.results, strict=True)
@@ -221,4 +224,4 @@ def _gather(function: FunctionLike, outcome: Outcome) -> Run:
         for type in function.signature.inputs
     ]
     memory = {n: Result(types[n], data) for n, data in outcome.arguments.items() if data}
-    return Run(results, memory, str(outcome.printed))
+    return Run(results, memory, str(outcome.printed), inputs.grid if is_kernel(function) else None)

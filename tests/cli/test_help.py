@@ -65,6 +65,7 @@ def test_the_short_help_leads_to_every_flag(irtool):
     [
         ("--help merge-pad5", "did you mean 'merge-pads'?"),
         ("--canonicalize --top-down", "it is an option, as in --canonicalize=top-down=..."),
+        ("-O3", "the levels are -O2 and -Ofast"),
         ("--emit=check", "'checks'"),
     ],
 )

@@ -194,6 +194,25 @@ def test_an_undefined_result_matches_nothing():
     assert [irtool_run(text, "--expect", n).status for n in ("own.npz", "zero.npz")] == [1, 1]
 
 
+def test_a_kernel_that_misses_on_one_program_points_to_the_grid():
+    text = """tt.func @k(%p: !tt.ptr<i32>) {
+      %i = tt.get_program_id x : i32
+      %to = tt.addptr %p, %i : !tt.ptr<i32>, i32
+      tt.store %to, %i : !tt.ptr<i32>
+      tt.return
+    }"""
+    np.savez("a.npz", in0=[9, 9, 9], arg0=[0, 1, 2])
+    flags = "--inputs=a.npz", "--expect=a.npz"
+    assert "note: only one program of the kernel ran" in irtool_run(text, *flags).stderr
+    short = irtool_run(text, *flags, "--grid=2")
+    assert short.status == 1 and "note" not in short.stderr
+
+
+def test_two_files_point_to_compare():
+    done = irtool_run("", "a.mlir", "b.mlir")
+    assert done.status == 2 and "A --compare B" in done.stderr
+
+
 def npy(header, content=bytes(8)):
     return b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header.encode() + content
 
