@@ -8,6 +8,7 @@ from math import isnan
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irtool import syntax
+from irtool.analysis.constants.scalars import uniform_element, uniform_scalar
 from irtool.driver.decoding import decode_source
 from irtool.driver.hooks.measuring import Timing
 from irtool.driver.hooks.verifying import VerifyEach
@@ -15,11 +16,9 @@ from irtool.ir import verifier
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.diagnostics import Diagnostic, IRError
-from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.field_rules import counted
 from irtool.ir.runtime import room_for_ir
 from irtool.ir.source import Source
-from irtool.ir.traits import constant_of
 from irtool.ir.types import Type
 from irtool.ir.unknown import UNKNOWN_TYPE, CapturedValue, fallback_remarks
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, rewrite
@@ -91,19 +90,23 @@ def verify(op: Operation) -> None:
 def constant_value(value: Value) -> int | float | None:
     """The number that a constant is, or has in every element.
 
+    A broadcast, splat or fill of a constant counts too, which is how JAX and Triton write theirs.
     It is None for any other value, and for a float that a Python float cannot hold exactly. Note
     that `-0.0 == 0` in Python.
     """
-    # An outer value is what it seems, unless the unknown op's own text has its name.
-    while isinstance(value, CapturedValue) and not value.is_named_by_op:
-        value = value.capture.operands[0]
-    attr = constant_of(value)
-    if isinstance(attr, DenseElementsAttr) and attr.is_splat:
-        attr = attr.element(0)
+    element = uniform_element(_outer(value))
+    attr = uniform_scalar(_outer(element)) if isinstance(element, Value) else element
     if isinstance(attr, FloatAttr):
         number = attr.value
         return number if isnan(number) or FloatAttr.of(number, attr.type) is attr else None
     return attr.value if isinstance(attr, IntegerAttr) else None
+
+
+def _outer(value: Value) -> Value:
+    # An outer value is what it seems, unless the unknown op's own text has its name.
+    while isinstance(value, CapturedValue) and not value.is_named_by_op:
+        value = value.capture.operands[0]
+    return value
 
 
 def apply_patterns(

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple
 from irtool.ir.affine import AffineMap
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.symbols import FunctionLike
+from irtool.ir.types import Type
 
 
 class CallLike(Operation):
@@ -190,6 +191,14 @@ class CountingLoop(LoopLike):
     @property
     def yielded_values(self) -> Sequence[Value]:
         return self.regions[0].entry.terminator.operands
+
+
+class InfersResultType(Operation):
+    """Its one result has a type that follows from the operands, but not as `like` can say."""
+
+    def result_type_for(self, operands: Sequence[Type]) -> Type | None:
+        """None if these types do not tell. It is asked of an op that has only its attributes."""
+        raise NotImplementedError
 
 
 class ParallelUpdate(Operation):

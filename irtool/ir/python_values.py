@@ -42,7 +42,8 @@ def to_python(attribute: Attribute) -> Any:
     - Dense elements are tuples, nested as their shape is.
     - An affine map is an `AffineMap`.
     - A declared enum is the name of its case, or for flags a `frozenset` of names.
-    - Any other attribute is returned as it is.
+    - Any other attribute is returned as it is. One that irtool declares, such as `#stablehlo.dot`,
+      has its parameters as fields, and `replace(field=...)` gives a changed copy.
     """
     match attribute:
         case IntegerAttr():

@@ -117,7 +117,7 @@ class Builder:
         return self.insert(create_op(name, operands, types, regions, successors, attributes))
 
     def constant(self, number: float, type: Type) -> Value:
-        """Insert `number` as a scalar of `type`, or in each of its elements."""
+        """Insert an `arith.constant` of `type` that is `number`, or has it in each element."""
         from irtool.rewrite.by_name import create_constant
 
         return self.insert(create_constant(number, type)).results[0]

@@ -10,6 +10,7 @@ from irtool.ir.attributes import Attribute
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.definition import SEGMENTS
 from irtool.ir.diagnostics import suggestion
+from irtool.ir.interfaces import InfersResultType
 from irtool.ir.kinds import I32_ARRAY
 from irtool.ir.python_values import to_attribute
 from irtool.ir.types import RankedType, ShapedType, Type, element_of
@@ -104,6 +105,9 @@ def _inferred_types(
     ):
         raise TypeError(f"'{kind.name}' takes {layout.fixed_count} operands, not {len(operands)}")
     probe = kind(attrs=attrs)
+    if isinstance(probe, InfersResultType):
+        type = probe.result_type_for([value.type for value in operands])
+        return None if type is None else [type]
     known: dict[str, Sequence[Type]] = {
         field.name: [v.type for v in operands[layout.span(field.name, len(operands), probe)]]
         for field in layout.fields

@@ -123,6 +123,41 @@ def test_constant_value(literal, number):
     assert irtool.constant_value(value) == number
 
 
+def test_constant_value_sees_through_broadcasts_of_constants_only():
+    module = parse("""func.func @f(%x: tensor<f32>, %i: i32) {
+      %four = stablehlo.constant dense<4.0> : tensor<f32>
+      %row = stablehlo.constant dense<[1.0, 2.0]> : tensor<2xf32>
+      %two = arith.constant 2 : i32
+      %0 = stablehlo.broadcast_in_dim %four, dims = [] : (tensor<f32>) -> tensor<2xf32>
+      %1 = stablehlo.broadcast_in_dim %x, dims = [] : (tensor<f32>) -> tensor<2xf32>
+      %2 = stablehlo.broadcast_in_dim %row, dims = [1] : (tensor<2xf32>) -> tensor<2x2xf32>
+      %3 = tt.splat %two : i32 -> tensor<2xi32>
+      %4 = tt.splat %i : i32 -> tensor<2xi32>
+      return
+    }""")
+    copies = [op.results[0] for op in module.walk() if op.operands]
+    assert [*map(irtool.constant_value, copies)] == [4.0, None, None, 2, None]
+
+
+def test_create_infers_the_types_of_elementwise_stablehlo():
+    module = parse("func.func @f(%x: tensor<2xf32>, %y: tensor<?xf32>) { return }")
+    end = first(module, "func.return")
+    (x, y), build = end.parent.args, Builder(end)
+    pair = build.create("stablehlo.complex", x, x)
+    made = [
+        pair,
+        build.create("stablehlo.abs", pair),
+        build.create("stablehlo.multiply", x, x),
+        build.create("stablehlo.compare", x, x, comparison_direction="LT"),
+    ]
+    elements = ["complex<f32>", "f32", "f32", "i1"]
+    assert [str(op.result_types[0]) for op in made] == [f"tensor<2x{e}>" for e in elements]
+    irtool.verify(module)
+    for name, *operands in [("stablehlo.convert", x), ("stablehlo.add", x, y)]:
+        with pytest.raises(TypeError, match="give the result types"):
+            build.create(name, *operands)
+
+
 def test_create_infers_types_and_converts_attributes():
     module = parse(SUM)
     op = first(module, "arith.addi")

@@ -69,6 +69,9 @@ class Convert(Unary, name="stablehlo.convert"):
     def result_element(self, element: Type) -> Type:
         return element_of(self.result.type)
 
+    def result_type_for(self, operands: Sequence[Type]) -> None:
+        return None
+
     def compute(self, b: Scalars, x: Value) -> Value:
         return convert(b, x, b.result_types[0])
 

@@ -14,8 +14,9 @@ from irtool.dialects.stablehlo.syntax import CompactTypes
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import Operand, Result
+from irtool.ir.interfaces import InfersResultType
 from irtool.ir.traits import Pure
-from irtool.ir.types import I1, ComplexType, FloatType, IntegerType, Type, element_of
+from irtool.ir.types import I1, ComplexType, FloatType, IntegerType, TensorType, Type, element_of
 
 Elements = type[Type] | UnionType
 NUMBERS: Elements = IntegerType | FloatType | ComplexType
@@ -28,7 +29,7 @@ def require_elements(op: Operation, values: Sequence[Value], wanted: Type, what:
             raise op.error(f"needs {what} to have elements of type {wanted}, and not {element}")
 
 
-class OnElements(HasScalarBody, Pure):
+class OnElements(InfersResultType, HasScalarBody, Pure):
     """Its operands have one element type, from which that of its result follows."""
 
     result = Result(ANY_TENSOR)
@@ -38,6 +39,12 @@ class OnElements(HasScalarBody, Pure):
 
     def result_element(self, element: Type) -> Type:
         return element
+
+    def result_type_for(self, operands: Sequence[Type]) -> Type | None:
+        first = operands[0]
+        if not isinstance(first, TensorType) or any(type is not first for type in operands):
+            return None
+        return first.with_element(self.result_element(first.element))
 
     def verify_signature(self) -> None:
         element = element_of(self.operands[0].type)
