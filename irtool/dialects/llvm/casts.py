@@ -12,7 +12,7 @@ from irtool.dialects.llvm.families import (
     HasOverflow,
     LikeArith,
 )
-from irtool.dialects.llvm.types import address_space
+from irtool.dialects.llvm.types import Byte, address_space
 from irtool.dialects.scalars import Scalars
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Value
@@ -176,5 +176,7 @@ class Bitcast(Cast, Decomposable, name="llvm.bitcast"):
         return build.create("arith.bitcast", source, types=self.result_types).results[0]
 
     def verify_signature(self) -> None:
-        if address_space(self.source.type) != address_space(self.result.type):
+        old, new = element_of(self.source.type), element_of(self.result.type)
+        has_bytes = isinstance(old, Byte) or isinstance(new, Byte)  # Those may hold a pointer.
+        if not has_bytes and address_space(old) != address_space(new):
             raise self.error("can cast a pointer only to and from one of the same address space")

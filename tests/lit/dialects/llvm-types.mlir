@@ -22,3 +22,21 @@ func.func private @f(!llvm.array<2 x void>)
 
 // expected-error @below {{expected one length}}
 func.func private @f(!llvm.array<2 x 2 x i8>)
+
+// -----
+
+// CHECK: llvm.bitcast %{{.*}} : !llvm.ptr<1> to !llvm.byte<64>
+// CHECK: llvm.bitcast %{{.*}} : !llvm.byte<64> to !llvm.ptr
+llvm.func @bytes_may_hold_a_pointer(%p: !llvm.ptr<1>) {
+  %0 = llvm.bitcast %p : !llvm.ptr<1> to !llvm.byte<64>
+  %1 = llvm.bitcast %0 : !llvm.byte<64> to !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+llvm.func @addresses_are_no_numbers(%p: vector<2x!llvm.ptr>) {
+  // expected-error @below {{can cast a pointer only}}
+  %0 = llvm.bitcast %p : vector<2x!llvm.ptr> to vector<2xi64>
+  llvm.return
+}
