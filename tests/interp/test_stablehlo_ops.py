@@ -232,3 +232,32 @@ def test_an_inexact_complex_result_is_still_compared():
     type = f"tensor<2x{C64}>"
     sine, cosine = (on_operands(f"stablehlo.{name}", [type], type) for name in ("sine", "cosine"))
     assert irtool.compare(sine, cosine).different
+
+
+@pytest.mark.parametrize("power", [2, 3, 5])
+def test_zeta_is_its_sum_far_below_zero(power):
+    starts = np.array([-0.25, -3.3, -8.4, -9.75, -10.2, -47.6])
+    wanted = [np.sum((start + np.arange(1e6)) ** -power) for start in starts]
+    wanted += (starts + 1e6 - 0.5) ** (1 - power) / (power - 1)
+    type = tensor(starts, "f64")
+    text = on_operands("chlo.zeta", [type, type], type)
+    [found] = irtool.evaluate(text, np.full(len(starts), float(power)), starts)
+    np.testing.assert_allclose(found, wanted, 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "quotient"),
+    [
+        (1 + 2j, complex(INF, INF), 0),
+        (1 + 2j, complex(-INF, NAN), 0),
+        (complex(INF, -INF), 2 + 0j, complex(INF, -INF)),
+        (complex(INF, NAN), -1 + 1j, complex(-INF, -INF)),
+        (1 - 1j, 0j, complex(INF, -INF)),
+        (complex(INF, INF), complex(INF, INF), complex(NAN, NAN)),
+        (complex(NAN, NAN), complex(INF, INF), complex(NAN, NAN)),
+    ],
+)
+def test_a_complex_division_keeps_infinities_as_c_does(top, bottom, quotient):
+    text = function([C64, C64], C64, f"%r = complex.div %a, %b : {C64}")
+    [found] = irtool.evaluate(text, top, bottom)
+    np.testing.assert_array_equal([found.real, found.imag], [quotient.real, quotient.imag])

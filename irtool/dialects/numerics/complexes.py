@@ -49,6 +49,12 @@ class Complex:
     def is_zero(self) -> Condition:
         return self.x.equals(0) & self.y.equals(0)
 
+    def is_infinite(self) -> Condition:
+        return self.x.is_infinite() | self.y.is_infinite()
+
+    def is_finite(self) -> Condition:
+        return (abs(self.x) < inf) & (abs(self.y) < inf)
+
     def unless(self, condition: Condition, x: Real | float, y: Real | float) -> Complex:
         return Complex(condition.select(x, self.x), condition.select(y, self.y))
 
@@ -74,14 +80,23 @@ def compare(b: Scalars, relation: str, z: Value, w: Value) -> Value:
 
 
 def divide(z: Complex, w: Complex) -> Complex:
-    """Smith's method, which squares no part of `w`."""
+    """Smith's method, which squares no part of `w`. Infinities and zeros are treated as in C."""
     is_tall = abs(w.x) < abs(w.y)
     turned_z, turned_w = z.over_i(), w.over_i()
     top, bottom = (a.unless(is_tall, t.x, t.y) for a, t in [(z, turned_z), (w, turned_w)])
     ratio = bottom.y / bottom.x
     scale = bottom.x + bottom.y * ratio
     quotient = Complex((top.x + top.y * ratio) / scale, (top.y - top.x * ratio) / scale)
+    is_nan = quotient.x.is_nan() & quotient.y.is_nan()
+    huge, tiny = _direction(z) * w.conjugate(), z * _direction(w).conjugate()
+    quotient = quotient.unless(is_nan & z.is_infinite() & w.is_finite(), inf * huge.x, inf * huge.y)
+    quotient = quotient.unless(is_nan & z.is_finite() & w.is_infinite(), 0 * tiny.x, 0 * tiny.y)
     return quotient.unless(w.is_zero(), z.x / w.x, z.y / w.x)
+
+
+def _direction(z: Complex) -> Complex:
+    """Each infinite part becomes 1 and each other part 0, with the sign that it has."""
+    return Complex(*[p.is_infinite().select(p.number(1), 0).copysign(p) for p in (z.x, z.y)])
 
 
 def _sides(z: Complex) -> tuple[Real, Real]:
@@ -93,7 +108,7 @@ def absolute(z: Complex) -> Real:
     long, short = _sides(z)
     ratio = short / long
     size = long.equals(0).select(0, long * ratio.fma(ratio, 1).sqrt())
-    return (z.x.is_infinite() | z.y.is_infinite()).select(inf, size)
+    return z.is_infinite().select(inf, size)
 
 
 def angle(z: Complex) -> Real:

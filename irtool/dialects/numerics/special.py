@@ -25,7 +25,7 @@ def _turns(x: Real) -> Real:
 
 
 def _half_exp(x: Real) -> Real:
-    """As XLA halves it. That loses some digits for large x, and JAX's results lose the same."""
+    """exp(x) / 2, computed as XLA does. For a large x it loses the same digits that JAX loses."""
     return (x + log(0.5)).exp()
 
 
@@ -62,19 +62,28 @@ def digamma(x: Real) -> Real:
     return ((x <= 0) & x.is_whole()).select(nan, result)
 
 
-def zeta(x: Real, q: Real) -> Real:
-    """Hurwitz's function, by the Euler-Maclaurin formula."""
+def _zeta_series(x: Real, q: Real) -> Real:
+    """The Euler-Maclaurin formula, for a positive `q`."""
     z = q + _SHIFT
     tail, factor = z / (x - 1) + 0.5, x / z
     for n in _ORDERS:
         tail = tail + factor * float(_bernoulli(n) / factorial(n))
         factor = factor * (x + (n - 1)) / z * (x + n) / z
     last = z.powf(-x)
-    result = (last.equals(0) & (z > 0)).select(0, last * tail)
+    result = last.equals(0).select(0, last * tail)
     for step in reversed(range(_SHIFT)):
         result = result + (q + step).powf(-x)
+    return result
+
+
+def zeta(x: Real, q: Real) -> Real:
+    """Hurwitz's function. For a negative `q`, it is defined only where `x` is an integer."""
+    is_even, start = (x * 0.5).is_whole(), (q < 0).select(q - q.floor(), q)
+    # Up to their sign, the terms with a negative base are the difference of two more series.
+    mirrored = _zeta_series(x, q.ceil() - q) - _zeta_series(x, 1 - q)
+    result = _zeta_series(x, start) + (q < 0).select(is_even.select(mirrored, -mirrored), 0)
     is_pole = (q <= 0) & q.is_whole()
-    result = is_pole.select((x * 0.5).is_whole().select(x.number(inf), nan), result)
+    result = is_pole.select(is_even.select(x.number(inf), nan), result)
     result = ((x < 1) | (q <= 0) & ~x.is_whole()).select(nan, result)
     return x.equals(1).select(inf, result)
 
