@@ -32,3 +32,11 @@ func.func @stays(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %0 = stablehlo.cholesky %x : tensor<2x2xf32>
   return %0 : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: @dilated_kernel_without_elements
+// CHECK-NOT: stablehlo.convolution
+// CHECK: linalg.fill {{.*}} -> tensor<1x5x1xf32>
+func.func @dilated_kernel_without_elements(%x: tensor<1x4x1xf32>, %k: tensor<0x1x1xf32>) -> tensor<1x5x1xf32> {
+  %0 = stablehlo.convolution(%x, %k) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {rhs_dilate = [3]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x4x1xf32>, tensor<0x1x1xf32>) -> tensor<1x5x1xf32>
+  return %0 : tensor<1x5x1xf32>
+}

@@ -15,6 +15,7 @@ from irtool.dialects.stablehlo.conversions import Convert
 from irtool.dialects.stablehlo.inference import InfersShapes
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
 from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.effects import is_speculatable
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_of
 from irtool.ir.types import I64, INDEX, AnyTensor, ComplexType, TensorType, Type, bit_width
@@ -238,6 +239,11 @@ class Code(Scalars):
             [init],
             lambda b, x, _: [b.converted(x, source, target)],
         )[0]
+
+    def require_speculatable(self, *bodies: Region) -> None:
+        """For bodies that will also run on elements whose results are then dropped."""
+        if not all(is_speculatable(op) for body in bodies for op in body.entry):
+            self.refuse("has a body that may have an effect or be undefined")
 
     def run(self, body: Region, elements: Values) -> Values:
         """What `body`, which works on tensors of rank 0, gives for these elements."""

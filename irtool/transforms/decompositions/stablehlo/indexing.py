@@ -8,7 +8,6 @@ from irtool.dialects import tensor
 from irtool.dialects.stablehlo.indexing import DynamicGather, Gather, Gathers, Scatter
 from irtool.dialects.stablehlo.inference import other_dims
 from irtool.ir.core import Value
-from irtool.ir.effects import is_effect_free
 from irtool.rewrite import Builder
 from irtool.transforms.decompositions.stablehlo.code import Code, Tensor, Values, decomposes
 from irtool.transforms.decompositions.stablehlo.reductions import promoted
@@ -62,13 +61,12 @@ def _gather(
 @decomposes(Scatter)
 def _scatter(code: Code, op: Scatter, *operands: Tensor) -> Values:
     """Two updates may meet at one place, so they are applied one by one."""
+    code.require_speculatable(op.body)
     count = len(op.inputs)
     inputs = promoted(code, operands[:count], op.inputs, op.updated)
     updates = promoted(code, operands[count + 1 :], op.updates, op.updated)
     sizes = code.sizes(inputs[0])
 
-    if not is_effect_free(op):
-        code.refuse("has a body that must not run for what falls outside")
     lasts = [code.minus(size, 1) for size in sizes]
 
     def update(build: Builder, counters: Values, carried: Values) -> Values:

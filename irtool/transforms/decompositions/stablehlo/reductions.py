@@ -53,9 +53,9 @@ def under_windows(code: Code, source: Tensor, fill: Value, moves: Sequence[Windo
 
 
 def window_count(code: Code, room: Entry, width: Entry, move: Window) -> Entry:
-    return code.steps_in(
-        code.minus(room, code.times(code.minus(width, 1), move.dilation)), move.stride
-    )
+    # The offset of a window's last element is -1 if it has none, whatever the dilation.
+    last = code.most(code.times(code.minus(width, 1), move.dilation), -1)
+    return code.steps_in(code.minus(room, last), move.stride)
 
 
 def _sliding(
@@ -106,6 +106,7 @@ def _select_and_scatter(
     code: Code, op: SelectAndScatter, input: Tensor, source: Tensor, init: Tensor
 ) -> Values:
     """Each window notes the place that it picks. Each element then asks the windows over it."""
+    code.require_speculatable(op.select, op.scatter)
     source, init = promoted(code, [source, init], [op.source, op.init], [op.result] * 2)
     moves, widths = op.windows, op.widths or ()
     sizes, counts = code.sizes(input), code.sizes(source)
