@@ -7,7 +7,7 @@ from irtool.dialects.stablehlo.control import Branches, If, Return, While
 from irtool.dialects.stablehlo.tuples import GetTupleElement, Tuple
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Region
-from irtool.ir.effects import is_effect_free
+from irtool.ir.effects import is_removable
 from irtool.passes.canonicalize.control_flow import choices
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.rewrite.canonical import canonical
@@ -87,15 +87,19 @@ def _has_one_type_each(op: While) -> bool:
 
 @canonical
 def skip_loop(op: While, build: Builder) -> Outcome:
-    """A `while` whose condition is false and has no effects gives its initial values.
+    """A `while` whose condition is false gives its initial values.
+
+    Computing the condition must have no effects, and must be sure to end.
 
     Before: while(%a = %x) cond { return false } do { ... }
     After:  %x
     """
-    if not _has_one_type_each(op) or not all(map(is_effect_free, op.cond.entry)):
+    if not _has_one_type_each(op):
         return None
-    goes_on = uniform_scalar(op.cond.entry.terminator.operands[0])
-    return op.inits if goes_on is not None and not goes_on.value else None
+    *test, end = op.cond.entry
+    goes_on = uniform_scalar(end.operands[0])
+    is_skipped = goes_on is not None and not goes_on.value and all(map(is_removable, test))
+    return op.inits if is_skipped else None
 
 
 @canonical

@@ -6,7 +6,7 @@ from irtool.analysis.sizes import same_sizes
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.shaped.rules import follows_from
 from irtool.ir.core import Operation, Region, Value
-from irtool.ir.effects import is_effect_free
+from irtool.ir.effects import is_effect_free, is_removable
 from irtool.ir.sizes import extents
 from irtool.ir.types import INDEX, TensorType
 from irtool.rewrite import Builder, Outcome
@@ -121,7 +121,7 @@ def sharpen_producer(op: tensor.Cast, build: Builder) -> Outcome:
         return checked(build, variant(maker, dynamic_sizes=unknown, result=type))
     if maker.parent is not op.parent or not only_user(source) or len(maker.results) > 1:
         return None
-    if type is source.type or not is_effect_free(maker):
+    if type is source.type or not (is_effect_free(maker) and is_removable(maker)):
         return None
     sharper = _with_result(maker, type, build)
     if sharper is None or (values := stand_in(build, maker, sharper, [type])) is None:
