@@ -114,7 +114,11 @@ class _Division(HasScalarBody, Pure):
 
 
 class PreciseDivF(_Division, name="tt.precise_divf"):
-    """The quotient, rounded to nearest. In a kernel, an `arith.divf` on f32 may be 2 ulp off."""
+    """The quotient, rounded to nearest. In a kernel, an `arith.divf` on f32 may be 2 ulp off.
+
+    A comparison runs the new version with correctly rounded divisions. So it does not notice if a
+    pass replaces this op by `arith.divf` or `tt.approx_divf`, though a GPU may.
+    """
 
     def compute(self, b: Scalars, x: Value, y: Value) -> Value:
         # Only a quotient of doubles is exact everywhere, and rounding that again does no harm.

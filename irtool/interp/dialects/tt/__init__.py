@@ -10,6 +10,8 @@ undefined behaviour. The array for a tensor descriptor is the whole tensor. In r
 integer arguments are small sizes, and each pointer gets as much memory as the kernel reaches.
 
 - An f32 `arith.divf` may be 2 ulp off, because Triton compiles it so. `tt.precise_divf` is exact.
+  That allowance only gives the original a tolerance. The new version is run with correctly rounded
+  divisions, so a comparison does not notice when an exact division becomes an approximate one.
 - An integer division of tiles gives poison where it would otherwise be undefined behaviour,
   because a mask may discard that element.
 - Atomics take effect in the order of the programs and of their elements. So a program cannot wait
