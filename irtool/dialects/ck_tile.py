@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import product
 from math import prod
 from typing import Self
 
@@ -123,18 +122,6 @@ class Distribution(DialectAttr, name="ck_tile.distribution"):
         """Per thread: each row that it holds takes log2 of the lanes that share the row."""
         rows = self.elements_per_thread // self.count(self.ys, dim)
         return rows * (self.count(self.lane_digits, dim) - 1).bit_length()
-
-    def thread_map(self) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
-        """Each warp, lane and index within a thread, in that order, and the element there."""
-        digits = (*self.warp_digits, *self.lane_digits, *self.ys)
-        lanes, elements = self.warp_size, self.elements_per_thread
-        for number, values in enumerate(product(*[range(self.length(each)) for each in digits])):
-            element = [0] * len(self.hs)
-            for (major, minor), value in zip(digits, values, strict=True):
-                if major:
-                    element[major - 1] += value * prod(self.hs[major - 1][minor + 1 :])
-            thread, index = divmod(number, elements)
-            yield *divmod(thread, lanes), index, tuple(element)
 
     def holder(self, element: Sequence[int]) -> tuple[int, int]:
         """The first warp and lane that hold an element."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irtool.dialects.function_syntax import DICT_ARRAY, Function
+from irtool.dialects.function_syntax import DICT_ARRAY, DirectCall, Function
 from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, instance_of
 from irtool.ir.core import Operation
@@ -54,21 +54,12 @@ def _signature_of(user: Operation, name: str, symbols: Symbols) -> FunctionType:
     return function.signature
 
 
-class Call(CallLike, SymbolUser, name="func.call"):
+class Call(DirectCall, SymbolUser, name="func.call"):
     """Calls the function named `callee`."""
 
-    callee = Attr(SYMBOL_REF)
-    arguments = Operands(ANY_TYPE)
-    arg_attrs = OptionalAttr(DICT_ARRAY)
-    res_attrs = OptionalAttr(DICT_ARRAY)
     no_inline = Flag()
-    returned = Results(ANY_TYPE)
 
     syntax = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
-
-    @property
-    def callee_name(self) -> str:
-        return self.callee
 
     @property
     def inlining_obstacle(self) -> str | None:

@@ -1,4 +1,4 @@
-"""The syntax and the rules that every dialect's function op shares."""
+"""The syntax and the rules that the function ops and calls of all dialects share."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from irtool.ir.attributes import Attribute, DictAttr, StringAttr, TypeAttr
+from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Region
-from irtool.ir.fields import Attr, Body, OptionalAttr
-from irtool.ir.kinds import array_of, attribute_of, type_of
+from irtool.ir.fields import Attr, Body, Operands, OptionalAttr, Results
+from irtool.ir.interfaces import CallLike
+from irtool.ir.kinds import SYMBOL_REF, array_of, attribute_of, type_of
 from irtool.ir.symbols import VISIBILITIES, FunctionLike, Symbol
 from irtool.ir.traits import AffineScope, AllocationScope, IsolatedFromAbove, require_types
 from irtool.ir.types import FunctionType, Type
@@ -66,6 +68,20 @@ class Function(SpelledAsFunction, FunctionLike, AffineScope, AllocationScope):
     def verify(self) -> None:
         if self.is_public and not self.body.blocks:
             raise self.error("has no body, so it cannot be public")
+
+
+class DirectCall(CallLike):
+    """Calls the function named `callee`."""
+
+    callee = Attr(SYMBOL_REF)
+    arguments = Operands(ANY_TYPE)
+    arg_attrs = OptionalAttr(DICT_ARRAY)
+    res_attrs = OptionalAttr(DICT_ARRAY)
+    returned = Results(ANY_TYPE)
+
+    @property
+    def callee_name(self) -> str:
+        return self.callee
 
 
 def argument_attrs(function: Operation | None, number: int) -> Attrs:

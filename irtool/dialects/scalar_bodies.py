@@ -36,9 +36,8 @@ class HasScalarBody(Elementwise, NoEffect):
     compute: ClassVar[Callable[..., Value | Sequence[Value]]]
     """`compute(self, b, *elements)` builds one element of each result with the `Scalars` `b`.
 
-    It runs once for all ops that agree in their element types and declared attributes, so it may
-    read nothing else of `self`. If `b` has no op for those types, this op has no body for them, and
-    is left alone. To say so for other reasons, call `b.refuse`.
+    If `b` has no op for the element types, this op has no body for them, and is left alone. To say
+    so for other reasons, call `b.refuse`.
     """
 
     @property
@@ -53,7 +52,7 @@ class HasScalarBody(Elementwise, NoEffect):
 
 
 class ScalarBody(NamedTuple):
-    """Shared between ops, so it must not be changed.
+    """The ops that compute one element. Many ops share a body, so it must not be changed.
 
     Its values are signless integers, indices and floats. So an element of type `ui8` is an `i8` in
     it, and a complex element is two floats. Those values are the element's *parts*.
@@ -162,7 +161,7 @@ def parts_of(type: Type) -> list[Type]:
 
 
 class _OnParts(Scalars):
-    """Shows a body elements that arith refuses, as values that are in no block."""
+    """Lets a body work on complex and signed elements. Each is a stand-in value for its parts."""
 
     def __init__(self, inputs: Sequence[Type], outputs: Sequence[Type]) -> None:
         super().__init__([part for type in inputs for part in parts_of(type)])

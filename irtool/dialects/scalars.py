@@ -231,7 +231,7 @@ class Scalars:
             raise Unsupported(f"cannot convert {value.type} to {target}")
         return self.op(name, [value], target)
 
-    # The body of an elementwise op holds only signless integers and floats, and overrides the rest.
+    # The builder of an elementwise op's body overrides the methods below, to split its elements.
 
     def bits(self, value: Value) -> Value:
         """An integer without the sign of its type."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from irtool.dialects import flow
 from irtool.dialects.function_syntax import (
-    DICT_ARRAY,
     Attrs,
+    DirectCall,
     Function,
     attrs_of_each,
     parse_attributes_and_body,
@@ -30,7 +30,7 @@ from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation
 from irtool.ir.effects import ComputesEffects, Effect, is_effect_free
 from irtool.ir.fields import Attr, Body, Flag, Operand, Operands, OptionalAttr, Result, Results
-from irtool.ir.interfaces import CallLike, ReturnLike
+from irtool.ir.interfaces import ReturnLike
 from irtool.ir.kinds import ANY_ATTR, SYMBOL_REF, TYPE, array_of, attribute_of, type_of
 from irtool.ir.symbols import DependsOnCode, SupportCode, Symbol
 from irtool.ir.traits import (
@@ -110,18 +110,8 @@ class Return(Terminator, ReturnLike, Pure, name="util.return"):
             require_types(self, "its operands", self.operand_types, function.signature.results)
 
 
-class Call(CallLike, Tied, CustomSyntax, name="util.call"):
+class Call(DirectCall, Tied, CustomSyntax, name="util.call"):
     """Calls the function named `callee`."""
-
-    callee = Attr(SYMBOL_REF)
-    arguments = Operands(ANY_TYPE)
-    arg_attrs = OptionalAttr(DICT_ARRAY)
-    res_attrs = OptionalAttr(DICT_ARRAY)
-    returned = Results(ANY_TYPE)
-
-    @property
-    def callee_name(self) -> str:
-        return self.callee
 
     @property
     def inlining_obstacle(self) -> str:

@@ -292,7 +292,7 @@ def _flags(op: Operation) -> list[str]:
         flags += op.no_wrap
     has_floats = any(isinstance(element_of(type), FloatType) for type in op.result_types)
     if isinstance(op, llvm.HasFastMath) and (has_floats or isinstance(op, llvm.FCmp)):
-        flags += sorted(op.liberties.cases)
+        flags += sorted(op.fastmath.cases)
     if isinstance(op, llvm.Comparison):
         flags.append(op.predicate.removeprefix("_"))
     if isinstance(op, llvm.AtomicRMW):

@@ -177,6 +177,11 @@ class Elementwise(Operation):
             raise self.error("needs one kind of container and one shape for its shaped values")
 
 
+def is_bare(op: Operation) -> bool:
+    """Whether `op` has no discardable attribute, such as a hint, that a rewrite would lose."""
+    return op.definition.property_keys.issuperset(op.attrs)
+
+
 def shapes_compatible(*types: Type) -> bool:
     """Whether all are scalars, or all could have one shape at run time."""
     if any(isinstance(t, ShapedType) != isinstance(types[0], ShapedType) for t in types):

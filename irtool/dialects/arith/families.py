@@ -11,8 +11,8 @@ from irtool.ir.kinds import enum_of
 from irtool.ir.traits import Elementwise, NoEffect, Pure
 from irtool.ir.types import I1, ShapedType, Type
 
-_LIBERTIES = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
-FASTMATH = Enumeration("arith.fastmath", _LIBERTIES, flags=True, groups={"fast": _LIBERTIES})
+_FLAGS = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
+FASTMATH = Enumeration("arith.fastmath", _FLAGS, flags=True, groups={"fast": _FLAGS})
 OVERFLOW = Enumeration("arith.overflow", ("nsw", "nuw"), flags=True, separator=", ")
 
 BOOL_LIKE = elementwise(exactly("an i1", I1))
@@ -26,7 +26,7 @@ def bools_like(type: Type) -> Type:
 
 
 def fastmath_flags(op: Operation) -> frozenset[str]:
-    """The liberties that `op` allows; none if it has no such flags."""
+    """The fastmath flags of `op`. The set is empty if it cannot have any."""
     attr = op.attrs.get("fastmath") if "fastmath" in op.definition.property_keys else None
     return attr.cases if isinstance(attr, EnumAttr) else frozenset()
 

@@ -9,6 +9,7 @@ from irtool.dialects.chlo.functions import NextAfter, Polygamma, Zeta
 from irtool.dialects.stablehlo import arithmetic, bitwise, comparisons, conversions
 from irtool.dialects.stablehlo.broadcasting import Broadcasting
 from irtool.dialects.stablehlo.functions import Atan2
+from irtool.dialects.stablehlo.inference import SIGNATURE
 from irtool.ir.attributes import Attribute, DenseArrayAttr, Enumeration, IntegerAttr
 from irtool.ir.constraints import ANY_TENSOR
 from irtool.ir.core import Operation, Value
@@ -17,8 +18,6 @@ from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.fields import Attr, Operand, OptionalAttr
 from irtool.ir.kinds import I64_ARRAY, Kind, case_of
 from irtool.ir.types import I64, TensorType, element_of
-
-_SIGNATURE = " attr-dict `:` functional-type(operands, results)"
 
 
 def _is_dimension_list(attr: Attribute) -> bool:
@@ -74,7 +73,7 @@ class Binary(Broadcast):
     rhs = Operand(ANY_TENSOR)
     dimensions = OptionalAttr(_DIMENSIONS, key="broadcast_dimensions")
 
-    syntax = "$lhs `,` $rhs" + _SIGNATURE
+    syntax = "$lhs `,` $rhs" + SIGNATURE
 
     def dimensions_for(self, rank: int, result_rank: int) -> Sequence[int]:
         if rank < result_rank and self.dimensions:
@@ -139,5 +138,5 @@ class BroadcastSelect(Broadcast, name="chlo.broadcast_select"):
     on_true = Operand(ANY_TENSOR)
     on_false = Operand(ANY_TENSOR)
 
-    syntax = "$pred `,` $on_true `,` $on_false" + _SIGNATURE
+    syntax = "$pred `,` $on_true `,` $on_false" + SIGNATURE
     elementwise = comparisons.Select

@@ -46,7 +46,7 @@ class _Wrapping(HasOverflow, IntBinary, Pure):
     syntax = f"$lhs `,` $rhs {OVERFLOW_SYNTAX} {_TAIL}"
 
 
-class _Dividing(IntBinary):
+class _MayBeExact(IntBinary):
     """Gives poison under `exact` if there is a remainder."""
 
     exact = Flag(key="isExact")
@@ -89,25 +89,25 @@ class Shl(_Wrapping, name="llvm.shl"):
     primitive = "shli"
 
 
-class SDiv(_Dividing, name="llvm.sdiv"):
+class SDiv(_MayBeExact, name="llvm.sdiv"):
     """The signed quotient, rounded toward zero."""
 
     primitive = "divsi"
 
 
-class UDiv(_Dividing, name="llvm.udiv"):
+class UDiv(_MayBeExact, name="llvm.udiv"):
     """The unsigned quotient."""
 
     primitive = "divui"
 
 
-class AShr(_Dividing, Pure, name="llvm.ashr"):
+class AShr(_MayBeExact, Pure, name="llvm.ashr"):
     """Shifts right, repeating the sign."""
 
     primitive = "shrsi"
 
 
-class LShr(_Dividing, Pure, name="llvm.lshr"):
+class LShr(_MayBeExact, Pure, name="llvm.lshr"):
     """Shifts right, filling with zeros."""
 
     primitive = "shrui"
@@ -242,7 +242,7 @@ class Select(HasFastMath, HasScalarBody, Pure, name="llvm.select"):
     """
 
     def compute(self, b: Scalars, condition: Value, if_true: Value, if_false: Value) -> Value:
-        if self.liberties.cases & {"nnan", "ninf", "nsz"}:
+        if self.fastmath.cases & {"nnan", "ninf", "nsz"}:
             b.refuse("has fastmath flags that 'arith.select' cannot carry")
         return b.select(condition, if_true, if_false)
 

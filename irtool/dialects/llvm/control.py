@@ -38,10 +38,7 @@ class Jump(HasEdges, Pure):
     @property
     def passed(self) -> Sequence[Sequence[Value]]:
         """The values for the arguments of each successor."""
-        raise NotImplementedError
-
-    def successor_operands(self, index: int) -> Sequence[Value]:
-        return self.passed[index]
+        return [self.successor_operands(index) for index in range(len(self.successors))]
 
 
 class Br(Jump, name="llvm.br"):
@@ -52,9 +49,8 @@ class Br(Jump, name="llvm.br"):
 
     syntax = f"{_EDGE.format('')} attr-dict"
 
-    @property
-    def passed(self) -> Sequence[Sequence[Value]]:
-        return [self.values]
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        return self.values
 
 
 class CondBr(Jump, name="llvm.cond_br"):
@@ -68,6 +64,5 @@ class CondBr(Jump, name="llvm.cond_br"):
 
     syntax = f"$condition `,` {_EDGE.format('true_')} `,` {_EDGE.format('false_')} attr-dict"
 
-    @property
-    def passed(self) -> Sequence[Sequence[Value]]:
-        return [self.true_values, self.false_values]
+    def successor_operands(self, index: int) -> Sequence[Value]:
+        return self.false_values if index else self.true_values

@@ -27,10 +27,8 @@ from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
-_LIBERTIES = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
-FASTMATH = Enumeration(
-    "llvm.fastmath", _LIBERTIES, flags=True, separator=", ", groups={"fast": _LIBERTIES}
-)
+_FLAGS = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
+FASTMATH = Enumeration("llvm.fastmath", _FLAGS, flags=True, separator=", ", groups={"fast": _FLAGS})
 
 
 def _scalars(summary: str, accepts: Callable[[Type], bool]) -> Constraint[Type]:
@@ -97,7 +95,7 @@ class LikeArith(HasScalarBody):
         if isinstance(self, HasFastMath):
             from irtool.dialects.arith import FASTMATH as ARITH_FASTMATH
 
-            fields["fastmath"] = ARITH_FASTMATH(*self.liberties.cases)
+            fields["fastmath"] = ARITH_FASTMATH(*self.fastmath.cases)
         return b.results(self.primitive, *operands, to=b.result_types[0], **fields)[0]
 
     def arith_fields(self) -> dict[str, object]:
@@ -105,7 +103,7 @@ class LikeArith(HasScalarBody):
 
 
 class HasFastMath(Operation):
-    liberties = Attr(enum_of(FASTMATH), key="fastmathFlags", default=FASTMATH())
+    fastmath = Attr(enum_of(FASTMATH), key="fastmathFlags", default=FASTMATH())
 
 
 class HasOverflow(Operation):

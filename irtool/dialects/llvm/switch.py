@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from irtool.dialects.cf import HasCases
 from irtool.dialects.llvm.control import Jump
 from irtool.ir.attributes import IntegerAttr
-from irtool.ir.core import Value
 from irtool.ir.types import IntegerType
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
@@ -20,10 +17,6 @@ class Switch(HasCases, Jump, name="llvm.switch"):
     syntax = """
         $flag `:` type($flag) `,` custom<cases>($case_values, $case_operand_segments) attr-dict
     """
-
-    @property
-    def passed(self) -> Sequence[Sequence[Value]]:
-        return [self.successor_operands(index) for index in range(len(self.successors))]
 
     @classmethod
     def parse_cases(cls, p: OpParser, state: OperationState) -> None:

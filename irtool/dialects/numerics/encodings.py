@@ -11,7 +11,7 @@ from irtool.ir.core import Value
 from irtool.ir.types import F64, FloatType, IntegerType, Type, bit_width
 
 
-def _bits(b: Scalars, x: Value) -> Value:
+def bits_of(b: Scalars, x: Value) -> Value:
     return b.bitcast(x, to=IntegerType(bit_width(x.type)))
 
 
@@ -25,7 +25,7 @@ def _as_ieee(b: Scalars, x: Value) -> tuple[Value, FloatType]:
 
 def total_order_key(b: Scalars, x: Value) -> Value:
     """A signed integer that puts -NaN first, -0.0 before 0.0, and NaN last."""
-    bits = _bits(b, _as_ieee(b, x)[0])
+    bits = bits_of(b, _as_ieee(b, x)[0])
     return b.xori(bits, b.shrui(b.shrsi(bits, bit_width(bits.type) - 1), 1))
 
 
@@ -51,7 +51,7 @@ def reduce_precision(b: Scalars, x: Value, exponent_bits: int, mantissa_bits: in
     wide, type = _as_ieee(b, x)
     value = Real(b, wide)
     if (dropped := type.format.fraction_bits - mantissa_bits) > 0:
-        bits = _bits(b, wide)
+        bits = bits_of(b, wide)
         below_half = b.addi(bits, (1 << dropped - 1) - 1)
         nearest = b.addi(below_half, b.andi(b.shrui(bits, dropped), 1))
         value = Real(b, b.bitcast(b.andi(nearest, -1 << dropped), to=type))
@@ -67,7 +67,7 @@ def next_after(b: Scalars, x: Value, y: Value) -> Value:
     """The float next to `x` on the side of `y`."""
     if not (isinstance(x.type, FloatType) and x.type.format.specials == "ieee"):
         b.refuse(f"has no scalar body for elements of type {x.type}")
-    start, goal, bits = Real(b, x), Real(b, y), _bits(b, x)
+    start, goal, bits = Real(b, x), Real(b, y), bits_of(b, x)
     grows = b.xori((start < goal).value, (start < 0).value)
     step = Real(b, b.bitcast(b.select(grows, b.addi(bits, 1), b.subi(bits, 1)), to=x.type))
     step = start.equals(0).select(start.number(x.type.format.decode(1)).copysign(goal), step)

@@ -44,7 +44,7 @@ class CustomCall(ComputesEffects, name="stablehlo.custom_call"):
     syntax = "$target `(` $inputs `)` attr-dict `:` functional-type(operands, results)"
 
     def own_effects(self) -> Sequence[Effect] | None:
-        """One that gives nothing, such as a check, is there for its effect whatever it says."""
+        """A call without results, such as a check, counts as having effects even if unmarked."""
         types = (*self.operand_types, *self.result_types)
         only_computes = self.results and all(isinstance(type, AnyTensor) for type in types)
         may_act = self.has_side_effect or self.called_computations.items

@@ -13,7 +13,6 @@ from irtool.dialects.stablehlo.inference import (
     Sizes,
     TakesSizes,
     matched,
-    picked,
     require,
     require_count,
 )
@@ -24,6 +23,7 @@ from irtool.ir.fields import Attr, Operand, OptionalAttr
 from irtool.ir.kinds import I64_ARRAY, integer, integers
 from irtool.ir.sizes import Formula
 from irtool.ir.types import I1
+from irtool.rewrite.regions import picked
 from irtool.syntax.attrs.bodies import BodyPrinter, BodyReader
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter

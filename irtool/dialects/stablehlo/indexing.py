@@ -14,7 +14,6 @@ from irtool.dialects.stablehlo.inference import (
     known,
     matched,
     other_dims,
-    picked,
     require,
     require_count,
     require_dims,
@@ -29,6 +28,7 @@ from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.fields import Attr, Body, Operand, Operands, Result, Results
 from irtool.ir.kinds import BOOL, I64_ARRAY, integer
 from irtool.ir.traits import NoEffect
+from irtool.rewrite.regions import picked
 
 
 class Indexing(NamedTuple):

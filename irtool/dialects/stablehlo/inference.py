@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, ClassVar
 
 from irtool.dialects.scalar_bodies import is_number
@@ -104,10 +104,6 @@ def matched(what: str, *shapes: Sizes) -> list[AnySize]:
         next((size for size in sizes if isinstance(size, int)), sizes[0])
         for sizes in zip(*shapes, strict=True)
     ]
-
-
-def picked(shape: Sizes, dims: Iterable[int]) -> list[AnySize]:
-    return [shape[dim] for dim in dims]
 
 
 def other_dims(rank: int, *taken: Sequence[int]) -> list[int]:

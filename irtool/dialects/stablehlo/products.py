@@ -12,7 +12,6 @@ from irtool.dialects.stablehlo.inference import (
     Sizes,
     matched,
     other_dims,
-    picked,
     require,
     require_dims,
 )
@@ -21,6 +20,7 @@ from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.fields import Attr, Operand, OptionalAttr, Result
 from irtool.ir.kinds import STRING, array_of, case_of
 from irtool.ir.types import Type
+from irtool.rewrite.regions import picked
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState

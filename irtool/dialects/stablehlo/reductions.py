@@ -11,7 +11,6 @@ from irtool.dialects.stablehlo.inference import (
     Sizes,
     matched,
     other_dims,
-    picked,
     require,
     require_dims,
     require_one_element,
@@ -24,6 +23,7 @@ from irtool.ir.fields import Attr, Body, Operands, Result, Results
 from irtool.ir.kinds import BOOL, I64_ARRAY, integer
 from irtool.ir.traits import RecursiveEffects, require_types
 from irtool.ir.types import I1, ComplexType, FloatType, TensorType, Type, bit_width
+from irtool.rewrite.regions import picked
 from irtool.syntax.ops.custom import CustomSyntax
 from irtool.syntax.ops.parser import OpParser
 from irtool.syntax.ops.printer import OpPrinter

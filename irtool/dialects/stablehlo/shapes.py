@@ -13,7 +13,6 @@ from irtool.dialects.stablehlo.inference import (
     Sizes,
     TakesSizes,
     known,
-    picked,
     require,
     require_count,
     require_dims,
@@ -26,6 +25,7 @@ from irtool.ir.fields import Attr, Operand, OptionalAttr, Result
 from irtool.ir.kinds import I64_ARRAY, integer
 from irtool.ir.types import I1, I32, TensorType
 from irtool.ir.uniform import CopiesElements
+from irtool.rewrite.regions import picked
 
 _SIZE = TensorType((), I32)
 

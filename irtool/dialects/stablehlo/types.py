@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
+from irtool.dialects.scalar_bodies import is_number
 from irtool.dialects.stablehlo.inference import same_elements
 from irtool.ir.core import Operation
 from irtool.ir.traits import require_types, shapes_compatible
-from irtool.ir.types import AnyTensor, DialectType, TupleType, Type
+from irtool.ir.types import AnyTensor, DialectType, TensorType, TupleType, Type
 
 
 class Token(DialectType, name="stablehlo.token"):
     """Holds nothing. It orders the ops that give and take it."""
 
     lenient = True
+
+
+def is_plain_tensor(type: Type) -> TypeGuard[TensorType]:
+    """Whether it is a ranked tensor of numbers, with no quantization and no bounds."""
+    return isinstance(type, TensorType) and is_number(type.element) and not type.encoding
+
+
+def is_static_tensor(type: Type) -> bool:
+    """Whether it is a plain tensor whose sizes are all known."""
+    return is_plain_tensor(type) and type.is_static
 
 
 def are_compatible(left: Type, right: Type) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from irtool.dialects.shaped.rules import (
     may_equal,
@@ -17,7 +17,7 @@ from irtool.dialects.shaped.rules import (
 )
 from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
-from irtool.ir.core import Value
+from irtool.ir.core import Block, Region, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Flag, MixedIndices, Operand, Operands, Result
@@ -149,6 +149,13 @@ class Pad(_ElementBody, HasResultSizes, name="tensor.pad"):
         "$source (`nofold` $nofold^)? `low` `` $low `high` `` $high $body attr-dict"
         " `:` type($source) `to` type($result)"
     )
+
+    @classmethod
+    def filled_with(cls, fill: Value, result: TensorType, **fields: Any) -> Self:
+        """A new pad whose body yields `fill`."""
+        block = Block([INDEX] * result.rank)
+        block.insert(Yield([fill]))
+        return cls.build(body=Region([block]), result=result, **fields)
 
     @property
     def padded_shape(self) -> Shape:

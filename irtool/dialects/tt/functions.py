@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from irtool.dialects.function_syntax import DICT_ARRAY, Function
+from irtool.dialects.function_syntax import DirectCall, Function
 from irtool.dialects.tt.pointers import require_alike
 from irtool.ir.constraints import ANY_TYPE
-from irtool.ir.fields import Attr, Operands, OptionalAttr, Result, Results
-from irtool.ir.interfaces import CallLike, InlinableFunction, ReturnLike
-from irtool.ir.kinds import BOOL, SYMBOL_REF, numbered
+from irtool.ir.fields import Attr, Operands, Result
+from irtool.ir.interfaces import InlinableFunction, ReturnLike
+from irtool.ir.kinds import BOOL, numbered
 from irtool.ir.symbols import Symbols, SymbolUser
 from irtool.ir.traits import Pure, Terminator
 from irtool.ir.types import I32
@@ -46,20 +46,10 @@ class Return(Terminator, ReturnLike, Pure, name="tt.return"):
             require_alike(self, "its operands", self.operand_types, function.signature.results)
 
 
-class Call(CallLike, SymbolUser, name="tt.call"):
+class Call(DirectCall, SymbolUser, name="tt.call"):
     """Calls the function named `callee`."""
 
-    callee = Attr(SYMBOL_REF)
-    arguments = Operands(ANY_TYPE)
-    arg_attrs = OptionalAttr(DICT_ARRAY)
-    res_attrs = OptionalAttr(DICT_ARRAY)
-    returned = Results(ANY_TYPE)
-
     syntax = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)"
-
-    @property
-    def callee_name(self) -> str:
-        return self.callee
 
     @property
     def inlining_obstacle(self) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from irtool.dialects.arith.families import FASTMATH
+from irtool.dialects.numerics.encodings import bits_of
 from irtool.dialects.scalars import Scalars
 from irtool.ir.core import Value
 from irtool.ir.types import F32, F64, FloatType, IntegerType, bit_width
@@ -60,10 +61,6 @@ def _scaled(b: Scalars, x: Value, power: Value) -> Value:
     return b.mulf(b.convert(x, F64), b.bitcast(b.shli(exponent, F64.format.fraction_bits), to=F64))
 
 
-def _bits(b: Scalars, x: Value) -> Value:
-    return b.bitcast(x, to=IntegerType(bit_width(x.type)))
-
-
 def _to_integer(rounding: str, *, signed: bool = True) -> Function:
     """It saturates, as the GPU's instruction does. A NaN gives poison."""
 
@@ -92,7 +89,7 @@ _define("rint nearbyint", "f", "roundeven")
 _define("llrint", "f", _to_integer("roundeven"))
 _define("llround", "f", _to_integer("round"))
 _define("finite", "f", "isfinite")
-_define("signbit", "f", lambda b, x: b.compare("lt", _bits(b, x), 0))
+_define("signbit", "f", lambda b, x: b.compare("lt", bits_of(b, x), 0))
 _define("saturate", "f", lambda b, x: b.minnumf(b.maxnumf(x, 0), 1))
 _define("exp10", "f", lambda b, x: b.powf(10, x))
 _define("rcbrt", "f", lambda b, x: b.divf(1, b.cbrt(x)))
@@ -100,7 +97,7 @@ _define("frsqrt_rn", "f", _on_doubles(_primitive("rsqrt")))
 _define("fsqrt_rn dsqrt_rn", "f", _on_doubles(_primitive("sqrt")))
 _define("frcp_rn drcp_rn", "f", _on_doubles(lambda b, x: b.divf(1, x)))
 _define("normcdf", "f", _on_doubles(lambda b, x: b.mulf(b.erfc(b.mulf(x, -(0.5**0.5))), 0.5)))
-_define("float_as_int float_as_uint double_as_longlong", "f", _bits)
+_define("float_as_int float_as_uint double_as_longlong", "f", bits_of)
 _define("atan2", "ff", "atan2")
 _define("copysign", "ff", "copysign")
 _define("pow", "ff", "powf")

@@ -48,7 +48,7 @@ class LaneAccess(VectorAccess, Aligned, Decomposable):
         return value.type
 
     def field_value(self, name: str) -> Value | None:
-        """The operand of that name, which not each of these ops has."""
+        """The operand of that name, or None if this op has none."""
         return getattr(self, name, None)
 
     def verify_signature(self) -> None:
@@ -132,10 +132,13 @@ class Store(WholeAccess, name="vector.store"):
     syntax = "$value `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($value)"
 
 
-class MaskedRead(LaneAccess):
+class _Masked(LaneAccess):
     base = Operand(RANKED_MEMREF)
     indices = Operands(INDEX)
     mask = Operand(MASK)
+
+
+class MaskedRead(_Masked):
     pass_thru = Operand(VECTOR_ND)
     result = Result(VECTOR_ND, like="pass_thru")
 
@@ -146,10 +149,7 @@ class MaskedRead(LaneAccess):
     )
 
 
-class MaskedWrite(LaneAccess):
-    base = Operand(RANKED_MEMREF)
-    indices = Operands(INDEX)
-    mask = Operand(MASK)
+class MaskedWrite(_Masked):
     value = Operand(VECTOR_ND)
 
     access = "write"
@@ -191,7 +191,10 @@ class CompressStore(MaskedWrite, Packed, name="vector.compressstore"):
 class Scattered(LaneAccess):
     """Each lane lies `offsets` elements after the one at `indices`, in row-major order."""
 
-    offsets: Operand[VectorType]
+    base = Operand(MEMREF_OR_TENSOR)
+    indices = Operands(INDEX)
+    offsets = Operand(INDEX_VECTOR)
+    mask = Operand(MASK)
 
     def verify_signature(self) -> None:
         offsets = self.offsets.type
@@ -206,11 +209,8 @@ class Scattered(LaneAccess):
             arith(build, "maxsi", size_of(build, base, dim), one) for dim in range(1, len(indices))
         ]
         for offset in unpack(build, given["offsets"][0]):
-            carry = (
-                offset
-                if offset.type is INDEX
-                else arith(build, "index_cast", offset, types=[INDEX])
-            )
+            is_index = offset.type is INDEX
+            carry = offset if is_index else arith(build, "index_cast", offset, types=[INDEX])
             at = []
             for index, size in zip(indices[:0:-1], sizes[::-1], strict=True):
                 total = shifted(build, index, carry)
@@ -222,10 +222,6 @@ class Scattered(LaneAccess):
 class Gather(Scattered, Maskable, name="vector.gather"):
     """The elements at `offsets` from `indices` where `mask` is true, and `pass_thru` elsewhere."""
 
-    base = Operand(MEMREF_OR_TENSOR)
-    indices = Operands(INDEX)
-    offsets = Operand(INDEX_VECTOR)
-    mask = Operand(MASK)
     pass_thru = Operand(VECTOR_ND)
     result = Result(VECTOR_ND, like="pass_thru")
 
@@ -250,10 +246,6 @@ class Gather(Scattered, Maskable, name="vector.gather"):
 class Scatter(Scattered, name="vector.scatter"):
     """Writes the elements where `mask` is true at `offsets` from `indices`, from first to last."""
 
-    base = Operand(MEMREF_OR_TENSOR)
-    indices = Operands(INDEX)
-    offsets = Operand(INDEX_VECTOR)
-    mask = Operand(MASK)
     value = Operand(VECTOR_ND)
     result = OptionalResult(RANKED_TENSOR)
 

@@ -101,7 +101,7 @@ class OuterProduct(Combines, Pure, Maskable, CustomSyntax, name="vector.outerpro
         state.types.update(lhs=[left], rhs=[right], result=[cls.type_for(left, right)])
 
     def print(self, p: OpPrinter) -> str:
-        # Without an accumulator mlir-opt drops every attribute; only the idle kind goes here.
+        # Without an accumulator mlir-opt drops every attribute; this drops only `kind`.
         shown = {key: self.attrs[key] for key in sorted(self.attrs) if self.acc or key != "kind"}
         return (
             f" {p.values(self.operands)}{p.dictionary(shown)} : {p.types(self.operand_types[:2])}"

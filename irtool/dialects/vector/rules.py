@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import prod
 from typing import NamedTuple
 
 from irtool.dialects.shaped.rules import holding, of_rank
@@ -10,7 +11,7 @@ from irtool.ir.attributes import EnumAttr, Enumeration
 from irtool.ir.constraints import ANY_FLOAT, ANY_INTEGER, Constraint, exactly, instance_of
 from irtool.ir.core import Operation
 from irtool.ir.kinds import Kind, enum_of
-from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, VectorType
+from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, VectorType, element_of
 
 VECTOR = instance_of("a vector", VectorType)
 VECTOR_1D = of_rank(VECTOR, 1)
@@ -99,6 +100,14 @@ def vector_of(dims: Iterable[Extent], element: Type) -> VectorType:
 def vector_or_scalar(dims: Iterable[Extent], element: Type) -> Type:
     vector = vector_of(dims, element)
     return vector if vector.rank else element
+
+
+def row_bits(type: Type, index_bits: int | None = None) -> int | None:
+    """The number of bits along the last dimension. None if an element has no known width."""
+    element = element_of(type)
+    if isinstance(element, IntegerType | FloatType):
+        return element.width * prod(shape_of(type)[-1:])
+    return index_bits * prod(shape_of(type)[-1:]) if index_bits and element is INDEX else None
 
 
 def is_scalable(op: Operation) -> bool:

@@ -14,13 +14,14 @@ from irtool.dialects.vector.rules import (
     VECTOR_ND,
     extents,
     require_type,
+    row_bits,
     shape_of,
     vector_of,
 )
 from irtool.ir.fields import Attr, Operand, Result
 from irtool.ir.kinds import I64_ARRAY
 from irtool.ir.traits import Pure
-from irtool.ir.types import INDEX, FloatType, IntegerType, VectorType, bit_width
+from irtool.ir.types import INDEX, VectorType, bit_width
 from irtool.ir.uniform import CopiesElements
 from irtool.syntax.data_layout import index_width
 from irtool.syntax.ops.parser import OpParser
@@ -65,15 +66,9 @@ class BitCast(Pure, name="vector.bitcast"):
 
     def verify(self) -> None:
         # The width of an index depends on where the op is, so this is no rule of the signature.
-        def row_bits(type: VectorType) -> int | None:
-            if type.element is INDEX:
-                return (index_width(self) or bit_width(INDEX)) * prod(shape_of(type)[-1:])
-            if isinstance(type.element, IntegerType | FloatType):
-                return bit_width(type.element) * prod(shape_of(type)[-1:])
-            return None
-
+        width = index_width(self) or bit_width(INDEX)
         source, result = self.source.type, self.result.type
-        if len({row_bits(source), row_bits(result)} - {None}) > 1:
+        if len({row_bits(source, width), row_bits(result, width)} - {None}) > 1:
             raise self.error(f"needs as many bits in a row of {result} as in one of {source}")
 
 

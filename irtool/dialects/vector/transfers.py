@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import prod
 
 from irtool.dialects.vector.accesses import (
     MEMREF_OR_TENSOR,
@@ -21,6 +20,7 @@ from irtool.dialects.vector.rules import (
     VECTOR,
     extents,
     require_type,
+    row_bits,
     shape_of,
     vector_of,
 )
@@ -34,13 +34,10 @@ from irtool.ir.traits import constant_int, require_types
 from irtool.ir.types import (
     I1,
     INDEX,
-    FloatType,
-    IntegerType,
     RankedType,
     TensorType,
     Type,
     VectorType,
-    bit_width,
     element_of,
 )
 from irtool.rewrite.builder import Builder
@@ -131,6 +128,15 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
         )
 
     @staticmethod
+    def _parse_mask_and_types(p: OpParser, state: OperationState) -> tuple[Type, Type]:
+        if p.accept(","):
+            state.operands["mask"] = [p.operand()]
+        state.add_attrs(p.attr_dict())
+        first = p.colon_type()
+        p.expect(",")
+        return first, p.type()
+
+    @staticmethod
     def _finish(state: OperationState, base: Type, vector: Type) -> None:
         """Fill in the types and attributes that the custom syntax leaves out."""
         if not isinstance(base, RankedType) or not isinstance(vector, VectorType):
@@ -163,7 +169,7 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
             raise self.error("needs a map whose results are distinct dimensions, or 0")
         if len(self.in_bounds) != count:
             raise self.error(f"needs {count} flags in 'in_bounds'")
-        if (row := _row_bits(vector)) and (element := _row_bits(base.element)) and row % element:
+        if (row := row_bits(vector)) and (element := row_bits(base.element)) and row % element:
             raise self.error(f"needs the rows of {vector} to hold whole elements of {base}")
         if self.mask is not None:
             if isinstance(base.element, VectorType):
@@ -208,13 +214,6 @@ class Transfer(VectorAccess, Maskable, CustomSyntax):
             yield at, condition
 
 
-def _row_bits(type: Type) -> int | None:
-    element = element_of(type)
-    if not isinstance(element, IntegerType | FloatType):
-        return None
-    return bit_width(element) * prod(shape_of(type)[-1:])
-
-
 class TransferRead(Transfer, name="vector.transfer_read"):
     """The box of `base` at `indices`, with `padding` for each element that is skipped."""
 
@@ -235,12 +234,8 @@ class TransferRead(Transfer, name="vector.transfer_read"):
         state.operands.update(base=[p.operand()], indices=p.listed("[]", p.operand))
         p.expect(",")
         state.operands["padding"] = [p.operand()]
-        if p.accept(","):
-            state.operands["mask"] = [p.operand()]
-        state.add_attrs(p.attr_dict())
-        base = p.colon_type()
-        p.expect(",")
-        state.types["result"] = [vector := p.type()]
+        base, vector = cls._parse_mask_and_types(p, state)
+        state.types["result"] = [vector]
         cls._finish(state, base, vector)
 
     def print(self, p: OpPrinter) -> str:
@@ -282,12 +277,9 @@ class TransferWrite(Transfer, DestinationStyle, name="vector.transfer_write"):
         state.operands["value"] = [p.operand()]
         p.expect(",")
         state.operands.update(base=[p.operand()], indices=p.listed("[]", p.operand))
-        if p.accept(","):
-            state.operands["mask"] = [p.operand()]
-        state.add_attrs(p.attr_dict())
-        state.types["value"] = [vector := p.colon_type()]
-        p.expect(",")
-        cls._finish(state, base := p.type(), vector)
+        vector, base = cls._parse_mask_and_types(p, state)
+        state.types["value"] = [vector]
+        cls._finish(state, base, vector)
         state.types["result"] = [base] if isinstance(base, TensorType) else []
 
     def print(self, p: OpPrinter) -> str:

@@ -9,9 +9,10 @@ from __future__ import annotations
 from irtool.analysis.constants.scalars import uniform_element, uniform_scalar
 from irtool.dialects import arith, tt
 from irtool.ir.attributes import IntegerAttr
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.kinds import I32_ARRAY
+from irtool.ir.traits import is_bare
 from irtool.ir.types import TensorType, element_of
 from irtool.passes.canonicalize.constants import number
 from irtool.rewrite import Builder, Outcome
@@ -26,11 +27,6 @@ def _integer(value: Value | None) -> int | None:
     return scalar.signed if isinstance(scalar, IntegerAttr) else None
 
 
-def _is_plain(op: Operation) -> bool:
-    """Whether `op` has only its own attributes, and no hint or schedule that would be lost."""
-    return op.attrs.keys() <= op.definition.property_keys
-
-
 def _lacks_layouts(*values: Value) -> bool:
     return all(isinstance(v.type, TensorType) and v.type.encoding is None for v in values)
 
@@ -42,7 +38,7 @@ def drop_zero_offset(op: tt.AddPtr | tt.Advance, build: Builder) -> Outcome:
     Before: tt.addptr(%p, 0)
     After:  %p
     """
-    return op.ptr if _is_plain(op) and all(_integer(v) == 0 for v in op.operands[1:]) else None
+    return op.ptr if is_bare(op) and all(_integer(v) == 0 for v in op.operands[1:]) else None
 
 
 @canonical
@@ -63,7 +59,7 @@ def fold_uniform_tile(op: tt.Splat | tt.Rearrangement | tt.Trans, build: Builder
     After:  tt.splat %x : tensor<4x8xf32>
     """
     type, source = op.result.type, op.source.producer
-    if not (isinstance(type, TensorType) and type.is_static and _is_plain(op)):
+    if not (isinstance(type, TensorType) and type.is_static and is_bare(op)):
         return None
     if (scalar := uniform_scalar(op.source)) is not None and scalar.type is type.element:
         return build.insert(arith.Constant.of(DenseElementsAttr.splat(type, scalar)))
@@ -84,7 +80,7 @@ def drop_unchanged_tile(
     After:  %x
     """
     moves = isinstance(op, tt.Trans) and list(op.order) != sorted(op.order)
-    return op.source if op.source.type is op.result.type and _is_plain(op) and not moves else None
+    return op.source if op.source.type is op.result.type and is_bare(op) and not moves else None
 
 
 @canonical
@@ -131,7 +127,7 @@ def cancel_round_trip(op: tt.IntToPtr | tt.Unsplat, build: Builder) -> Outcome:
     After:  %p
     """
     inner = op.source.producer
-    if inner is None or not isinstance(inner, tt.PtrToInt | tt.Splat) or not _is_plain(op):
+    if inner is None or not isinstance(inner, tt.PtrToInt | tt.Splat) or not is_bare(op):
         return None
     undoes = isinstance(inner, tt.Splat) == isinstance(op, tt.Unsplat)
     return inner.source if undoes and inner.source.type is op.result.type else None

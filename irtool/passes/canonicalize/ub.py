@@ -6,7 +6,7 @@ from irtool.analysis.constants.table import SCALAR_RULES
 from irtool.dialects import arith, cf, ub
 from irtool.ir.core import Value
 from irtool.ir.traits import Elementwise, constant_of
-from irtool.ir.types import RankedType, ShapedType
+from irtool.ir.types import has_open_sizes
 from irtool.passes.canonicalize.cf import jump
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -30,13 +30,9 @@ def spread_poison(op: Elementwise, build: Builder) -> Outcome:
         return None
     if isinstance(op, arith.Select):
         return op.false_value if _is_poison(op.true_value) else op.true_value
-    for type_ in op.result_types:
-        # Another operand may still say what the shape is.
-        if isinstance(type_, ShapedType) and not (
-            isinstance(type_, RankedType) and type_.is_static
-        ):
-            return None
-    return [build.insert(ub.Poison.build(result=type_)).result for type_ in op.result_types]
+    if any(map(has_open_sizes, op.result_types)):  # Another operand may still give the shape.
+        return None
+    return [build.insert(ub.Poison.build(result=type)).result for type in op.result_types]
 
 
 @canonical

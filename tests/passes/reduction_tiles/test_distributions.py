@@ -4,6 +4,8 @@ import csv
 import hashlib
 import re
 from collections import Counter
+from itertools import product
+from math import prod
 from pathlib import Path
 
 import pytest
@@ -46,8 +48,20 @@ def after(row):
     return ck_rule.accumulator((row["kM0"], row["kMaxSplits"]), 1, row["warp_size"])
 
 
+def thread_map(tile):
+    """Each warp, lane and index within a thread, in that order, and the element there."""
+    digits = (*tile.warp_digits, *tile.lane_digits, *tile.ys)
+    for number, values in enumerate(product(*[range(tile.length(each)) for each in digits])):
+        element = [0] * len(tile.hs)
+        for (major, minor), value in zip(digits, values, strict=True):
+            if major:
+                element[major - 1] += value * prod(tile.hs[major - 1][minor + 1 :])
+        thread, index = divmod(number, tile.elements_per_thread)
+        yield *divmod(thread, tile.warp_size), index, tuple(element)
+
+
 def digest(tile):
-    lines = [f"{warp} {lane} {index} {r} {c}\n" for warp, lane, index, (r, c) in tile.thread_map()]
+    lines = [f"{warp} {lane} {index} {r} {c}\n" for warp, lane, index, (r, c) in thread_map(tile)]
     return hashlib.sha256("".join(lines).encode()).hexdigest()[:12]
 
 
@@ -96,7 +110,7 @@ def test_the_pass_turns_before_into_after(irtool, row):
 @each([row for row in PADDED if row["after_status"] != "ok"])
 def test_a_tile_that_ck_cannot_build_gets_a_valid_distribution(irtool, row):
     tile, remark = shrink(irtool, row)
-    copies = Counter(element for *_, element in tile.thread_map())
+    copies = Counter(element for *_, element in thread_map(tile))
     assert len(copies) == row["kM0"] * row["kMaxSplits"] and len(set(copies.values())) == 1
     assert tile.warp_size == row["warp_size"]
     assert ("a fallback" in remark) == (row["after_status"] == "zero-warps")

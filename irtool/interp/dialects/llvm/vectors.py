@@ -58,7 +58,7 @@ def _fold(m: Machine, kind: str, type: Type, terms: list[Data], *, is_free: bool
 def _reduce(m: Machine, op: llvm.Reduction) -> Data:
     *start, vector = m.all(op.operands)
     terms = [*start, *(vector[lane] for lane in range(vector.shape[0]))]
-    is_free = isinstance(op, llvm.HasFastMath) and "reassoc" in op.liberties.cases
+    is_free = isinstance(op, llvm.HasFastMath) and "reassoc" in op.fastmath.cases
     return _fold(m, op.kind, op.result.type, terms, is_free=is_free)
 
 

@@ -58,9 +58,10 @@ class Applied(NamedTuple):
 def simplest(
     given: Applied, extreme: Extreme | None = None, *, nests: bool = False
 ) -> Applied | Declined | None:
-    """Take in constants and `affine.apply`s, and if it `nests`, an `extreme` of the same kind.
+    """Compose `given` with the constants and the `affine.apply` ops that feed it, and simplify it.
 
-    None if `given` is as simple as it gets.
+    With `nests`, a minimum or maximum also takes in others of its kind. The result is None if
+    nothing changes.
     """
     if given.size > MAX_SIZE:
         return None

@@ -18,14 +18,14 @@ from irtool.rewrite.regions import (
 
 
 def take_region(op: Operation, region: Region, build: Builder) -> Outcome:
-    """For when `region`, of at most one block, is the one that runs."""
+    """Replace `op` by `region`, which is known to run and has at most one block."""
     if not region.blocks:
         return ()
     return order_at_risk(op, region.entry) or run_in_place(build, region.entry)
 
 
 def _yields(op: RegionBranch) -> list[ReturnLike] | None:
-    """None if an unknown terminator may be one."""
+    """The terminators that leave `op`, or None if an unknown one may do so too."""
     ends = [block.terminator for region in op.regions for block in region.blocks]
     return None if any(isinstance(end, UnknownOp) for end in ends) else op.exits
 

@@ -127,7 +127,7 @@ def forward_carried(op: CountingLoop, build: Builder) -> Outcome:
 
 
 def _varying(op: LoopLike) -> set[Value]:
-    """The other carried values get only their initial one, directly or from each other."""
+    """The carried values that may change. The others only ever get their initial value."""
     inits: dict[Value, Value] = dict(zip(op.iter_args, op.initial_values, strict=True))
     takers: dict[Value, list[Value]] = {}
     varying = []

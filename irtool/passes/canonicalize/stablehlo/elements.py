@@ -12,27 +12,17 @@ from irtool.dialects.scalar_bodies import is_number
 from irtool.dialects.stablehlo import comparisons, conversions, shapes, slicing
 from irtool.dialects.stablehlo.bitwise import Not
 from irtool.dialects.stablehlo.constants import Constant
+from irtool.dialects.stablehlo.types import is_static_tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.elements import DenseElementsAttr, element_bytes
-from irtool.ir.traits import constant_of
+from irtool.ir.traits import constant_of, is_bare
 from irtool.ir.types import IntegerType, TensorType, bit_width
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import benefit, canonical
 
 _MAX_ELEMENTS = 256
 """A larger constant is made only as a splat, since the op that gives it takes less room."""
-
-
-def is_plain(type: Any) -> bool:
-    """Whether it is a static tensor of numbers, with no encoding."""
-    is_static = isinstance(type, TensorType) and type.is_static
-    return is_static and is_number(type.element) and not type.encoding
-
-
-def is_bare(op: Operation) -> bool:
-    """Whether it has no attribute, such as a sharding, that a rewrite would lose."""
-    return op.definition.property_keys.issuperset(op.attrs)
 
 
 def dense(value: Value) -> DenseElementsAttr | None:
@@ -49,7 +39,7 @@ def fold_splat(op: shapes.Copies, build: Builder) -> Outcome:
     After:  dense<1.0> : tensor<4x8xf32>
     """
     attr, type = dense(op.source), op.result.type
-    if attr is None or not attr.is_splat or not is_plain(type) or not is_bare(op):
+    if attr is None or not attr.is_splat or not is_static_tensor(type) or not is_bare(op):
         return None
     return Constant.build(value=DenseElementsAttr(type, attr.data))
 
@@ -73,7 +63,7 @@ def _bytes_at(attr: DenseElementsAttr, at: Sequence[int]) -> bytes:
 
 
 def _is_small(type: TensorType) -> bool:
-    return is_plain(type) and 0 < (type.size or 0) <= _MAX_ELEMENTS
+    return is_static_tensor(type) and 0 < (type.size or 0) <= _MAX_ELEMENTS
 
 
 @canonical
@@ -90,7 +80,7 @@ def fold_rearranged(
     After:  dense<[3, 2, 1]>
     """
     attr, type = dense(op.source), op.result.type
-    if attr is None or not is_plain(type) or not is_bare(op):
+    if attr is None or not is_static_tensor(type) or not is_bare(op):
         return None
     if isinstance(op, shapes.Reshape):
         is_copy = len(op.source.users) > 1 and not _is_small(type)
@@ -179,5 +169,7 @@ def compare_with_itself(op: comparisons.Compare, build: Builder) -> Outcome:
     type: Any = op.result.type
     if op.lhs is not op.rhs or not isinstance(op.lhs.type.element, IntegerType):
         return None
+    if not is_static_tensor(type):
+        return None
     holds = IntegerAttr(int(op.direction in ("EQ", "LE", "GE")), type.element)
-    return Constant.build(value=DenseElementsAttr.splat(type, holds)) if is_plain(type) else None
+    return Constant.build(value=DenseElementsAttr.splat(type, holds))

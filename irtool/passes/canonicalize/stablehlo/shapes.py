@@ -8,14 +8,18 @@ from typing import Any
 from irtool.dialects.stablehlo.padding import Pad
 from irtool.dialects.stablehlo.shapes import BroadcastInDim, Reshape, Reverse, Transpose
 from irtool.dialects.stablehlo.slicing import Concatenate, DynamicUpdateSlice, Slice
+from irtool.dialects.stablehlo.types import is_static_tensor
 from irtool.ir.core import Operation, Value
-from irtool.passes.canonicalize.stablehlo.elements import is_bare, is_plain, same_as
+from irtool.ir.traits import is_bare
+from irtool.passes.canonicalize.stablehlo.elements import same_as
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import benefit, canonical
 
 
 def _is_static(op: Operation | None) -> bool:
-    return bool(op and is_bare(op) and all(map(is_plain, (*op.operand_types, *op.result_types))))
+    if op is None or not is_bare(op):
+        return False
+    return all(map(is_static_tensor, (*op.operand_types, *op.result_types)))
 
 
 def _keeps_order(op: Operation | None) -> bool:

@@ -8,12 +8,14 @@ from irtool.analysis.sizes import size_of
 from irtool.dialects.scalar_ops import is_unsigned
 from irtool.dialects.stablehlo import padding, shapes, slicing
 from irtool.dialects.stablehlo.constants import Constant
+from irtool.dialects.stablehlo.types import is_static_tensor
 from irtool.ir.attributes import IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.sizes import Extent
+from irtool.ir.traits import is_bare
 from irtool.ir.types import I32
-from irtool.passes.canonicalize.stablehlo.elements import dense, is_bare, is_plain
+from irtool.passes.canonicalize.stablehlo.elements import dense
 from irtool.passes.canonicalize.stablehlo.shapes import slice_at
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -56,7 +58,7 @@ def fix_slice_start(op: slicing.DynamicSlice, build: Builder) -> Outcome:
     Before: dynamic_slice(%x : tensor<8xf32>, 6, sizes = [4])
     After:  slice(%x [4:8])
     """
-    if not (is_plain(op.source.type) and is_plain(op.result.type) and is_bare(op)):
+    if not (is_static_tensor(op.source.type) and is_static_tensor(op.result.type) and is_bare(op)):
         return None
     starts = []
     for value, extent, size in zip(op.starts, op.source.type.shape, op.sizes, strict=True):
@@ -104,7 +106,7 @@ def fix_sizes(
     """
     count = 3 if isinstance(op, slicing.RealDynamicSlice | padding.DynamicPad) else 1
     lists = [each for value in op.operands[-count:] if (each := _numbers(value)) is not None]
-    if len(lists) < count or not is_plain(op.result.type) or not is_bare(op):
+    if len(lists) < count or not is_static_tensor(op.result.type) or not is_bare(op):
         return None
     if any(abs(number) >= 1 << 62 for numbers in lists for number in numbers):
         return None

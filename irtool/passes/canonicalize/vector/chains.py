@@ -134,7 +134,7 @@ def extract_from_the_source(op: vector.Extract, build: Builder) -> Outcome:
 
 
 def _only_adds_units(op: vector.ShapeCast) -> bool:
-    """Whether it is a broadcast too. With as many elements, that can only add leading ones."""
+    """Whether it only adds leading dimensions of size 1, and so is a broadcast too."""
     return can_broadcast(op.source.type, op.result.type)
 
 

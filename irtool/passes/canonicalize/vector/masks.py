@@ -53,7 +53,7 @@ def _uniform(bounds: Sequence[_Bound], type: Type) -> bool | None:
 
 
 def uniform_bit(mask: Value | None) -> bool | None:
-    """The bit that a mask has everywhere, if it has one. No mask is true everywhere."""
+    """The bit that a mask has everywhere, if it has one. An absent mask counts as all true."""
     if mask is None:
         return True
     if bounds := _bounds(mask):

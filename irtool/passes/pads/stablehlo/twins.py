@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import Any, TypeGuard
+from typing import Any
 
 from irtool.analysis.constants.evaluation import evaluate_scalars
 from irtool.dialects import arith, func, tensor
 from irtool.dialects.builtin import UnrealizedConversionCast
-from irtool.dialects.scalar_bodies import is_number
 from irtool.dialects.shaped.rules import total
 from irtool.dialects.stablehlo.conversions import Convert
 from irtool.dialects.stablehlo.convolutions import Convolution
 from irtool.dialects.stablehlo.inference import INDEX_LIST, TakesSizes
 from irtool.dialects.stablehlo.padding import Pad
 from irtool.dialects.stablehlo.slicing import Concatenate, Slice
+from irtool.dialects.stablehlo.types import is_plain_tensor, is_static_tensor
 from irtool.dialects.stablehlo.windows import EDGES, Edges
 from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -66,7 +66,7 @@ class Twins:
         elif isinstance(op, func.Call):
             if pad := self._wrapped[op]:
                 twin = self._pad(pad, op.operands[0], op.operands[1], build)
-        elif not all(_is_plain(t) and t.is_static for t in (*op.operand_types, *op.result_types)):
+        elif not all(map(is_static_tensor, (*op.operand_types, *op.result_types))):
             return
         elif isinstance(op, Slice):
             sizes = [size or 0 for size in op.result.type.shape]
@@ -90,7 +90,7 @@ class Twins:
         shape = tuple(map(total, zip(source.type.shape, op.low, op.high, strict=True)))
         if any(op.interior):
             return Declined("a pad has interior padding")
-        if not (_is_plain(source.type) and _is_plain(type)) or shape != type.shape:
+        if not (is_plain_tensor(source.type) and is_plain_tensor(type)) or shape != type.shape:
             return Declined("its types are quantized, have bounds, or know different sizes")
         if any(
             n is None and min(edges) < 0
@@ -169,10 +169,6 @@ def _tensor_count(twin: Operation) -> int:
     return len(twin.operands) if isinstance(twin, tensor.Concat) else 1
 
 
-def _is_plain(type: Type) -> TypeGuard[TensorType]:
-    return isinstance(type, TensorType) and is_number(type.element) and not type.encoding
-
-
 def _wrapped_pad(function: Operation | None, call: func.Call) -> Pad | None:
     """The pad of a private function that only pads its first argument with its second."""
     if not isinstance(function, func.Func) or len(function.body.blocks) != 1:
@@ -180,7 +176,7 @@ def _wrapped_pad(function: Operation | None, call: func.Call) -> Pad | None:
     if function.is_public or function.inlining_obstacle or call.inlining_obstacle:
         return None
     block = function.body.entry
-    if len(block.args) != 2 or not _is_plain(type := block.args[1].type) or type.rank:
+    if len(block.args) != 2 or not is_plain_tensor(type := block.args[1].type) or type.rank:
         return None
     fill: Value
     source, fill = block.args

@@ -1,4 +1,4 @@
-"""What the decompositions are written with. Their integers are signless, as arith needs."""
+"""The builder that the decompositions use. Its integers are signless, as arith needs."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 
 from irtool.dialects import arith, linalg, tensor
 from irtool.dialects.linalg.indexing import iterators_writing
-from irtool.dialects.scalar_bodies import HasScalarBody, is_number, scalar_body
+from irtool.dialects.scalar_bodies import HasScalarBody, scalar_body
 from irtool.dialects.scalar_ops import Unsupported, is_unsigned, signless
 from irtool.dialects.scalars import Scalars
 from irtool.dialects.stablehlo.conversions import Convert
 from irtool.dialects.stablehlo.inference import InfersShapes
+from irtool.dialects.stablehlo.types import is_plain_tensor
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.effects import is_speculatable
@@ -43,7 +44,8 @@ def decomposes(*kinds: Any) -> Callable[[Rule], Rule]:
         @wraps(rule)
         def decompose(op: Operation, build: Builder, *operands: Value) -> Values | None:
             code, types = Code(build), op.result_types
-            if not all(map(_is_plain, (*op.operand_types, *types))):
+            tensors = [t for t in (*op.operand_types, *types) if isinstance(t, AnyTensor)]
+            if not all(map(is_plain_tensor, tensors)):
                 return None
             given: Value | Values
             try:
@@ -59,12 +61,6 @@ def decomposes(*kinds: Any) -> Callable[[Rule], Rule]:
         return rule
 
     return register
-
-
-def _is_plain(type: Type) -> bool:
-    if not isinstance(type, AnyTensor):
-        return True
-    return isinstance(type, TensorType) and is_number(type.element) and not type.encoding
 
 
 def _is_empty(value: Tensor) -> bool:

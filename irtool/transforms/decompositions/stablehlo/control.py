@@ -21,7 +21,7 @@ from irtool.transforms.decompositions.stablehlo.code import (
 
 
 def _copied(code: Code, region: Region, takes: Sequence[Type]) -> tuple[Code, Region, Values]:
-    """A region like `region` but without its end, code for that end, and what it is given."""
+    """Copies `region` without its terminator. Also gives code for a new one, and its operands."""
     block = Block(takes)
     inside = Code(code.build.at_end(block))
     pairs = zip(region.entry.args, block.args, strict=True)
@@ -41,7 +41,7 @@ def _yielding(code: Code, region: Region, takes: Sequence[Type], gives: Sequence
 
 
 def _result_types(code: Code, op: Operation) -> list[Type]:
-    """Those of an scf op. Of the types that only resemble them, only tensors can be cast."""
+    """The result types for an scf op. Only a tensor can be cast where its type differs."""
     for region in op.regions:
         lists = [region.entry.arg_types, region.entry.terminator.operand_types, op.operand_types]
         for type in (type for types in lists for type in types):
@@ -86,7 +86,7 @@ def _branch(code: Code, op: If | Case, selector: Tensor) -> Values:
 
 
 @decomposes(OptimizationBarrier)
-def identity(code: Code, op: Operation, *operands: Value) -> Values:
+def _identity(code: Code, op: Operation, *operands: Value) -> Values:
     return operands
 
 

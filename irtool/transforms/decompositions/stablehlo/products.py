@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from irtool.dialects import tensor
 from irtool.dialects.scalar_ops import signless
-from irtool.dialects.shaped.rules import static_shape
 from irtool.dialects.stablehlo.arithmetic import Add, Multiply
 from irtool.dialects.stablehlo.convolutions import Convolution
 from irtool.dialects.stablehlo.inference import other_dims
@@ -27,6 +25,7 @@ from irtool.transforms.decompositions.stablehlo.code import (
 from irtool.transforms.decompositions.stablehlo.reductions import under_windows, window_count
 from irtool.transforms.decompositions.stablehlo.shapes import reversed_along
 from irtool.transforms.index import Entries, Entry
+from irtool.transforms.reshapes import collapse, expand
 
 _STILL = Window(1, 0, 0, 1, 1)
 # By the batching and the contracting dimensions of both operands, and their ranks.
@@ -107,13 +106,7 @@ def _groups_at(rank: int, dim: int) -> list[list[int]]:
 def _split(code: Code, value: Tensor, dim: int, groups: int) -> Tensor:
     sizes = code.sizes(value)
     sizes[dim : dim + 1] = groups, code.steps_in(sizes[dim], groups)
-    return code.new(
-        tensor.ExpandShape,
-        source=value,
-        reassociation=_groups_at(value.type.rank, dim),
-        output_shape=sizes,
-        result=value.type.with_shape(static_shape(sizes)),
-    )
+    return expand(code.build, value, _groups_at(value.type.rank, dim), sizes)
 
 
 def _laid_out(layout: Sequence[int], parts: Sequence[Sequence[Any]]) -> list[Any]:
@@ -171,11 +164,5 @@ def _convolution(code: Code, op: Convolution, *operands: Tensor) -> Tensor:
         dilations=[move.dilation for move in moves],
     )
     if groups > 1:
-        shape = _laid_out(numbers.output, [[size] for size in (batch, outputs, *counts)])
-        total = code.new(
-            tensor.CollapseShape,
-            source=total,
-            reassociation=_groups_at(len(shape), numbers.output[1]),
-            result=total.type.with_shape(static_shape(shape)),
-        )
+        total = collapse(code.build, total, _groups_at(op.result.type.rank, numbers.output[1]))
     return code.all_converted(total, type, op.result.type.element)

@@ -105,7 +105,7 @@ def _numbered(b: Code, place: Entries, widths: Sequence[int]) -> Value:
 def _select_and_scatter(
     code: Code, op: SelectAndScatter, input: Tensor, source: Tensor, init: Tensor
 ) -> Values:
-    """Each window notes the place that it picks. Each element then asks the windows over it."""
+    """First each window picks a place. Then each element adds up the windows that picked it."""
     code.require_speculatable(op.select, op.scatter)
     source, init = promoted(code, [source, init], [op.source, op.init], [op.result] * 2)
     moves, widths = op.windows, op.widths or ()

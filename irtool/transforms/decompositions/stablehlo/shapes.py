@@ -9,10 +9,11 @@ from irtool.dialects import linalg, tensor
 from irtool.dialects.shaped.rules import static_shape
 from irtool.dialects.stablehlo import padding, shapes, slicing
 from irtool.ir.affine import Constant, Dim
-from irtool.ir.core import Block, Region, Value
+from irtool.ir.core import Value
 from irtool.ir.types import I32, INDEX, TensorType
 from irtool.transforms.decompositions.stablehlo.code import Code, Tensor, decomposes
 from irtool.transforms.index import Entries, Entry
+from irtool.transforms.reshapes import collapse, expand
 from irtool.transforms.slices import Box
 
 
@@ -72,16 +73,10 @@ def _reshape(code: Code, op: shapes.Copies, source: Tensor, *shape: Tensor) -> T
         return code.new(tensor.Reshape, source=source, shape=listed, result=type)
     if type is source.type:
         return source
-    flat = type.with_shape([type.size] if type.rank and source.type.rank else [])
-    if source.type is not flat:
-        groups = [list(range(source.type.rank))] * flat.rank
-        source = code.new(tensor.CollapseShape, source=source, reassociation=groups, result=flat)
-    if type is flat:
-        return source
-    groups = [list(range(type.rank))] * flat.rank
-    return code.new(
-        tensor.ExpandShape, source=source, reassociation=groups, output_shape=sizes, result=type
-    )
+    # Both go through rank 1, or through rank 0 if either has that.
+    count = min(source.type.rank, type.rank, 1)
+    flat = collapse(code.build, source, [range(source.type.rank)] * count)
+    return expand(code.build, flat, [range(type.rank)] * count, sizes)
 
 
 @decomposes(shapes.Transpose)
@@ -172,12 +167,9 @@ def padded(
         return source
     extents = code.sizes(source)
     if all(isinstance(n, int) and n >= 0 for n in (*low, *high)) and set(steps) == {1}:
-        block = Block([INDEX] * len(low))
-        block.insert(tensor.Yield([fill]))
         terms = zip(source.type.shape, low, high, strict=True)
         type = source.type.with_shape([None if n is None else n + a + b for n, a, b in terms])
-        body = Region([block])
-        return code.new(tensor.Pad, source=source, low=low, high=high, body=body, result=type)
+        return code.insert(tensor.Pad.filled_with(fill, type, source=source, low=low, high=high))[0]
     sizes, starts, counts, offsets = [], [], [], []
     for extent, before, after, step in zip(extents, low, high, steps, strict=True):
         gaps = code.times(code.most(code.minus(extent, 1), 0), code.minus(step, 1))
