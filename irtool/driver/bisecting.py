@@ -17,6 +17,7 @@ from irtool.check.compare.agreement import disagreements, largest_error
 from irtool.check.reports import Finding, Verdict
 from irtool.driver.comparing import compare, save_replay
 from irtool.driver.hooks.diffs import unified_diff
+from irtool.driver.hooks.name_matching import take_names
 from irtool.driver.running import as_module, run
 from irtool.interp.options import CheckOptions
 from irtool.interp.values.data import Data
@@ -26,7 +27,7 @@ from irtool.ir.source import Source
 from irtool.syntax import PrintOptions, parse, print_op
 
 _DIFF_LINES = 200
-_FOR_DIFFS = PrintOptions(local_scope=True, elide_elements_above=64)
+_FOR_DIFFS = PrintOptions(keep_names=True, local_scope=True, elide_elements_above=64)
 
 
 class Answer(NamedTuple):
@@ -114,8 +115,9 @@ def _difference(history: History, found: Stretch, options: CheckOptions) -> Iter
     yield from _size_of_error(before, bad, finding, options)
     if found.is_special:
         yield "  it takes special inputs to show this; small finite numbers gave the same results"
-    old, new = (print_op(parse(each, allow_unregistered=True), _FOR_DIFFS) for each in (good, bad))
-    diff = unified_diff(old.splitlines(), new.splitlines())
+    old, new = (parse(each, allow_unregistered=True) for each in (good, bad))
+    take_names(new, old)
+    diff = unified_diff(*(print_op(each, _FOR_DIFFS).splitlines() for each in (old, new)))
     yield from (f"--- {_named(history, found.good)}", f"+++ {_named(history, found.bad)}")
     yield from islice(diff, _DIFF_LINES)
     if rest := sum(1 for _ in diff):

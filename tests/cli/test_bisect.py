@@ -78,6 +78,27 @@ def test_a_difference_comes_with_its_size_its_diff_and_a_replay(bisect):
     assert ": different" in run_command(command, "", *replay).stdout
 
 
+def chain(*ops):
+    """Each op takes the value before it, and its number comes from its place."""
+    text = "func.func @main(%arg0: i32) -> i32 {\n  %0 = arith.muli %arg0, %arg0 : i32\n"
+    for n, op in enumerate(ops):
+        text += f"  %{n + 1} = arith.{op.format(f'%{n}')} : i32\n"
+    return module(f"{text}  return %{len(ops)} : i32\n}}\n")
+
+
+def test_the_diff_shows_changed_ops_and_operands_but_no_renumbering(bisect):
+    rest = ["addi {}, %arg0", "muli {}, %arg0"] * 10
+    before = chain("xori {}, %arg0", *rest, "subi {}, %arg0", *rest)
+    _, lines = bisect(log("After", ("a", chain(*rest, "subi %arg0, {}", *rest))), original=before)
+    assert [" ".join(line.split()) for line in lines if line[:2] in ("- ", "+ ")] == [
+        "- %1 = arith.xori %0, %arg0 : i32",
+        "- %2 = arith.addi %1, %arg0 : i32",
+        "+ %2 = arith.addi %0, %arg0 : i32",
+        "- %22 = arith.subi %21, %arg0 : i32",
+        "+ %22 = arith.subi %arg0, %21 : i32",
+    ]
+
+
 def test_the_first_pass_is_checked_against_the_original(bisect):
     text = log("After", ("a", WRONG), ("b", WRONG))
     assert bisect(text, original=RIGHT)[1][0] == "first difference: dump 1, after a"

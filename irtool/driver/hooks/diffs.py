@@ -30,6 +30,15 @@ def unified_diff(old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
         old_line, new_line, done = old_line + old_count, new_line + new_count, end
 
 
+def equal_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The positions in `old` and in `new` of each line that the diff keeps."""
+    i = j = 0
+    for line in _align(old, new, _DEPTH):
+        if line[0] == " ":
+            yield i, j
+        i, j = i + (line[0] != "+"), j + (line[0] != "-")
+
+
 def _align(old: Sequence[str], new: Sequence[str], depth: int) -> Iterator[str]:
     """Every line, after a space, `-` or `+`. Lines that occur once on each side are anchors."""
     shorter = min(len(old), len(new))
