@@ -10,7 +10,8 @@ A tolerance is allowed only where the original program may give more than one re
 flag in the new version alone excuses nothing. These leave a result open:
 
 - `fastmath` flags, a float reduction whose order is free, and an inexact `math` function;
-- the sign of a zero from `maxnumf`, the bits of a NaN, and an address.
+- the sign of a zero from `maxnumf` or `minnumf`, the bits of a NaN, and an address;
+- the coordinates of an index that lies beyond the outer bound of `affine.delinearize_index`.
 
 To find the tolerance, each version runs six more times. In those runs, every open result is moved
 by up to 8 rounding errors, or by 1 in a type of fewer than 32 bits. An element of the output may
