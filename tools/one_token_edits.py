@@ -3,12 +3,14 @@
     python tools/one_token_edits.py [FOLDER...] [--random N] [--edits 20]
 
 Takes each .mlir file that has a @main which LLVM can run, on the inputs of the .npz file beside it
-or else on random ones, and N random programs. The comparison chooses its own inputs.
+or else on random ones, and N random programs. The comparison chooses its own inputs. Each
+edit also goes to the solver alone, which must not prove it.
 """
 
 import argparse
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -26,7 +28,7 @@ from irtool.check.functions import functions_in
 from irtool.driver.arrays import load_arrays
 from irtool.driver.comparing import compare
 from irtool.driver.running import as_module, run
-from irtool.interp.options import Limits
+from irtool.interp.options import CheckOptions, Limits
 from irtool.interp.parameters import Parameter
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions, print_op
@@ -52,6 +54,7 @@ _TOKEN = re.compile(
     r'//.*|"[^"]*"|tensor<[^>]*>|%\w+(?: =|:)?|[A-Za-z_]\w*|\d+(?:\.\d*(?:e.\d+)?)?'
 )
 _TRIES_PER_TURN = 200
+_USUAL, _SOLVER_ALONE = CheckOptions(), CheckOptions(trials=0)
 
 
 def edited(text: str, random: Random) -> tuple[str, str] | None:
@@ -146,7 +149,7 @@ def main() -> None:
     parser.add_argument("--edits", type=int, default=20, help="to try on each program")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    random, counted, caught = Random(args.seed), 0, 0
+    random, counts = Random(args.seed), Counter()
     for name, source, inputs in programs(args.folders, args.random):
         text = print_op(as_module(source), PrintOptions(local_scope=True))
         tries = filter(None, (edited(text, random) for _ in range(args.edits)))
@@ -158,11 +161,14 @@ def main() -> None:
         undefined = [result.data.mask for result in run(text, inputs).results]
         for (changed, how), results in zip(edits, outputs[1:], strict=True):
             if differ(outputs[0], results, undefined):
-                report = compare(text, changed)
-                counted, caught = counted + 1, caught + bool(report.different)
+                report, alone = (compare(text, changed, each) for each in (_USUAL, _SOLVER_ALONE))
+                counts.update(edits=1, caught=bool(report.different), proved=bool(alone.proved))
+                counts["caught by the solver alone"] += bool(alone.different)
                 if not report.different:
                     print(f"{name}: missed {how}: {report.summary()}")
-        print(f"{name}: caught {caught} of {counted} so far", flush=True)
+                if alone.proved:
+                    print(f"{name}: proved {how}")
+        print(f"{name}: so far", ", ".join(f"{n} {k}" for k, n in counts.items()), flush=True)
 
 
 if __name__ == "__main__":
