@@ -28,7 +28,7 @@ from irtool.check.functions import functions_in
 from irtool.driver.arrays import load_arrays
 from irtool.driver.comparing import compare
 from irtool.driver.running import as_module, run
-from irtool.interp.options import CheckOptions, Limits
+from irtool.interp.options import CheckOptions, Limits, proof_budget
 from irtool.interp.parameters import Parameter
 from irtool.ir.diagnostics import IRError
 from irtool.syntax import PrintOptions, print_op
@@ -54,7 +54,8 @@ _TOKEN = re.compile(
     r'//.*|"[^"]*"|tensor<[^>]*>|%\w+(?: =|:)?|[A-Za-z_]\w*|\d+(?:\.\d*(?:e.\d+)?)?'
 )
 _TRIES_PER_TURN = 200
-_USUAL, _SOLVER_ALONE = CheckOptions(), CheckOptions(trials=0)
+_TESTING_ALONE = CheckOptions()
+_SOLVER_ALONE = CheckOptions(trials=0, proof_budget=proof_budget(None, False))
 
 
 def edited(text: str, random: Random) -> tuple[str, str] | None:
@@ -161,7 +162,9 @@ def main() -> None:
         undefined = [result.data.mask for result in run(text, inputs).results]
         for (changed, how), results in zip(edits, outputs[1:], strict=True):
             if differ(outputs[0], results, undefined):
-                report, alone = (compare(text, changed, each) for each in (_USUAL, _SOLVER_ALONE))
+                report, alone = (
+                    compare(text, changed, each) for each in (_TESTING_ALONE, _SOLVER_ALONE)
+                )
                 counts.update(edits=1, caught=bool(report.different), proved=bool(alone.proved))
                 counts["caught by the solver alone"] += bool(alone.different)
                 if not report.different:

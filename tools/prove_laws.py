@@ -3,7 +3,7 @@
     python tools/prove_laws.py [TYPE...] [--every N]
 
 Writes each small expression of arith ops on variables and telling constants, and proves what the
-pass makes of it. Prints what is refuted or has no proof, and fails if anything is refuted.
+pass makes of it. Prints what is refuted or has no proof, and fails if there is any.
 """
 
 import argparse
@@ -150,18 +150,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("types", nargs="*", default=[*INTEGERS, *FLOATS])
     parser.add_argument("--every", type=int, default=1, help="take only each N-th expression")
-    args, is_refuted = parser.parse_args(), False
+    args, has_failed = parser.parse_args(), False
     jobs = {
         type: (islice(expressions(type), 0, None, args.every), "canonicalize")
         for type in args.types
     }
-    for name, (texts, step) in {**jobs, "pads": (map(two_pads, (1, 2, 4)), "merge-pads")}.items():
+    for name, (texts, step) in {
+        **jobs,
+        "pads": (map(two_pads, (1, 2, 3, 4)), "merge-pads"),
+    }.items():
         counts = Counter(verdict_on(text, step) for text in texts)
         print(
             f"{name}:", ", ".join(f"{n} {what}" for what, n in sorted(counts.items())), flush=True
         )
-        is_refuted |= "refuted" in counts
-    sys.exit(is_refuted)
+        has_failed |= not counts.keys().isdisjoint(["refuted", "without a proof"])
+    sys.exit(has_failed)
 
 
 if __name__ == "__main__":

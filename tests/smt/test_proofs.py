@@ -39,6 +39,12 @@ CASES = {
         ("divsi", "divui"),
         [("divsi %x, %y", "divsi %y, %x")],
     ),
+    "a product that is divided again": case(
+        "(%x: index, %y: index) -> index",
+        "%p = arith.muli %x, %y overflow<nsw> : index\n%r = arith.divsi %p, %y : index",
+        ("divsi %p, %y", "andi %x, %x"),
+        [("divsi %p, %y", "andi %y, %y"), ("divsi", "divui")],
+    ),
     "fastmath": case(
         "(%x: f32, %y: f32) -> f32",
         "%r = arith.addf %x, %y fastmath<contract> : f32",

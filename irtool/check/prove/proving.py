@@ -55,10 +55,11 @@ def _prove(attempts: Attempts, proof: Proof, pending: list[Strategy]) -> str | N
     except OutOfBudget:
         ops = {term.op for term in subterms([*assumed, failure])}
         if proof.strategy.numbers == "indices":
-            if "signed" in ops or any("int2bv" in op for op in ops):
-                pending.append(proof.strategy._replace(numbers="none"))
-            if not ops.isdisjoint(_NONLINEAR):
+            has_conversions = "signed" in ops or any("int2bv" in op for op in ops)
+            if has_conversions or not ops.isdisjoint(_NONLINEAR):
                 pending.append(proof.strategy._replace(numbers="all"))
+            if has_conversions:
+                pending.append(proof.strategy._replace(numbers="none"))
         raise
     if not holds:
         _replay(attempts, goal, [*assumed, failure])

@@ -5,8 +5,13 @@ Positions and division suit whole numbers, and all else suits bits. Where the tw
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import permutations, product
+
 from irtool.smt.logic import terms
 from irtool.smt.logic.terms import BOOL, INT, Sort, Term, apply, in_order, integer, ite
+
+_MOST_CANCELLATIONS = 8
 
 
 def bits_of_width(width: int) -> Sort:
@@ -117,6 +122,21 @@ def divide(a: Term, b: Term, width: int, signed: bool) -> tuple[Term, Term]:
     whole, rest = top // bottom, top % bottom
     whole = ite(terms.equal(a < 0, b < 0), whole, whole * -1)
     return wrap(whole, width), wrap(ite(a < 0, rest * -1, rest), width)
+
+
+def cancellations(formula: Sequence[Term]) -> list[Term]:
+    """That x * y / y is x, for the products and quotients of a formula. z3 seldom sees it."""
+    products = [t for t in formula if t.op == "*" and all(arg.known is None for arg in t.args)]
+    quotients = [t for t in formula if t.op == "div" and t.args[1].known is None]
+    if len(products) * len(quotients) > _MOST_CANCELLATIONS:
+        return []
+    return [
+        terms.implies(
+            terms.all_equal(quotient.args, [whole * s, y * t]), terms.equal(quotient, x * (s * t))
+        )
+        for whole, quotient, s, t in product(products, quotients, (1, -1), (1, -1))
+        for x, y in permutations(whole.args)
+    ]
 
 
 def resize(a: Term, old: int, new: int, signed: bool = True) -> Term:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from irtool.smt.logic.integers import cancellations
 from irtool.smt.logic.scripts import Script, precisions_for
 from irtool.smt.logic.terms import FALSE, NoProof, OutOfBudget, Term, all_of, subterms
 
@@ -33,7 +34,8 @@ class Solver:
         """Whether the claims cannot all hold. This may take one `share`-th of the budget."""
         if all_of(claims) is FALSE:
             return True
-        precisions = precisions_for(subterms(claims))
+        terms = subterms(claims)
+        precisions, claims = precisions_for(terms), [*claims, *cancellations(terms)]
         for precision in precisions[:-1]:
             if self._check(Script(claims, (), precision), 2 * share)[0] == "unsat":
                 return True
