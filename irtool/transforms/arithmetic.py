@@ -9,7 +9,7 @@ from math import inf, nan
 from irtool.dialects import arith
 from irtool.ir.affine import AffineExpr, Constant, Dim, Symbol
 from irtool.ir.core import Operation, Value
-from irtool.ir.types import Type, bit_width, element_of
+from irtool.ir.types import FloatType, IndexType, IntegerType, Type, bit_width, element_of
 from irtool.rewrite import Builder
 from irtool.transforms.index import Entries, Entry, compare, compute
 
@@ -36,6 +36,12 @@ _KINDS: dict[str, tuple[type[Operation], float]] = {
     "ori": (arith.OrI, 0),
     "xori": (arith.XOrI, 0),
 }
+
+
+def is_plain_number(type: Type) -> bool:
+    """Whether `arith` has constants of this scalar type, and vectors can hold it."""
+    is_signless = isinstance(type, IntegerType) and not type.sign
+    return is_signless or isinstance(type, FloatType | IndexType)
 
 
 def fold_left(build: Builder, kind: type[Operation], entries: Iterable[Entry]) -> Entry:

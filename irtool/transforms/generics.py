@@ -1,16 +1,21 @@
-"""Builds a `linalg.generic` from another structured op."""
+"""Builds a `linalg.generic` from its operands, or from another structured op."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from irtool.dialects import arith, linalg
-from irtool.ir.affine import AffineExpr, AffineMap, Dim
+from irtool.dialects.linalg.indexing import scalar_types
+from irtool.ir.affine import AffineExpr, AffineMap
 from irtool.ir.cloning import Cloner
 from irtool.ir.core import Block, Region, Value
+from irtool.ir.types import element_of
 from irtool.rewrite import Builder
 from irtool.transforms.index import Entry, apply
+from irtool.transforms.indexing_maps import (
+    loops_in,
+)
 
 
 class Access(NamedTuple):
@@ -35,6 +40,44 @@ def generic(
         iterator_types=iterators,
         body=Region([body]),
     )
+
+
+def pointwise(
+    operands: Sequence[Value],
+    positions: Sequence[int],
+    inits: Sequence[Value[Any]],
+    compute: Callable[[Sequence[Value], Block], Sequence[Value]],
+) -> linalg.Generic:
+    """A detached op that works on each element by itself.
+
+    `compute(elements, block)` sees an element of the operands at `positions`, and the rest whole.
+    """
+    inputs, rank = [operands[position] for position in positions], inits[0].type.rank
+    block = Block(element_of(value.type) for value in (*inputs, *inits))
+    scalars = dict(zip(positions, block.args, strict=False))
+    elements = [scalars.get(n, value) for n, value in enumerate(operands)]
+    block.insert(linalg.Yield.build(values=compute(elements, block)))
+    same = AffineMap.identity(rank)
+    reads, writes = ([Access(value, same) for value in each] for each in (inputs, inits))
+    return generic(reads, writes, ["parallel"] * rank, block)
+
+
+def rebuilt(
+    op: linalg.Structured,
+    inputs: Sequence[Access],
+    inits: Sequence[Access],
+    iterators: Sequence[str],
+    loops: Sequence[AffineExpr],
+    build: Builder,
+) -> linalg.Generic:
+    """Insert an op with the body of `op`, which takes the elements of the first operands.
+
+    `loops` gives each loop of `op` in terms of the new ones.
+    """
+    body = Block(scalar_types(each.value.type for each in (*inputs, *inits)))
+    new, inside = build.insert(generic(inputs, inits, iterators, body)), build.at_end(body)
+    inside.insert(linalg.Yield(copy_body(op, body.args[: len(op.operands)], loops, inside)))
+    return new
 
 
 def generalize(op: linalg.Structured, build: Builder) -> linalg.Generic:
@@ -76,7 +119,7 @@ def copy_body(
 
 
 def _index(expr: AffineExpr, build: Builder) -> Value:
-    used = sorted({each.position for each in expr.walk() if isinstance(each, Dim)})
+    used = sorted(loops_in(expr))
     counters: list[Entry] = [0] * (max(used, default=0) + 1)
     for loop in used:
         counters[loop] = build.insert(linalg.Index.build(dim=loop)).result

@@ -6,17 +6,23 @@ from collections.abc import Sequence
 
 from irtool.analysis.integers.ranges import Ranges
 from irtool.analysis.sizes import size_of
-from irtool.dialects import affine, arith, linalg, scf, tensor
+from irtool.dialects import affine, arith, linalg, scf
 from irtool.ir.affine import AffineExpr, Binary, Constant, Dim
-from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_speculatable
 from irtool.ir.traits import constant_int
-from irtool.ir.types import INDEX, FloatType, IndexType, IntegerType, TensorType, element_of
+from irtool.ir.types import INDEX, TensorType, element_of
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.arithmetic import is_plain_number
+from irtool.transforms.editing import resize
 from irtool.transforms.index import Entry, apply, compute, sizes_of, with_constants
+from irtool.transforms.indexing_maps import (
+    loops_in,
+    reduced_loops,
+)
+from irtool.transforms.reshapes import padded
 from irtool.transforms.slices import Box
-from irtool.transforms.tile_loops import reduced_loops
-from irtool.transforms.tiling import loops_in, resize, tiling_obstacle
+from irtool.transforms.tiling import tiling_obstacle
 from irtool.transforms.unrolling import continuation
 
 _LARGEST = 1 << 24  # A step or a padded size. Ranges bound every size, but not usefully.
@@ -30,14 +36,14 @@ def full_tiles_end(lower: Entry, upper: Entry, step: int, build: Builder) -> Ent
 def peel(loop: Operation, build: Builder) -> scf.For | Declined:
     """Leave `loop` its whole steps, and return a new loop after it for the partial one."""
     if not isinstance(loop, scf.For) or loop.step.type is not INDEX or loop.unsigned:
-        return Declined("it is no 'scf.for' over a signed index", loop)
+        return Declined("it is not an 'scf.for' over a signed index", loop)
     lower, upper, step = with_constants([loop.lower_bound, loop.upper_bound, loop.step])
     if not isinstance(step, int) or not 0 < step <= _LARGEST:
-        return Declined(f"its step is no constant from 1 to {_LARGEST}", loop)
+        return Declined(f"its step is not a constant from 1 to {_LARGEST}", loop)
     build, end = build.on_behalf_of(loop), upper
     is_static = isinstance(lower, int) and isinstance(upper, int)
     if step == 1 or (
-        isinstance(lower, int) and isinstance(upper, int) and len(range(lower, upper)) % step == 0
+        isinstance(lower, int) and isinstance(upper, int) and max(upper - lower, 0) % step == 0
     ):
         return Declined("its step divides its range", loop)
     if not is_static and not (
@@ -86,7 +92,7 @@ def _sample(expr: AffineExpr) -> tuple[AffineExpr, ...] | None:
 
 
 def pad(
-    op: Operation,
+    op: linalg.Structured,
     loops: Sequence[int],
     build: Builder,
     multiples: Sequence[int] = (),
@@ -99,14 +105,12 @@ def pad(
     one of `values` for each operand. Only with those may a reduced loop be padded: the caller
     then answers for their leaving the result as it is. The `nofold` operands always get a pad.
     """
-    if not isinstance(op, linalg.Structured):
-        return Declined(f"'{op.name}' is no structured op", op)
     if declined := tiling_obstacle(op) or _padding_obstacle(op, loops, bool(values)):
         return declined
     sizes: dict[AffineExpr, int] = {}
     for loop, multiple in zip(loops, [*multiples, *[1] * len(loops)], strict=False):
         number, dim = op.loop_sources[loop]
-        size = size_of(op.operands[number], dim)
+        size = op.loop_sizes[loop] or size_of(op.operands[number], dim)
         most = Ranges.shared().of(size).interval.high if isinstance(size, Value) else size
         if not isinstance(most, int) or not 0 <= most <= _LARGEST:
             return Declined(f"loop {loop} has no known greatest size", op)
@@ -118,7 +122,6 @@ def pad(
             wanted = [sizes.get(index) for index in map.results]
             operands[number] = _padded(operand, wanted, value, number in nofold, build)
     new = resize(op, operands, build, take_body=True)
-    assert isinstance(new, linalg.Structured)
     results = [
         Box.whole(sizes_of(build, init)).extract(result, build).result
         for init, result in zip(op.inits, new.tensors, strict=True)
@@ -137,8 +140,8 @@ def _padding_obstacle(
     for map in op.indexing_maps:
         if any(not isinstance(i, Dim) and loops_in(i) & set(loops) for i in map.results):
             return Declined("a padded loop slides a window", op)
-    if not all(isinstance(t, IntegerType | IndexType | FloatType) for t in op.body.entry.arg_types):
-        return Declined("its elements are no plain numbers", op)
+    if not all(is_plain_number(type) for type in op.body.entry.arg_types):
+        return Declined("its elements are not floats, indices or signless integers", op)
     if not all(is_speculatable(inner) for inner in op.body.entry):
         return Declined("its body may be undefined for the padding", op)
     return None
@@ -152,11 +155,5 @@ def _padded(
     high = [0 if to is None else apply(build, Constant(to) - Dim(0), [size]) for to, size in pairs]
     if all(amount == 0 for amount in high) and not nofold:
         return source
-    shape = [size if to is None else to for to, size in zip(wanted, source.type.shape, strict=True)]
-    block = Block([INDEX] * len(shape))
-    block.insert(tensor.Yield([value]))
-    type, low = source.type.with_shape(shape), [0] * len(shape)
-    op = tensor.Pad.build(
-        source=source, low=low, high=high, nofold=nofold, result=type, body=Region([block])
-    )
-    return build.insert(op).result
+    shape = tuple(n if to is None else to for to, n in zip(wanted, source.type.shape, strict=True))
+    return padded(build, source, [0] * len(shape), high, value, shape, nofold)

@@ -1,4 +1,4 @@
-"""Inserts the ops that merge and split dimensions, and those that compute sizes."""
+"""Inserts the ops that give a tensor its shape, and those that compute sizes."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from irtool.dialects import arith, memref, tensor
 from irtool.dialects.memref import layouts
 from irtool.dialects.shaped.rules import static_shape
 from irtool.ir.affine import AffineExpr, Dim, Kind
-from irtool.ir.core import Operation, Value
+from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.sizes import Extent, Formula, Size
-from irtool.ir.types import MemRefType, TensorType, Type
+from irtool.ir.types import INDEX, MemRefType, Shape, TensorType, Type
 from irtool.rewrite import Builder
-from irtool.transforms.index import Entries, Entry, apply, compute, size_along
+from irtool.transforms.index import Entries, Entry, apply, compute, size_along, sizes_of
 
 Groups = Sequence[Sequence[int]]
 
@@ -60,6 +60,28 @@ def empty(build: Builder, sizes: Entries, element: Type) -> Value[Any]:
     type = TensorType(static_shape(sizes), element)
     dynamic = [size for size in sizes if isinstance(size, Value)]
     return build.insert(tensor.Empty.build(dynamic_sizes=dynamic, result=type)).result
+
+
+def empty_like(build: Builder, value: Value[Any]) -> Value[Any]:
+    return empty(build, sizes_of(build, value), value.type.element)
+
+
+def padded(
+    build: Builder,
+    source: Value[Any],
+    low: Entries,
+    high: Entries,
+    fill: Value,
+    shape: Shape,
+    nofold: bool = False,
+) -> Value[Any]:
+    """A new `tensor.pad` of `shape`, with the scalar `fill` as its padding."""
+    body, type = Block([INDEX] * len(shape)), source.type.with_shape(shape)
+    body.insert(tensor.Yield([fill]))
+    op = tensor.Pad.build(
+        source=source, low=low, high=high, nofold=nofold, result=type, body=Region([body])
+    )
+    return build.insert(op).result
 
 
 def size_entry(build: Builder, size: Size | Formula) -> Entry:

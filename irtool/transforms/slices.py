@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from irtool.analysis.sizes import same_size, same_sizes
 from irtool.dialects import arith, tensor
@@ -171,18 +171,24 @@ class Box(NamedTuple):
         self, source: Value[TensorType], build: Builder, type: Type | None = None
     ) -> tensor.ExtractSlice:
         """Insert a slice of `source`. Only a part with another encoding needs its `type` given."""
-        offsets = list(self.offsets)
-        for dim, extent in enumerate(source.type.shape):
-            # As a constant, even the offset of an empty slice must lie inside the source.
-            if extent is not None and isinstance(offset := offsets[dim], int) and offset >= extent:
-                offsets[dim] = arith.index_value(build, offset)
+        offsets = self._valid_offsets(source, build)
         operands, attrs = spell_lists(tensor.ExtractSlice, offsets, self.sizes, self.strides)
         type = type or source.type.with_shape(self.shape)
         return build.insert(tensor.ExtractSlice((source, *operands), (type,), attrs))
 
     def insert(self, part: Value, dest: Value, build: Builder) -> tensor.InsertSlice:
         """Insert the op that gives `dest` with `part` in this box."""
-        return build.insert(tensor.InsertSlice.build(source=part, dest=dest, **self.fields))
+        fields = {**self.fields, "offsets": self._valid_offsets(dest, build)}
+        return build.insert(tensor.InsertSlice.build(source=part, dest=dest, **fields))
+
+    def _valid_offsets(self, whole: Value[Any], build: Builder) -> Entries:
+        """As a number, even the offset of an empty slice must lie inside the tensor."""
+        return [
+            arith.index_value(build, offset)
+            if extent is not None and isinstance(offset, int) and offset >= extent
+            else offset
+            for offset, extent in zip(self.offsets, whole.type.shape, strict=True)
+        ]
 
 
 def _picked(*axis: Entry) -> range | None:

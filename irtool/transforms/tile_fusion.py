@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from irtool.analysis.integers.ranges import Ranges
+from irtool.analysis.sizes import same_size
 from irtool.dialects import linalg, scf, tensor
 from irtool.ir.affine import Dim
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead, is_effect_free
+from irtool.ir.sizes import extents
 from irtool.rewrite import Builder, Declined
 from irtool.transforms.editing import cast_to
 from irtool.transforms.index import Entries, Entry
-from irtool.transforms.slices import Box
-from irtool.transforms.tile_loops import (
-    Tiled,
-    has_strides,
+from irtool.transforms.indexing_maps import (
+    has_windows,
     init_maps,
     loop_extents,
     reduced_loops,
-    tile_using_for,
-    tile_using_forall,
 )
-from irtool.transforms.tiling import Tile, tile, tiling_obstacle
+from irtool.transforms.slices import Box
+from irtool.transforms.tile_loops import Tiled, tile_using_for, tile_using_forall, window_obstacle
+from irtool.transforms.tiling import tile, tiling_obstacle
 
 
 def fuse_slice(
@@ -44,8 +44,7 @@ def fuse_slice(
         assert isinstance(index, Dim)
         offsets[index.position], sizes[index.position] = offset, size
     build = build.before(part)
-    new = tile(producer, Box.at(offsets, sizes), build, [init] if init else ())
-    assert isinstance(new, Tile)
+    new = tile(producer, offsets, sizes, build, [init] if init else ())
     value = cast_to(build, new.op.results[whole.index], part.result.type)
     assert value is not None
     build.replace(part, value)
@@ -55,14 +54,18 @@ def fuse_slice(
 def _obstacle(whole: Value, box: Box) -> Declined | None:
     producer = whole.producer
     if not isinstance(producer, linalg.Structured) or not is_effect_free(producer):
-        return Declined("no structured op without effects makes the tensor", whole)
+        return Declined("the tensor does not come from a structured op without effects", whole)
     if box.dropped_dims or any(stride != 1 for stride in box.strides):
         return Declined("the slice has a stride, or drops a dimension", whole)
-    if not all(map.is_projected_permutation for map in init_maps(producer)):
-        return Declined("the tiles of an init would overlap", whole)
-    if 0 in producer.loop_sizes:
-        return Declined("a loop is empty", whole)
-    return tiling_obstacle(producer)
+    if declined := tiling_obstacle(producer) or window_obstacle(producer):
+        return declined
+    written, maps = init_maps(producer)[whole.index], init_maps(producer)
+    running = [m for n, m in enumerate(maps, len(producer.inputs)) if producer.reads_elements(n)]
+    for index, size, extent in zip(written.results, box.sizes, extents(whole), strict=True):
+        # A running total for another result must start at the first iteration.
+        if any(index not in map.results for map in running) and not same_size(size, extent):
+            return Declined("the slice cuts a loop along which it reduces another result", whole)
+    return None
 
 
 def fuse_into_containing_op(
@@ -92,23 +95,23 @@ def fuse_into_containing_op(
 
 
 def _empty_tile(producer: Operation, part: tensor.ExtractSlice) -> Declined | None:
-    if not isinstance(producer, linalg.Structured) or not has_strides(producer):
+    if not isinstance(producer, linalg.Structured) or not has_windows(producer):
         return None
     ranges = Ranges.shared()
     least = [size if isinstance(size, int) else ranges.of(size).interval.low for size in part.sizes]
     if any(size < 1 for size in least):
-        return Declined("it has strides, and the slice may be empty", part)
+        return Declined("it slides a window, and the slice may be empty", part)
     return None
 
 
 def fuse(
-    op: Operation,
+    op: linalg.Structured,
     sizes: Entries,
     build: Builder,
     order: Sequence[int] = (),
     *,
     use_forall: bool = False,
-    wanted: Callable[[Operation, tensor.ExtractSlice], bool] = lambda producer, part: True,
+    wanted: Callable[[linalg.Structured, tensor.ExtractSlice], bool] = lambda producer, part: True,
 ) -> Tiled | Declined:
     """Tile `op`, and fuse its producers and theirs, as far as each is `wanted` for its slice."""
     if use_forall:

@@ -1,98 +1,69 @@
-"""Runs an elementwise or structured op on a box of another size."""
+"""Runs a structured op on one box of the points of its loops."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from irtool.dialects import arith
+from irtool.dialects import arith, linalg
 from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
-from irtool.ir.attributes import Attribute
-from irtool.ir.cloning import Cloner
-from irtool.ir.core import Operation, Value
-from irtool.ir.interfaces import DestinationStyle, LoopNest
-from irtool.ir.traits import Elementwise
-from irtool.ir.types import ShapedType, TensorType, Type, element_of
+from irtool.ir.core import Value
+from irtool.ir.types import ShapedType, TensorType
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.editing import resize
+from irtool.transforms.generics import generalize
 from irtool.transforms.index import Entries, apply, compute
+from irtool.transforms.indexing_maps import init_maps
 from irtool.transforms.slices import Box
 
 
 class Tile(NamedTuple):
     """`op` computes the elements in `boxes` of the results of the op that was tiled."""
 
-    op: Operation
+    op: linalg.Structured
     boxes: Sequence[Box]
 
 
-def resize(
-    op: Operation,
-    operands: Sequence[Value],
-    build: Builder,
-    *,
-    types: Sequence[Type] | None = None,
-    attrs: Mapping[str, Attribute] | None = None,
-    take_body: bool = False,
-) -> Operation:
-    """Insert an op like `op` on `operands`, which have other sizes than its own.
-
-    The result `types` follow from the operands of an elementwise or destination-style op; give
-    them for any other op, or to change an encoding. `attrs` replaces attributes that state a
-    size. The regions are copied, or with `take_body` moved out of an op that is about to go.
-    `linalg.index` counts from the start of the new operands; `tile` corrects for that.
-    """
-    regions = [each.take_blocks() if take_body else Cloner().region(each) for each in op.regions]
-    new = op.remake(operands, _result_types(op, operands) if types is None else types, regions)
-    if attrs is not None:
-        new.attrs = attrs
-    return build.insert(new)
-
-
-def _result_types(op: Operation, operands: Sequence[Value]) -> list[Type]:
-    if isinstance(op, DestinationStyle):
-        return [init.type for init in operands[len(operands) - len(op.results) :]]
-    like = next((value.type for value in operands if isinstance(value.type, TensorType)), None)
-    assert isinstance(op, Elementwise) and like is not None, "the result types must be given"
-    return [TensorType(like.shape, element_of(type), like.encoding) for type in op.result_types]
-
-
-def tiling_obstacle(op: Operation) -> Declined | None:
-    if not isinstance(op, LoopNest | Elementwise) or not op.results:
-        return Declined(f"'{op.name}' is no elementwise or structured op on tensors", op)
+def tiling_obstacle(op: linalg.Structured) -> Declined | None:
     shaped = [type for type in op.operand_types if isinstance(type, ShapedType)]
-    if not shaped or not all(isinstance(t, TensorType) and not t.encoding for t in shaped):
+    if not op.results or not all(isinstance(t, TensorType) and not t.encoding for t in shaped):
         return Declined("it needs operands that are ranked tensors without an encoding", op)
-    maps = op.indexing_maps if isinstance(op, LoopNest) else ()
-    if not all(_ascends(index) for map in maps for index in map.results):
-        return Declined("an index is no sum of loops with positive factors", op)
+    if not all(_ascends(index) for map in op.indexing_maps for index in map.results):
+        return Declined("an index is not a sum of loop counters with positive factors", op)
+    if not all(map.is_projected_permutation for map in init_maps(op)):
+        return Declined("the tiles of an init would overlap", op)
+    if 0 in op.loop_sizes:
+        return Declined("a loop is empty", op)
     return None
 
 
-def tile(op: Operation, box: Box, build: Builder, inits: Sequence[Value] = ()) -> Tile | Declined:
-    """Insert `op` for the points in `box` alone, on slices of its tensors. `op` stays as it is.
+def tile(
+    op: linalg.Structured,
+    offsets: Entries,
+    sizes: Entries,
+    build: Builder,
+    inits: Sequence[Value] = (),
+) -> Tile:
+    """Insert `op` for a part of each loop, on slices of its tensors. `op` stays as it is.
 
-    `box` has a dimension for each loop of a structured op, or for each dimension of an
-    elementwise one. It must be in bounds and not empty. A tile of a reduced loop folds its
-    part into the inits; whether the order of the parts matters is for the caller to know.
-    `inits` stand in for those of `op`.
+    There must be no `tiling_obstacle`. The parts must be in bounds, and if the op `has_windows`,
+    not empty. A tile of a reduced loop folds its part into the inits; whether the order of the
+    parts matters is for the caller to know. `inits` stand in for those of `op`.
     """
-    if declined := tiling_obstacle(op):
-        return declined
-    if box.dropped_dims or any(stride != 1 for stride in box.strides):
-        return Declined("the box has a stride, or drops a dimension", op)
-    if isinstance(op, LoopNest):
-        boxes = [_image(box, map, build) for map in op.indexing_maps]
-    else:
-        boxes = [box] * len(op.operands)
+    boxes = [_image(offsets, sizes, map, build) for map in op.indexing_maps]
     values: Sequence[Value[Any]] = [*op.operands[: len(op.operands) - len(inits)], *inits]
     parts = [
-        own.extract(value, build).result if isinstance(value.type, TensorType) else value
-        for value, own in zip(values, boxes, strict=True)
+        box.extract(value, build).result if isinstance(value.type, TensorType) else value
+        for value, box in zip(values, boxes, strict=True)
     ]
     new = resize(op, parts, build)
-    if not isinstance(new, LoopNest):
-        return Tile(new, [box] * len(op.results))
-    _shift_indices(new, box.offsets, build)
+    if isinstance(new, linalg.ImplicitBody) and new.uses_indices:
+        new = generalize(new, build)  # A named op is printed without its body.
+    for inner in list(new.body.entry):
+        if isinstance(inner, linalg.Index):
+            users = set(inner.result.users)
+            moved = compute(build.after(inner), arith.AddI, inner.result, offsets[inner.dim])
+            build.replace_uses(inner.result, arith.index_value(build, moved), users.__contains__)
     return Tile(new, boxes[-len(op.results) :])
 
 
@@ -105,34 +76,14 @@ def _ascends(index: AffineExpr) -> bool:
     )
 
 
-def loops_in(*indices: AffineExpr) -> set[int]:
-    """The loops that these results of an indexing map depend on."""
-    return {each.position for index in indices for each in index.walk() if isinstance(each, Dim)}
-
-
-def dims_along(map: AffineMap, loop: int) -> list[int]:
-    """The dimensions of an operand that `loop` moves along."""
-    return [dim for dim, index in enumerate(map.results) if loop in loops_in(index)]
-
-
-def _image(box: Box, map: AffineMap, build: Builder) -> Box:
-    """The part of an operand that `map` itself indexes, if the loops count from the box's start.
+def _image(offsets: Entries, sizes: Entries, map: AffineMap, build: Builder) -> Box:
+    """The part of an operand that `map` itself indexes, if the loops count from `offsets`.
 
     So a constant term does not move the part, but makes it longer.
     """
     origin = [Constant(0)] * map.dims
     last = [Dim(loop) - 1 for loop in range(map.dims)]
     return Box.at(
-        [apply(build, index - index.substitute(origin), box.offsets) for index in map.results],
-        [apply(build, index.substitute(last) + 1, box.sizes) for index in map.results],
+        [apply(build, index - index.substitute(origin), offsets) for index in map.results],
+        [apply(build, index.substitute(last) + 1, sizes) for index in map.results],
     )
-
-
-def _shift_indices(op: LoopNest, offsets: Entries, build: Builder) -> None:
-    from irtool.dialects import linalg  # Only now is it sure to be loaded.
-
-    for inner in op.walk():
-        if isinstance(inner, linalg.Index) and inner.enclosing(LoopNest) is op:
-            old, users = inner.results[0], set(inner.results[0].users)
-            new = compute(build.after(inner), arith.AddI, old, offsets[inner.dim])
-            build.replace_uses(old, arith.index_value(build, new), users.__contains__)

@@ -34,7 +34,7 @@ def continuation(loop: OpT, build: Builder) -> OpT:
 def peel_first(loop: Operation, build: Builder) -> Operation | Declined:
     """Return a new loop before `loop`, which takes over its first iteration."""
     if not isinstance(loop, scf.For) or loop.unsigned:
-        return Declined("it is no 'scf.for' over a signed counter", loop)
+        return Declined("it is not an 'scf.for' over a signed counter", loop)
     lower, upper, step = loop.operands[:3]
     first = build.clone(loop)
     before = build.before(first)
@@ -48,7 +48,7 @@ def peel_first(loop: Operation, build: Builder) -> Operation | Declined:
 def unroll(loop: Operation, factor: int, build: Builder) -> Declined | None:
     """Let each iteration do `factor` of the old ones. A second loop runs those that are left."""
     if not isinstance(loop, scf.For | affine.For):
-        return Declined("it is no 'scf.for' or 'affine.for'", loop)
+        return Declined("it is neither an 'scf.for' nor an 'affine.for'", loop)
     if isinstance(loop, scf.For) and loop.unsigned:
         return Declined("its counter is unsigned", loop)
     counters = _counters(loop)
@@ -68,7 +68,7 @@ def unroll(loop: Operation, factor: int, build: Builder) -> Declined | None:
         return None
     step = loop.step if isinstance(loop, affine.For) else constant_int(loop.step)
     if step is None or not 0 < step * factor <= signed_max(bit_width(loop.induction_vars[0].type)):
-        return Declined("its step is no positive constant, or would overflow", loop)
+        return Declined("its step is not a positive constant, or would overflow", loop)
     end = None if counters is None else counters.start + _length(counters) // factor * factor * step
     has_rest = trips is None or trips % factor != 0
     if isinstance(loop, scf.For):
@@ -136,7 +136,7 @@ def _widen_affine(
     loop: affine.For, step: int, end: int | None, has_rest: bool, build: Builder
 ) -> Declined | None:
     if end is None:
-        return Declined("its bounds are no constants", loop)
+        return Declined("its bounds are not constants", loop)
     if has_rest:
         for each, bound in ((continuation(loop, build), "lower"), (loop, "upper")):
             assert isinstance(each, affine.For)

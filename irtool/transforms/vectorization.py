@@ -13,21 +13,22 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free, is_speculatable
 from irtool.ir.traits import Elementwise
 from irtool.ir.types import (
-    I1,
     INDEX,
-    FloatType,
-    IndexType,
-    IntegerType,
     RankedType,
     TensorType,
     Type,
     VectorType,
+    bit_width,
     element_of,
 )
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.arithmetic import is_plain_number
 from irtool.transforms.index import Entries
-from irtool.transforms.tile_loops import init_maps, reduced_loops
-from irtool.transforms.tiling import loops_in
+from irtool.transforms.indexing_maps import (
+    init_maps,
+    loops_in,
+    reduced_loops,
+)
 
 _EXACT_KINDS: dict[type[Operation], str] = {
     arith.AddI: "add",
@@ -45,17 +46,15 @@ _EXACT_KINDS: dict[type[Operation], str] = {
 _KINDS = {**_EXACT_KINDS, arith.AddF: "add", arith.MulF: "mul"}
 
 
-def is_lane_type(type: Type) -> bool:
-    return isinstance(type, FloatType | IndexType | IntegerType)
-
-
 def body_obstacle(op: linalg.Structured) -> Declined | None:
     """Why the body cannot run on vectors."""
     block = op.body.entry
-    if not all(is_lane_type(value.type) for value in block.own_values()):
-        return Declined("its body computes with more than plain numbers", op)
-    if any(isinstance(t, RankedType) and t.element is I1 for t in op.operand_types):
-        return Declined("a vector packs i1 elements more tightly than memory does", op)
+    if not all(is_plain_number(value.type) for value in block.own_values()):
+        return Declined("a value in its body is not a float, an index or a signless integer", op)
+    for type in op.operand_types:
+        if isinstance(type, RankedType) and bit_width(type.element) not in (8, 16, 32, 64, 128):
+            reason = f"a vector packs {type.element} elements more tightly than memory does"
+            return Declined(reason, op)
     for inner in block:
         if inner.is_terminator or isinstance(inner, linalg.Index):
             continue
@@ -166,15 +165,13 @@ def _placement(
 
 
 def vectorize(
-    op: Operation, build: Builder, *, reorders: bool = False, most_lanes: int | None = None
+    op: linalg.Structured, build: Builder, *, reorders: bool = False, most_lanes: int | None = None
 ) -> Sequence[Operation] | Declined:
     """Replace `op` with vectors that have an axis for each loop. Returns the new writes.
 
     A reduced loop that repeats becomes a `vector.multi_reduction`. As that adds in any order, it
     takes a sum or a product of floats only with `reorders`.
     """
-    if not isinstance(op, linalg.Structured):
-        return Declined(f"'{op.name}' is no structured op", op)
     if declined := _obstacle(op, most_lanes) or body_obstacle(op):
         return declined
     shape = [size or 0 for size in op.loop_sizes]
@@ -254,7 +251,7 @@ def _obstacle(op: linalg.Structured, most_lanes: int | None) -> Declined | None:
     for map in op.indexing_maps:
         moving = [index for index in map.results if not isinstance(index, Constant)]
         if not AffineMap(map.dims, 0, moving).is_projected_permutation:
-            return Declined("an index is more than a loop or a constant", op)
+            return Declined("an index is neither one loop counter nor a constant", op)
     if len({frozenset(loops_in(*map.results)) for map in init_maps(op)}) > 1:
         return Declined("its inits reduce different loops", op)
     if not op.results and may_overlap(op):

@@ -11,7 +11,7 @@ from irtool.syntax import print_op
 from irtool.transforms import loops, tiling
 from irtool.transforms.index import apply, compare, compute
 from irtool.transforms.loops import Range
-from irtool.transforms.slices import Box
+from irtool.transforms.tile_loops import tile_using_for
 
 T = "tensor<5x4xi32>"
 INDEXED = f"""
@@ -26,11 +26,6 @@ func.func @f(%a: tensor<4x5xi32>, %s: i32, %out: {T}) -> {T} {{
     %q = arith.addi %p, %y : i32
     linalg.yield %q : i32
   }} -> {T}
-  return %r : {T}
-}}"""
-ELEMENTWISE = f"""
-func.func @f(%c: i1, %a: {T}, %b: {T}) -> {T} {{
-  %r = arith.select %c, %a, %b : {T}
   return %r : {T}
 }}"""
 WINDOWS = """
@@ -62,11 +57,11 @@ def check_rewrite(text, rewrite):
 
 def tile_at(op, counters, build):
     rows = compute(build, arith.MinSI, apply(build, 5 - Dim(0), counters), 2)
-    tile = tiling.tile(op, Box.at(counters, [rows, 2]), build)
+    tile = tiling.tile(op, counters, [rows, 2], build)
     return tile.op.results[0], tile.boxes[0]
 
 
-@pytest.mark.parametrize("text", [INDEXED, ELEMENTWISE, WINDOWS], ids=["index", "select", "window"])
+@pytest.mark.parametrize("text", [INDEXED, WINDOWS], ids=["index", "window"])
 def test_tiles_in_a_nest(text):
     def rewrite(op, build):
         def body(inside, counters, carried):
@@ -91,19 +86,18 @@ def test_tiles_in_threads():
 
 
 @pytest.mark.parametrize(
-    ("text", "strides", "reason"),
+    ("text", "reason"),
     [
-        (INDEXED, [2, 1], "stride"),
-        (WINDOWS.replace("i * 2 + k + 1", "i - k + 3"), [1, 1], "positive factors"),
-        (WINDOWS.replace("i * 2 + k + 1", "i floordiv 2"), [1, 1], "positive factors"),
-        (ELEMENTWISE.replace("xi32>", 'xi32, "packed">'), [1, 1], "encoding"),
+        (WINDOWS.replace("i * 2 + k + 1", "i - k + 3"), "positive factors"),
+        (WINDOWS.replace("i * 2 + k + 1", "i floordiv 2"), "positive factors"),
+        (WINDOWS.replace("xi32>", 'xi32, "packed">'), "encoding"),
     ],
-    ids=["stride", "reversed", "quotient", "encoding"],
+    ids=["reversed", "quotient", "encoding"],
 )
-def test_an_op_that_cannot_be_tiled_is_left_alone(text, strides, reason):
+def test_an_op_that_cannot_be_tiled_is_left_alone(text, reason):
     module = as_module(text)
     before, op = print_op(module), returned_op(module)
-    outcome = tiling.tile(op, Box([0, 0], [2, 2], strides), Builder(op))
+    outcome = tile_using_for(op, [2, 2], Builder(op))
     assert isinstance(outcome, Declined)
     assert reason in outcome.reason
     assert print_op(module) == before

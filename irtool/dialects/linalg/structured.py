@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from irtool.dialects.linalg.indexing import check_maps, loop_sources, scalar_types, shape_of
+from irtool.ir.affine import Dim
 from irtool.ir.constraints import ANY_TYPE, RANKED_MEMREF, RANKED_TENSOR
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import ComputesEffects, Effect
@@ -63,11 +64,14 @@ class Structured(UpdatesInits, LoopNest, ComputesEffects, RecursiveEffects, MayB
 
     @property
     def loop_sizes(self) -> Shape:
-        """How often each loop runs; None where that is known only at run time."""
-        return tuple(
-            shape_of(self.operands[operand].type)[dimension]
-            for operand, dimension in self.loop_sources
-        )
+        """How often each loop runs; None where no operand's type tells."""
+        shapes = [shape_of(operand.type) for operand in self.operands]
+        sizes = [shapes[operand][dimension] for operand, dimension in self.loop_sources]
+        for map, shape in zip(self.indexing_maps, shapes, strict=True) if None in sizes else ():
+            for index, size in zip(map.results, shape, strict=True):
+                if isinstance(index, Dim) and sizes[index.position] is None:
+                    sizes[index.position] = size
+        return tuple(sizes)
 
     @property
     def uses_indices(self) -> bool:

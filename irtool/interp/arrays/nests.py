@@ -153,7 +153,7 @@ def _update(
     places = [tuple(apply_map(map, indices)) for map in nest.output_maps]
     olds = [canvas[place] for canvas, place in zip(canvases, places, strict=True)]
     for canvas, place, new in zip(canvases, places, m.run(nest.body, args + olds), strict=True):
-        canvas[place] = new
+        canvas[place] = new if any(map(np.ndim, place)) else new.reshaped(())
 
 
 def _window(m: Machine, data: Data, map: AffineMap, sizes: list[int]) -> Data:

@@ -11,7 +11,7 @@ from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import element_of
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
-from irtool.transforms.pointwise import pointwise
+from irtool.transforms.generics import pointwise
 
 
 class ElementwiseModel(Model[Operation]):

@@ -14,10 +14,10 @@ from irtool.ir.effects import ALLOCATIONS, own_effects
 from irtool.ir.interfaces import RegionBranch, ReturnLike, runs_of
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import Branch, NoEffect, RecursiveEffects
-from irtool.ir.types import AnyMemRef, FloatType, IndexType, IntegerType, VectorType
+from irtool.ir.types import AnyMemRef, ComplexType, FloatType, IndexType, IntegerType, VectorType
 from irtool.rewrite import Declined
 
-_HARMLESS = AnyMemRef | FloatType | IndexType | IntegerType | VectorType
+_HARMLESS = AnyMemRef | ComplexType | FloatType | IndexType | IntegerType | VectorType
 """Results of other types, such as tensors and tokens, may go on using an operand's memory."""
 _HIDING = memref.ExtractAlignedPointerAsIndex | builtin.UnrealizedConversionCast | memref.DmaStart
 

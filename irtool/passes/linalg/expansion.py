@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 from irtool.dialects import linalg, tensor
 from irtool.dialects.linalg.indexing import projection, shape_of
 from irtool.ir.affine import AffineExpr, AffineMap, Dim
-from irtool.ir.core import Block, Operation, Value
+from irtool.ir.core import Operation
 from irtool.passes.linalg.operands import is_contraction, is_elementwise, is_on_tensors
 from irtool.rewrite import Builder, Declined, Outcome, pattern
 from irtool.transforms.editing import only_user
-from irtool.transforms.generics import Access, accesses, copy_body, generic
+from irtool.transforms.generics import Access, accesses, rebuilt
 from irtool.transforms.index import Entry, size_along
 from irtool.transforms.reshapes import Groups, collapse, expand
 
@@ -23,7 +23,7 @@ _MAX_LOOPS = 8
 _Reshape = tensor.CollapseShape | tensor.ExpandShape
 
 
-def _can_absorb(op: Operation) -> bool:
+def _can_absorb(op: Operation) -> TypeGuard[linalg.Generic]:
     return is_on_tensors(op) and not is_contraction(op)
 
 
@@ -33,14 +33,9 @@ def _separates(reshape: _Reshape) -> bool:
     return (
         only_user(reshape.source)
         and is_elementwise(producer)
-        and any(_can_absorb(user) and reshape.result in _inputs(user) for user in users)
+        and any(_can_absorb(user) and reshape.result in user.inputs for user in users)
         and all(op.parent is producer.parent for op in (reshape, *users))
     )
-
-
-def _inputs(op: Any) -> Sequence[Value]:
-    inputs: Sequence[Value] = op.inputs
-    return inputs
 
 
 @pattern
@@ -103,11 +98,8 @@ def _split(op: linalg.Generic, map: AffineMap, reshape: _Reshape, build: Builder
     iterators = [
         kind for kind, sizes in zip(op.iterator_types, factors, strict=True) for _ in sizes
     ]
-    body = Block(op.body.entry.arg_types)
-    new = build.insert(generic(operands[:first_init], operands[first_init:], iterators, body))
     loops = [_linear(run, parts[index]) for index, run in new_loops.items()]
-    inside = build.at_end(body)
-    inside.insert(linalg.Yield(copy_body(op, body.args, loops, inside)))
+    new = rebuilt(op, operands[:first_init], operands[first_init:], iterators, loops, build)
     inits = zip(new.results, accesses(op)[first_init:], strict=True)
     build.replace(op, [collapse(build, value, groups(init)) for value, init in inits])
     return True

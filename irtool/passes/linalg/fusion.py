@@ -26,6 +26,9 @@ from irtool.passes.linalg.operands import (
 )
 from irtool.rewrite import Builder, Declined, Pass, Pattern, Remarks, option
 from irtool.transforms.generics import Access, accesses, copy_body, generic
+from irtool.transforms.indexing_maps import (
+    claims_a_size,
+)
 
 _PATTERNS: list[Pattern[Any]] = [
     transpose_constant,
@@ -143,6 +146,11 @@ class _Group:
         kept = [value for value in op.results if self._is_needed_outside(value)]
         if kept and not self._can_keep(kept, loops):
             return "it has other users, so its work would be done twice"
+        if any(
+            claims_a_size(value.type, map.results, map.compose(loops).results, self.sizes)
+            for value, map in accesses(op)
+        ):
+            return "an input may be longer than the window that its user would read of it"
         inputs = self._inputs_at(op, loops)
         written = accesses(op)[len(op.inputs) :]
         inits = [Access(written[v.index].value, written[v.index].map.compose(loops)) for v in kept]
@@ -159,14 +167,14 @@ class _Group:
         return None
 
     def _is_needed_outside(self, value: Value) -> bool:
-        return any(user not in self.members or value in _inits(user) for user in value.users)
+        return any(user not in self.members or _updates(user, value) for user in value.users)
 
     def _can_keep(self, values: list[Value], loops: AffineMap) -> bool:
         consumer = self.consumer
         if not (self.options.multi_use and loops.is_permutation and is_elementwise(consumer)):
             return False
         return all(
-            value not in _inits(user) if user in self.members else self._comes_later(user)
+            not _updates(user, value) if user in self.members else self._comes_later(user)
             for value in values
             for user in value.users
         )
@@ -227,5 +235,5 @@ def _sized_loops(access: Access) -> list[int]:
     return list(loop_sources([access.map]))
 
 
-def _inits(op: Any) -> tuple[Value, ...]:
-    return tuple(op.inits)
+def _updates(op: Operation, value: Value) -> bool:
+    return isinstance(op, linalg.Structured) and value in op.inits

@@ -18,12 +18,14 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.traits import constant_of
-from irtool.ir.types import TensorType
+from irtool.ir.types import Shape, TensorType
 from irtool.rewrite import Builder, Outcome, pattern
 from irtool.transforms.editing import only_user
 from irtool.transforms.generics import Access, accesses, copy_body, generic
-from irtool.transforms.index import sizes_of
-from irtool.transforms.reshapes import empty, is_plain
+from irtool.transforms.indexing_maps import (
+    claims_a_size,
+)
+from irtool.transforms.reshapes import empty_like, is_plain
 
 # Moving the elements of a larger constant would take longer than the rest of the pass.
 _MAX_TRANSPOSED = 16 * MAX_ELEMENTS
@@ -72,7 +74,7 @@ def maps_fit(op: Operation, operands: Sequence[Access]) -> bool:
     return True
 
 
-def _copied(read: Access) -> Access | None:
+def _copied(read: Access, loop_sizes: Shape) -> Access | None:
     """The element that a transpose or a broadcast hands on."""
     op = read.value.producer
     if not is_elementwise(op) or op.body.entry.first is not op.body.entry.last:
@@ -81,7 +83,9 @@ def _copied(read: Access) -> Access | None:
     if element.block is not op.body.entry:
         return None
     value, map = accesses(op)[element.index]
-    return Access(value, map.compose(producer_loops(read)))
+    composed = map.compose(producer_loops(read))
+    is_tied = claims_a_size(value.type, map.results, composed.results, loop_sizes)
+    return None if is_tied else Access(value, composed)
 
 
 def _scalar(value: Value, build: Builder) -> Value | None:
@@ -96,17 +100,18 @@ def _scalar(value: Value, build: Builder) -> Value | None:
 
 @pattern
 def read_from_source(op: linalg.Generic, build: Builder) -> Outcome:
-    """A uniform input becomes a scalar, a copy its source, and an unused or repeated one goes."""
+    """Use a scalar for a uniform input and the source of a copy. Drop inputs that add nothing."""
     if not is_on_tensors(op):
         return None
     count, operands = len(op.inputs), accesses(op)
     inits = operands[count:]
     sources: list[Access | Value | None] = []
-    keeps_copies = is_contraction(op)
+    keeps_copies, sizes = is_contraction(op), op.loop_sizes
     for number, read in enumerate(operands[:count]):
         source: Access | Value | None = None
         if op.reads_elements(number):
-            source = _scalar(read.value, build) or (None if keeps_copies else _copied(read)) or read
+            source = _scalar(read.value, build)
+            source = source or (None if keeps_copies else _copied(read, sizes)) or read
         sources.append(source)
     inputs = _distinct(sources)
     if inputs == operands[:count]:
@@ -138,14 +143,14 @@ def _distinct(sources: Sequence[Access | Value | None]) -> list[Access]:
 
 @pattern
 def release_overwritten_init(op: linalg.Generic, build: Builder) -> Outcome:
-    """What is only overwritten need not be computed or kept. A slice names a place, and stays."""
+    """Replace an init that is only overwritten with an empty one. A slice stays, to be filled."""
     if not is_on_tensors(op):
         return None
     for number, (init, map) in enumerate(accesses(op)[len(op.inputs) :], len(op.inputs)):
         is_overwritten = map.is_permutation and not op.reads_elements(number)
         is_input = init in op.inputs or origin(init) == "argument"
         if is_overwritten and (is_input or isinstance(init.producer, linalg.Structured)):
-            build.set_operand(op, number, empty(build, sizes_of(build, init), init.type.element))
+            build.set_operand(op, number, empty_like(build, init))
             return True
     return None
 

@@ -8,22 +8,32 @@ from typing import Any
 
 from irtool.analysis.constants.scalars import uniform_element
 from irtool.dialects import linalg, memref, tensor
-from irtool.dialects.linalg.indexing import scalar_types, shape_of
+from irtool.dialects.linalg.indexing import shape_of
 from irtool.dialects.memref import layouts
 from irtool.ir.affine import AffineExpr, AffineMap, Constant, Dim
-from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.sizes import Extent
 from irtool.ir.traits import constant_int
-from irtool.ir.types import INDEX, Shape, TensorType
+from irtool.ir.types import Shape, TensorType
 from irtool.passes.linalg.clean_up import reshape_empty, reshape_fill, rewrite_and_tidy
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, option, pattern
-from irtool.transforms.generics import Access, accesses, copy_body, generic
+from irtool.transforms.generics import Access, accesses, rebuilt
 from irtool.transforms.index import Entries, sizes_of, with_constants
-from irtool.transforms.reshapes import Groups, collapse, empty, expand, is_plain, typed_size
+from irtool.transforms.indexing_maps import (
+    claims_a_size,
+)
+from irtool.transforms.reshapes import (
+    Groups,
+    collapse,
+    empty,
+    empty_like,
+    expand,
+    is_plain,
+    padded,
+    typed_size,
+)
 from irtool.transforms.slices import Box
-
-_NOT_PLAIN = "an operand has an encoding or a layout, which a reshape may not keep"
 
 
 class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
@@ -53,7 +63,13 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
         if len(kept) == len(loops) and not any(dropped):
             return None
         if not all(map(is_plain, op.operand_types)):
-            return Declined(_NOT_PLAIN)
+            return Declined("an operand has an encoding or a layout, which a reshape may not keep")
+        if any(0 in shape_of(type) for type in op.operand_types):
+            return Declined("an operand is empty")
+        sizes = tuple(op.loop_sizes[loop] for loop in kept)
+        for old, at in zip(accesses(op), indices, strict=True):
+            if claims_a_size(old.value.type, old.map.results, at, sizes):
+                return Declined("an operand may be longer than the window that is read of it")
         operands = [
             Access(
                 self._without(value, dims, build),
@@ -66,12 +82,9 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
         if op.has_reduction and "reduction" not in iterators and _starts_uniform(op, inits):
             # What was an accumulator is now read once, so fusion can make a scalar of it.
             inputs = operands
-            inits = [Access(_empty_like(value, build), map) for value, map in inits]
-        body = Block(scalar_types(each.value.type for each in (*inputs, *inits)))
-        new = build.insert(generic(inputs, inits, iterators, body))
-        inside = build.at_end(body)
-        inside.insert(linalg.Yield(copy_body(op, body.args[: len(operands)], loops, inside)))
-        build.remark(f"left {len(kept)} of {len(loops)} loops, without dimensions of size 1")
+            inits = [Access(empty_like(build, value), map) for value, map in inits]
+        new = rebuilt(op, inputs, inits, iterators, loops, build)
+        build.remark(f"dropped the dimensions of size 1; {len(kept)} of {len(loops)} loops remain")
         return [
             self._restored(value, dims, _init_sizes(op, init, build), init.value, build)
             if dims
@@ -93,20 +106,12 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
         fill = op.fill
         if fill is None or op.body.defines(fill) or not is_effect_free(op):
             return Declined("its padding is computed in its body")
-        body = Block([INDEX] * (type.rank - len(dims)))
-        body.insert(tensor.Yield([fill]))
-        new = tensor.Pad.build(
-            source=self._without(op.source, dims, build),
-            low=_remove(with_constants(op.low), dims),
-            high=_remove(with_constants(op.high), dims),
-            nofold=op.nofold,
-            body=Region([body]),
-            result=type.with_shape(_remove(type.shape, dims)),
-        )
-        build.insert(new)
+        low, high = (_remove(with_constants(amounts), dims) for amounts in (op.low, op.high))
+        smaller, shape = self._without(op.source, dims, build), tuple(_remove(type.shape, dims))
+        new = padded(build, smaller, low, high, fill, shape, op.nofold)
         stated = zip(type.shape, op.result_sizes(op.result), strict=True)
         sizes = [typed_size(build, known, size) for known, size in stated]
-        return self._restored(new.result, dims, sizes, None, build)
+        return self._restored(new, dims, sizes, None, build)
 
     def _without(self, value: Value[Any], dims: Sequence[int], build: Builder) -> Value[Any]:
         if not dims:
@@ -149,10 +154,6 @@ def _starts_uniform(op: linalg.Structured, inits: Sequence[Access]) -> bool:
     return all(each.map.is_permutation for each in inits) and all(
         uniform_element(init) is not None for init in op.inits
     )
-
-
-def _empty_like(value: Value[Any], build: Builder) -> Value:
-    return empty(build, sizes_of(build, value), value.type.element)
 
 
 def _remove(items: Sequence[Any], dims: Sequence[int]) -> list[Any]:

@@ -10,8 +10,8 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.traits import Elementwise, NoEffect
 from irtool.ir.types import TensorType, Type, element_of
 from irtool.rewrite import Builder, Pass, Remarks
+from irtool.transforms.generics import pointwise
 from irtool.transforms.index import size_along
-from irtool.transforms.pointwise import pointwise
 
 
 class ConvertElementwiseToLinalg(Pass, name="convert-elementwise-to-linalg"):

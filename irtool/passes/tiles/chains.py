@@ -9,12 +9,17 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead, is_effect_free
 from irtool.ir.types import TensorType, bit_width
 from irtool.rewrite import Builder, Pass, Remarks, option
+from irtool.transforms.arithmetic import is_plain_number
+from irtool.transforms.indexing_maps import (
+    dims_along,
+    init_maps,
+    loops_in,
+    reduced_loops,
+)
 from irtool.transforms.loops import Range, Values, for_nest
-from irtool.transforms.slices import Box
+from irtool.transforms.reshapes import empty_like
 from irtool.transforms.tile_fusion import fuse_slice
-from irtool.transforms.tile_loops import init_maps, reduced_loops
-from irtool.transforms.tiling import Tile, dims_along, loops_in, tile, tiling_obstacle
-from irtool.transforms.vectorization import is_lane_type
+from irtool.transforms.tiling import tile, tiling_obstacle
 
 _LEAST_ROWS = 16
 """Of a tile whose rows will go in the lanes of a vector."""
@@ -79,10 +84,8 @@ def _written_loops(op: linalg.Structured) -> list[int]:
 def _can_tile(op: linalg.Structured) -> bool:
     return (
         not tiling_obstacle(op)
-        and all(op.loop_sizes)
         and all(type.is_static for type in op.operand_types if isinstance(type, TensorType))
-        and all(map(is_lane_type, op.body.entry.arg_types))
-        and all(map.is_projected_permutation for map in init_maps(op))
+        and all(map(is_plain_number, op.body.entry.arg_types))
         and is_effect_free(op)
     )
 
@@ -146,8 +149,7 @@ def _replace(chain: Chain, rows: int, build: Builder) -> list[Operation]:
         for op, loop in reversed(chain.items()):
             offsets = [start if n == loop else 0 for n in range(len(op.loop_sizes))]
             sizes = [count if n == loop else size or 0 for n, size in enumerate(op.loop_sizes)]
-            part = tile(op, Box.at(offsets, sizes), inside, outs if op is last else ())
-            assert isinstance(part, Tile)
+            part = tile(op, offsets, sizes, inside, outs if op is last else ())
             for number, (old, new) in enumerate(zip(op.operands, part.op.operands, strict=True)):
                 if isinstance(cut := new.producer, tensor.ExtractSlice) and new is not old:
                     if old in tiles:
@@ -156,7 +158,6 @@ def _replace(chain: Chain, rows: int, build: Builder) -> list[Operation]:
                         _start_anew(cut, old, op is last, inside)
             tiles.update(zip(op.results, part.op.results, strict=True))
             made.append(part.op)
-        assert isinstance(part, Tile)
         parts = zip(part.boxes, part.op.results, outs, strict=True)
         return [box.insert(value, out, inside).result for box, value, out in parts]
 
@@ -176,9 +177,11 @@ def _replace(chain: Chain, rows: int, build: Builder) -> list[Operation]:
 
 
 def _fill_of(init: Value) -> linalg.Structured | None:
+    """The fill or the copy that writes all of `init`."""
     op = init.producer
-    is_fill = isinstance(op, linalg.Structured) and op.uniform_element() is not None
-    return op if isinstance(op, linalg.Structured) and is_fill and _can_tile(op) else None
+    if not isinstance(op, linalg.Structured) or op.uniform_element() is None:
+        return None
+    return op if _can_tile(op) and not op.reads_elements(len(op.inputs)) else None
 
 
 def _start_anew(cut: tensor.ExtractSlice, init: Value, is_carried: bool, build: Builder) -> None:
@@ -188,10 +191,8 @@ def _start_anew(cut: tensor.ExtractSlice, init: Value, is_carried: bool, build: 
         assert isinstance(fill, Operation)
         if is_carried:
             return
-        build.set_operand(fill, len(fill.operands) - 1, _empty_like(fill.results[0], fill, build))
+        build.set_operand(
+            fill, len(fill.operands) - 1, empty_like(build.before(fill), fill.results[0])
+        )
     elif isinstance(init.producer, tensor.Empty) and not is_carried:
-        build.replace(cut, _empty_like(cut.result, cut, build))
-
-
-def _empty_like(value: Value, before: Operation, build: Builder) -> Value:
-    return build.before(before).insert(tensor.Empty([], [value.type])).result
+        build.replace(cut, empty_like(build.before(cut), cut.result))

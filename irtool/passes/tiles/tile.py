@@ -11,9 +11,12 @@ from irtool.ir.diagnostics import IRError
 from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import constant_int
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
+from irtool.transforms.indexing_maps import (
+    reduced_loops,
+)
 from irtool.transforms.remainders import pad, peel
 from irtool.transforms.tile_fusion import fuse
-from irtool.transforms.tile_loops import Tiled, keeps_order, may_slice_past_the_end, reduced_loops
+from irtool.transforms.tile_loops import Tiled, keeps_order
 
 
 class LinalgTile(Pass, name="linalg-tile"):
@@ -30,8 +33,8 @@ class LinalgTile(Pass, name="linalg-tile"):
       would overlap.
     - Its operands must be ranked tensors without an encoding, and each index must be a sum of loop
       counters with positive factors.
-    - An op with a sliding window, such as a convolution, stays if a loop that is not tiled may be
-      empty.
+    - An op with a sliding window, a stride or an offset in an index stays if a loop that is not
+      tiled may be empty.
     - `forall` does not split a loop that reduces, because the threads would race.
     - `remainder=pad` does not pad a loop that reduces or slides a window, or an op that may be
       undefined for the padding.
@@ -68,13 +71,10 @@ class LinalgTile(Pass, name="linalg-tile"):
             return Declined("its body has effects, whose order would change")
         if not keeps_order(op, sizes, self.interchange):
             return Declined("the tiles would reduce in another order")
-        if may_slice_past_the_end(op, sizes):
-            return Declined("it slides a window, and a loop that is not tiled may be empty")
         counters = sum(size != 0 for size in sizes)
 
-        def wanted(producer: Operation, part: tensor.ExtractSlice) -> bool:
-            assert isinstance(producer, linalg.Structured)
-            if not self.fuse_producers or may_slice_past_the_end(producer, ()):
+        def wanted(producer: linalg.Structured, part: tensor.ExtractSlice) -> bool:
+            if not self.fuse_producers:
                 return False
             moving = {each for each in part.offsets if constant_int(each) is None}
             is_apart = len(moving) == counters and (

@@ -23,8 +23,9 @@ class LinalgVectorize(Pass, name="linalg-vectorize"):
     - It stays if an index is more than one loop counter or a constant, as in a convolution.
     - It stays if an op in its body has regions or effects, or does not take vectors.
     - A reduction stays if its body does more with the running total than update it.
-    - An op on memrefs stays if it may read elements that it has written, or if its elements are
-      `i1`, which a vector packs more tightly than memory does.
+    - An op on memrefs stays if it may read elements that it has written.
+    - Elements such as `i1` and `i4` stay scalars, because a vector packs them more tightly than
+      memory does. So do complex numbers, and integers with a sign in their type.
     """
 
     max_lanes: int = option(1024, "Leave alone an op whose loops have more points than this.")

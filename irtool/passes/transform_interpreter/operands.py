@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from irtool.dialects import linalg
 from irtool.dialects.transform import types
+from irtool.dialects.transform.rewrites import Consumes
 from irtool.dialects.transform.structured import HasSizeLists, SizeList
 from irtool.ir.attributes import Attribute, IntegerAttr
 from irtool.ir.core import Operation, Value
@@ -21,14 +22,18 @@ from irtool.transforms.vectorization import combiners_of
 INEXACT = "the option allow-inexact permits that"
 
 
-def structured(op: Operation, target: Operation) -> linalg.Structured:
-    if not isinstance(target, linalg.Structured):
-        raise failure(op, f"needs a structured op, but is given '{target.name}'", target)
-    return target
+def structured_targets(script: Script, op: Consumes) -> Iterator[linalg.Structured]:
+    for target in script.targets(op):
+        if not isinstance(target, linalg.Structured):
+            raise failure(op, f"needs a structured op, but is given '{target.name}'", target)
+        yield target
 
 
 def order_obstacle(script: Script, op: linalg.Structured, keeps_order: bool) -> Declined | None:
-    """Why the points of `op` cannot run in a new order, which `keeps_order` for each element."""
+    """Why the points of `op` cannot run in a new order.
+
+    `keeps_order` says whether each element is still updated in the old one.
+    """
     if not all(is_effect_free(inner) for inner in op.body.entry):
         return Declined("its body has effects, whose order would change")
     if keeps_order:

@@ -13,7 +13,7 @@ from irtool.ir.algebra import Algebraic, Element
 from irtool.ir.attributes import Attribute, FloatAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import element_of
-from irtool.passes.transform_interpreter.operands import INEXACT, number_rows, structured
+from irtool.passes.transform_interpreter.operands import INEXACT, number_rows, structured_targets
 from irtool.passes.transform_interpreter.script import (
     TRANSFORMS,
     Payload,
@@ -23,8 +23,8 @@ from irtool.passes.transform_interpreter.script import (
     require,
 )
 from irtool.rewrite import Builder, Declined
+from irtool.transforms.indexing_maps import reduced_loops
 from irtool.transforms.remainders import pad
-from irtool.transforms.tile_loops import reduced_loops
 from irtool.transforms.vectorization import combiners_of
 
 _COPIES = (bufferization.MaterializeInDestination.name, linalg.Copy.name, "none")
@@ -36,8 +36,9 @@ def _pad(script: Script, op: Pad) -> Sequence[Payload]:
         raise op.error(f"needs a copy_back_op among {', '.join(_COPIES)}")
     if op.use_prescribed_tensor_shapes:
         raise op.error("has a clause that irtool cannot run: use_prescribed_tensor_shapes")
-    pairs = zip(script.targets(op), number_rows(script, op, op.size_lists[0]), strict=True)
-    return joined([_pad_one(script, op, structured(op, each), row) for each, row in pairs], 3)
+    rows = number_rows(script, op, op.size_lists[0])
+    pairs = zip(structured_targets(script, op), rows, strict=True)
+    return joined([_pad_one(script, op, each, row) for each, row in pairs], 3)
 
 
 def _pad_one(

@@ -12,7 +12,7 @@ from irtool.passes.transform_interpreter.operands import (
     INEXACT,
     number_rows,
     order_obstacle,
-    structured,
+    structured_targets,
 )
 from irtool.passes.transform_interpreter.script import TRANSFORMS, Payload, Script, failure, require
 from irtool.rewrite import Declined
@@ -26,7 +26,7 @@ _MOST_LANES = 1 << 16  # A larger vector is a missed tiling, and exhausts the ba
 
 @TRANSFORMS.register(ops.Generalize)
 def _generalize(script: Script, op: ops.Generalize) -> Sequence[Payload]:
-    return [[generalize(structured(op, each), script.builder(each)) for each in script.targets(op)]]
+    return [[generalize(each, script.builder(each)) for each in structured_targets(script, op)]]
 
 
 @TRANSFORMS.register(ops.Interchange)
@@ -42,15 +42,15 @@ def _interchange(script: Script, op: ops.Interchange) -> Sequence[Payload]:
         require(op, target, order_obstacle(script, target, is_ordered))
         if not target.results and may_overlap(target):
             require(op, target, Declined("it may read elements that it has written"))
-        generics.append(require(op, target, interchange(target, order, script.builder(target))))
+        generics.append(interchange(target, order, script.builder(target)))
     return [generics]
 
 
 @TRANSFORMS.register(ops.Vectorize)
 def _vectorize(script: Script, op: ops.Vectorize) -> Sequence[Payload]:
     rows = number_rows(script, op, op.size_lists[0])
-    for target, sizes in zip(script.targets(op), rows, strict=True):
-        nest = _with_sizes(script, op, structured(op, target), sizes)
+    for target, sizes in zip(structured_targets(script, op), rows, strict=True):
+        nest = _with_sizes(script, op, target, sizes)
         build = script.builder(nest)
         outcome = vectorize(nest, build, reorders=script.allows_inexact, most_lanes=_MOST_LANES)
         if isinstance(outcome, Declined) and outcome.see in _float_combiners(nest):

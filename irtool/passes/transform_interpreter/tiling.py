@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from irtool.analysis.integers.ranges import Ranges
 from irtool.dialects import arith, linalg, scf, vector
 from irtool.dialects.transform import structured as ops
 from irtool.ir.core import Operation, Value
@@ -16,7 +15,7 @@ from irtool.passes.transform_interpreter.operands import (
     number_rows,
     order_obstacle,
     size_rows,
-    structured,
+    structured_targets,
 )
 from irtool.passes.transform_interpreter.script import (
     TRANSFORMS,
@@ -26,13 +25,13 @@ from irtool.passes.transform_interpreter.script import (
     joined,
     require,
 )
-from irtool.rewrite import Builder, Declined
-from irtool.transforms.index import Entries, Entry, compute
+from irtool.rewrite import Declined
+from irtool.transforms.index import Entries, compute
 from irtool.transforms.tile_fusion import fuse, fuse_into_containing_op
 from irtool.transforms.tile_loops import (
     Tiled,
+    at_least_one,
     keeps_order,
-    may_slice_past_the_end,
     tile_using_for,
     tile_using_forall,
 )
@@ -43,7 +42,9 @@ _LARGEST = 1 << 31
 @TRANSFORMS.register(ops.TileUsingFor)
 def _tile_using_for(script: Script, op: ops.TileUsingFor) -> Sequence[Payload]:
     (listed,), rows, order = op.size_lists, [], op.interchange or ()
-    for target, given in zip(script.targets(op), size_rows(script, op, listed), strict=True):
+    for target, given in zip(
+        structured_targets(script, op), size_rows(script, op, listed), strict=True
+    ):
         _require_loops(op, sum(size != 0 for size in given))
         sizes = _usable_sizes(script, op, target, given, order, listed.scalable(op))
         rows.append(_row(op, target, tile_using_for(target, sizes, script.builder(target), order)))
@@ -54,7 +55,7 @@ def _tile_using_for(script: Script, op: ops.TileUsingFor) -> Sequence[Payload]:
 def _tile_using_forall(script: Script, op: ops.TileUsingForall) -> Sequence[Payload]:
     lists = [size_rows(script, op, each) for each in op.size_lists]
     rows = []
-    for target, threads, tiles in zip(script.targets(op), *lists, strict=True):
+    for target, threads, tiles in zip(structured_targets(script, op), *lists, strict=True):
         count = sum(size != 0 for size in threads or tiles)
         if (threads and tiles) or not count:
             raise op.error("needs either 'num_threads' or 'tile_sizes', with an entry above 0")
@@ -70,16 +71,13 @@ def _tile_using_forall(script: Script, op: ops.TileUsingForall) -> Sequence[Payl
 
 @TRANSFORMS.register(ops.Fuse)
 def _fuse(script: Script, op: ops.Fuse) -> Sequence[Payload]:
-    def wanted(producer: Operation, part: Operation) -> bool:
-        return not _has_empty_window(producer)
-
     lists = size_rows(script, op, op.size_lists[0]), number_rows(script, op, op.size_lists[1])
     rows = []
-    for target, given, order in zip(script.targets(op), *lists, strict=True):
+    for target, given, order in zip(structured_targets(script, op), *lists, strict=True):
         count = sum(size != 0 for size in given)
         _require_loops(op, min(count, 1) if op.use_forall else count)
         sizes, build = _usable_sizes(script, op, target, given, order), script.builder(target)
-        tiled = fuse(target, sizes, build, order, use_forall=op.use_forall, wanted=wanted)
+        tiled = fuse(target, sizes, build, order, use_forall=op.use_forall)
         rows.append(_row(op, target, tiled))
     return joined(rows, len(op.results))
 
@@ -94,21 +92,16 @@ def _row(op: Operation, target: Operation, outcome: Tiled | Declined) -> Sequenc
     return [[each] for each in (tiled.op, *tiled.loops)]
 
 
-def _has_empty_window(op: Operation) -> bool:
-    return isinstance(op, linalg.Structured) and may_slice_past_the_end(op, ())
-
-
 def _usable_sizes(
     script: Script,
     op: Operation,
-    target: Operation,
+    target: linalg.Structured,
     sizes: Entries,
     order: Sequence[int] = (),
     scalable: Sequence[int] = (),
 ) -> Entries:
     """Fails unless `target` can be tiled so. A dynamic size is raised to at least 1."""
-    nest = structured(op, target)
-    loops = len(nest.iterator_types)
+    loops = len(target.iterator_types)
     if len(sizes) > loops:
         raise failure(op, f"has {len(sizes)} sizes for {counted(loops, 'loop')}", target)
     if sorted(order) != list(range(len(order))) or len(order) > loops:
@@ -125,19 +118,9 @@ def _usable_sizes(
             scale = build.insert(vector.VScale([], [INDEX])).results[0]
             usable[loop] = compute(build, arith.MulI, factor, scale)
         if isinstance(size, Value):
-            usable[loop] = _positive(usable[loop], build)
-    require(op, target, order_obstacle(script, nest, keeps_order(nest, usable, order)))
-    if may_slice_past_the_end(nest, usable):
-        require(
-            op, target, Declined("it slides a window, and a loop that is not tiled may be empty")
-        )
+            usable[loop] = at_least_one(usable[loop], build)
+    require(op, target, order_obstacle(script, target, keeps_order(target, usable, order)))
     return usable
-
-
-def _positive(size: Entry, build: Builder) -> Entry:
-    if isinstance(size, Value) and Ranges.shared().of(size).interval.low < 1:
-        return compute(build, arith.MaxSI, size, 1)
-    return size
 
 
 def _is_available(value: Value, op: Operation) -> bool:
@@ -181,9 +164,7 @@ def _compute_inside(
     if not is_effect_free(producer) or isinstance(producer, HasParent):
         return Declined("it has effects, or cannot leave the op that it is in")
     build = script.builder(producer)
-    tiles: list[Operation] | Declined = Declined("a window may slide over an empty loop")
-    if not _has_empty_window(producer):
-        tiles = fuse_into_containing_op(producer, container, build)
+    tiles = fuse_into_containing_op(producer, container, build)
     users = [user for user in _users_in(producer, container) if user is not container]
     if not isinstance(tiles, Declined) or not users:
         return tiles

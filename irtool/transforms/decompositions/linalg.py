@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from irtool.dialects import arith, linalg, tensor
-from irtool.ir.core import Block, Operation, Region, Value
-from irtool.ir.types import INDEX
+from irtool.dialects import arith, linalg
+from irtool.ir.core import Operation, Value
 from irtool.rewrite import Builder
 from irtool.rewrite.decomposition import DECOMPOSITIONS
 from irtool.transforms.editing import cast_to
 from irtool.transforms.index import compute, sizes_of
-from irtool.transforms.reshapes import Groups, collapse, empty, expand, is_plain
+from irtool.transforms.reshapes import Groups, collapse, empty, expand, is_plain, padded
 from irtool.transforms.slices import Box
 
 
@@ -36,9 +35,8 @@ def _is_simple(op: Operation) -> bool:
 
 
 def _transposed(build: Builder, value: Value, init: Value, order: Sequence[int]) -> Value:
-    return build.insert(linalg.Transpose.build(input=value, init=init, permutation=order)).results[
-        0
-    ]
+    op = linalg.Transpose.build(input=value, init=init, permutation=order)
+    return build.insert(op).results[0]
 
 
 @DECOMPOSITIONS.register(linalg.Pack)
@@ -62,20 +60,11 @@ def _pack(
             compute(build, arith.SubI, total, size) if len(group) > 1 else 0
             for total, size, group in zip(covered, sizes_of(build, source), groups, strict=True)
         ]
-        body = Block([INDEX] * type.rank)
-        body.insert(tensor.Yield([rest[0]]))
         shape = [
             size + extra if size is not None and isinstance(extra, int) else None
             for size, extra in zip(source.type.shape, high, strict=True)
         ]
-        pad = tensor.Pad.build(
-            source=source,
-            low=[0] * type.rank,
-            high=high,
-            body=Region([body]),
-            result=type.with_shape(shape),
-        )
-        source = build.insert(pad).result
+        source = padded(build, source, [0] * type.rank, high, rest[0], tuple(shape))
     if (whole := cast_to(build, source, type)) is None:
         return None
     back = [order.index(dim) for dim in range(len(order))]

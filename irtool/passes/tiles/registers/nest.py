@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from irtool.analysis.constants.scalars import uniform_element
-from irtool.dialects import arith, linalg, tensor
+from irtool.dialects import arith, linalg
 from irtool.dialects.linalg.attributes import PARALLEL
 from irtool.dialects.linalg.indexing import projection
 from irtool.ir.affine import AffineMap, Dim
@@ -16,11 +16,14 @@ from irtool.passes.tiles.registers.tile import Registers, Span, Spans
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access, accesses, generic
 from irtool.transforms.index import Entry, compute
+from irtool.transforms.indexing_maps import (
+    loop_extents,
+    loops_in,
+)
 from irtool.transforms.loops import Range, Values, for_nest
 from irtool.transforms.remainders import full_tiles_end
+from irtool.transforms.reshapes import empty
 from irtool.transforms.slices import Box
-from irtool.transforms.tile_loops import loop_extents
-from irtool.transforms.tiling import loops_in
 
 _MOST_ROWS = 8
 Body = Callable[[Builder, Spans, Values], Values]
@@ -129,14 +132,12 @@ class Nest:
         offsets = [spans.get(loop, Span(0)).start for loop in loops]
         part = Box.at(offsets, [sizes[n] for n in loops], dropped).extract(source, build).result
         order = sorted(kept, key=lambda loop: (loop == lane, loop))
-        box = Box.whole([sizes[loop] for loop in order])
-        dynamic = [size for size in box.sizes if isinstance(size, Value)]
-        empty = build.insert(tensor.Empty(dynamic, [source.type.with_shape(box.shape)])).result
+        panel = empty(build, [sizes[loop] for loop in order], source.type.element)
         body = Block([source.type.element] * 2)
         body.insert(linalg.Yield(body.args[:1]))
         rank = len(order)
         reads = [Access(part, projection(rank, [order.index(loop) for loop in kept]))]
-        copy = generic(reads, [Access(empty, AffineMap.identity(rank))], [PARALLEL] * rank, body)
+        copy = generic(reads, [Access(panel, AffineMap.identity(rank))], [PARALLEL] * rank, body)
         self.copies.append(build.insert(copy))
         # One more dimension of the map stands for where the panel starts.
         indices = [Dim(n) - Dim(map.dims) if n == lane else Dim(n) for n in order]

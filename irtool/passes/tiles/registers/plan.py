@@ -13,8 +13,13 @@ from irtool.ir.traits import constant_int
 from irtool.ir.types import bit_width, element_of
 from irtool.rewrite import Declined, Pass, option
 from irtool.transforms.generics import Access, accesses
-from irtool.transforms.tile_loops import init_maps, reduced_loops
-from irtool.transforms.tiling import dims_along, loops_in, tiling_obstacle
+from irtool.transforms.indexing_maps import (
+    dims_along,
+    init_maps,
+    loops_in,
+    reduced_loops,
+)
+from irtool.transforms.tiling import tiling_obstacle
 from irtool.transforms.vectorization import body_obstacle, takes_spare_lanes
 
 _UNKNOWN_SIZE = 1024
@@ -94,9 +99,8 @@ def lane_obstacle(op: linalg.Structured) -> Declined | None:
         return Declined("its body may be undefined in a spare lane", op)
     if len(body) > _LARGEST_BODY:
         return Declined("its body is too long to unroll", op)
-    maps = init_maps(op)
-    if len(set(maps)) != 1 or not maps[0].is_projected_permutation:
-        return Declined("its inits are indexed in different ways, or by more than loops", op)
+    if len(set(init_maps(op))) != 1:
+        return Declined("its inits are indexed in different ways", op)
     return None
 
 
@@ -129,7 +133,7 @@ def choose(
     parallel = [loop for loop in written if sizes[loop] > 1]
     reduced = [loop for loop in reduced_loops(op) if sizes[loop] > 1]
     if not parallel:
-        return Declined("it has one result element, and lanes would change the order", op)
+        return Declined("it has one result element, whose terms cannot share a vector in order", op)
     lane = parallel.pop()
     inputs = {
         number: each
@@ -185,7 +189,7 @@ def _access_obstacle(op: Operation, inputs: Sequence[Access], lane: int) -> Decl
         dim, *others = dims_along(each.map, lane)
         most = 1 if crosses(each.map, lane) else _LARGEST_STRIDE
         if others or stride(each.map.results[dim], each.map, lane) > most:
-            return Declined("the lanes would be scattered over an input", op)
+            return Declined("the elements of a vector would lie too far apart in an input", op)
     return None
 
 

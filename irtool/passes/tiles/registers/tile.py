@@ -14,7 +14,7 @@ from irtool.passes.tiles.registers.plan import crosses, runs_along, stride
 from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
 from irtool.transforms.index import Entry, apply, compute
-from irtool.transforms.tiling import dims_along
+from irtool.transforms.indexing_maps import dims_along
 from irtool.transforms.vectorization import Lanes, read, write
 
 

@@ -35,3 +35,18 @@ func.func @stated_or_not(%x: tensor<?x?xf32>) -> (index, index) {
   return %size, %other : index, index
 }
 func.func private @any() -> tensor<?xf32>
+
+// The last row of the input is not read, so the window cannot become a loop over the rows.
+// CHECK-LABEL: @longer_than_its_window
+// CHECK-NEXT: linalg.generic {{.*}} ins(%arg0, %arg1 : tensor<?x3x4xf32>, tensor<2xf32>)
+func.func @longer_than_its_window(%x: tensor<?x3x4xf32>, %w: tensor<2xf32>, %y: tensor<?x1x4xf32>) -> tensor<?x1x4xf32> {
+  %0 = linalg.pooling_nwc_sum {strides = dense<2> : tensor<1xi64>} ins(%x, %w : tensor<?x3x4xf32>, tensor<2xf32>) outs(%y : tensor<?x1x4xf32>) -> tensor<?x1x4xf32>
+  return %0 : tensor<?x1x4xf32>
+}
+
+// CHECK-LABEL: @as_long_as_its_window
+// CHECK: linalg.generic {{.*}} : tensor<?x2x4xf32>, tensor<2xf32>) outs({{.*}} : tensor<?x4xf32>)
+func.func @as_long_as_its_window(%x: tensor<?x2x4xf32>, %w: tensor<2xf32>, %y: tensor<?x1x4xf32>) -> tensor<?x1x4xf32> {
+  %0 = linalg.pooling_nwc_sum {strides = dense<2> : tensor<1xi64>} ins(%x, %w : tensor<?x2x4xf32>, tensor<2xf32>) outs(%y : tensor<?x1x4xf32>) -> tensor<?x1x4xf32>
+  return %0 : tensor<?x1x4xf32>
+}
