@@ -132,7 +132,8 @@ def cancellations(formula: Sequence[Term]) -> list[Term]:
         return []
     return [
         terms.implies(
-            terms.all_equal(quotient.args, [whole * s, y * t]), terms.equal(quotient, x * (s * t))
+            terms.all_equal(quotient.args, [whole * s, y * t]),
+            terms.all_equal([quotient, quotient.args[0] % quotient.args[1]], [x * (s * t), 0]),
         )
         for whole, quotient, s, t in product(products, quotients, (1, -1), (1, -1))
         for x, y in permutations(whole.args)
