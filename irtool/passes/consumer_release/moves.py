@@ -45,14 +45,16 @@ class Search:
         """Why the release stays, once no move is left."""
         race = self._races[-1]
         if race.is_in_flight or race.read.queue is not None:
-            reason = "no wait after it in its block retires the reader"
+            reason = "the read is asynchronous, and no later wait in this block finishes it"
         else:
             reason = "the slot is read outside its block, or in a later iteration"
         return self._obstacle or Declined(reason, race.read.op)
 
     def _all_moves(self) -> Iterator[Move]:
         if isinstance(self.release, Access):
-            self._obstacle = Declined("it is a part of this op, and cannot move")
+            self._obstacle = Declined(
+                "the release is built into this op, so it cannot move by itself"
+            )
             return
         for unit in self._units():
             passed = unit
@@ -99,7 +101,7 @@ class Search:
             passed = passed.next
             for op in passed.walk():
                 if any(self._deadlocks.may_arise(early[r].link, r, op) for r in moved):
-                    return Declined(f"after '{op.name}' it could deadlock", op)
+                    return Declined(f"moving it past '{op.name}' could deadlock", op)
         return None
 
 

@@ -31,7 +31,7 @@ def early_release_error(kernel: Kernel, release: Operation, early: Early) -> IRE
         error.note(_passage(view), view.origin)
     if is_opaque(reader):
         return error.note(f"'{reader.name}' is unknown, so it counts as a reader", reader.origin)
-    until = ", until a wait retires it" if race.read.queue else ""
+    until = ", and may go on reading until a wait for it" if race.read.queue else ""
     return error.note(f"'{reader.name}' reads the slot here{until}", reader.origin)
 
 

@@ -79,7 +79,10 @@ class LowerForall(Pass, name="quidditch-lower-forall-op"):
                 continue
             count = cores_of_target(op) or self.compute_cores
             if outer := next((each for each in op.ancestors() if each in chosen), None):
-                remarks.declined(op, Declined("a loop around it takes all cores", see=outer))
+                remarks.declined(
+                    op,
+                    Declined("a loop around it is already distributed over the cores", see=outer),
+                )
             elif miss := obstacle(op, count):
                 remarks.declined(op, miss)
             else:
@@ -121,9 +124,9 @@ class _Obstacles:
         if is_inside_compute(op):
             return Declined("it is inside a microkernel or a linalg op, which one core runs")
         if cause := self._cores.index_around(op) or self._hidden_cause(op):
-            return Declined("each core may be running it for itself already", see=cause)
+            return Declined("every core may already be running the whole loop", see=cause)
         if cause := self._cores.index_among(op):
-            return Declined("it depends on the core already", see=cause)
+            return Declined("it already depends on the index of the core", see=cause)
         if call := self._spreading_call(op):
             return Declined("it calls a function that may use all cores", see=call)
         return _unfit_bounds(op, count)

@@ -63,7 +63,9 @@ def _reconcile(use: Use, space: Space, dest: Value | None, flow: Flow, remarks: 
         copy = bufferization.AllocTensor.build(copy=use.value, memory_space=stated)
     use.op.set_operand(use.index, build.insert(copy).results[0])
     way = "to" if space is L1 else "out of"
-    build.remark(f"copied operand #{use.index} {way} L1, to agree with the tensors that it joins")
+    build.remark(
+        f"copied operand #{use.index} {way} L1, to match the tensors that it is merged with"
+    )
 
 
 def _same_buffer(carried: Carried, flow: Flow) -> Value | None:

@@ -170,17 +170,19 @@ class _Obstacles:
     def other_user(self, function: Operation | None) -> Declined | None:
         """Each function is laid out from the first byte on, so only one at a time may use L1."""
         if function is None:
-            return Declined("it is in no function that irtool knows")
+            return Declined("it is not inside a function that irtool knows")
         if view := self._views.get(function):
-            return Declined("its function has laid out L1 already", see=view)
+            return Declined("its function already places buffers in L1", see=view)
         if call := self._call_of_user(function):
-            return Declined("its function calls one that may use the same bytes", see=call)
+            return Declined(
+                "its function calls another that may use the same bytes of L1", see=call
+            )
         if given := _given_l1(function) or self._caller_given_l1(function):
             return Declined("an outside caller passes L1 memory, which may lie anywhere", see=given)
         if outer := self._overlapping_caller(function):
             return Declined("its function may run several times at once", see=outer)
         if view := self._view_of_caller(function):
-            return Declined("a caller of its function has laid out L1 already", see=view)
+            return Declined("a caller of its function already places buffers in L1", see=view)
         return None
 
     def of(self, op: memref.Allocation) -> Declined | None:

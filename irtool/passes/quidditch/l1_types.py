@@ -75,5 +75,7 @@ def _cast_for_others(value: Value, owner: Operation, fixed: FixedTypes) -> None:
 
 def _cast(value: Value, type: Type, build: Builder) -> Value:
     if isinstance(type, FunctionType):
-        raise build.op.error("is unknown, and has a function on L1 buffers, whose type must change")
+        raise build.op.error(
+            "is unknown, and uses a function value whose type must change because it has L1 buffers"
+        )
     return build.insert(memref.MemorySpaceCast.build(source=value, result=type)).result

@@ -97,14 +97,14 @@ def _escape_through(
     is_heap, owner = isinstance(op, memref.Alloc), user.parent_op
     if user.is_terminator and owner in around:
         if user.successors:
-            return "a branch hands it on, so it may outlive its iteration"
+            return "it is passed to another block, so it may outlive its iteration"
         if isinstance(owner, FunctionLike):
             return "it outlives the function" if is_heap else None
         return None if runs_at_most_once(owner) else "it outlives its iteration"
     if isinstance(user, memref.Store) and user.operands[0] is value:
         return "it is stored in memory"
     if isinstance(user, Microkernel) and not (_runs_once(op) or is_fenced(user, around)):
-        return "a microkernel may still use it when it is made again"
+        return "a microkernel may still be using it when it is allocated again"
     if isinstance(user, dma.Transfer | dma.WaitForTransfer | Microkernel) or user.is_terminator:
         return None
     effects = own_effects(user)

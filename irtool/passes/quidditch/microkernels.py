@@ -50,7 +50,9 @@ class FormMicrokernels(Pass, name="quidditch-form-microkernels"):
             if not op.results:
                 remarks.declined(op, Declined("microkernels are formed on tensors, not on buffers"))
             elif not is_effect_free(op):
-                remarks.declined(op, Declined("its body has effects, which a kernel may delay"))
+                remarks.declined(
+                    op, Declined("its body has effects, and a microkernel may run them later")
+                )
             else:
                 _wrap(op, Builder(op, remarks))
                 remarks.count("microkernels")

@@ -118,7 +118,7 @@ class PromoteAllocs(_Promotion, name="quidditch-promote-allocs-to-l1"):
         if not isinstance(op, bufferization.AllocTensor) or op.memory_space is L1:
             return False
         if op.memory_space is not None:
-            return Declined("it names another memory space")
+            return Declined("it already has another memory space")
         type = op.result.type
         if isinstance(type, TensorType) and type.encoding is not None:
             return Declined(_ENCODED)
@@ -145,14 +145,16 @@ class PromotePads(_Promotion, name="quidditch-promote-pads-to-l1"):
         if op.source.type.encoding is not None or op.result.type.encoding is not None:
             return Declined(_ENCODED)
         if not (fill is ub.POISON or _is_zero_bits(fill)):
-            return Declined("a transfer pads only with zero bits or undefined ones", see=op.fill)
+            return Declined(
+                "a DMA transfer can pad only with zero bits or with an undefined value", see=op.fill
+            )
         if not is_effect_free(op):
             return Declined("its body has effects")
         if any(constant_int(amount) != 0 for amount in op.low):
-            return Declined("a transfer pads only at the high ends")
+            return Declined("a DMA transfer can pad only at the high end of a dimension")
         for amount in op.high:
             if (amount if isinstance(amount, int) else Ranges.shared().of(amount).interval.low) < 0:
-                return Declined("an amount may be negative, and a transfer cannot crop")
+                return Declined("a padding amount may be negative, and a DMA transfer cannot crop")
         start = dma.StartTensorCopy.of(
             op.source, L1, op.high, op.result.type, undefined=fill is ub.POISON
         )

@@ -20,7 +20,7 @@ def vector_width(distribution: Distribution) -> int:
 def misfit(shape: Sequence[int], axis: int, warp_size: int) -> str | None:
     """Why CK's rule gives no distribution for a tile that is reduced along `axis`, if so."""
     if len(shape) != 2:
-        return "it is for tiles of rank 2"
+        return "the tile does not have rank 2"
     rows, rows_per_warp = shape[1 - axis], warp_size // LANES_PER_ROW
     if shape[axis] % LANES_PER_ROW or warp_size % LANES_PER_ROW:
         return f"{LANES_PER_ROW} lanes cannot share a row of {shape[axis]} in warps of {warp_size}"

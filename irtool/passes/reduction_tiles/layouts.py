@@ -77,7 +77,9 @@ class Layouts:
                 shape, key = layout.parent_shape(_shape(type, dim, self._extent)), _key(layout, dim)
                 shapes[key] = list(map(max, shape, shapes.get(key, shape)))
             elif type.encoding and (plan.is_triton or not isinstance(type.encoding, Distribution)):
-                raise Refusal("a tile has an encoding that cannot be derived anew", tile)
+                raise Refusal(
+                    "a tile has an encoding that irtool cannot adapt to a smaller shape", tile
+                )
         # Up to Triton 3.2 the dialect has another name, in which no conversion is known here.
         self._parents = {
             (parent, axis): refitted(parent, shape, axis)
@@ -154,7 +156,9 @@ class Layouts:
             f", vector width {ck_rule.vector_width(old)} -> {ck_rule.vector_width(new)}"
         )
         misfit = ck_rule.misfit(new.shape, dim, new.warp_size)
-        return text + (f"; a fallback stands in for CK's rule, as {misfit}" if misfit else "")
+        return text + (
+            f"; a fallback distribution replaces CK's rule, because {misfit}" if misfit else ""
+        )
 
     def _spreads(self, tile: Value[Any], dim: int) -> tuple[Distribution, Distribution] | None:
         old, new = (self._spread(type) for type in (tile.type, self.resized(tile.type, dim)))

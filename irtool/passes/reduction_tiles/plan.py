@@ -141,7 +141,10 @@ class Plan:
         owned = {step.op: step for step in self._owned}
         for step in self.steps:
             if owned.get(step.op, step) is not step:
-                raise Refusal(f"'{step.op.name}' meets the axis in two of its dimensions", step.op)
+                raise Refusal(
+                    f"'{step.op.name}' would have to be cut along two of its dimensions at once",
+                    step.op,
+                )
         widest = max(self.steps, key=lambda step: max(step.live or 0, step.reach))
         extent = max(widest.live or 0, widest.reach, 1)
         if self.is_triton:

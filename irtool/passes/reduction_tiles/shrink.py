@@ -18,7 +18,7 @@ from irtool.passes.reduction_tiles.steps import Axis, Knowledge, Refusal, Step
 from irtool.rewrite import Builder, Declined, Pass, Remarks, option
 
 _UNBOUNDED = (
-    "nothing bounds the run-time extent of its mask; assume a bound, or give one as max-extent"
+    "nothing bounds the run-time extent of its mask; assume a bound, or set the option max-extent"
 )
 
 

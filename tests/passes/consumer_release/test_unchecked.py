@@ -88,7 +88,7 @@ UNCHECKED = {
     ),
     "filled before the tasks": (
         kernel(WAIT_FULL, ARRIVE, READ, before=[WRITE], producer=[WAIT_EMPTY, READ]),
-        "no write of a buffer",
+        "the producer writes no buffer",
     ),
 }
 

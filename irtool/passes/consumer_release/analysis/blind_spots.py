@@ -34,7 +34,9 @@ def blind_spots(
     if root in buffers:
         yield from _around_aref(kernel, releases)
     for step in escapes_of(kernel, root):
-        yield Unchecked(f"it is not known what '{step.op.name}' does with it", step.op)
+        yield Unchecked(
+            f"it is not known what '{step.op.name}' does with its token or barrier", step.op
+        )
     scheduled = [s.op for s in releases if any(map(_turn, (s.op, *s.op.ancestors())))]
     for buffer in buffers:
         covered = _tasks_in_step(kernel, buffer, root, links)
@@ -44,7 +46,7 @@ def blind_spots(
                     reason = "its 'loop.stage' and 'loop.cluster' schedule it before a reader"
                     yield Unchecked(reason, read.op)
             elif not any(task != EVERYONE and task.meets(read.task) for task in covered):
-                yield Unchecked("another task reads its buffer and releases nothing", read.op)
+                yield Unchecked("another task reads its buffer, and never releases it", read.op)
 
 
 def escapes_of(kernel: Kernel, root: Value) -> Iterator[Step]:
@@ -90,7 +92,7 @@ def _around_aref(kernel: Kernel, exits: Sequence[Step]) -> Iterator[Unchecked]:
     for step in exits:
         named = step.op.operands[0]
         if step.value is named or aref not in flow.roots(named):
-            yield Unchecked("it names no token of a 'get.enter' of its aref", step.op)
+            yield Unchecked("its token does not come from a 'get.enter' of the same aref", step.op)
     for operand in aref.producer.operands if aref.producer else ():
         for read in (read for root in flow.roots(operand) for read in kernel.steps_on(root, READS)):
             if read.task != EVERYONE or consumer == EVERYONE:

@@ -204,7 +204,9 @@ class Holding:
         if asked is not None and asked == self._repeats.requests.get(wait):
             if mark.wait != wait or mark.release is None:
                 return mark
-            reason = "its slot is waited for with the same phase in every iteration"
+            reason = (
+                "the wait for its slot has the same phase in every iteration, so it may not block"
+            )
             self._doubt = Unchecked(reason, wait.op)
         credit = min(mark.credit + self._credit, self._credit)
         return mark._replace(credit=credit, release=None if credit > 0 else mark.release, wait=wait)

@@ -52,7 +52,7 @@ def numbering_of(kernel: Kernel, link: Link, writes: Sequence[Step]) -> Numberin
     Paths(kernel, operands_of(steps), roots, pair_up).follow(())
     for (_, slot), acquired in partners.items():
         if len(acquired) > 1 or SOMEWHERE in (slot, *acquired):
-            reason = "the producer does not keep one slot of it for each slot of the buffer"
+            reason = "the slots that the producer acquires do not match the slots that it writes"
             raise Unchecked(reason, writes[0].op)
     return {place: min(acquired) for place, acquired in partners.items() if acquired}
 

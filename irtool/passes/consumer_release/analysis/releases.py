@@ -96,7 +96,7 @@ class Releases:
         mixed_up = in_other_parts(self.kernel, link, outcome, guard.writes)
         for race in outcome:
             if race in mixed_up:
-                reason = "several tasks write parts of its buffer, and those are not told apart"
+                reason = "several tasks write parts of its buffer, which irtool cannot tell apart"
                 self.unchecked.setdefault(race.release, Unchecked(reason, race.read.op))
             else:
                 self.early.setdefault(race.release, Early(link, [])).races.append(race)
@@ -125,7 +125,7 @@ class Releases:
         for op in kernel.flow.ops:
             roots.update((r, None) for value in signals_of(op) for r in kernel.flow.roots(value))
             if is_release(op) and not kernel.steps_by[op]:
-                self.unchecked[op] = Unchecked("it is not known which token or barrier it names")
+                self.unchecked[op] = Unchecked("it is not known which token or barrier it releases")
         blamed = {why.see for why in self.unchecked.values()}
         for root in roots:
             escape = next(escapes_of(kernel, root), None)
@@ -142,7 +142,9 @@ class Releases:
             waits = [s.op for s in kernel.steps_on(link.full, WAITS) if s.task == EVERYONE]
             reads = [s.op for s in kernel.steps_on(link.buffer, READS) if s.task == EVERYONE]
             if waits and reads and position[waits[0]] < position[releases[-1].op]:
-                return Unchecked("it consumes a slot outside the tasks that share it", reads[-1])
+                return Unchecked(
+                    "the code outside the tasks also waits for its buffer and reads it", reads[-1]
+                )
         return None
 
     def _missing_link(self, release: Step) -> Unchecked | None:
@@ -151,8 +153,10 @@ class Releases:
             return None
         acquires = kernel.steps_on(release.root, ACQUIRES)
         if not acquires:
-            return Unchecked("no producer acquires it, so its buffer is not known")
-        reason = "no write of a buffer that this task reads follows the producer's acquire"
+            return Unchecked(
+                "no producer acquires its token or barrier, so its buffer is not known"
+            )
+        reason = "after its acquire, the producer writes no buffer that this task reads"
         return Unchecked(reason, acquires[0].op)
 
     def _commits(self, arrive: Step) -> bool:

@@ -78,7 +78,7 @@ tt.func @reader_in_another_partition(%acc: !tile, %i: i32, %true: i1) {
   %slot, %token = nvws.aref.get.enter %aref {ttg.partition = array<i32: 1>} : <[!tiles]> -> !tile, !ttg.async.token
   // expected-note @+1 {{see this}}
   %l = ttg.local_load %slot {ttg.partition = array<i32: 2>} : !tile -> !data
-  // expected-warning @+1 {{another task reads its buffer and releases nothing}}
+  // expected-warning @+1 {{another task reads its buffer, and never releases it}}
   nvws.aref.get.exit %aref, %token [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!tiles]>, !ttg.async.token
   tt.return
 }

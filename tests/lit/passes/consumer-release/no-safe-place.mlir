@@ -26,7 +26,7 @@ tt.func @never_retired(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
     %d = ttng.warp_group_dot %y, %slot, %y {isAsync = true} : !data * !tile -> !data
     // CHECK: warp_group_dot
     // CHECK-NEXT: nvws.consumer_release
-    // expected-warning @+1 {{no safe place: no wait after it in its block retires the reader}}
+    // expected-warning @+1 {{no safe place: the read is asynchronous, and no later wait in this block finishes it}}
     nvws.consumer_release %t, %s : !token, i32
     ttg.warp_return
   } : (!tiles, !token, !data, i32, i32, i1, i1) -> ()
@@ -78,7 +78,7 @@ tt.func @named_barrier(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
     %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
     // CHECK: nvws.consumer_release
     // CHECK-NEXT: wait_barrier_named
-    // expected-warning @+1 {{no safe place: after 'ttng.wait_barrier_named' it could deadlock}}
+    // expected-warning @+1 {{no safe place: moving it past 'ttng.wait_barrier_named' could deadlock}}
     nvws.consumer_release %t, %s : !token, i32
     // expected-note @+1 {{see this}}
     ttng.wait_barrier_named %s, %n : i32, i32
@@ -132,7 +132,7 @@ tt.func @polling_loop(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
   partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
     %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
     nvws.consumer_wait %t, %s, %phase : !token, i32, i1
-    // expected-warning @+1 {{after 'tt.atomic_cas' it could deadlock}}
+    // expected-warning @+1 {{moving it past 'tt.atomic_cas' could deadlock}}
     nvws.consumer_release %t, %s : !token, i32
     scf.while : () -> () {
       // expected-note @+1 {{see this}}
@@ -163,7 +163,7 @@ tt.func @unknown_op_with_the_token(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) 
   partition0(%b: !tiles, %t: !token, %y: !data, %s: i32, %n: i32, %phase: i1, %c: i1) num_warps(4) {
     %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
     nvws.consumer_wait %t, %s, %phase : !token, i32, i1
-    // expected-warning @+1 {{after 'my.poll' it could deadlock}}
+    // expected-warning @+1 {{moving it past 'my.poll' could deadlock}}
     nvws.consumer_release %t, %s : !token, i32
     // expected-note @+1 {{see this}}
     my.poll %t : !token
@@ -198,7 +198,7 @@ tt.func @producer_needs_the_slot_first(%x: !data) {
     %false = arith.constant false
     nvws.consumer_wait %token, %c0, %false : !token, i32, i1
     %slot = ttg.memdesc_index %buffer[%c0] : !tiles -> !tile
-    // expected-warning @+1 {{after 'nvws.consumer_wait' it could deadlock}}
+    // expected-warning @+1 {{moving it past 'nvws.consumer_wait' could deadlock}}
     nvws.consumer_release %token, %c0 : !token, i32
     // expected-note @+1 {{see this}}
     nvws.consumer_wait %other, %c0, %false : !token, i32, i1

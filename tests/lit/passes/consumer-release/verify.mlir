@@ -79,7 +79,7 @@ tt.func @pending_dot(%x: !data, %i: i32, %j: i32, %p: i1, %q: i1) {
     nvws.consumer_wait %t, %s, %phase : !token, i32, i1
     // expected-note @+1 {{is a view}}
     %slot = ttg.memdesc_index %b[%s] : !tiles -> !tile
-    // expected-note @+1 {{until a wait retires it}}
+    // expected-note @+1 {{may go on reading until a wait for it}}
     %d = "ttng.warp_group_dot"(%y, %slot, %y) <{isAsync = true}> : (!data, !tile, !data) -> !data
     %w = "ttng.warp_group_dot_wait"(%d) <{pendings = 1 : i32}> : (!data) -> !data
     // expected-error @+1 {{may still be reading it}}

@@ -14,7 +14,7 @@
 // CHECK-NEXT: scf.forall
 // CHECK-NEXT: "test.use"(%[[I]],
 // CHECK: quidditch_snitch.barrier
-// WHY: left alone: a loop around it takes all cores
+// WHY: left alone: a loop around it is already distributed over the cores
 func.func @by_option(%from: index, %to: index, %by: index) {
   scf.forall (%i) = (%from) to (%to) step (%by) {
     scf.forall (%j) in (4) {
@@ -55,7 +55,7 @@ func.func @on_tensors(%t: tensor<2xf32>) -> tensor<2xf32> {
 }
 
 // CHECK-NOT: barrier
-// WHY: left alone: each core may be running it for itself already
+// WHY: left alone: every core may already be running the whole loop
 func.func private @callee() {
   scf.forall (%i) in (2) {
   }
@@ -63,7 +63,7 @@ func.func private @callee() {
 }
 
 // WHY: left alone: it calls a function that may use all cores
-// WHY: left alone: it depends on the core already
+// WHY: left alone: it already depends on the index of the core
 // WHY: left alone: a core's counter could overflow
 func.func @caller(%n: index) {
   %core = quidditch_snitch.compute_core_index

@@ -81,7 +81,7 @@ func.func @left(%n: index) -> !tile {
 
 // CHECK-LABEL: @caller
 // CHECK-NOT: l1_memory_view
-// WHY: left alone: its function calls one that may use the same bytes
+// WHY: left alone: its function calls another that may use the same bytes of L1
 func.func @caller() {
   %a = memref.alloca() : !tile
   func.call @placed() : () -> ()

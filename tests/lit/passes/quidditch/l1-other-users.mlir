@@ -7,7 +7,7 @@ func.func private @elsewhere()
 
 // CHECK-LABEL: @calls_a_declaration
 // CHECK-NEXT: memref.alloca
-// WHY: left alone: its function calls one that may use the same bytes
+// WHY: left alone: its function calls another that may use the same bytes of L1
 func.func @calls_a_declaration() {
   %m = memref.alloca() : !tile
   call @elsewhere() : () -> ()
@@ -25,7 +25,7 @@ func.func @given_l1(%given: !tile) {
 // CHECK-LABEL: @unfenced
 // CHECK: memref.alloc
 // CHECK: memref.view
-// WHY: left alone: a microkernel may still use it when it is made again
+// WHY: left alone: a microkernel may still be using it when it is allocated again
 func.func @unfenced(%n: index) {
   scf.for %i = %n to %n step %n {
     %m = memref.alloc() : !tile

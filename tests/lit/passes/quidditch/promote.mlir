@@ -25,7 +25,7 @@ func.func @kernel(%t: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
 // CHECK: %[[NEW:.*]] = linalg.add
 // CHECK-NEXT: %[[BACK:.*]] = linalg.copy ins(%[[NEW]] : tensor<?xi32>) outs(%[[SUM]] :
 // CHECK-NEXT: scf.yield %[[BACK]]
-// WHY-DAG: remark: copied operand #0 out of L1, to agree with the tensors that it joins
+// WHY-DAG: remark: copied operand #0 out of L1, to match the tensors that it is merged with
 func.func @accumulator(%t: tensor<?xi32>) -> tensor<?xi32> {
   %c1 = arith.constant 1 : index
   %c4 = arith.constant 4 : index
@@ -41,7 +41,7 @@ func.func @accumulator(%t: tensor<?xi32>) -> tensor<?xi32> {
 // CHECK-NEXT: dma.start_tensor_copy of %arg0
 // CHECK-NEXT: dma.wait_for_tensor_copy
 // CHECK-NEXT: bufferization.alloc_tensor() {memory_space = 2 : i64}
-// WHY-DAG: left alone: it names another memory space
+// WHY-DAG: left alone: it already has another memory space
 func.func @allocs(%t: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
   %a = bufferization.alloc_tensor() : tensor<4xf32>
   %b = bufferization.alloc_tensor() copy(%t) : tensor<4xf32>
@@ -65,9 +65,9 @@ func.func @pads(%t: tensor<4xf32>, %n: index) -> (tensor<?xf32>, tensor<6xf32>) 
 
 // CHECK-LABEL: @other_pads
 // CHECK-NOT: dma.
-// WHY-DAG: left alone: a transfer pads only with zero bits or undefined ones
-// WHY-DAG: left alone: a transfer pads only at the high ends
-// WHY-DAG: left alone: an amount may be negative, and a transfer cannot crop
+// WHY-DAG: left alone: a DMA transfer can pad only with zero bits or with an undefined value
+// WHY-DAG: left alone: a DMA transfer can pad only at the high end of a dimension
+// WHY-DAG: left alone: a padding amount may be negative, and a DMA transfer cannot crop
 func.func @other_pads(%t: tensor<4xf32>, %n: index) -> (tensor<6xf32>, tensor<6xf32>, tensor<?xf32>) {
   %zero = arith.constant 0.0 : f32
   %minus = arith.constant -0.0 : f32

@@ -39,7 +39,7 @@ tt.func public @not_blocked(%in: !tt.ptr<f32>) {
   %four = arith.constant dense<4> : tensor<32xi32, #linear>
   %live = arith.cmpi slt, %s, %four : tensor<32xi32, #linear>
   %from = tt.splat %in : !tt.ptr<f32> -> tensor<32x!tt.ptr<f32>, #linear>
-  // expected-remark @below {{an encoding that cannot be derived anew}}
+  // expected-remark @below {{an encoding that irtool cannot adapt}}
   %x = tt.load %from, %live : tensor<32x!tt.ptr<f32>, #linear>
   tt.store %from, %x, %live : tensor<32x!tt.ptr<f32>, #linear>
   tt.return

@@ -145,7 +145,7 @@ func.func @carried_by_a_loop(%x: tensor<3xf32>, %fill: f32, %n: index, %init: te
 }
 
 func.func @unknown_encoding(%x: tensor<3xf32>, %fill: f32, %init: tensor<f32>) -> tensor<f32> {
-  // expected-remark @below {{an encoding that cannot be derived anew}}
+  // expected-remark @below {{an encoding that irtool cannot adapt}}
   %p = tensor.pad %x low[0] high[29] {
   ^bb0(%i: index):
     tensor.yield %fill : f32
