@@ -23,20 +23,23 @@ ROWS = [
         "generic",
         "read, verify and print `llama_large`, generic form",
         sources.llama_generic,
-        [Against(MLIR_OPT, [AtMost(4)]), Against(XDSL_OPT, [Faster(8), Faster(15)], _UNREGISTERED)],
+        [
+            Against(MLIR_OPT, [AtMost(2.5)]),
+            Against(XDSL_OPT, [Faster(8), Faster(15)], _UNREGISTERED),
+        ],
     ),
     Row(
         "custom",
         "read, verify and print `llama_large`, custom form",
         sources.llama,
-        [Against(MLIR_OPT, [AtMost(4)])],
+        [Against(MLIR_OPT, [AtMost(2.5)])],
     ),
     Row(
         "clean-up",
         "`--canonicalize --cse` on `llama_large`, generic form",
         sources.llama_generic,
         [
-            Against(MLIR_OPT, [AtMost(6)], _CLEAN_UP),
+            Against(MLIR_OPT, [AtMost(3)], _CLEAN_UP),
             Against(XDSL_OPT, [Faster(15)], f"{_UNREGISTERED} -p canonicalize,cse"),
         ],
         flags=_CLEAN_UP,
@@ -46,7 +49,7 @@ ROWS = [
         "`--merge-pads` on `pads_large_raw` (mlir-opt: `--canonicalize`)",
         sources.pads,
         [
-            Against(MLIR_OPT, [AtMost(6)], flags="--canonicalize"),
+            Against(MLIR_OPT, [AtMost(3)], flags="--canonicalize"),
             Against(IRTOOL, [AtMost(2)], label="irtool without the pass"),
         ],
         flags="--merge-pads",
@@ -76,13 +79,13 @@ ROWS = [
         "small",
         "read, verify and print a 20-line file",
         sources.small,
-        [Against(MLIR_OPT), Against(XDSL_OPT, [AtMost(0.5)])],
+        [Against(MLIR_OPT, [AtMost(3)]), Against(XDSL_OPT, [AtMost(0.5)])],
     ),
     Row(
         "small-merge-pads",
         "`--merge-pads` on a 20-line file (mlir-opt: `--canonicalize`; xdsl-opt: no pass)",
         sources.small,
-        [Against(MLIR_OPT, [AtMost(4)], flags="--canonicalize"), Against(XDSL_OPT, [AtMost(0.4)])],
+        [Against(MLIR_OPT, [AtMost(3)], flags="--canonicalize"), Against(XDSL_OPT, [AtMost(0.4)])],
         flags="--merge-pads",
     ),
     Row(

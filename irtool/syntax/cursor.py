@@ -25,7 +25,7 @@ PASTED = {
 
 _TAKES_TYPE = re.compile(r'[-\d"]|(?:dense|dense_resource|sparse)\b|#[\w$-]+[.<]')
 _LONG_CONSTANT = 4096
-_KEYWORD = re.compile(r"[A-Za-z_][\w$.]*")
+_KEYWORD = r"[A-Za-z_][\w$.]*"
 _INTEGER = re.compile(r"-?(?:\d{1,20}|0x[0-9a-fA-F]{1,20})")
 
 
@@ -91,7 +91,7 @@ class Cursor:
         word = self.peek()
         if choices and word[:1] == '"' == word[-1:]:
             word = word[1:-1]
-        if not (word in choices if choices else _KEYWORD.fullmatch(word)):
+        if not (word in choices if choices else re.fullmatch(_KEYWORD, word)):
             raise self.expected(f"one of {', '.join(choices)}" if choices else "a keyword")
         self.pos += 1
         return word

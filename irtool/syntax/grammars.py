@@ -26,6 +26,7 @@ from irtool.ir.writing import replace_file
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # What a parser refers to that must not be copied.
 _SHARED = (Shift, Reduce, re)
+_CACHE_FORMAT = 2
 
 
 def load_grammar(name: str, **lark_options: Any) -> Lark:
@@ -38,6 +39,7 @@ def load_grammar(name: str, **lark_options: Any) -> Lark:
         parser = None if folder is None else _load(folder, entry)
         if parser is None:
             parser = Lark(grammar, parser="lalr", source_path=path, **lark_options)
+            del parser.grammar  # Parsing does not need this tree, which is slow to load.
             if folder is not None:
                 _store(parser, folder, entry)
     return parser
@@ -50,7 +52,7 @@ def _grammar_folder() -> str:
 
 def _cache_entry(name: str, grammar: str, options: dict[str, Any]) -> str:
     """A file name that changes with whatever the parser depends on."""
-    versions = f"{lark.__version__} {sys.version_info[:2]}"
+    versions = f"{_CACHE_FORMAT} {lark.__version__} {sys.version_info[:2]}"
     key = zlib.crc32(f"{grammar}{versions}".encode() + pickle.dumps(options))
     return f"{name}-{key:08x}.parser"
 
@@ -83,14 +85,14 @@ def _opener(folder: int) -> Callable[[str, int], int]:
     return lambda name, flags: os.open(name, flags | extra, dir_fd=folder)
 
 
+def _shared(number: int) -> object:
+    return _SHARED[number]
+
+
 class _Pickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> int | None:
-        return next((number for number, shared in enumerate(_SHARED) if shared is value), None)
-
-
-class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, number: int) -> object:
-        return _SHARED[number]
+    def reducer_override(self, value: object) -> Any:
+        numbers = [number for number, shared in enumerate(_SHARED) if shared is value]
+        return (_shared, (numbers[0],)) if numbers else NotImplemented
 
 
 def _checksum(content: bytes) -> bytes:
@@ -105,7 +107,7 @@ def _load(folder: int, entry: str) -> Lark | None:
         if _is_private(file.fileno()):
             checksum, content = file.read(4), file.read()
             if content and checksum == _checksum(content):
-                parser: Lark = _Unpickler(io.BytesIO(content)).load()
+                parser: Lark = pickle.loads(content)
                 return parser
     return None
 

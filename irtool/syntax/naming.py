@@ -10,8 +10,8 @@ from irtool.ir.locations import find_name
 from irtool.ir.unknown import SYMBOL_HEAD, ForeignOp
 from irtool.syntax.versions import NEWEST, difference_of
 
-_PLAIN_NAME = re.compile(r"%(?:arg)?\d+")
-_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9$._-]")
+_PLAIN_NAME = r"%(?:arg)?\d+"
+_NOT_IN_A_NAME = r"[^A-Za-z0-9$._-]"
 
 
 class Names:
@@ -135,7 +135,7 @@ class AutomaticNames(Names):
             self.values[arg] = self._fresh(hint)
 
     def _foreign_argument(self, arg: BlockArgument) -> str:
-        if arg.name and not _PLAIN_NAME.fullmatch(arg.name):
+        if arg.name and not re.fullmatch(_PLAIN_NAME, arg.name):
             return self._keep(arg.name)
         self._next_argument += 1
         # The arguments of a symbol may be its ports, which others connect to by name.
@@ -200,7 +200,7 @@ def sanitize(name: str) -> str:
         raw = match[0].encode(errors="surrogateescape")
         return "_" if raw == b" " else "".join(f"{byte:X}" for byte in raw)
 
-    return ("_" if name[0] in "0123456789" else "") + _NOT_IN_A_NAME.sub(escape, name)
+    return ("_" if name[0] in "0123456789" else "") + re.sub(_NOT_IN_A_NAME, escape, name)
 
 
 class KeptNames(Names):

@@ -110,7 +110,7 @@ class _Scanner:
         known: dict[str, tuple[list[str], str, str]] = {}
         tokens, codes, initials = self.tokens, self.codes, self.initials
         pieces = iter(re.split(_PLAIN_VALUE, text, flags=re.ASCII))
-        scanned = 0
+        share, scanned = self._shared.setdefault, 0
         for between, value in zip(pieces, pieces, strict=False):
             run = known.get(between)
             if run is None:
@@ -118,7 +118,7 @@ class _Scanner:
                 if not _ends_at_value(run[0]):
                     break
             tokens += run[0]
-            tokens[-1] = value
+            tokens[-1] = share(value, value)
             codes.append(run[1])
             initials.append(run[2])
             scanned += len(between) + len(value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _NAMED_ESCAPES = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
-_ESCAPE = re.compile(rb"\\([0-9a-fA-F]{2}|.?)", re.DOTALL)
+_ESCAPE = rb"(?s)\\([0-9a-fA-F]{2}|.?)"
 _ESCAPED_BYTES = {byte: f"\\{byte:02X}" for byte in (*range(32), ord('"'), *range(127, 256))}
 _ESCAPED_BYTES[ord("\\")] = "\\\\"
 
@@ -22,7 +22,7 @@ def unquote(token: str) -> str:
     if "\\" not in token:
         return token[1:-1]
     raw = token[1:-1].encode(errors="surrogateescape")
-    return _ESCAPE.sub(_unescape, raw).decode(errors="surrogateescape")
+    return re.sub(_ESCAPE, _unescape, raw).decode(errors="surrogateescape")
 
 
 def _unescape(match: re.Match[bytes]) -> bytes:

@@ -14,7 +14,7 @@ from irtool.ir.diagnostics import IRError
 from irtool.syntax.grammars import load_grammar
 from irtool.syntax.scanner import Document
 
-_TYPE_START = re.compile(r"[(!]|(?:[su]?i\d+|b?f\d+|index)$|\w+<")
+_TYPE_START = r"[(!]|(?:[su]?i\d+|b?f\d+|index)$|\w+<"
 
 
 class _Landmark:
@@ -96,7 +96,7 @@ def _is_label(document: Document, position: int) -> bool:
         depth += (tokens[colon] == "(") - (tokens[colon] == ")")
         colon += 1
     # `unwind ^bb1 : () -> ()` goes on with a type, and a block never does.
-    return tokens[colon] == ":" and not _TYPE_START.match(tokens[colon + 1])
+    return tokens[colon] == ":" and not re.match(_TYPE_START, tokens[colon + 1])
 
 
 class _OutlineBuilder:

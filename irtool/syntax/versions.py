@@ -34,7 +34,7 @@ BETWEEN = 23
 """Has the newer ops, types and constants, in the older syntax."""
 NEW_TYPES = ("f8E5M3FNU", "token")
 
-_HEX_BOOLEANS = re.compile(r'dense<"0x(\w++)">\s*:\s*\w+<((?:\d{1,18}x){1,64})i1\b')
+_HEX_BOOLEANS = r'dense<"0x(\w++)">\s*:\s*\w+<((?:\d{1,18}x){1,64})i1\b'
 
 
 class Successor(NamedTuple):
@@ -129,7 +129,7 @@ class Evidence:
         facts = _facts()
         self.suggests_newest |= bool(re.match(facts.NEWEST_FOREIGN, text))
         self.has_old_spelling |= bool(re.match(facts.OLDER_FOREIGN, text))
-        for digits, shape in _HEX_BOOLEANS.findall(text) if "xi1" in text else ():
+        for digits, shape in re.findall(_HEX_BOOLEANS, text) if "xi1" in text else ():
             self.note_booleans(len(digits) // 2, prod(map(int, shape.split("x")[:-1])))
 
 

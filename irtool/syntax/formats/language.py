@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -16,11 +17,13 @@ def _parser() -> Lark:
     return load_grammar("format", lexer="basic")
 
 
-def parse_format(syntax: str) -> list[Any]:
+@cache
+def parse_format(syntax: str) -> Sequence[Any]:
     """The tree of each element."""
     # MLIR's formats spell `=>` as two literals, but it is scanned as one token.
-    joined = re.sub(r"`(=|<(?=`[\s`]*=))`\s*(?:``\s*)?`([=>])`", r"`\1\2`", syntax)
-    return _parser().parse(joined).children
+    if "`=`" in syntax:
+        syntax = re.sub(r"`(=|<(?=`[\s`]*=))`\s*(?:``\s*)?`([=>])`", r"`\1\2`", syntax)
+    return _parser().parse(syntax).children
 
 
 class Spacing:
