@@ -21,7 +21,7 @@ from irtool.passes.reduction_tiles.masks import Edge, Masks, Promises
 from irtool.rewrite import Builder
 from irtool.transforms.editing import resize
 
-UNEVEN_TAIL = "a reduction reads a tail that does not hold one value per row"
+UNEVEN_TAIL = "a reduction reads the padding, whose elements may differ within a row"
 ORDERED = "a reduction may depend on the order of its elements"
 
 

@@ -163,7 +163,9 @@ class Flatten(Step):
                 raise Refusal(ORDERED, user)
         if not isinstance(term := operands[0], Attribute):
             cause = term.cause if isinstance(term, Varying) else self.op
-            raise Refusal("a reduction of all axes reads a tail that is not a constant", cause)
+            raise Refusal(
+                "a reduction over all axes reads the padding, which is not a constant", cause
+            )
         self._term = term
         return PER_ROW
 

@@ -57,7 +57,7 @@ func.func @argmax(%x: tensor<3xf32>, %fill: f32, %top: tensor<f32>, %at: tensor<
 }
 
 func.func @weighted_by_position(%x: tensor<3xindex>, %fill: index, %init: tensor<index>) -> tensor<index> {
-  // expected-remark @below {{a tail that does not hold one value per row}}
+  // expected-remark @below {{the padding, whose elements may differ within a row}}
   %p = tensor.pad %x low[0] high[29] {
   ^bb0(%i: index):
     tensor.yield %fill : index
@@ -76,7 +76,7 @@ func.func @weighted_by_position(%x: tensor<3xindex>, %fill: index, %init: tensor
 // 0.0 times an infinite weight is NaN.
 func.func @weights_without_padding(%x: tensor<3xf32>, %w: tensor<32xf32>, %init: tensor<f32>) -> tensor<f32> {
   %zero = arith.constant 0.0 : f32
-  // expected-remark @below {{a tail that does not hold one value per row}}
+  // expected-remark @below {{the padding, whose elements may differ within a row}}
   %p = tensor.pad %x low[0] high[29] {
   ^bb0(%i: index):
     tensor.yield %zero : f32
@@ -86,7 +86,7 @@ func.func @weights_without_padding(%x: tensor<3xf32>, %w: tensor<32xf32>, %init:
 }
 
 func.func @fill_depends_on_the_position(%x: tensor<3xindex>, %init: tensor<index>) -> tensor<index> {
-  // expected-remark @below {{a tail that does not hold one value per row}}
+  // expected-remark @below {{the padding, whose elements may differ within a row}}
   %p = tensor.pad %x low[0] high[29] {
   ^bb0(%i: index):
     tensor.yield %i : index
@@ -97,7 +97,7 @@ func.func @fill_depends_on_the_position(%x: tensor<3xindex>, %init: tensor<index
 
 // Without steps, the nest gives its init.
 func.func @nest_may_write_nothing(%x: tensor<?x3xi8>, %fill: i8, %kept: tensor<32xi8>, %init: tensor<i8>) -> tensor<i8> {
-  // expected-remark @below {{a tail that does not hold one value per row}}
+  // expected-remark @below {{the padding, whose elements may differ within a row}}
   %p = tensor.pad %x low[0, 0] high[0, 29] {
   ^bb0(%i: index, %j: index):
     tensor.yield %fill : i8

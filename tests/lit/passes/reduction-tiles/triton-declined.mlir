@@ -136,7 +136,7 @@ tt.func public @other_varies(%in: !tt.ptr<f32>, %out: !tt.ptr<f32>) {
   %three = arith.constant dense<3> : tensor<32xi32>
   %live = arith.cmpi slt, %s, %three : tensor<32xi32>
   %places = arith.sitofp %s : tensor<32xi32> to tensor<32xf32>
-  // expected-remark @below {{a tail that does not hold one value per row}}
+  // expected-remark @below {{the padding, whose elements may differ within a row}}
   %x = tt.load %from, %live, %places : tensor<32x!tt.ptr<f32>>
   %sum = "tt.reduce"(%x) <{axis = 0 : i32}> ({
   ^bb0(%a: f32, %b: f32):
