@@ -1,4 +1,4 @@
-"""Collectives and host transfers. They need other devices, so they are kept but cannot run.
+"""Collectives and host transfers. They need other devices, or a host.
 
 None says what effects it has, so no pass moves or drops one: each device must meet the same ones.
 """

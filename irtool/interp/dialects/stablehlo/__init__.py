@@ -4,8 +4,11 @@
 
 irtool runs the ops of StableHLO's specification and the `chlo` ops that JAX emits, also with
 complex numbers and dynamic shapes. A sharding constraint returns its operand, and a `composite`
-calls its decomposition. Collectives, host transfers, `rng` and quantized types cannot run. Nor can
-a `custom_call` that only a backend knows, such as a LAPACK routine.
+calls its decomposition. Host transfers, `rng` and quantized types cannot run. Nor can a
+`custom_call` that only a backend knows, such as a LAPACK routine.
+
+An `sdy.manual_computation`, which is JAX's `shard_map`, runs its body for each device of its mesh,
+of which there may be 256. Collectives run only there, and only among the partitions of one replica.
 
 Unlike the ops of `arith`, StableHLO's ops have a result for all operands. irtool gives XLA's:
 
@@ -24,6 +27,7 @@ specification says. XLA drops the whole window.
 
 from irtool.interp.dialects.stablehlo import (  # noqa: F401
     calls,
+    collectives,
     control,
     elementwise,
     indexing,

@@ -64,5 +64,5 @@ def identity(m: Machine, op: Operation) -> list[Any]:
 
 
 @semantics(NeedsDevices)
-def refuse_devices(m: Machine, op: Operation) -> None:
+def _refuse_devices(m: Machine, op: Operation) -> None:
     raise Unsupported("cannot run, because it needs other devices or a host")
