@@ -137,6 +137,10 @@ def indices_as_in(function: Operation) -> AbstractContextManager[None]:
     return indices_of_width(width)
 
 
+def steps_for_array(elements: int) -> int:
+    return _STEPS_PER_ARRAY + elements // ELEMENTS_PER_STEP
+
+
 def is_one_element(type: Type) -> bool:
     """Whether a value is a scalar or a tensor of rank 0. In lanes, either is an array."""
     return not isinstance(type, ShapedType) or (isinstance(type, TensorType) and not type.shape)
@@ -417,7 +421,7 @@ class Machine:
                 limit = self.limits.memory_text
                 raise LimitReached(f"goes past the limit of {limit} (--max-memory)")
         self._bytes += needed
-        self.spend(_STEPS_PER_ARRAY + count // ELEMENTS_PER_STEP)
+        self.spend(steps_for_array(count))
 
     def _bytes_in_use(self) -> int:
         arrays = [allocation.elements for allocation in self._allocations]

@@ -163,6 +163,73 @@ def test_each_op_on_edge_values(op, type, monkeypatch):
         assert assert_alike(function, Inputs([a[divides], b[divides]]), monkeypatch)
 
 
+@pytest.mark.parametrize(("op", "type"), [case for case in CASES if case[1] in ("i7", "f32")])
+def test_each_op_on_vectors_of_edge_values(op, type, monkeypatch):
+    result = re.search(r"(?:to|->) (\w+)$|$", op)[1] or type
+    line = op.partition(" ->")[0].replace("A", "%x").replace("B", "%y").replace("T", "vector<2xT>")
+    line = re.sub(r" to (\w+)", r" to vector<2x\1>", line).replace("T", type)
+    text = f"""func.func @f(%a: memref<?x{type}>, %b: tensor<?x{type}>) -> memref<?x{result}> {{
+      %c0 = arith.constant 0 : index
+      %pad = ub.poison : {type}
+      %n = memref.dim %a, %c0 : memref<?x{type}>
+      %out = memref.alloc(%n) : memref<?x{result}>
+      affine.for %i = 0 to %n step 2 {{
+        %x = vector.transfer_read %a[%i], %pad : memref<?x{type}>, vector<2x{type}>
+        %y = vector.transfer_read %b[%i], %pad : tensor<?x{type}>, vector<2x{type}>
+        %r = {"" if "." in line else "arith."}{line}
+        vector.transfer_write %r, %out[%i] : vector<2x{result}>, memref<?x{result}>
+      }}
+      return %out : memref<?x{result}>
+    }}"""
+    function = functions_in(as_module(text))["@f"]
+    values = edge_values(function.signature.inputs[0].element)
+    a, b = (each.ravel() for each in np.meshgrid(values, values))
+    if not assert_alike(function, Inputs([a[1:], b[1:]]), monkeypatch):
+        assert assert_alike(function, Inputs([a[b > 0], b[b > 0]]), monkeypatch)
+
+
+ROWS = """func.func @f(%m: memref<3x6xf32>, %t: tensor<3x6xf32>, %from: index, %to: index)
+    -> (tensor<3x6xf32>, memref<3x6xf32>) {
+  %pad = arith.constant 9.0 : f32
+  %empty = tensor.empty() : tensor<3x6xf32>
+  %new = memref.alloc() : memref<3x6xf32>
+  %r = affine.for %i = 0 to 3 iter_args(%s = %empty) -> tensor<3x6xf32> {
+    %x = vector.transfer_read %m[%i, %from], %pad BOUNDS : memref<3x6xf32>, vector<4xf32>
+    %y = vector.transfer_read %t[%i, %to], %pad BOUNDS : tensor<3x6xf32>, vector<4xf32>
+    %e = tensor.extract %t[%i, %from] : tensor<3x6xf32>
+    %all = vector.broadcast %e : f32 to vector<4xf32>
+    %mixed = vector.shuffle %x, %y [7, 0, 3, 4] : vector<4xf32>, vector<4xf32>
+    %sum = arith.addf %mixed, %all : vector<4xf32>
+    vector.transfer_write %sum, %m[%i, %to] BOUNDS : vector<4xf32>, memref<3x6xf32>
+    vector.transfer_write %x, %new[%i, %to] BOUNDS : vector<4xf32>, memref<3x6xf32>
+    %z = vector.transfer_read %new[%i, %from], %pad : memref<3x6xf32>, vector<4xf32>
+    %u = vector.transfer_write %z, %s[%i, %from] BOUNDS : vector<4xf32>, tensor<3x6xf32>
+    %w = vector.transfer_read %u[%i, %to], %pad : tensor<3x6xf32>, vector<4xf32>
+    %v = vector.transfer_write %w, %u[%i, %from] : vector<4xf32>, tensor<3x6xf32>
+    affine.yield %v : tensor<3x6xf32>
+  }
+  return %r, %new : tensor<3x6xf32>, memref<3x6xf32>
+}"""
+
+
+@pytest.mark.parametrize(("bounds", "defined"), [("", 20), ("{in_bounds = [true]}", 4)])
+def test_rows_that_are_inside_outside_or_unset(bounds, defined, monkeypatch):
+    function = functions_in(as_module(ROWS.replace("BOUNDS", bounds)))["@f"]
+    numbers = np.arange(18, dtype=np.float32).reshape(3, 6)
+    places = itertools.product(np.array([-1, 0, 2, 3, 5, 6]), repeat=2)
+    inputs = [Inputs([numbers, numbers + 100, *place]) for place in places]
+    assert sum(assert_alike(function, each, monkeypatch) for each in inputs) == defined
+
+
+def test_the_machine_runs_no_ordinary_vector_op_of_a_hot_loop(monkeypatch):
+    calls, run_steps = [], Machine.run_steps
+    monkeypatch.setattr(Machine, "run_steps", lambda *args: calls.append(1) or run_steps(*args))
+    monkeypatch.setattr(compiler, "HOT", 0)
+    ones = np.ones((3, 6), np.float32)
+    run(ROWS.replace("BOUNDS", ""), [ones, ones, np.int64(3), np.int64(3)])
+    assert len(calls) == 1
+
+
 def in_loop(body, before=""):
     return f"""func.func @f(%m: memref<100xi32>) {{
       %c0 = arith.constant 0 : index

@@ -26,7 +26,7 @@ class Site(NamedTuple):
     inputs: Sequence[tuple[Value, Callable[[Any], Any]]]
     outputs: Sequence[Value] = ()
     prepaid: int = 0
-    """The steps of its scalar body, which its block has counted already."""
+    """The steps of its scalar body or of its arrays, which its block has counted already."""
     has_effects: bool = False
 
 
@@ -117,7 +117,7 @@ class Frame:
 
         Then the views are released, so that using one raises.
         """
-        if not self._is_simple(allocation) or allocation.elements.dtype.hasobject:
+        if not allocation.needs_no_tracking or allocation.elements.dtype.hasobject:
             return None
         key = allocation, dtype, base
         if key not in self._windows:
@@ -131,14 +131,9 @@ class Frame:
             self._windows[key] = allocation, allocation.marks, Window(*[a.data for a in arrays])
         return self._windows[key][2]
 
-    def _is_simple(self, allocation: Allocation) -> bool:
-        return not (
-            self.m.tasks.unjoined or allocation.dead or allocation.twins or allocation.is_stale
-        )
-
     def _close_stale(self) -> None:
         for key, (allocation, marks, _) in list(self._windows.items()):
-            if allocation.marks is not marks or not self._is_simple(allocation):
+            if allocation.marks is not marks or not allocation.needs_no_tracking:
                 self._close(key)
 
     def _close(self, key: object) -> None:

@@ -24,7 +24,7 @@ from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Block, Operation, Value
 from irtool.ir.op_table import OpTable, is_built_in
 from irtool.ir.traits import ConstantLike, NoEffect
-from irtool.ir.types import Type
+from irtool.ir.types import Type, VectorType
 from irtool.rewrite.decomposition import Decomposable, decomposition
 
 Rule = Callable[..., "Sequence[str] | None"]
@@ -38,6 +38,9 @@ STRUCTURES: OpTable[Callable[[Source, Any], bool]] = OpTable(
 """For ops with regions. An entry writes the op and returns True, or does neither."""
 
 UNUSUAL = "raise ValueError"
+_OPS_PER_VECTOR_OP = 15
+_ELEMENTS_PER_OP = 64
+"""An op on vectors, and a copy of this many elements, are weighed against an op on scalars."""
 _MOST_LOOPS = 12
 _MOST_INDENTS = 80
 """Python nests no more than 20 loops and `try` statements, and indents no more than 100 times."""
@@ -204,18 +207,32 @@ class Source:
                 self.leave_to_machine(op)
             return 0
         self._bodies, self.reopen = [], []
-        lines = self._lines(op, self.all(op.results), self.all(op.operands))
+        if any(isinstance(type, VectorType) for type in (*op.operand_types, *op.result_types)):
+            lines, inside = self._on_vectors(op)
+        else:
+            lines = self._lines(op, self.all(op.results), self.all(op.operands))
+            inside = sum(len(list(body)) for body in self._bodies) * self._is_exact
         if lines is None:
             self.leave_to_machine(op)
             return 0
         entered += self._bodies
-        inside = sum(len(list(body)) for body in self._bodies) * self._is_exact
         if lines:
             self.is_worthwhile = True
             self._steps[op] = self._steps[op]._replace(last_uses=[])
             self.add("try:", *[f" {line}" for line in lines], "except Exception:")
             self.add(*[f" {line}" for line in (self.by_machine(op, inside), *self.reopen)])
         return inside
+
+    def _on_vectors(self, op: Operation) -> tuple[Sequence[str] | None, int]:
+        """The lines, and what they cost beyond one op."""
+        from irtool.interp.compiled.vectors import shortcut_for  # It loads the vector dialect.
+
+        if not is_ours(op) or not (shortcut := shortcut_for(op)):
+            return None, 0
+        call = f"{self.refer(shortcut.run)}({', '.join(['m', *self.all(op.operands)])})"
+        cost = _OPS_PER_VECTOR_OP + shortcut.copied // _ELEMENTS_PER_OP
+        lines = [" = ".join([*self.all(op.results), call])]
+        return lines, shortcut.steps if self._is_exact else cost
 
     def _lines(
         self, op: Operation, results: list[str], operands: list[str]

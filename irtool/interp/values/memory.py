@@ -45,6 +45,11 @@ class Allocation:
     def may_be_overwritten(self) -> bool:
         return not self.read_only and self.owner != "tensor"
 
+    @property
+    def needs_no_tracking(self) -> bool:
+        """Whether an access can neither race, nor find the memory gone or shared with a twin."""
+        return not (self.tasks.unjoined or self.dead or self.twins or self.is_stale)
+
     def require_alive(self) -> None:
         if self.dead:
             raise Undefined(f"uses memory that {self.dead}")
