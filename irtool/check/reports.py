@@ -27,6 +27,8 @@ class Finding(NamedTuple):
     is_exact: bool = True
     """False if it took a tolerance to find the function equal."""
     is_proved: bool = False
+    is_costly: bool = False
+    """True if the function is so long that it got only a few inputs, or ran as machine code."""
 
     def __str__(self) -> str:
         after = f" after '{self.step}'" if self.step else ""

@@ -13,9 +13,9 @@ flag in the new version alone excuses nothing. These leave a result open:
 - the sign of a zero from `maxnumf` or `minnumf`, the bits of a NaN, and an address;
 - the coordinates of an index that lies beyond the outer bound of `affine.delinearize_index`.
 
-To find the tolerance, each version runs six more times. In those runs, every open result is moved
-by up to 8 rounding errors, or by 1 in a type of fewer than 32 bits. An element of the output may
-then differ by twice as much as it moved. This holds for a printed number too. An integer that
+To find the tolerance, each version runs up to six more times. In those runs, every open result is
+moved by up to 8 rounding errors, or by 1 in a type of fewer than 32 bits. An element of the output
+may then differ by twice as much as it moved. This holds for a printed number too. An integer that
 moved is not compared, nor is a sum that overflows only in some orders.
 
 If a tolerance was needed, the verdict gives the largest error, as a multiple of

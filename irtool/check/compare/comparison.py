@@ -35,6 +35,8 @@ _SPARE_ATTEMPTS = 80
 # A costly function stops at this many inputs, once it has taken this many steps in all.
 _FEWEST_TRIALS = 9
 _AMPLE_STEPS = 60_000
+_LIMITS_FOR_SEEDED = 3
+"""All seeded inputs together may take this many times the steps that one run may."""
 _LANES_PER_TRIAL = 256
 _MOST_ALONE = 1024
 
@@ -68,7 +70,9 @@ def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
     evidence, options = attempts.evidence, attempts.options
     is_tested = bool(attempts.count)
     verdict, detail = evidence.verdict() if is_tested else ("not checked", "no input was tried")
-    finding = Finding(name, verdict, detail, is_exact=not evidence.inexact)
+    is_short = evidence.count < min(options.trials, _FEWEST_TRIALS)
+    is_costly = is_short and _is_out_of_steps(attempts)
+    finding = Finding(name, verdict, detail, is_exact=not evidence.inexact, is_costly=is_costly)
     is_in_doubt = is_tested and (evidence.obstacle or evidence.doubt)
     if is_in_doubt or not options.proof_budget or options.inputs is not None:
         return finding
@@ -86,6 +90,10 @@ def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
     if is_tested and verdict != "equal":
         return finding
     return finding._replace(detail=f"{detail}; no proof: {why}")
+
+
+def _is_out_of_steps(attempts: Attempts) -> bool:
+    return attempts.trials.steps > _LIMITS_FOR_SEEDED * attempts.options.limits.steps
 
 
 class _Comparison:
@@ -128,7 +136,7 @@ class _Comparison:
                 break
             is_ample = evidence.count >= _FEWEST_TRIALS and trials.steps > _AMPLE_STEPS
             is_enough = (is_ample or evidence.count >= options.trials) and not evidence.doubt
-            if is_enough or self._has_one_input() or trials.steps > 3 * options.limits.steps:
+            if is_enough or self._has_one_input() or _is_out_of_steps(self._attempts):
                 break
 
     def _search(self) -> Search:

@@ -183,9 +183,13 @@ class Trials:
         suspects = [pair for pair in pairs if _compare(pair, traces)]
         tolerance = self._options.tolerance
         if beyond := [pair for pair in suspects if _compare(pair, traces, tolerance)]:
-            old_runs = self._perturbed(0, inputs, before)
-            # The new version may be far slower, and its runs can only widen the allowance.
-            beyond = [pair for pair in beyond if _compare(pair, traces, tolerance, (old_runs, []))]
+            # Each run can only widen the allowance, so they stop once it is wide enough.
+            old_runs: list[Trace] = []
+            for run in self._each_perturbed(0, inputs, before):
+                old_runs.append(run)
+                beyond = [p for p in beyond if _compare(p, traces, tolerance, (old_runs, []))]
+                if not beyond:
+                    break
             perturbed = old_runs, self._perturbed(1, inputs, after) if old_runs and beyond else []
             for pair in beyond:
                 if difference := _compare(pair, traces, tolerance, perturbed):
@@ -218,16 +222,20 @@ class Trials:
         return Difference(text) if text else None
 
     def _perturbed(self, side: int, inputs: Inputs, plain: Trace) -> list[Trace]:
+        return list(self._each_perturbed(side, inputs, plain))
+
+    def _each_perturbed(self, side: int, inputs: Inputs, plain: Trace) -> Iterator[Trace]:
         """Runs that take other choices. They must take the same course, or nothing follows."""
-        try:
-            traces = [self.trace(side, inputs, n) for n in range(_PERTURBED_RUNS * plain.is_open)]
-        except Fault as fault:
-            raise DoesNotCount(f"with other roundings, {describe_fault(fault)}") from None
-        if any(trace.callees != plain.callees for trace in traces):
-            raise DoesNotCount("with other roundings, it makes other calls")
-        if not all(is_same_course(each.outcome.printed, plain.outcome.printed) for each in traces):
-            raise DoesNotCount("with other roundings, it prints other text")
-        return traces
+        for perturbation in range(_PERTURBED_RUNS * plain.is_open):
+            try:
+                trace = self.trace(side, inputs, perturbation)
+            except Fault as fault:
+                raise DoesNotCount(f"with other roundings, {describe_fault(fault)}") from None
+            if trace.callees != plain.callees:
+                raise DoesNotCount("with other roundings, it makes other calls")
+            if not is_same_course(trace.outcome.printed, plain.outcome.printed):
+                raise DoesNotCount("with other roundings, it prints other text")
+            yield trace
 
 
 def _is_whole(inputs: Inputs) -> bool:

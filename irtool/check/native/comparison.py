@@ -121,9 +121,8 @@ def _compare(name: str, before: Version, after: Version, options: CheckOptions) 
     if found is None:
         evidence.obstacle = evidence.obstacle or trials.pairing.narrowing or trials.unwatched
         verdict, detail = evidence.verdict()
-        return Finding(
-            name, verdict, f"{detail} ({_CAVEAT})", origin, is_exact=not evidence.inexact
-        )
+        detail += f" ({_CAVEAT})"
+        return Finding(name, verdict, detail, origin, is_exact=not evidence.inexact, is_costly=True)
     difference, inputs = found
     if trials.is_open and _rounds_in_software(ops):
         raise Unsupported(

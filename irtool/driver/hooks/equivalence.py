@@ -78,6 +78,9 @@ class StrictEquivalenceCheck(EquivalenceCheck):
         ):
             self._has_skipped |= not finding.is_proved
             self._log(f"check-equivalence: {finding}\n")
+        elif finding.verdict == "equal" and finding.is_costly:
+            # The summary alone would hide how little was tried.
+            self._log(f"check-equivalence: {finding}\n")
         elif finding.verdict == "different":
             change = f"the pass '{finding.step}' changed what {finding.function} does"
             error = IRError(f"{change}: {finding.detail}", finding.origin)

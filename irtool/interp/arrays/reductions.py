@@ -20,6 +20,7 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.traits import Commutative
 
 BLOCK_ELEMENTS = 1 << 23
+_MOST_REARRANGED = 1 << 17
 _PRODUCTS_PER_STEP = 128 * ELEMENTS_PER_STEP
 _POISONING_FLAGS = frozenset(["nsw", "nuw", "nnan", "ninf"])
 _PRODUCT_IN: dict[type, type] = {arith.AddF: arith.MulF, arith.AddI: arith.MulI}
@@ -221,11 +222,14 @@ def _matrices(
         lengths = [array.shape[n] for n in group[-1:] if array.strides[n] == array.itemsize]
         return max(lengths, default=0)
 
-    # A window must be copied, which is quickest along its longest runs of adjacent elements.
-    if run_length(rows) > run_length(columns):
+    # How BLAS rounds depends on the layout, which a pass may change, so a small array is copied
+    # into row order. A large window is copied along its longest runs of adjacent elements.
+    is_small = array.size <= _MOST_REARRANGED
+    if not is_small and run_length(rows) > run_length(columns):
         return _matrices(array, batch, columns, rows).swapaxes(1, 2)
     groups = (batch, rows, columns)
     order = [axis for group in groups for axis in group]
     order += [axis for axis in range(array.ndim) if axis not in order]
     shape = [prod([array.shape[axis] for axis in group]) for group in groups]
-    return array.transpose(order).reshape(shape)
+    matrices = array.transpose(order).reshape(shape)
+    return np.ascontiguousarray(matrices) if is_small else matrices
