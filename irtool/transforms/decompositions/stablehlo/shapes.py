@@ -11,9 +11,9 @@ from irtool.dialects.stablehlo import padding, shapes, slicing
 from irtool.ir.affine import Constant, Dim
 from irtool.ir.core import Value
 from irtool.ir.types import I32, INDEX, TensorType
+from irtool.transforms import reshapes
 from irtool.transforms.decompositions.stablehlo.code import Code, Tensor, decomposes
 from irtool.transforms.index import Entries, Entry
-from irtool.transforms.reshapes import collapse, expand
 from irtool.transforms.slices import Box
 
 
@@ -75,8 +75,8 @@ def _reshape(code: Code, op: shapes.Copies, source: Tensor, *shape: Tensor) -> T
         return source
     # Both go through rank 1, or through rank 0 if either has that.
     count = min(source.type.rank, type.rank, 1)
-    flat = collapse(code.build, source, [range(source.type.rank)] * count)
-    return expand(code.build, flat, [range(type.rank)] * count, sizes)
+    flat = reshapes.collapse(code.build, source, [range(source.type.rank)] * count)
+    return reshapes.expand(code.build, flat, [range(type.rank)] * count, sizes)
 
 
 @decomposes(shapes.Transpose)
@@ -168,8 +168,8 @@ def padded(
     extents = code.sizes(source)
     if all(isinstance(n, int) and n >= 0 for n in (*low, *high)) and set(steps) == {1}:
         terms = zip(source.type.shape, low, high, strict=True)
-        type = source.type.with_shape([None if n is None else n + a + b for n, a, b in terms])
-        return code.insert(tensor.Pad.filled_with(fill, type, source=source, low=low, high=high))[0]
+        shape = tuple([None if n is None else n + a + b for n, a, b in terms])
+        return reshapes.padded(code.build, source, low, high, fill, shape)
     sizes, starts, counts, offsets = [], [], [], []
     for extent, before, after, step in zip(extents, low, high, steps, strict=True):
         gaps = code.times(code.most(code.minus(extent, 1), 0), code.minus(step, 1))
