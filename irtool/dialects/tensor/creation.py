@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 from irtool.dialects.shaped.rules import (
     may_equal,
@@ -17,8 +17,8 @@ from irtool.dialects.shaped.rules import (
 )
 from irtool.ir.attributes import Attribute
 from irtool.ir.constraints import ANY_TYPE, RANKED_TENSOR
-from irtool.ir.core import Block, Region, Value
-from irtool.ir.effects import is_effect_free
+from irtool.ir.core import Value
+from irtool.ir.effects import is_effect_free, is_removable
 from irtool.ir.field_rules import counted
 from irtool.ir.fields import Attr, Body, Flag, MixedIndices, Operand, Operands, Result
 from irtool.ir.kinds import integer
@@ -109,9 +109,12 @@ class _ElementBody(RecursiveEffects):
     def fill(self) -> Value | None:
         """The value that the body yields, or None where it may depend on the position.
 
-        A constant may be defined inside the body.
+        A constant may be defined inside the body. A body that may never end has no such value.
         """
-        value = self.body.entry.terminator.operands[0]
+        block = self.body.entry
+        if block.first is not block.last and is_effect_free(self) and not is_removable(self):
+            return None
+        value = block.terminator.operands[0]
         return value if constant_of(value) is not None or not self.body.defines(value) else None
 
     def verify(self) -> None:
@@ -149,13 +152,6 @@ class Pad(_ElementBody, HasResultSizes, name="tensor.pad"):
         "$source (`nofold` $nofold^)? `low` `` $low `high` `` $high $body attr-dict"
         " `:` type($source) `to` type($result)"
     )
-
-    @classmethod
-    def filled_with(cls, fill: Value, result: TensorType, **fields: Any) -> Self:
-        """A new pad whose body yields `fill`."""
-        block = Block([INDEX] * result.rank)
-        block.insert(Yield([fill]))
-        return cls.build(body=Region([block]), result=result, **fields)
 
     @property
     def padded_shape(self) -> Shape:
