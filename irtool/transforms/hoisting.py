@@ -73,7 +73,7 @@ def _obstacle(read: Operation, write: Operation, loop: scf.For) -> Declined | No
         (loop.body.entry.terminator, base.index - 1)
     ]:
         return Declined("the loop has another use for the tensor", base)
-    if not _runs(loop) and not _is_in_bounds(read):
+    if not _runs(loop) and not _may_run_early(read):
         return Declined("the loop may not run, and then the place may be out of bounds", loop)
     return None
 
@@ -94,8 +94,8 @@ def _runs(loop: scf.For) -> bool:
     return lower.high < upper.low and (not loop.unsigned or lower.low >= 0)
 
 
-def _is_in_bounds(read: Operation) -> bool:
-    """A write to a memref is never harmless: the memory may be constant, or shared."""
+def _may_run_early(read: Operation) -> bool:
+    """Never true of a memref: writing it back is unsafe if the memory is constant or shared."""
     if isinstance(read, vector.TransferRead) and not isinstance(read.base.type, MemRefType):
         reach = dict(zip(read.dims, read.vector_type.shape, strict=False))
         return all(

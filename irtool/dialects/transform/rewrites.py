@@ -34,6 +34,8 @@ class Unroll(Consumes, name="transform.loop.unroll"):
 
 
 class CleansUp(OnTarget):
+    """Rewrites what is inside the ops of `target`, whose handles stay valid."""
+
     syntax = "`to` $target attr-dict `:` type($target)"
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irtool.dialects.transform.handles import SIGNATURE, OnTarget
-from irtool.dialects.transform.rewrites import Consumes
+from irtool.dialects.transform.handles import SIGNATURE
+from irtool.dialects.transform.rewrites import CleansUp, Consumes
 from irtool.ir.constraints import ANY_TYPE
 from irtool.ir.core import Operation, Value
 from irtool.ir.fields import (
@@ -228,7 +228,7 @@ class Vectorize(HasSizeLists, name="transform.structured.vectorize"):
         `:` type(operands)"""
 
 
-class HoistTransfers(OnTarget, name="transform.structured.hoist_redundant_vector_transfers"):
+class HoistTransfers(CleansUp, name="transform.structured.hoist_redundant_vector_transfers"):
     """Moves the vector transfers that each iteration repeats out of the loops in `target`."""
 
     verify_non_zero_trip = Flag()

@@ -130,7 +130,8 @@ def _insert_slice(m: Machine, op: tensor.InsertSlice) -> Any:
 
 def _coordinates(indices: Data, dims: Any, shape: tuple[int, ...]) -> tuple[Any, ...]:
     """Selects, for each row of `indices`, a slice that has one element along each of `dims`."""
-    rows = indices.defined("an index").astype(np.int64)
+    rows = indices.defined("an index")
+    rows = (rows.clip(-1, max(shape)) if rows.dtype == object else rows).astype(np.int64)
     rank = len(shape)
     where = grids([range(size) for size in shape])
     for column, axis in enumerate(dims):

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from irtool.dialects import linalg, tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_dead, is_effect_free
+from irtool.ir.field_rules import counted
 from irtool.ir.types import TensorType, bit_width
 from irtool.rewrite import Builder, Pass, Remarks, option
 from irtool.transforms.arithmetic import is_plain_number
@@ -22,7 +23,7 @@ from irtool.transforms.tile_fusion import fuse_slice
 from irtool.transforms.tiling import tile, tiling_obstacle
 
 _LEAST_ROWS = 16
-"""Of a tile whose rows will go in the lanes of a vector."""
+"""The fewest rows for a tile whose rows will go in the lanes of a vector."""
 _TILES_IN_CACHE = 4
 
 Chain = dict[linalg.Structured, int]
@@ -49,7 +50,8 @@ class TileChains(Pass, name="linalg-tile-chains"):
             for member in chain:
                 del order[member]
             if rows := self._rows(chain):
-                remarks.remark(op, f"runs with {len(chain) - 1} producers in tiles of {rows} rows")
+                producers = counted(len(chain) - 1, "producer")
+                remarks.remark(op, f"runs with {producers} in tiles of {counted(rows, 'row')}")
                 remarks.count("chains tiled")
                 tiles = _replace(chain, rows, Builder(op, remarks))
                 if rows == 1:  # The next dimension may take tiles too.
@@ -91,7 +93,7 @@ def _can_tile(op: linalg.Structured) -> bool:
 
 
 def _fits(op: linalg.Structured, loop: int) -> bool:
-    """A product with a matrix that all rows share has better tiles of its own."""
+    """Whether `loop` can be the rows. In a matmul it is not, as register tiles serve it better."""
     reduced = set(reduced_loops(op))
     maps = op.indexing_maps[: len(op.inputs)]
     used = [loops_in(*map.results) for map in maps]

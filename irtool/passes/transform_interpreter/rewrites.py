@@ -78,6 +78,8 @@ def _apply_patterns(script: Script, op: rewrites.ApplyPatterns) -> Sequence[Payl
     limits = {"max_num_rewrites": op.max_num_rewrites}
     if op.max_iterations != -1:
         limits["max_iterations"] = op.max_iterations
+    if any(limit < 1 and limit != -1 for limit in limits.values()):
+        raise op.error("needs limits that are positive, or -1 for none")
     for target in _scopes(script, op):
         for again in range(1 + op.apply_cse):
             if again:

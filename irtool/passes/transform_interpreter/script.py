@@ -51,6 +51,8 @@ def unsupported(op: Operation) -> IRError:
 
 
 class Script(Listener):
+    """The state of a running script. It listens to rewrites, so that handles follow their ops."""
+
     def __init__(self, root: Operation, remarks: Remarks, allows_inexact: bool) -> None:
         self.remarks = remarks
         self.allows_inexact = allows_inexact
@@ -102,7 +104,7 @@ class Script(Listener):
         return [each for each in self.payload(user, handle) if isinstance(each, Operation)]
 
     def targets(self, op: rewrites.Consumes) -> Iterator[Operation]:
-        """The ops that `op` consumes. An earlier one must not take a later one with it."""
+        """The ops that `op` consumes. It is an error if rewriting one erases a later one."""
         targets = self.ops(op, op.target)
         if len(set(targets)) < len(targets):
             raise op.error("cannot consume a handle that holds an op twice")
@@ -146,11 +148,16 @@ class Script(Listener):
         if (transform := TRANSFORMS.get(op)) is None:
             raise unsupported(op)
         spent = self._handles_into(op) if isinstance(op, rewrites.Consumes) else []
+        is_rewrite = isinstance(op, rewrites.Consumes | rewrites.CleansUp)
+        count = len(self.ops(op, op.operands[0])) if is_rewrite else 0
         try:
             with sharing_analyses():  # Entering drops what was known of the program before.
                 results = transform(self, op)
         finally:
             self._consumers.update(dict.fromkeys(spent, op))
+        if is_rewrite:
+            self.remarks.remark(op, f"applied to {counted(count, 'op')}")
+            self.remarks.count("transforms applied", count)
         self._bind(op, op.results, results)
 
     def _handles_into(self, op: rewrites.Consumes) -> list[Value]:

@@ -29,7 +29,8 @@ def _place(
     for column, dim in enumerate(dims):
         index = _extract(build, indices, [*at[:batch], arith.index_value(build, column)])
         if index.type is not INDEX:
-            index = build.insert(arith.IndexCast([index], [INDEX])).results[0]
+            # No index is negative, and an i1 counts to 1.
+            index = build.insert(arith.IndexCastUI([index], [INDEX])).results[0]
         place.insert(dim, index)
     return place
 

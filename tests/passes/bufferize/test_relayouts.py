@@ -2,6 +2,8 @@
 
 from itertools import product
 
+import pytest
+from support.equivalence import checked_passes
 from support.generators.writer import Writer
 from support.random_programs import assert_mlir_opt_accepts, check_programs, same_results
 from support.text import listed
@@ -72,3 +74,12 @@ def test_results_are_kept():
         return outcome
 
     assert_mlir_opt_accepts(check_programs(Relayouts, check, count=30, changed=1, checked=1))
+
+
+@pytest.mark.parametrize("element", ["i1", "i128"])
+def test_indices_of_any_width(element):
+    source, indices = _type([4]), _type([2, 1], element)
+    text = f"""func.func @f(%a: {source}, %i: {indices}) -> {_type([2])} {{
+        %r = tensor.gather %a[%i] gather_dims([0]) : ({source}, {indices}) -> {_type([2])}
+        return %r : {_type([2])} }}"""
+    checked_passes(text, "builtin.module(one-shot-bufferize{bufferize-function-boundaries})")

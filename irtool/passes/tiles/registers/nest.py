@@ -30,6 +30,8 @@ Body = Callable[[Builder, Spans, Values], Values]
 
 
 class Nest:
+    """The loops that take the place of one op, as its plan orders them."""
+
     def __init__(
         self, op: linalg.Structured, plan: Plan, epilogue: Epilogue | None, target: Target
     ) -> None:
@@ -185,7 +187,7 @@ class Nest:
 
 
 def _destination(init: Value) -> Value:
-    """The tiles start from the element of a fill themselves, and write all of the result."""
+    """Skips a fill: the tiles start from its scalar, and overwrite every element."""
     fill = init.producer
     is_fill = isinstance(fill, linalg.Structured) and uniform_element(init) is not None
     return fill.operands[-1] if fill and is_fill else init

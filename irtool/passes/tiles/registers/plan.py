@@ -19,8 +19,8 @@ from irtool.transforms.indexing_maps import (
     loops_in,
     reduced_loops,
 )
+from irtool.transforms.lanes import body_obstacle, takes_spare_lanes
 from irtool.transforms.tiling import tiling_obstacle
-from irtool.transforms.vectorization import body_obstacle, takes_spare_lanes
 
 _UNKNOWN_SIZE = 1024
 """What a dynamic size is taken to be, where a choice depends on it."""
@@ -28,7 +28,7 @@ _LARGEST_STRIDE = 4
 _LEAST_REUSE = 16
 """How often a panel must be read to be worth its copy."""
 _LARGEST_BODY = 96
-"""In ops. A tile repeats the body up to 256 times."""
+"""The most ops that a body may have, as a tile repeats it up to 256 times."""
 _INSTRUCTIONS = (
     *(math.AbsF, math.CopySign, math.Ceil, math.Floor, math.Trunc, math.Round, math.RoundEven),
     *(math.Sqrt, math.Rsqrt, math.Fma, math.IntUnary, math.FloatTest),
@@ -36,6 +36,8 @@ _INSTRUCTIONS = (
 
 
 class Target(Pass):
+    """The options that describe the processor."""
+
     vector_bits: int = option(512, "The width of a vector register.")
     vector_registers: int = option(32, "How many vector registers there are.")
     cache_bytes: int = option(32768, "The size of the first-level cache.")
@@ -48,9 +50,9 @@ class Plan(NamedTuple):
     lane: int
     """The loop that runs along the lanes."""
     lanes: int
-    """Those of one register."""
+    """How many lanes one register has."""
     width: int
-    """The lanes of a whole tile."""
+    """How many lanes a row of a tile has, in all its registers."""
     row: int | None
     """The parallel loop that a tile unrolls."""
     block: int | None
@@ -121,7 +123,7 @@ def _runs(op: Operation) -> int:
 def choose(
     op: linalg.Structured, target: Target, *, is_panel: bool = False
 ) -> Plan | Declined | None:
-    """None for an op that is as fast in plain loops: a small one, or a map along memory.
+    """None if plain loops are as fast: the op is small, or walks all its operands in order.
 
     The copy to a panel is tiled all the same, or `--canonicalize` would remove it.
     """
@@ -153,7 +155,7 @@ def choose(
     width = lanes * (4 if target.vector_registers >= 32 else 2)
 
     def sharing(loop: int) -> tuple[int, int]:
-        """Rows that share a vector save reading it."""
+        """Prefers rows that read the same vectors, because each is then read only once."""
         shared = sum(not dims_along(each.map, loop) for each in inputs.values())
         return shared, min(sizes[loop], 4)
 

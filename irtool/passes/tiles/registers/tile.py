@@ -15,7 +15,7 @@ from irtool.rewrite import Builder
 from irtool.transforms.generics import Access
 from irtool.transforms.index import Entry, apply, compute
 from irtool.transforms.indexing_maps import dims_along
-from irtool.transforms.vectorization import Lanes, read, write
+from irtool.transforms.lanes import Lanes, read, write
 
 
 class Span(NamedTuple):

@@ -73,3 +73,15 @@ func.func @kept_or_freed() -> index {
   memref.dealloc %b : memref<f32>
   return %address : index
 }
+
+// -----
+
+// CHECK-LABEL: @complex_elements
+// CHECK: memref.load
+// CHECK-NEXT: memref.dealloc
+func.func @complex_elements(%x: complex<f32>) -> complex<f32> {
+  %m = memref.alloc() : memref<complex<f32>>
+  memref.store %x, %m[] : memref<complex<f32>>
+  %y = memref.load %m[] : memref<complex<f32>>
+  return %y : complex<f32>
+}

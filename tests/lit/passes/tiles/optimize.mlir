@@ -24,7 +24,7 @@ func.func @layer(%a: tensor<16x200xf32>, %b: tensor<200x35xf32>, %c: tensor<16x3
   return %1 : tensor<16x35xf32>
 }
 
-// WHY-DAG: runs with 1 producers in tiles of 16 rows
+// WHY-DAG: runs with 1 producer in tiles of 16 rows
 // CHECK-LABEL: @row_sums
 // CHECK: linalg.copy
 // CHECK: vector.shuffle

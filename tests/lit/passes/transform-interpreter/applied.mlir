@@ -1,4 +1,5 @@
 // RUN: irtool %s --split-input-file --transform-interpreter --check-equivalence | FileCheck %s
+// RUN: irtool %s --split-input-file --transform-interpreter --remarks -o /dev/null 2>&1 | grep remark: | FileCheck %s --check-prefix=WHY
 
 !op = !transform.any_op
 // CHECK-LABEL: @matmul
@@ -316,6 +317,33 @@ module attributes {transform.with_named_sequence} {
     %m = transform.structured.match ops{["linalg.generic"]} in %root : (!op) -> !op
     %l = transform.structured.match ops{["scf.for"]} in %root : (!op) -> !op
     transform.structured.fuse_into_containing_op %m into %l : (!op, !op) -> (!op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+!op = !transform.any_op
+// CHECK-LABEL: @may_alias
+// CHECK: scf.for
+// CHECK-NEXT: vector.transfer_read
+// WHY: left alone: 'memref.store' may touch the same memory
+func.func @may_alias(%m: memref<4xf32>, %other: memref<4xf32>, %pad: f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  scf.for %i = %c0 to %c4 step %c2 {
+    %0 = vector.transfer_read %m[%c0], %pad {in_bounds = [true]} : memref<4xf32>, vector<4xf32>
+    memref.store %pad, %other[%i] : memref<4xf32>
+    vector.transfer_write %0, %m[%c0] {in_bounds = [true]} : vector<4xf32>, memref<4xf32>
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    // WHY: remark: {{.*}}applied to 1 op
+    transform.structured.hoist_redundant_vector_transfers %f : (!op) -> !op
     transform.yield
   }
 }

@@ -356,3 +356,89 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+!op = !transform.any_op
+func.func @whole_steps(%m: memref<4xf32>, %other: memref<4xf32>, %pad: f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  scf.for %i = %c0 to %c4 step %c2 {
+    %0 = vector.transfer_read %m[%c0], %pad {in_bounds = [true]} : memref<4xf32>, vector<4xf32>
+    memref.store %pad, %other[%i] : memref<4xf32>
+    vector.transfer_write %0, %m[%c0] {in_bounds = [true]} : vector<4xf32>, memref<4xf32>
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %l = transform.structured.match ops{["scf.for"]} in %root : (!op) -> !op
+    // CHECK: error: {{.*}}its step divides its range
+    transform.loop.peel %l : (!op) -> (!op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+!op = !transform.any_op
+func.func @whole_steps(%m: memref<4xf32>, %other: memref<4xf32>, %pad: f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  scf.for %i = %c0 to %c4 step %c2 {
+    %0 = vector.transfer_read %m[%c0], %pad {in_bounds = [true]} : memref<4xf32>, vector<4xf32>
+    memref.store %pad, %other[%i] : memref<4xf32>
+    vector.transfer_write %0, %m[%c0] {in_bounds = [true]} : vector<4xf32>, memref<4xf32>
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %c = transform.structured.match ops{["vector.transfer_read"]} in %root : (!op) -> !op
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    // CHECK: error: {{.*}}finds no use of 'vector.transfer_read' in 'func.func'
+    transform.structured.fuse_into_containing_op %c into %f : (!op, !op) -> (!op, !op)
+    transform.yield
+  }
+}
+
+// -----
+
+!op = !transform.any_op
+func.func @whole_steps(%m: memref<4xf32>, %other: memref<4xf32>, %pad: f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  scf.for %i = %c0 to %c4 step %c2 {
+    %0 = vector.transfer_read %m[%c0], %pad {in_bounds = [true]} : memref<4xf32>, vector<4xf32>
+    memref.store %pad, %other[%i] : memref<4xf32>
+    vector.transfer_write %0, %m[%c0] {in_bounds = [true]} : vector<4xf32>, memref<4xf32>
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    // CHECK: error: {{.*}}apply_patterns' op needs limits that are positive
+    transform.apply_patterns to %f {} {max_iterations = 0} : !op
+    transform.yield
+  }
+}
+
+// -----
+
+!op = !transform.any_op
+func.func @sum(%a: tensor<4x4xf32>, %b: tensor<f32>) -> tensor<f32> {
+  %0 = linalg.reduce { arith.addf } ins(%a : tensor<4x4xf32>) outs(%b : tensor<f32>) dimensions = [0, 1]
+  return %0 : tensor<f32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !op) {
+    %m = transform.structured.match ops{["linalg.reduce"]} in %root : (!op) -> !op
+    // CHECK: error: {{.*}}fuse' op {{.*}}in another order would change the rounding
+    transform.structured.fuse %m tile_sizes [2, 2] : (!op) -> (!op, !op, !op)
+    transform.yield
+  }
+}
