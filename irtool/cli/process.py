@@ -14,6 +14,8 @@ def run_as_process(module: str) -> NoReturn:
     """Run the `command` of `module`, which is imported here so that Ctrl-C is quiet there too."""
     gc.disable()
     try:
+        # Under a long chain of other imports, Python would resize its stack some 200 times here.
+        import_module("irtool.syntax")
         status = import_module(module).command.execute(sys.argv[1:])
     except KeyboardInterrupt:
         import signal

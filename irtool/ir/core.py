@@ -156,16 +156,17 @@ class Operation:
         regions: Iterable[Region] = (),
         successors: Iterable[Block] = (),
     ) -> None:
-        self.operands = tuple(operands)
-        for operand in self.operands:
+        self.operands = operands = tuple(operands)
+        for operand in operands:
             operand.users[self] = None
-        self.results: tuple[Value, ...] = tuple(
-            [Value(type, self, index) for index, type in enumerate(result_types)]
-        )
+        results: list[Value] = []
+        for type in result_types:  # A comprehension is slower, for the usual one result.
+            results.append(Value(type, self, len(results)))
+        self.results: tuple[Value, ...] = tuple(results)
         self.attrs = attrs
         """Properties and discardable attributes. Ops share these: write through `set_attr`."""
-        self.regions = tuple(regions)
-        for region in self.regions:
+        self.regions = regions = tuple(regions)
+        for region in regions:
             region.parent = self
         self.successors = tuple(successors)
         self.parent: Block | None = None
@@ -255,7 +256,8 @@ class Operation:
 
     @property
     def parent_op(self) -> Operation | None:
-        return self.parent.parent_op if self.parent else None
+        block = self.parent
+        return block.parent.parent if block and block.parent else None
 
     def ancestors(self) -> Iterator[Operation]:
         """The ops around this one, innermost first."""
@@ -368,16 +370,14 @@ def _operands_of(ops: Iterable[Operation]) -> list[Value]:
 
 def signature_of(op: Operation) -> tuple[object, ...]:
     """Equal for ops of one class with the same attributes, types and numbers of parts."""
-    attrs = op.attrs
-    return (
-        type(op),
-        len(op.results),
-        len(op.regions),
-        len(op.successors),
-        *map(_type_of, op.operands + op.results),
-        *attrs,
-        *attrs.values(),
-    )
+    attrs, results = op.attrs, op.results
+    parts: list[object] = [type(op), len(results), len(op.regions), len(op.successors)]
+    for value in op.operands + results:
+        parts.append(value.type)
+    if attrs:
+        parts += attrs
+        parts += attrs.values()
+    return tuple(parts)
 
 
 class Block:
@@ -390,7 +390,9 @@ class Block:
     __slots__ = ("_is_numbered", "args", "first", "last", "name", "parent")
 
     def __init__(self, arg_types: Iterable[Type] = ()) -> None:
-        self.args = [BlockArgument(type, self, index) for index, type in enumerate(arg_types)]
+        self.args: list[BlockArgument] = []
+        for type in arg_types:
+            self.add_arg(type)
         self.first: Operation | None = None
         self.last: Operation | None = None
         self.parent: Region | None = None

@@ -242,7 +242,10 @@ class RegionField(Field):
         self.implicit = implicit
 
     def regions(self, op: Operation) -> tuple[Region, ...]:
-        return op.regions[op.definition.regions.span(self.name, len(op.regions), op)]
+        regions, layout = op.regions, op.definition.regions
+        if len(layout.fields) == 1 == len(regions):
+            return regions
+        return regions[layout.span(self.name, len(regions), op)]
 
 
 class Body(RegionField):

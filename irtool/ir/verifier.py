@@ -75,7 +75,8 @@ class _Verifier:
 
     def _check_regions(self, op: Operation) -> None:
         outer = self._visible
-        is_isolated, needs_terminator, is_graph = _region_traits(type(op))
+        kind: type = type(op)
+        is_isolated, needs_terminator, is_graph = _region_traits(kind)
         if is_isolated:
             self._visible = set()
         for region in op.regions:
@@ -127,7 +128,7 @@ class _Verifier:
 
 
 @cache
-def _region_traits(kind: type[Operation]) -> tuple[bool, bool, bool]:
+def _region_traits(kind: type) -> tuple[bool, bool, bool]:
     """Whether its regions are isolated, need terminators, and may use a value before it is made."""
     return (
         issubclass(kind, IsolatedFromAbove),

@@ -61,18 +61,18 @@ def replace_file(target: str, pieces: Iterable[str | bytes], private_in: int | N
 
     With `private_in`, the descriptor of the folder that holds `target`, it is this user's alone.
     """
-    state = os.path.join(os.path.dirname(target), f".irtool-{os.urandom(6).hex()}.tmp")
+    temporary = os.path.join(os.path.dirname(target), f".irtool-{os.urandom(6).hex()}.tmp")
     opener = partial(os.open, mode=0o666 if private_in is None else 0o600, dir_fd=private_in)
     with _termination_deferred():
         try:
-            with open(state, "xb", opener=opener) as file:
+            with open(temporary, "xb", opener=opener) as file:
                 if private_in is None:
-                    _copy_access(target, state)
+                    _copy_access(target, temporary)
                 _write_all(file, pieces)
-            os.replace(state, target, src_dir_fd=private_in, dst_dir_fd=private_in)
+            os.replace(temporary, target, src_dir_fd=private_in, dst_dir_fd=private_in)
         finally:
             with suppress(OSError):
-                os.remove(state, dir_fd=private_in)
+                os.remove(temporary, dir_fd=private_in)
 
 
 def _write_all(stream: BinaryIO, pieces: Iterable[str | bytes]) -> None:
@@ -91,7 +91,7 @@ def _copy_access(original: str, copy: str) -> None:
 
 @contextmanager
 def _termination_deferred() -> Iterator[None]:
-    """Keeps a `kill` from leaving the state behind."""
+    """Keeps a `kill` from leaving the temporary file behind."""
     import signal
 
     if not hasattr(signal, "pthread_sigmask"):
