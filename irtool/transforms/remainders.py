@@ -14,13 +14,13 @@ from irtool.ir.traits import constant_int
 from irtool.ir.types import INDEX, TensorType, element_of
 from irtool.rewrite import Builder, Declined
 from irtool.transforms.arithmetic import is_plain_number
-from irtool.transforms.editing import resize
 from irtool.transforms.index import Entry, apply, compute, sizes_of, with_constants
 from irtool.transforms.indexing_maps import (
     loops_in,
     reduced_loops,
 )
 from irtool.transforms.reshapes import padded
+from irtool.transforms.resizing import resize
 from irtool.transforms.slices import Box
 from irtool.transforms.tiling import tiling_obstacle
 from irtool.transforms.unrolling import continuation

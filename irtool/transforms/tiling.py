@@ -10,10 +10,10 @@ from irtool.ir.affine import AffineExpr, AffineMap, Binary, Constant, Dim
 from irtool.ir.core import Value
 from irtool.ir.types import ShapedType, TensorType
 from irtool.rewrite import Builder, Declined
-from irtool.transforms.editing import resize
 from irtool.transforms.generics import generalize
 from irtool.transforms.index import Entries, apply, compute
 from irtool.transforms.indexing_maps import init_maps
+from irtool.transforms.resizing import resize
 from irtool.transforms.slices import Box
 
 

@@ -19,7 +19,7 @@ from irtool.passes.pads.bodies import Body
 from irtool.passes.pads.fills import Fill, uniform
 from irtool.passes.pads.margins import NO_EDGE, Edge
 from irtool.rewrite import Builder, Declined
-from irtool.transforms import editing
+from irtool.transforms import resizing
 from irtool.transforms.analyses import Analyses
 from irtool.transforms.index import Entries, IndexBuilder
 from irtool.transforms.slices import Box
@@ -104,7 +104,7 @@ class ElementwiseView(NamedTuple):
                 type = old.with_shape([n if axis is None else static[axis] for axis, n in own])
                 new = made[key] = emission.cast(new, type, build)
             operands.append(new)
-        return editing.resize(self.op, operands, build, take_body=True).results[0]
+        return resizing.resize(self.op, operands, build, take_body=True).results[0]
 
     def _resized_input(
         self,

@@ -19,7 +19,7 @@ from irtool.ir.traits import NoEffect, constant_of
 from irtool.ir.types import I1, TensorType, Type, element_of
 from irtool.passes.reduction_tiles.masks import Edge, Masks, Promises
 from irtool.rewrite import Builder
-from irtool.transforms.editing import resize
+from irtool.transforms.resizing import resize
 
 UNEVEN_TAIL = "a reduction reads the padding, whose elements may differ within a row"
 ORDERED = "a reduction may depend on the order of its elements"

@@ -34,7 +34,7 @@ from irtool.passes.reduction_tiles.steps import (
     is_tile,
     shape_of,
 )
-from irtool.transforms.editing import resize
+from irtool.transforms.resizing import resize
 
 _FALSE = IntegerAttr(0, I1)
 
