@@ -139,6 +139,13 @@ def test_constant_value_sees_through_broadcasts_of_constants_only():
     assert [*map(irtool.constant_value, copies)] == [4.0, None, None, 2, None]
 
 
+def test_a_declared_attribute_has_fields_and_gives_changed_copies():
+    text = "#stablehlo.dot<lhs_contracting_dimensions = [{}], rhs_contracting_dimensions = [0]>"
+    dims = irtool.to_python(irtool.parse_attribute(text.format(1)))
+    assert dims.lhs_contracting_dimensions == (1,)
+    assert dims.replace(lhs_contracting_dimensions=(0,)) is irtool.parse_attribute(text.format(0))
+
+
 def test_create_infers_the_types_of_elementwise_stablehlo():
     module = parse("func.func @f(%x: tensor<2xf32>, %y: tensor<?xf32>) { return }")
     end = first(module, "func.return")
@@ -148,9 +155,10 @@ def test_create_infers_the_types_of_elementwise_stablehlo():
         pair,
         build.create("stablehlo.abs", pair),
         build.create("stablehlo.multiply", x, x),
+        build.create("stablehlo.constant", value=irtool.to_attribute(0.25, x.type)),
         build.create("stablehlo.compare", x, x, comparison_direction="LT"),
     ]
-    elements = ["complex<f32>", "f32", "f32", "i1"]
+    elements = ["complex<f32>", "f32", "f32", "f32", "i1"]
     assert [str(op.result_types[0]) for op in made] == [f"tensor<2x{e}>" for e in elements]
     irtool.verify(module)
     for name, *operands in [("stablehlo.convert", x), ("stablehlo.add", x, y)]:

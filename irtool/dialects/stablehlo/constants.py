@@ -10,6 +10,7 @@ from irtool.ir.attributes import ArrayAttr, Attribute, DictAttr, TypeAttr
 from irtool.ir.constraints import RANKED_TENSOR
 from irtool.ir.elements import ElementsAttr
 from irtool.ir.fields import Attr, Result
+from irtool.ir.interfaces import InfersResultType
 from irtool.ir.kinds import attribute_of
 from irtool.ir.traits import ConstantLike, shapes_compatible
 from irtool.ir.types import IntegerType, Type
@@ -20,7 +21,7 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
-class Constant(ConstantLike, CustomSyntax, name="stablehlo.constant"):
+class Constant(InfersResultType, ConstantLike, CustomSyntax, name="stablehlo.constant"):
     """The tensor that `value` holds."""
 
     value = Attr(attribute_of("elements such as dense<...>", ElementsAttr))
@@ -31,6 +32,9 @@ class Constant(ConstantLike, CustomSyntax, name="stablehlo.constant"):
     @classmethod
     def build(cls, **fields: Any) -> Self:
         return super().build(**{"result": fields["value"].type} | fields)
+
+    def result_type_for(self, operands: Sequence[Type]) -> Type | None:
+        return self.value.type if "value" in self.attrs else None
 
     @property
     def is_quantized(self) -> bool:
