@@ -35,7 +35,9 @@ def simplifies(op):
 
 def runs(op):
     """the [interpreter](../guides/running.md) has a meaning for it"""
-    return SEMANTICS.get(op) is not None
+    meaning = SEMANTICS.get(op)
+    # An entry that never returns only says why the op cannot run.
+    return bool(meaning) and getattr(meaning.run, "__annotations__", {}).get("return") != "NoReturn"
 
 
 def proves(op):

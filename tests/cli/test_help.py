@@ -35,6 +35,15 @@ def test_the_generated_pages_are_fresh(tmp_path):
         assert is_fresh, f"docs/{name} is stale; run `make docs`"
 
 
+def test_the_table_of_dialects_takes_no_refusal_for_a_meaning():
+    rows = (ROOT / "docs/reference/dialects.md").read_text().splitlines()
+    running = {
+        row.split("`")[1] for row in rows if row.startswith("| `") and "runs" in row.split("|")[-2]
+    }
+    assert "stablehlo.add" in running
+    assert not running & {"stablehlo.infeed", "stablehlo.rng", "vector.vscale"}
+
+
 @pytest.mark.parametrize(
     "flags",
     ["--help canonicalize", "--help=canonicalize", "-h --canonicalize", "-canonicalize -help"],

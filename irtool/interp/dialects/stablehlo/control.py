@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 from irtool.dialects.stablehlo import control, tuples
 from irtool.dialects.stablehlo.devices import NeedsDevices
@@ -64,5 +64,5 @@ def identity(m: Machine, op: Operation) -> list[Any]:
 
 
 @semantics(NeedsDevices)
-def _refuse_devices(m: Machine, op: Operation) -> None:
+def _refuse_devices(m: Machine, op: Operation) -> NoReturn:
     raise Unsupported("cannot run, because it needs other devices or a host")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 import numpy as np
 
 import irtool.interp.bodies  # noqa: F401 (an elementwise select must find its scalar body)
@@ -23,7 +25,7 @@ from irtool.rewrite.decomposition import returning
 
 
 @semantics(Quantization)
-def _refuse_quantized(m: Machine, op: Operation) -> None:
+def _refuse_quantized(m: Machine, op: Operation) -> NoReturn:
     raise Unsupported("cannot run, because the interpreter has no quantized types")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
+from typing import NoReturn
 
 import numpy as np
 
@@ -85,5 +86,5 @@ def _generate(m: Machine, op: random.RngBitGenerator) -> list[Data]:
 
 
 @semantics(random.Rng)
-def _rng(m: Machine, op: random.Rng) -> None:
+def _rng(m: Machine, op: random.Rng) -> NoReturn:
     raise Unsupported("cannot run: StableHLO does not say which numbers it gives")

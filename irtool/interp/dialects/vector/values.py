@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 import numpy as np
 
 from irtool.dialects import vector
@@ -30,7 +32,7 @@ def _poison(type: Type) -> Data:
 
 
 @semantics(vector.VScale, vector.ScalableExtract, vector.ScalableInsert)
-def _scalable(m: Machine, op: Operation) -> None:
+def _scalable(m: Machine, op: Operation) -> NoReturn:
     raise Unsupported("cannot run, because the length of a scalable vector is not known")
 
 
