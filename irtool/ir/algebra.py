@@ -51,10 +51,13 @@ class Element(NamedTuple):
         return attr if attr.value == number or (math.isnan(number) and is_nan(attr)) else None
 
     def matches(self, constant: Attribute) -> bool:
-        if not isinstance(constant, IntegerAttr | FloatAttr):
+        if isinstance(constant, IntegerAttr):
+            return self.of(constant.type) is constant
+        if not isinstance(constant, FloatAttr):
             return False
-        own = self.of(constant.type)
-        return own is constant or (is_nan(own) and is_nan(constant))
+        if math.isnan(value := constant.value):
+            return is_nan(self.of(constant.type))
+        return value == self.number and self.of(constant.type) is constant
 
 
 def is_nan(constant: Attribute | None) -> bool:
@@ -84,7 +87,7 @@ class Algebraic(Elementwise):
         """The one of `elements` that this operand is, if it has `value`. Mind `missing_flags`."""
         side, is_either = ("left", "right")[operand], isinstance(self, Commutative)
         found = [e for e in elements if (is_either or e.side == side) and e.matches(value)]
-        return min(found, key=lambda element: len(self.missing_flags(element)), default=None)
+        return min(found, key=lambda element: len(self.missing_flags(element))) if found else None
 
     def missing_flags(self, element: Element) -> list[str]:
         return sorted(set(element.needs) - self.fastmath_flags)

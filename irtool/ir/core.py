@@ -284,6 +284,13 @@ class Operation:
             region.collect(found)
         return found
 
+    def ops_with_regions(self) -> list[Operation]:
+        """The ops of `walk` that have regions. Finding only those is quicker."""
+        found: list[Operation] = []
+        if self.regions:
+            _collect_ops_with_regions(self, found)
+        return found
+
     def all_operands(self) -> list[Value]:
         """Those of this op and of all inside it."""
         return _operands_of(self.walk())
@@ -362,6 +369,17 @@ class Operation:
         """A new op of this kind, with these attributes and this location."""
         op = type(self)(operands, result_types, self.attrs, regions, successors)
         return op.copy_location(self)
+
+
+def _collect_ops_with_regions(parent: Operation, found: list[Operation]) -> None:
+    found.append(parent)
+    for region in parent.regions:
+        for block in region.blocks:
+            op = block.first
+            while op is not None:
+                if op.regions:
+                    _collect_ops_with_regions(op, found)
+                op = op.next
 
 
 def _operands_of(ops: Iterable[Operation]) -> list[Value]:
@@ -506,8 +524,9 @@ class Region:
             op = block.first
             while op is not None:
                 found.append(op)
-                for region in op.regions:
-                    region.collect(found)
+                if op.regions:
+                    for region in op.regions:
+                        region.collect(found)
                 op = op.next
 
     def captures(self) -> list[Value]:

@@ -42,13 +42,13 @@ def own_effects(op: Operation) -> Sequence[Effect] | None:
         return op.own_effects()
     if fields := op.definition.effect_fields:
         return [Effect(kind, v) for f in fields for v in f.values(op) for kind in f.effects]
-    return () if isinstance(op, NoEffect | RecursiveEffects) else None
+    return () if isinstance(op, (NoEffect, RecursiveEffects)) else None
 
 
 def effects_of(op: Operation) -> Sequence[Effect] | None:
     """All effects of running `op`; None if they could be anything."""
     own = own_effects(op)
-    if own is None or not isinstance(op, RecursiveEffects):
+    if own is None or not op.regions or not isinstance(op, RecursiveEffects):
         return own
     effects = list(own)
     for region in op.regions:
@@ -124,9 +124,10 @@ def is_removable(op: Operation) -> bool:
     """Whether `op` would be dead if it had no users."""
     if op.is_terminator or (effects := effects_of(op)) is None:
         return False
-    if not (effects or op.regions):
-        return True
-    own_memory = {value for kind, value in effects if kind in ALLOCATIONS and value is not None}
-    return all(value in own_memory for kind, value in effects if kind in CHANGES) and not (
+    if effects:
+        own_memory = {value for kind, value in effects if kind in ALLOCATIONS and value is not None}
+        if any(value not in own_memory for kind, value in effects if kind in CHANGES):
+            return False
+    return not (
         op.regions and any(isinstance(o, RecursiveEffects) and o.may_not_end for o in op.walk())
     )

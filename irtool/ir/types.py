@@ -194,6 +194,9 @@ class TensorType(RankedType):
     ) -> Self:
         return cls._intern(tuple(shape), element, encoding)
 
+    def with_shape(self, shape: Iterable[int | None]) -> Self:
+        return self._intern(tuple(shape), self.element, self.encoding)
+
 
 class UnrankedTensorType(ShapedType):
     __slots__ = ()

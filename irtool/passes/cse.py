@@ -57,12 +57,16 @@ class _Eliminator:
         if may_be_isolated(op):
             self._available = {}
         for region in op.regions:
-            if region.blocks:
-                self._visit_region(region, may_write)
+            if len(region.blocks) > 1:
+                self._visit_dominator_tree(region, may_write)
+            elif region.blocks:
+                mark = len(self._undo)
+                self._visit_block(region.blocks[0], may_write)
+                self._forget_since(mark)
         self._available = outer
 
-    def _visit_region(self, region: Region, may_write: bool) -> None:
-        tree = DominatorTree(region).children if len(region.blocks) > 1 else {}
+    def _visit_dominator_tree(self, region: Region, may_write: bool) -> None:
+        tree = DominatorTree(region).children
         pending: list[Block | int] = [region.entry]
         while pending:
             item = pending.pop()
@@ -70,10 +74,13 @@ class _Eliminator:
                 self._forget_since(item)
                 continue
             pending += [len(self._undo), *reversed(tree.get(item, ()))]
-            if may_write:
-                self._state = next(self._states)
-            for op in item:
-                self._visit(op)
+            self._visit_block(item, may_write)
+
+    def _visit_block(self, block: Block, may_write: bool) -> None:
+        if may_write:
+            self._state = next(self._states)
+        for op in block:
+            self._visit(op)
 
     def _forget_since(self, mark: int) -> None:
         while len(self._undo) > mark:
@@ -84,21 +91,25 @@ class _Eliminator:
                 self._available[key] = hidden
 
     def _visit(self, op: Operation) -> None:
-        if not (op.results and op.results[0].users) and is_dead(op):
+        results = op.results
+        may_be_dead = not (results[0].users if results else op.is_terminator)
+        if may_be_dead and is_dead(op):
             op.erase()
             self._remarks.count("dead ops erased")
             return
         effects = effects_of(op)
-        may_write = effects is None or any(kind in CHANGES for kind, _ in effects)
+        may_write = any(kind in CHANGES for kind, _ in effects) if effects else effects is None
         if op.regions and not isinstance(op, FixedRegions):
             self.visit_regions(op, may_write)
         if may_write:
             self._state = next(self._states)
-        elif effects is not None and op.results and not op.is_terminator:
+        elif effects is not None and results and not op.is_terminator and not _is_unique(op):
             self._share(op, effects)
 
     def _share(self, op: Operation, effects: Sequence[Effect]) -> None:
-        if any(kind != "read" for kind, _ in effects) or (key := self._key(op)) is None:
+        if effects and any(kind != "read" for kind, _ in effects):
+            return
+        if (key := self._key(op)) is None:
             return
         earlier = self._available.get(key)
         if earlier is not None:
@@ -122,6 +133,14 @@ class _Eliminator:
         if first not in self._bodies:
             self._bodies[first] = _body(first)
         return key if body == self._bodies[first] else (key, body)
+
+
+def _is_unique(op: Operation) -> bool:
+    """Whether `op` is the only user of a block argument. This pass never gives one more users."""
+    for value in op.operands:  # noqa: SIM110 (a generator takes twice as long)
+        if value.producer is None and len(value.users) == 1:
+            return True
+    return False
 
 
 def _body(op: Operation) -> Key | None:

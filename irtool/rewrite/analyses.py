@@ -26,8 +26,8 @@ class Analysis:
             instances[cls] = cls()
         return cast(Self, instances[cls])
 
-    def forget(self, op: Operation) -> None:
-        """`op` changed or is gone: drop what was concluded from it."""
+    def forget(self, *ops: Operation) -> None:
+        """`ops` changed or are gone: drop what was concluded from them."""
         self.clear()
 
     def clear(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from irtool.ir.cloning import clone
 from irtool.ir.core import Block, Operation, OpT, Region, Value
@@ -19,14 +19,14 @@ class Listener:
     def modified(self, op: Operation) -> None:
         """The operands, attributes, types or place of `op` changed."""
 
-    def released(self, value: Value) -> None:
-        """`value` lost a user."""
+    def released(self, values: Iterable[Value]) -> None:
+        """Each of `values` lost a user."""
 
     def replaced(self, op: Operation, values: Sequence[Value]) -> None:
         """`values` are about to take the place of the results of `op`."""
 
-    def erased(self, op: Operation) -> None:
-        """`op` is gone. Called for each op inside an erased one too."""
+    def erased(self, ops: Sequence[Operation]) -> None:
+        """`ops` are gone: an erased op, and all that were inside it."""
 
 
 NOBODY = Listener()
@@ -159,20 +159,18 @@ class Builder:
         self, old: Value, new: Value, where: Callable[[Operation], bool] | None = None
     ) -> None:
         """Make the users of `old` use `new`."""
-        users = [user for user in old.users if where is None or where(user)]
+        users = list(old.users if where is None else filter(where, old.users))
         if users and new is not old:
             old.replace_uses(new, where and set(users).__contains__)
             for user in users:
                 self.listener.modified(user)
-            self.listener.released(old)
+            self.listener.released((old,))
 
     def set_operands(self, op: Operation, operands: Sequence[Value]) -> None:
         previous = op.operands
         op.set_operands(operands)
         self.listener.modified(op)
-        for value in previous:
-            if op not in value.users:
-                self.listener.released(value)
+        self.listener.released([value for value in previous if op not in value.users])
 
     def set_operand(self, op: Operation, index: int, value: Value) -> None:
         """Make `value` operand number `index` of `op`."""
@@ -186,11 +184,9 @@ class Builder:
         """Remove `op` and all inside it."""
         self._followers[op] = op.next
         gone, listener = op.erase(), self.listener
+        listener.erased(gone)
         for inner in gone:
-            listener.erased(inner)
-        for inner in gone:
-            for value in inner.operands:
-                listener.released(value)
+            listener.released(inner.operands)
 
     def remark(self, message: str, see: Operation | Value | None = None) -> None:
         """Tell the user, at the op in hand, what was done to it."""

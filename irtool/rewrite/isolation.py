@@ -37,7 +37,7 @@ def isolated(root: Operation, but: tuple[type[Type], ...] = ()) -> Iterator[None
 
 
 def _borders(root: Operation) -> list[Operation]:
-    return [op for op in root.walk() if op.regions and isinstance(op, UnknownOp)]
+    return [op for op in root.ops_with_regions() if isinstance(op, UnknownOp)]
 
 
 def _isolate(op: Operation, but: tuple[type[Type], ...]) -> None:

@@ -12,7 +12,7 @@ from irtool.ir.effects import is_dead
 from irtool.ir.traits import FixedRegions
 from irtool.rewrite.analyses import Shared, clear_all, sharing_analyses
 from irtool.rewrite.builder import NOBODY, Builder, Listener
-from irtool.rewrite.patterns import Pattern
+from irtool.rewrite.patterns import Outcome, Pattern
 from irtool.rewrite.remarks import Declined, Remarks
 
 # Patterns that undo each other never empty the worklist, so one sweep gets this many rewrites.
@@ -114,12 +114,12 @@ class _Driver(Listener):
         """Work until the list is empty (True), or `budget` rewrites are made (False)."""
         stack = self._stack = ops[::-1] if top_down else ops
         is_waiting = self._is_waiting = dict.fromkeys(ops, True)
-        by_class = self._by_class
+        by_class, frozen = self._by_class, self._frozen
         self.near_misses.clear()
         postponed = self._postponed = deque()
         while stack or postponed:
             op = stack.pop() if stack else postponed.popleft()
-            if op.parent is None or not is_waiting.get(op):
+            if (block := op.parent) is None or not is_waiting.get(op):
                 continue
             is_waiting[op] = False
             results = op.results
@@ -129,7 +129,9 @@ class _Driver(Listener):
             patterns = by_class.get(kind := type(op))
             if patterns is None:
                 patterns = by_class[kind] = self._patterns_for(kind)
-            if patterns and op not in self._frozen and not isinstance(op.parent_op, FixedRegions):
+            if not patterns or op in frozen:
+                continue
+            if block.parent is None or not isinstance(block.parent.parent, FixedRegions):
                 if budget <= 0:
                     return False
                 budget -= self._apply(op, patterns)
@@ -145,30 +147,38 @@ class _Driver(Listener):
 
     def _apply(self, op: Operation, patterns: Sequence[Pattern[Any]]) -> bool:
         build = Builder(op, self._remarks, self)
-        self.near_misses.pop(op, None)
+        if self.near_misses:
+            self.near_misses.pop(op, None)
+        edited, fresh, released = self._edited, self._fresh, self._released
         for pattern in patterns:
             try:
                 outcome = pattern.function(op, build)
             except Exception as error:
                 error.add_note(f"while trying '{pattern.name}' on {_describe(op)}")
                 raise
-            if isinstance(outcome, Value) and outcome.producer is op:
-                outcome = None  # In a graph region or dead block, `%x = %x + 0` folds to itself.
-            if outcome is None or outcome is False or isinstance(outcome, Declined):
-                if not self._edited:
-                    if self._fresh or self._released:
-                        self._take_back()
-                    if outcome and self._remarks.enabled:
-                        self.near_misses.setdefault(op, outcome)
-                    continue
-            elif outcome is True or outcome is op:
-                self.modified(op)
-            else:
-                build.replace(op, outcome)
-            self.commit()
-            self._remarks.count(pattern.name)
-            return True
+            if (outcome is None or outcome is False) and not (edited or fresh or released):
+                continue
+            if self._settle(op, outcome, build):
+                self._remarks.count(pattern.name)
+                return True
         return False
+
+    def _settle(self, op: Operation, outcome: Outcome, build: Builder) -> bool:
+        """Act on what a pattern returned, and tell whether the IR has changed."""
+        if isinstance(outcome, Value) and outcome.producer is op:
+            outcome = None  # In a graph region or dead block, `%x = %x + 0` folds to itself.
+        if outcome is None or outcome is False or isinstance(outcome, Declined):
+            if not self._edited:
+                self._take_back()
+                if outcome and self._remarks.enabled:
+                    self.near_misses.setdefault(op, outcome)
+                return False
+        elif outcome is True or outcome is op:
+            self.modified(op)
+        else:
+            build.replace(op, outcome)
+        self.commit()
+        return True
 
     def _take_back(self) -> None:
         # Erased as dead ops, these would wake the pattern that made them, without end.
@@ -179,16 +189,18 @@ class _Driver(Listener):
 
     def commit(self) -> None:
         """Accept the changes heard of since last time, and wake the ops that they touch."""
-        self.changes += bool(self._edited or self._fresh)
-        for analysis in self._analyses:
-            for op in (*self._edited, *self._fresh):
-                analysis.forget(op)
+        if self._edited or self._fresh:
+            self.changes += 1
+            for analysis in self._analyses:
+                analysis.forget(*self._edited, *self._fresh)
         for value in dict.fromkeys(self._released):
-            users, producer = value.users, value.producer
+            users = value.users
+            if len(users) > _FEW_USERS:
+                continue
             # Only the last user matters to a pattern, and waking all would be quadratic.
             if len(users) == 1:
                 self._wake(*users)
-            if producer is not None and producer.parent is not None and len(users) <= _FEW_USERS:
+            if (producer := value.producer) is not None and producer.parent is not None:
                 self._maybe_orphaned.add(producer)
                 self._wake(producer)
         for op in reversed(self._edited):
@@ -223,17 +235,18 @@ class _Driver(Listener):
         if op not in self._fresh:
             self._edited.append(op)
 
-    def released(self, value: Value) -> None:
-        self._released.append(value)
+    def released(self, values: Iterable[Value]) -> None:
+        self._released += values
 
     def replaced(self, op: Operation, values: Sequence[Value]) -> None:
         self._listener.replaced(op, values)
 
-    def erased(self, op: Operation) -> None:
-        if op in self._fresh:
-            del self._fresh[op]
-        else:
-            self._edited.append(op)
+    def erased(self, ops: Sequence[Operation]) -> None:
+        for op in ops:
+            if op in self._fresh:
+                del self._fresh[op]
+            else:
+                self._edited.append(op)
 
 
 def _describe(op: Operation) -> str:

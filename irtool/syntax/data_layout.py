@@ -11,6 +11,7 @@ from irtool.ir.unknown import UnknownOp
 UNKNOWN_WIDTH = "has a data layout that irtool cannot read, or an index outside 8 to 64 bits"
 
 _WIDTHS = range(8, DEFAULT_INDEX_WIDTH + 1)
+_SCOPES = (SymbolTable, UnknownOp)
 
 
 def index_width(op: Operation) -> int | None:
@@ -22,7 +23,8 @@ def index_width(op: Operation) -> int | None:
 
 
 def has_one_index_width(root: Operation) -> bool:
-    stating = [op for op in root.walk() if op.regions and _stated_widths(op)]
+    scopes = [op for op in root.ops_with_regions() if isinstance(op, _SCOPES)]
+    stating = filter(_stated_widths, scopes)
     return len({index_width(op) for op in (root, *stating)}) == 1
 
 

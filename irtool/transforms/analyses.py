@@ -42,7 +42,7 @@ class Analyses:
         operands, lists = self._lists.get(op, (None, ()))
         if operands is not op.operands:
             # A model spells the same few lists over and over.
-            spelling = op.parent, op.operands[1:], *op.attrs.items()
+            spelling = op.parent, op.operands[1:], *op.attrs, *op.attrs.values()
             if (lists := self._spellings.get(spelling, ())) == ():
                 lists = self._read_lists(op)
                 if all(constant_int(value) is not None for value in op.operands[1:]):
@@ -72,7 +72,7 @@ class Analyses:
 
     def uncast(self, value: Value) -> Value:
         """The ranked tensor that `value` is, under any casts."""
-        while (cast := value.producer) and self.is_plain_cast(cast):
+        while isinstance(cast := value.producer, tensor.Cast) and self.is_plain_cast(cast):
             value = cast.operands[0]
         return value
 
@@ -86,7 +86,9 @@ class Analyses:
     def producer(self, value: Value) -> Operation | None:
         """The op that makes `value`, under any casts."""
         op = value.producer
-        return self.uncast(value).producer if isinstance(op, tensor.Cast) else op
+        while isinstance(op, tensor.Cast) and self.is_plain_cast(op):
+            op = op.operands[0].producer
+        return op
 
 
 def keeps_encoding(source: Value, result: Value) -> bool:

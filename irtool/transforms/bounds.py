@@ -42,8 +42,10 @@ def terms_of(form: Form) -> list[Term]:
 
 
 def bounds(form: Form) -> Interval:
+    if isinstance(form, int):
+        return Interval(form, form)
     interval = interval_of(form)
-    if isinstance(form, int) or len(form.terms) == 1:
+    if len(form.terms) == 1:
         return interval
     # Amounts may be related in ways that only the range analysis sees, as in `n + (4 - n)`.
     related = interval_of(form.substitute(_twin))
@@ -52,6 +54,11 @@ def bounds(form: Form) -> Interval:
 
 def _twin(term: Atom, factor: int) -> Form | None:
     return term.twin * factor if isinstance(term, Term) and term.twin is not None else None
+
+
+def is_negative(form: Form) -> bool:
+    """Whether `form` is certain to be negative."""
+    return form < 0 if isinstance(form, int) else never_negative(-1 - form)
 
 
 def never_negative(form: Form, facts: Facts = (), splits: int = _MAX_CASE_SPLITS) -> bool:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 from irtool.analysis.integers.arithmetic import Known, size_range
 from irtool.analysis.integers.linear import Atom, Form, Interval, Linear, interval_of
@@ -29,6 +30,7 @@ Entry = int | Value
 Entries = Sequence[Entry]
 
 _MAX_TERMS = 6
+_ONLY_INT = frozenset([int])
 _FOLDS: dict[type[Operation], Callable[[int, int], int]] = {
     arith.AddI: operator.add,
     arith.SubI: operator.sub,
@@ -36,6 +38,10 @@ _FOLDS: dict[type[Operation], Callable[[int, int], int]] = {
     arith.MaxSI: max,
     arith.MinSI: min,
 }
+
+
+def are_numbers(entries: Iterable[Entry | Form]) -> bool:
+    return _ONLY_INT.issuperset(map(type, entries))
 
 
 def with_constants(entries: Iterable[Entry], least: int = DYNAMIC + 1) -> Entries:
@@ -147,11 +153,11 @@ class IndexBuilder:
     def never_negative(self, entry: Entry) -> bool:
         return entry >= 0 if isinstance(entry, int) else never_negative(self.of(entry))
 
-    def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> list[list[Form]]:
-        return [
-            [entry if isinstance(entry, int) else self.of(entry) for entry in entries]
-            for entries in self.known.index_lists(op)
-        ]
+    def index_lists(self, op: tensor.Pad | tensor.ExtractSlice) -> Sequence[Sequence[Form]]:
+        lists = self.known.index_lists(op)
+        if are_numbers(chain(*lists)):
+            return cast("Sequence[Sequence[int]]", lists)
+        return [[*map(self.of, entries)] for entries in lists]
 
     def _asked_size(self, value: Value) -> Form | None:
         query = value.producer
@@ -164,7 +170,7 @@ class IndexBuilder:
     def shape(self, user: Operation, value: Value[TensorType]) -> Sequence[Form]:
         """The sizes of an operand of `user`. They are available from `user` on."""
         if value.type.is_static:
-            return [size or 0 for size in value.type.shape]
+            return cast("Sequence[int]", value.type.shape)
         key = self.known.uncast(value)
         if key not in self._shapes:
             self._shapes[key] = [self._extent(user, value, dim) for dim in range(value.type.rank)]
@@ -235,6 +241,9 @@ class IndexBuilder:
         """`form` for an index list of an op that goes before `at`."""
         number = form if isinstance(form, int) else bounds(form).point
         return self.value(form, at) if number is None else number
+
+    def entries(self, forms: Iterable[Form], at: Operation) -> list[Entry]:
+        return [form if isinstance(form, int) else self.entry(form, at) for form in forms]
 
     def value(self, form: Form, at: Operation) -> Value:
         pending = _unmade([form])

@@ -51,8 +51,11 @@ class Axis(NamedTuple):
         size = self.size + low + high
         low, high = self.low + low, self.high + high
         if isinstance(size, int) and isinstance(low, int) and isinstance(high, int):
-            offset, is_cut = self.offset + max(-low, 0), self.is_cut or low < 0 or high < 0
-            low, high = max(low, 0), max(high, 0)
+            offset, is_cut = self.offset, self.is_cut
+            if low < 0:
+                offset, low, is_cut = offset - low, 0, True
+            if high < 0:
+                high, is_cut = 0, True
             return Axis(size, offset, low, high, is_cut, size < low + high)
         facts = (*facts, self.size, size)
         new_low, new_high = sizes.maximum(low, 0, at, facts), sizes.maximum(high, 0, at, facts)
@@ -69,7 +72,7 @@ class Axis(NamedTuple):
     def sliced(self, offset: Form, size: Form, sizes: IndexBuilder, at: Operation) -> Axis:
         rest = self.size - offset - size
         axis = self.padded(-offset, -rest, sizes, at, (offset, size, rest))
-        return axis if axis.size is size else axis._replace(size=size)
+        return axis if axis.size == size else axis._replace(size=size)
 
     def tamed(self, low: Form, high: Form, sizes: IndexBuilder, at: Operation) -> tuple[Form, Form]:
         """Amounts with the same effect whose sums cannot overflow.

@@ -68,7 +68,7 @@ class Box(NamedTuple):
             after = index.of(high) if size is None else size - whole.size - before
             axis = whole.padded(*whole.tamed(before, after, index, op), index, op)
             span = axis.span(whole.size, index, op)
-            axes.append([index.entry(form, op) for form in (span.offset, span.low, span.kept)])
+            axes.append(index.entries((span.offset, span.low, span.kept), op))
         skipped, offsets, kept = ([axis[n] for axis in axes] for n in range(3))
         return cls.at(skipped, kept), cls.at(offsets, kept)
 
@@ -89,8 +89,8 @@ class Box(NamedTuple):
     @property
     def shape(self) -> Shape:
         """That of the part's type."""
-        dropped = self.dropped_dims
-        return static_shape([size for dim, size in enumerate(self.sizes) if dim not in dropped])
+        sizes = [self.sizes[dim] for dim in self.kept_dims] if self.dropped_dims else self.sizes
+        return static_shape(sizes)
 
     @property
     def key(self) -> Hashable:

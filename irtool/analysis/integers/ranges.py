@@ -93,8 +93,10 @@ class Ranges(Analysis):
         """The integer `value` is a multiple of this, which is 0 only if `value` is."""
         return integers_of(value.type).divisor(self.of(value))
 
-    def forget(self, op: Operation) -> None:
-        stale = self._defined_by.pop(op, [])
+    def forget(self, *ops: Operation) -> None:
+        if not (defined_by := self._defined_by):
+            return
+        stale = [value for op in defined_by.keys() & ops for value in defined_by.pop(op)]
         for value in stale:
             self._known.pop(value, None)
             stale += self._readers.pop(value, ())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import ClassVar
 
 from irtool.dialects.linalg.attributes import PARALLEL
@@ -27,6 +28,11 @@ from irtool.syntax.ops.printer import OpPrinter
 from irtool.syntax.ops.state import OperationState
 
 
+@cache
+def _indexing_maps(rank: int, *placement: int) -> Sequence[AffineMap]:
+    return projection(rank, placement), AffineMap.identity(rank)
+
+
 class _Movement(ImplicitBody):
     input = Operand(TENSOR_OR_MEMREF)
     init = Operand(TENSOR_OR_MEMREF)
@@ -44,8 +50,7 @@ class _Movement(ImplicitBody):
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
-        rank = self.init.type.rank
-        return projection(rank, self.placement), AffineMap.identity(rank)
+        return _indexing_maps(self.init.type.rank, *self.placement)
 
     @property
     def iterator_types(self) -> Sequence[str]:

@@ -16,9 +16,7 @@ from irtool.passes.canonicalize.constants import ConstantPool
 from irtool.passes.canonicalize.regions import simplify_regions
 from irtool.rewrite import Builder, Listener, Pass, Pattern, Remarks, option, rewrite
 from irtool.rewrite.builder import NOBODY
-from irtool.rewrite.canonical import (
-    canonical_patterns,
-)
+from irtool.rewrite.canonical import canonical_patterns
 from irtool.rewrite.worklist import PatternsFor
 
 # Visited wholly in reverse, each link of a chain would be rewritten once for each link before it.
@@ -151,7 +149,7 @@ def unordered_ops(ops: list[Operation]) -> set[Operation]:
     found: set[Operation] = set()
     for op in ops:
         for region in op.regions:
-            if op in found or len(region.blocks) > 1 or isinstance(op, GraphRegions | UnknownOp):
+            if op in found or len(region.blocks) > 1 or isinstance(op, (GraphRegions, UnknownOp)):
                 for block in region.blocks:
                     if block.first is not None and not order.holds_at(block.first):
                         found.update(block)

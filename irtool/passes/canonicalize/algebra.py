@@ -8,6 +8,7 @@ from __future__ import annotations
 from irtool.analysis.constants.scalars import uniform_scalar
 from irtool.dialects.scalar_bodies import HasScalarBody, laws_of
 from irtool.ir.algebra import Algebraic, Idempotent
+from irtool.ir.traits import ConstantLike
 from irtool.ir.types import element_of
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.rewrite.canonical import canonical
@@ -26,7 +27,7 @@ def drop_special_operand(op: Algebraic | HasScalarBody, build: Builder) -> Outco
     """
     declined = None
     for at, value in enumerate(op.operands):
-        constant = uniform_scalar(value)
+        constant = uniform_scalar(value) if isinstance(value.producer, ConstantLike) else None
         if constant is None or constant.type is not element_of(value.type):
             continue
         if (laws := laws_of(op)) is None:
@@ -48,7 +49,8 @@ def fold_idempotent(op: Idempotent | HasScalarBody, build: Builder) -> Outcome:
     Before: arith.andi(%x, %x)
     After:  %x
     """
-    match op.operands:
-        case (lhs, rhs) if lhs is rhs and lhs.type is op.results[0].type:
-            return lhs if isinstance(laws_of(op), Idempotent) else None
-    return None
+    operands = op.operands
+    if len(operands) != 2 or (value := operands[0]) is not operands[1]:
+        return None
+    is_law = value.type is op.results[0].type and isinstance(laws_of(op), Idempotent)
+    return value if is_law else None

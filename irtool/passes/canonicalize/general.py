@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from irtool.analysis.constants.evaluation import evaluate, why_not_evaluated
+from irtool.ir.core import Value
 from irtool.ir.traits import Commutative, ConstantLike, Elementwise, constant_of
 from irtool.rewrite import Builder, Declined, Outcome, Pattern, pattern
 from irtool.rewrite.constants import materialize_constant
@@ -43,11 +44,17 @@ def move_constants_right(op: Commutative, build: Builder) -> Outcome:
     Before: arith.muli(3, %x)
     After:  arith.muli(%x, 3)
     """
-    ordered = sorted(op.operands, key=lambda value: isinstance(value.producer, ConstantLike))
+    if not any(map(_is_constant, op.operands[:-1])):
+        return None
+    ordered = sorted(op.operands, key=_is_constant)
     if tuple(ordered) == op.operands:
         return None
     build.set_operands(op, ordered)
     return True
+
+
+def _is_constant(value: Value) -> bool:
+    return isinstance(value.producer, ConstantLike)
 
 
 PATTERNS: list[Pattern[Any]] = [fold_constants, move_constants_right]

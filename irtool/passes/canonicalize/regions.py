@@ -40,8 +40,8 @@ from irtool.rewrite import Builder
 def simplify_regions(root: Operation, build: Builder, level: str) -> None:
     """`level` is the value of the option `region-simplify`."""
     hosts: set[Operation | None] = set()
-    for op in reversed(root.walk()):
-        if not op.regions or isinstance(op, UnknownOp):
+    for op in reversed(root.ops_with_regions()):
+        if isinstance(op, UnknownOp):
             continue
         if op in hosts:
             splice_all(op.regions[0], build)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
@@ -18,7 +18,7 @@ from irtool.passes.pads.steps import discardable
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import Analyses
-from irtool.transforms.bounds import never_negative
+from irtool.transforms.bounds import is_negative, never_negative
 from irtool.transforms.index import IndexBuilder
 from irtool.transforms.slices import Box
 
@@ -90,7 +90,7 @@ class Concats:
         sizes = IndexBuilder(known, op, build)
         before = _leading(fills, fill)
         if before == len(inputs):
-            shape = [sizes.entry(size, op) for size in shape_of_concat(op, sizes)]
+            shape = sizes.entries(shape_of_concat(op, sizes), op)
             new = emission.splat(fill, shape, op.result.type, build)
         else:
             after = len(inputs) - _leading(fills[::-1], fill)
@@ -195,19 +195,18 @@ class Concats:
             if miss := kept_alive(known, whole, op, "the slice spans operands, and the concat"):
                 return miss
         inputs = whole.inputs[first : last + 1]
-        pieces = [
-            self._piece(op, value, dim, begin - edge, end - begin, sizes, build)
-            for value, edge, begin, end in zip(
-                inputs, edges[first:], bounds, bounds[1:], strict=False
-            )
-        ]
+        dropped, pieces = _dropped(op), []
+        for value, edge, begin, end in zip(inputs, edges[first:], bounds, bounds[1:], strict=False):
+            starts, lengths = [*offsets], [*counts]
+            starts[dim], lengths[dim] = begin - edge, end - begin
+            pieces.append(self._piece(op, value, starts, lengths, dropped, sizes, build))
         if None in pieces:
             return Declined("the slice is out of bounds, or an operand has an encoding", whole)
         for value in inputs:
             revisit(known, value, build)
-        joined = dim - sum(dropped < dim for dropped in _dropped(op))
+        joined = dim - bisect_left(dropped, dim)
         retirement = Retirement(known, build)
-        if only_reader(known, whole.result) is op:
+        if only_reader(known, whole.results[0]) is op:
             retire_concat(whole, retirement, known, build)
         retirement.replace(op, join([piece for piece in pieces if piece], joined, whole, build))
         build.remark(f"took the slice from {len(pieces)} of {len(whole.operands)} operands", whole)
@@ -217,9 +216,12 @@ class Concats:
     def _edges(self, op: tensor.Concat, sizes: IndexBuilder) -> Sequence[Form]:
         """Where each operand starts, up to some way past the first of unknown length."""
         if op not in self._static_edges:
-            lengths = (value.type.shape[op.dim] for value in op.inputs[:-1])
-            known = takewhile(lambda length: length is not None, lengths)
-            self._static_edges[op] = [0, *accumulate(length or 0 for length in known)]
+            dim, edges = op.dim, [0]
+            for value in op.inputs[:-1]:
+                if (length := value.type.shape[dim]) is None:
+                    break
+                edges.append(edges[-1] + length)
+            self._static_edges[op] = edges
         static = self._static_edges[op]
         if len(static) == len(op.operands):
             return static
@@ -230,24 +232,21 @@ class Concats:
         self,
         op: tensor.ExtractSlice,
         source: Tensor,
-        dim: int,
-        offset: Form,
-        length: Form,
+        offsets: Sequence[Form],
+        counts: Sequence[Form],
+        dropped: Sequence[int],
         sizes: IndexBuilder,
         build: Builder,
     ) -> Tensor | None:
         """What `op` takes from one operand; None if it cannot be written as a slice."""
-        offsets, counts, _ = sizes.index_lists(op)
-        offsets[dim], counts[dim] = offset, length
         extents = sizes.shape(sizes.first, source)
         rests = [n - a - b for n, a, b in zip(extents, offsets, counts, strict=True)]
-        if source.type.encoding or any(never_negative(-1 - n) for n in (*rests, *offsets, *counts)):
+        if source.type.encoding or any(map(is_negative, (*rests, *offsets, *counts))):
             return None
         strides = self._known.index_lists(op)[2]
-        dropped = _dropped(op)
         if not dropped and {*offsets, *rests} == {0} and {*strides} == {1}:
             return source
-        starts, lengths = ([sizes.entry(n, op) for n in side] for side in (offsets, counts))
+        starts, lengths = sizes.entries(offsets, op), sizes.entries(counts, op)
         return Box(starts, lengths, strides, dropped).extract(source, build).result
 
 
@@ -298,7 +297,7 @@ def retire_concat(
     op: tensor.Concat, retirement: Retirement, known: Analyses, build: Builder
 ) -> None:
     sizes = IndexBuilder(known, op, build)
-    is_measured = any(isinstance(user, tensor.Dim | tensor.Cast) for user in op.results[0].users)
+    is_measured = any(isinstance(user, (tensor.Dim, tensor.Cast)) for user in op.results[0].users)
     retirement.remove(op, sizes, shape_of_concat(op, sizes) if is_measured else ())
 
 

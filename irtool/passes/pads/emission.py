@@ -26,31 +26,35 @@ def spans_of(window: Window, sizes: IndexBuilder, at: Operation) -> list[Span]:
 
 
 def emit(window: Window, sizes: IndexBuilder, at: Operation, build: Builder) -> Value[TensorType]:
-    """The window's tensor, made before `at`. Its type is as static as the amounts allow."""
-    build = build.before(at)
+    """The window's tensor, with a type as static as the amounts allow. `build` is before `at`."""
     spans = spans_of(window, sizes, at)
-    fill = window.fill
+    fill, shown = window.fill, window.shown
     if fill is None:
-        return cut(window, spans, window.shown, sizes, at, build)
-    pairs = list(zip(window.axes, spans, strict=True))
-    if any(axis.is_cut and span.kept == 0 for axis, span in pairs):
-        return splat(fill, [sizes.entry(n, at) for n in window.shape], window.source.type, build)
-    present = [d for d, axis in enumerate(window.axes) if axis.is_padded or d in window.shown]
+        return cut(window, spans, shown, sizes, at, build)
+    present = []
+    for dim, axis in enumerate(window.axes):
+        if axis.is_cut and spans[dim].kept == 0:
+            return splat(fill, sizes.entries(window.shape, at), window.source.type, build)
+        if dim in shown or axis.is_padded:
+            present.append(dim)
     inner = cut(window, spans, present, sizes, at, build)
-    low = [sizes.entry(spans[dim].low, at) for dim in present]
-    high = [sizes.entry(spans[dim].high, at) for dim in present]
-    promised = dict(zip(window.shown, _at_least_as_static(window, at), strict=True))
-    shape = [promised.get(dim, 1) for dim in present]
-    padded = surround(inner, low, high, fill, tuple(shape), build, window.pad_attrs)
-    if len(present) == len(window.shown):
-        return padded.result
-    return _drop(padded.result, [dim in window.shown for dim in present], build)
+    low = sizes.entries([spans[dim].low for dim in present], at)
+    high = sizes.entries([spans[dim].high for dim in present], at)
+    shape = _at_least_as_static(window, at)
+    if len(present) == len(shown):
+        return surround(inner, low, high, fill, shape, build, window.pad_attrs).result
+    promised = dict(zip(shown, shape, strict=True))
+    shape = tuple([promised.get(dim, 1) for dim in present])
+    padded = surround(inner, low, high, fill, shape, build, window.pad_attrs)
+    return _drop(padded.result, [dim in shown for dim in present], build)
 
 
 def _at_least_as_static(window: Window, at: Operation) -> Shape:
     """The window's constant sizes, and those that the type of `at`'s result adds."""
     type = at.results[0].type
     assert isinstance(type, TensorType)
+    if type.is_static:
+        return type.shape
     pairs = zip(window.shape, type.shape, strict=True)
     return tuple([bounds(size).point if stated is None else stated for size, stated in pairs])
 
@@ -67,8 +71,8 @@ def cut(
     source = window.source
     if len(present) == len(spans) and not any(axis.is_cut for axis in window.axes):
         return source
-    offsets = [sizes.entry(span.offset, at) for span in spans]
-    counts = [sizes.entry(span.kept if d in present else 1, at) for d, span in enumerate(spans)]
+    offsets = sizes.entries([span.offset for span in spans], at)
+    counts = sizes.entries([span.kept if d in present else 1 for d, span in enumerate(spans)], at)
     dropped = [dim for dim in range(len(spans)) if dim not in present]
     op = Box.at(offsets, counts, dropped).extract(source, build)
     if window.slice_attrs:

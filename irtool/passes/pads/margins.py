@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
+from irtool.passes.pads.axes import undefined
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.steps import obstacle, undefined
+from irtool.passes.pads.steps import obstacle
 from irtool.passes.pads.users import Retirement
 from irtool.rewrite import Builder, Declined
 from irtool.transforms.analyses import Analyses

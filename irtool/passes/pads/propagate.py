@@ -13,13 +13,14 @@ from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, element_of
 from irtool.passes.pads import emission
+from irtool.passes.pads.axes import PadOrSlice
 from irtool.passes.pads.concats import Concats, along, is_plain, running_lengths
 from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.stages import rewrite_in_stages, tensor_twins
-from irtool.passes.pads.steps import PadOrSlice, discardable, obstacle
+from irtool.passes.pads.steps import discardable, obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
 from irtool.transforms.analyses import Analyses

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.field_rules import counted
 from irtool.passes.pads import emission, steps
+from irtool.passes.pads.axes import PadOrSlice
 from irtool.passes.pads.fills import Fill
-from irtool.passes.pads.steps import PadOrSlice, obstacle, step
-from irtool.passes.pads.users import Retirement, readers
+from irtool.passes.pads.steps import obstacle, step
+from irtool.passes.pads.users import Retirement, only_reader, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import UNORDERED, Analyses, keeps_encoding
@@ -23,12 +27,17 @@ class _Stage(NamedTuple):
 
     op: PadOrSlice
     window: Window
+    shape: Sequence[Form]
     pads: int
     slices: int
 
-    def then(self, op: PadOrSlice, window: Window) -> _Stage:
+    def then(self, op: PadOrSlice, sizes: IndexBuilder) -> _Stage | Declined:
+        window = step(self.window, op, sizes)
+        if isinstance(window, Declined):
+            return window
+        sizes.set_shape(op.results[0], shape := window.shape)
         is_pad = isinstance(op, tensor.Pad)
-        return _Stage(op, window, self.pads + is_pad, self.slices + (not is_pad))
+        return _Stage(op, window, shape, self.pads + is_pad, self.slices + (not is_pad))
 
 
 class Runs:
@@ -55,26 +64,30 @@ class Runs:
         ends = self._fork(stages, sizes, build)
         if stages[-1].op is pad and not must_change:
             return None
-        ends |= {
-            stage.op
-            for stage, following_op in zip(stages, [*lead, pad][1:], strict=False)
-            if any(reader is not following_op for reader in readers(known, stage.op.result))
-        }
+        for op, following in pairwise([*lead, pad]):
+            if only_reader(known, op.results[0]) is not following:
+                ends.add(op)
         self._rebuild(stages, ends, sizes, build)
         return True
 
     def merge_with_readers(self, pad: tensor.Pad, build: Builder) -> Outcome:
         """Like `merge_run`, but a lone pad is left as it is."""
-        only_steps = all(isinstance(each, PadOrSlice) for each in readers(self._known, pad.result))
-        return only_steps and self.merge_run(pad, build)
+        return self._only_steps_read(pad) and self.merge_run(pad, build)
 
     def explain(self, op: PadOrSlice, build: Builder) -> Outcome:
         return self._misses.pop(op, None)
 
     def _may_go_on(self, pad: tensor.Pad, build: Builder) -> bool:
         """A quick look. For remarks, a reader that cannot merge is no reason to stop."""
-        are_steps = (isinstance(each, PadOrSlice) for each in readers(self._known, pad.results[0]))
-        return any(are_steps) if build.remarks.enabled else all(are_steps)
+        if not build.remarks.enabled:
+            return self._only_steps_read(pad)
+        return any(isinstance(each, PadOrSlice) for each in readers(self._known, pad.results[0]))
+
+    def _only_steps_read(self, pad: tensor.Pad) -> bool:
+        for reader in readers(self._known, pad.results[0]):
+            if not isinstance(reader, PadOrSlice):
+                return False
+        return True
 
     def _slices_before(self, pad: tensor.Pad) -> list[PadOrSlice]:
         known, lead = self._known, []
@@ -86,23 +99,23 @@ class Runs:
 
     def _is_crop_or_idle(self, pad: tensor.Pad) -> bool:
         known = self._known
-        most = [
-            amount if isinstance(amount, int) else known.ranges.of(amount).interval.high
-            for side in known.index_lists(pad)
-            for amount in side
-        ]
-        return min(most, default=0) < 0 or not any(most)
+        low, high = known.index_lists(pad)
+        crops, grows = False, False
+        for amount in (*low, *high):
+            most = amount if isinstance(amount, int) else known.ranges.of(amount).interval.high
+            crops, grows = crops or most < 0, grows or most > 0
+        return crops or not grows
 
     def _follow(self, ops: list[PadOrSlice], sizes: IndexBuilder) -> list[_Stage] | Declined:
         source = ops[0].source
-        stages = [_Stage(ops[0], Window.onto(source, sizes.shape(ops[0], source)), 0, 0)]
+        stage = _Stage(ops[0], Window.onto(source, sizes.shape(ops[0], source)), (), 0, 0)
+        stages = []
         for op in ops:
-            window = step(stages[-1].window, op, sizes)
-            if isinstance(window, Declined):
-                return window
-            sizes.set_shape(op.result, window.shape)
-            stages.append(stages[-1].then(op, window))
-        return stages[1:]
+            after = stage.then(op, sizes)
+            if isinstance(after, Declined):
+                return after
+            stages.append(stage := after)
+        return stages
 
     def _fork(self, stages: list[_Stage], sizes: IndexBuilder, build: Builder) -> set[Operation]:
         """Add the stages that follow the last, and return the ops whose values must still exist."""
@@ -120,25 +133,23 @@ class Runs:
     def _next_stages(
         self, stage: _Stage, sizes: IndexBuilder, build: Builder
     ) -> list[_Stage] | None:
-        known, value = self._known, stage.op.result
+        known, value = self._known, stage.op.results[0]
         if self._keeps_shared and len(list(readers(known, value))) > 1:
             return None
         following: list[_Stage] = []
         blocker: Operation | None = None
         for reader in readers(known, value):
-            window: Window | Declined | None = None
+            after = None
             if isinstance(reader, PadOrSlice):
-                is_ordered = known.is_ordered(reader)
-                window = step(stage.window, reader, sizes) if is_ordered else UNORDERED
-            if isinstance(reader, PadOrSlice) and isinstance(window, Window):
-                sizes.set_shape(reader.result, window.shape)
-                following.append(stage.then(reader, window))
+                after = stage.then(reader, sizes) if known.is_ordered(reader) else UNORDERED
+            if isinstance(after, _Stage):
+                following.append(after)
                 continue
             blocker = blocker or reader
             if not build.remarks.enabled:
                 break
-            if isinstance(window, Declined):
-                self._misses[reader] = Declined(window.reason, stage.op)
+            if after is not None:
+                self._misses[reader] = Declined(after.reason, stage.op)
         if blocker is None:
             return following if value.users else None
         for merged in following if build.remarks.enabled else ():
@@ -156,9 +167,9 @@ class Runs:
         self, stages: list[_Stage], ends: set[Operation], sizes: IndexBuilder, build: Builder
     ) -> None:
         retirement = Retirement(self._known, build)
-        for op, window, pads, slices in stages:
+        for op, window, shape, pads, slices in stages:
             if op not in ends:
-                retirement.remove(op, sizes, window.shape)
+                retirement.remove(op, sizes, shape)
             elif pads or slices > 1:
                 at_op = build.on_behalf_of(op)
                 new = emission.emit(window, sizes, op, at_op)

@@ -10,11 +10,12 @@ from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
+from irtool.passes.pads.axes import PadOrSlice
 from irtool.passes.pads.bodies import never_traps
 from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.margins import APART, Margins, margins_of, retire_pad
-from irtool.passes.pads.steps import PadOrSlice, discardable, step
+from irtool.passes.pads.steps import discardable, step
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome
@@ -199,7 +200,7 @@ class Sinking:
         def inner_operand(each: Input) -> Value:
             if each.value in pads:
                 return pads[each.value].source
-            return each.part(low, [sizes.entry(size, op) for size in shape], build)
+            return each.part(low, sizes.entries(shape, op), build)
 
         inner = view.resized(shape, inner_operand, sizes, op, build)
         attrs = {name: attr for pad in pads.values() for name, attr in discardable(pad).items()}

@@ -17,7 +17,7 @@ def tensor_twins(
     root: Operation, remarks: Remarks, *, fold_into_convolutions: bool = False
 ) -> Iterator[None]:
     """Meanwhile, StableHLO's pads, slices and concatenations are ops of the tensor dialect."""
-    if not any(op.name.startswith("stablehlo.") for op in root.walk()):
+    if not any(name.startswith("stablehlo.") for name in {op.name for op in root.walk()}):
         yield
         return
     from irtool.passes.pads.stablehlo.twins import Twins

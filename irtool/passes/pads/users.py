@@ -58,38 +58,32 @@ class Retirement:
         self._known = known
         self._build = build
         self._ops: list[Operation] = []
-        self._gone: set[Operation] = set()
         self._successors: dict[Value, Value] = {}
         self._views: list[tuple[Value, Value, Operation]] = []
 
     def remove(self, op: Operation, sizes: IndexBuilder, shape: Sequence[Form]) -> None:
         """Only ops that go too read `op`, and those are named later. `shape` answers the rest."""
-        known = self._known
         for view in self._take(op):
             for user in list(view.users):
-                if (dim := known.asked_dim(user)) is not None:
+                if (dim := self._known.asked_dim(user)) is not None:
                     self._successors[user.results[0]] = sizes.value(shape[dim], op)
-                    self._add(user)
+                    self._ops.append(user)
 
     def replace(self, op: Operation, new: Value) -> None:
         self._views += [(view, new, op) for view in self._take(op)]
 
     def _take(self, op: Operation) -> list[Value]:
-        self._add(op)
+        self._ops.append(op)
         views = [op.results[0]]
         for view in views:
             for user in view.users:
-                if self._known.is_plain_cast(user):
-                    self._add(user)
+                if type(user) is tensor.Cast and self._known.is_plain_cast(user):
+                    self._ops.append(user)
                     views.append(user.results[0])
         return views
 
-    def _add(self, op: Operation) -> None:
-        self._ops.append(op)
-        self._gone.add(op)
-
     def commit(self) -> None:
-        build, successors, gone = self._build, self._successors, self._gone
+        build, successors, gone = self._build, self._successors, set(self._ops)
         for view, new, op in self._views:
             if not gone.issuperset(view.users):
                 successors[view] = cast(new, view.type, build.before(op))

@@ -30,34 +30,17 @@ class Window(NamedTuple):
 
     @classmethod
     def onto(cls, source: Value[TensorType], extents: Sequence[Form]) -> Window:
-        return cls(source, extents, [Axis(size) for size in extents], range(len(extents)))
+        return cls(source, extents, [*map(Axis, extents)], range(len(extents)))
 
     @property
     def shape(self) -> list[Form]:
-        return [self.axes[dim].size for dim in self.shown]
+        axes = self.axes
+        return [axes[dim].size for dim in self.shown]
 
-    def with_axes(self, axes: Sequence[Axis], fill: Fill | None) -> Window:
-        """With these in place of the axes that are shown."""
-        if len(axes) != len(self.axes):
-            changed = dict(zip(self.shown, axes, strict=True))
-            axes = [changed.get(dim, old) for dim, old in enumerate(self.axes)]
-        source, extents, _, shown, _, pad_attrs, slice_attrs = self
+    def with_axes(self, axes: Sequence[Axis], shown: Sequence[int], fill: Fill | None) -> Window:
+        """Another view of the same source. It keeps `fill` only if it has margins."""
+        source, extents, _, _, _, pad_attrs, slice_attrs = self
         for axis in axes:
             if axis.low or axis.high:
                 return Window(source, extents, axes, shown, fill, pad_attrs, slice_attrs)
         return Window(source, extents, axes, shown, None, pad_attrs, slice_attrs)
-
-    def typed(self, type: TensorType) -> Window | None:
-        """With the sizes that `type` promises; None if it cannot have them."""
-        axes = None
-        for dim, size in zip(self.shown, type.shape, strict=True):
-            axis = self.axes[dim]
-            if size is None or axis.size == size:
-                continue
-            if isinstance(axis.size, int):
-                return None
-            axes = axes or list(self.axes)
-            # A symbol that a margin shares is worth more than the number: they cancel in `kept`.
-            if isinstance(axis.low, int) and isinstance(axis.high, int):
-                axes[dim] = axis._replace(size=size, may_overlap=size < axis.low + axis.high)
-        return self if axes is None else self._replace(axes=axes)

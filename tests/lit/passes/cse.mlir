@@ -121,3 +121,16 @@ func.func @alike_outside(%n: index) -> (tensor<4xindex>, tensor<4xindex>, tensor
   } : tensor<4xindex>
   return %a, %b, %c, %d : tensor<4xindex>, tensor<4xindex>, tensor<4xindex>, tensor<4xindex>
 }
+
+// The first `negf` is the only user of its operand until the second `absf` is replaced.
+// CHECK-LABEL: @an_operand_gains_a_user
+// CHECK-NEXT: math.absf
+// CHECK-NEXT: %[[NEGATED:.*]] = arith.negf
+// CHECK-NEXT: return %[[NEGATED]], %[[NEGATED]]
+func.func @an_operand_gains_a_user(%x: f32) -> (f32, f32) {
+  %a = math.absf %x : f32
+  %b = arith.negf %a : f32
+  %c = math.absf %x : f32
+  %d = arith.negf %c : f32
+  return %b, %d : f32, f32
+}

@@ -38,8 +38,9 @@ def drop_empty_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
     Before: linalg.add ins(%a, %b) outs(%d : tensor<0xf32>)
     After:  %d
     """
-    if any(0 in shape_of(each.type) for each in op.operands) and _has_loop_of_size(op, 0):
-        return op.inits if op.results else ()
+    for operand in op.operands:
+        if 0 in shape_of(operand.type) and _has_loop_of_size(op, 0):
+            return op.inits if op.results else ()
     return None
 
 
@@ -53,7 +54,7 @@ def drop_identity_loop_nest(op: linalg.Structured, build: Builder) -> Outcome:
     Before: linalg.generic ins(%a) outs(%d) { ^bb0(%x, %y): yield %x }  // equal maps
     After:  %a
     """
-    block = op.body.entry
+    block = op.regions[0].entry
     end = block.terminator
     if block.first is not end:
         return None
@@ -113,7 +114,8 @@ def skip_overwritten_init(op: linalg.Structured | linalg.Relayout, build: Builde
     Before: linalg.copy ins(%a) outs(linalg.fill ins(%v) outs(%d))
     After:  linalg.copy ins(%a) outs(%d)
     """
-    for position, init in enumerate(op.inits, len(op.operands) - len(op.inits)):
+    inits = op.inits
+    for position, init in enumerate(inits, len(op.operands) - len(inits)):
         earlier = init.producer
         if not isinstance(earlier, linalg.Structured) or not only_user(init):
             continue

@@ -160,8 +160,11 @@ def expand_before_cast(op: Expanding, build: Builder) -> Outcome:
     Before: tensor.expand_shape tensor.cast(%t : tensor<32xf32>) output_shape [%n, 8]
     After:  tensor.cast(tensor.expand_shape %t output_shape [4, 8] to tensor<?x8xf32>)
     """
-    source, given = strip_cast(op.source), op.output_shape
-    if source is op.source or not follows_from(op.expanded_type.shape, static_shape(given)):
+    source = strip_cast(op.source)
+    if source is op.source:
+        return None
+    given = op.output_shape
+    if not follows_from(op.expanded_type.shape, static_shape(given)):
         return None
     sizes = list(with_constants(given, 0))
     for group, total in zip(op.reassociation, source.type.shape, strict=True):

@@ -14,7 +14,7 @@ from irtool.ir.cloning import Cloner
 from irtool.ir.core import Operation, Value
 from irtool.ir.effects import is_effect_free
 from irtool.ir.elements import DenseElementsAttr
-from irtool.ir.traits import constant_int, constant_of
+from irtool.ir.traits import ConstantLike, constant_int, constant_of
 from irtool.ir.types import IntegerType, TensorType, Type
 from irtool.rewrite import Builder, Outcome
 from irtool.rewrite.canonical import canonical
@@ -28,6 +28,7 @@ Scalar = Value | Attribute
 
 _Reshaping = tensor.CollapseShape | tensor.ExpandShape | tensor.Reshape
 _Rearranging = _Reshaping | tensor.ExtractSlice | tensor.Gather | tensor.Concat | tensor.Pad
+_UNIFORM_MAKERS = (tensor.Splat, linalg.Fill, ConstantLike)
 
 
 def scalar(value: Value) -> Scalar:
@@ -159,6 +160,8 @@ def reshape_known_elements(op: _Reshaping, build: Builder) -> Outcome:
     After:  dense<[1, 2, 3, 4]>
     """
     source, type = op.operands[0], op.results[0].type
+    if not isinstance(source.producer, (tensor.FromElements, ConstantLike)):
+        return None
     if not isinstance(type, TensorType) or not isinstance(source.type, TensorType):
         return None
     if type.size is None or type.size != source.type.size:
@@ -183,7 +186,8 @@ def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
     After:  tensor.splat %v : tensor<4xf32>
     """
     source, type = op.operands[0], op.results[0].type
-    element = uniform(source)
+    maker = source.producer
+    element = uniform(source) if isinstance(maker, _UNIFORM_MAKERS) else None
     if element is None or not (isinstance(type, TensorType) and type.is_static):
         return None
     if not same_encoding(source.type, type):
@@ -192,7 +196,6 @@ def rearrange_uniform(op: _Rearranging, build: Builder) -> Outcome:
         return None
     if isinstance(op, tensor.Concat) and any(uniform(each) is not element for each in op.inputs):
         return None
-    maker = source.producer
     if isinstance(maker, tensor.Splat):
         return tensor.Splat.build(input=maker.input, result=type)
     if not isinstance(maker, linalg.Fill):

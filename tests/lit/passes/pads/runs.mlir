@@ -163,3 +163,28 @@ func.func @a_pad_that_cannot_merge_still_loses_its_crop(%t: tensor<4xi32>) -> te
   } : tensor<4xi32> to tensor<5xi32>
   return %a : tensor<5xi32>
 }
+
+// CHECK-LABEL: @equal_amounts_after_different_pads
+// CHECK-NEXT: tensor.pad %arg0 low[2] high[0]
+// CHECK: tensor.pad %arg0 low[1] high[1]
+// CHECK-NOT: tensor.pad
+// CHECK: return
+func.func @equal_amounts_after_different_pads(%t: tensor<4xf32>, %fill: f32) -> (tensor<6xf32>, tensor<6xf32>) {
+  %a = tensor.pad %t low[1] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %fill : f32
+  } : tensor<4xf32> to tensor<5xf32>
+  %b = tensor.pad %a low[1] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %fill : f32
+  } : tensor<5xf32> to tensor<6xf32>
+  %c = tensor.pad %t low[0] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %fill : f32
+  } : tensor<4xf32> to tensor<5xf32>
+  %d = tensor.pad %c low[1] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %fill : f32
+  } : tensor<5xf32> to tensor<6xf32>
+  return %b, %d : tensor<6xf32>, tensor<6xf32>
+}
