@@ -21,8 +21,8 @@ from irtool.check.compare.trials import Version
 from irtool.check.functions import is_definition, symbols_used
 from irtool.check.reports import Finding
 from irtool.interp.faults import STEP_LIMIT
-from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
+from irtool.interp.program import Program
 from irtool.interp.variables import Variable
 from irtool.ir.core import Operation, Region
 from irtool.ir.symbols import FunctionLike

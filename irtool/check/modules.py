@@ -19,8 +19,8 @@ from irtool.check.functions import (
 from irtool.check.reports import PROVED, Finding
 from irtool.dialects import llvm, memref
 from irtool.interp.conventions import C_INTERFACE
-from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
+from irtool.interp.program import Program
 from irtool.ir.attributes import StringAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import Advisory, FunctionLike

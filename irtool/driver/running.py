@@ -19,10 +19,11 @@ from irtool.driver.decoding import decode_source, refuse_log
 from irtool.interp.buffer_views import array_signature
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.kernels import ONE_PROGRAM, is_kernel
-from irtool.interp.machine import Machine, Program, indices_as_in
+from irtool.interp.machine import Machine
 from irtool.interp.options import Grid, Limits, Progress
 from irtool.interp.outcomes import Outcome, observe
 from irtool.interp.parameters import Inputs, Parameter, portable, read_array
+from irtool.interp.program import Program, indices_as_in
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, is_integer
 from irtool.interp.values.printing import first_difference, spell

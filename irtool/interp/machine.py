@@ -1,11 +1,11 @@
-"""Runs functions: holds the values, follows control flow, and counts steps and memory."""
+"""One run: it holds the values, follows control flow, and counts steps and memory."""
 
 from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from math import prod
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakSet
@@ -15,25 +15,22 @@ import numpy as np
 from irtool.interp.faults import STEP_LIMIT, Divergent, Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import Limits, Progress
+from irtool.interp.program import Program, Step, is_one_element
 from irtool.interp.races.tasks import Tasks
-from irtool.interp.registry import SEMANTICS, Run
-from irtool.interp.values.data import MAX_RANK, Data, require_rank
+from irtool.interp.registry import Run
+from irtool.interp.values.data import Data, require_rank
 from irtool.interp.values.memory import Allocation, Buffer, Owner, reach, row_major
 from irtool.interp.values.numerics import Array, DType, dtype_of
-from irtool.ir.attributes import SymbolRefAttr
 from irtool.ir.core import Block, Operation, Region, Value
-from irtool.ir.symbols import FunctionLike, Symbols
+from irtool.ir.symbols import FunctionLike
 from irtool.ir.traits import AllocationScope, NoEffect
 from irtool.ir.types import (
     INDEX,
     RankedType,
-    ShapedType,
-    TensorType,
     Type,
     bit_width,
-    indices_of_width,
 )
-from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
+from irtool.syntax.data_layout import index_width
 
 ELEMENTS_PER_STEP = 512
 _STEPS_PER_ARRAY = 4
@@ -81,90 +78,8 @@ class LoopObserver(ABC):
         """A loop takes a second trip."""
 
 
-class Step(NamedTuple):
-    op: Operation
-    run: Run
-    lanewise: bool
-    last_uses: list[Value]
-
-
-class Program:
-    """What runs of the same IR can share. The IR must not change meanwhile."""
-
-    def __init__(self, stand_ins: Mapping[Operation, Operation] | None = None) -> None:
-        self.stand_ins = stand_ins or {}
-        """Functions to run in place of those that the symbol tables hold."""
-        self.symbols = Symbols()
-        self.plans: dict[Block, list[Step]] = {}
-        self.state: dict[object, Any] = {}
-        """What is kept from run to run, under a key of its keeper's own."""
-        self._facts: dict[tuple[object, Operation], Any] = {}
-
-    def lookup(self, user: Operation, symbol: str | SymbolRefAttr) -> Operation | None:
-        found = self.symbols.lookup(user, symbol)
-        return found and self.stand_ins.get(found, found)
-
-    def once(self, derive: Callable[[Any], Any], op: Operation) -> Any:
-        """`derive(op)`, computed the first time only."""
-        key = (derive, op)
-        if key not in self._facts:
-            self._facts[key] = derive(op)
-        return self._facts[key]
-
-    def plan(self, block: Block) -> list[Step]:
-        steps, seen = [], set()
-        for op in reversed(list(block)):
-            used = [v for inner in op.walk() for v in inner.operands if v not in seen]
-            seen.update(used)
-            # A tensor's memory goes with its last use.
-            last_uses = [v for v in dict.fromkeys(used) if op.next and _stays_in(v, block)]
-            ends = op.is_terminator and not op.successors
-            found = SEMANTICS.get(op) or (_yield if ends else _unknown, ends)
-            if _highest_rank(op) > MAX_RANK:
-                found = _refuse_rank, False
-            is_scalar = all(map(is_one_element, op.result_types))
-            steps.append(Step(op, found[0], found[1] and is_scalar, last_uses))
-        self.plans[block] = steps[::-1]
-        return self.plans[block]
-
-
-def indices_as_in(function: Operation) -> AbstractContextManager[None]:
-    """Inputs are made, and `function` runs, within this."""
-    if (width := index_width(function)) is None:
-        raise Unsupported(f"lies in a module that {UNKNOWN_WIDTH}")
-    if not has_one_index_width(function):
-        raise Unsupported("holds a module whose index has another width")
-    return indices_of_width(width)
-
-
 def steps_for_array(elements: int) -> int:
     return _STEPS_PER_ARRAY + elements // ELEMENTS_PER_STEP
-
-
-def is_one_element(type: Type) -> bool:
-    """Whether a value is a scalar or a tensor of rank 0. In lanes, either is an array."""
-    return not isinstance(type, ShapedType) or (isinstance(type, TensorType) and not type.shape)
-
-
-def _stays_in(value: Value, block: Block) -> bool:
-    is_only_block = block.parent is not None and len(block.parent.blocks) == 1
-    return is_only_block and isinstance(value.type, ShapedType) and value.block is block
-
-
-def _yield(m: Machine, op: Operation) -> list[Any]:
-    return m.all(op.operands)
-
-
-def _highest_rank(op: Operation) -> int:
-    return max((type.rank for type in op.result_types if isinstance(type, RankedType)), default=0)
-
-
-def _refuse_rank(m: Machine, op: Operation) -> None:
-    require_rank(_highest_rank(op))
-
-
-def _unknown(m: Machine, op: Operation) -> None:
-    raise Unsupported("has no meaning that the interpreter knows")
 
 
 class Machine:

@@ -13,7 +13,8 @@ from __future__ import annotations
 from weakref import WeakSet
 
 from irtool.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine
+from irtool.interp.program import Program
 from irtool.interp.values.memory import Allocation
 from irtool.ir.core import Operation, Value
 from irtool.ir.interfaces import CallLike, LoopNest

@@ -17,10 +17,11 @@ from irtool.check.functions import functions_in
 from irtool.driver.running import as_module, run
 from irtool.interp.compiled import compiler
 from irtool.interp.faults import Fault, LimitReached, Undefined
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine
 from irtool.interp.options import Limits
 from irtool.interp.outcomes import observe
 from irtool.interp.parameters import Inputs, Parameter
+from irtool.interp.program import Program
 from irtool.interp.values.numerics import dtype_of, wrap
 
 NEVER = float("inf")

@@ -5,8 +5,9 @@ import numpy as np
 from irtool.check.functions import functions_in
 from irtool.driver.running import as_module
 from irtool.interp.faults import Undefined
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine
 from irtool.interp.options import Limits
+from irtool.interp.program import Program
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import is_integer, to_bits
 from irtool.ir.types import bit_width, element_of

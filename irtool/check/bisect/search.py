@@ -12,8 +12,8 @@ from irtool.check.call_chains import Comparer
 from irtool.check.functions import functions_in, is_visible
 from irtool.check.modules import compare_all
 from irtool.check.reports import Finding
-from irtool.interp.machine import Program
 from irtool.interp.options import CheckOptions
+from irtool.interp.program import Program
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.verifier import verify

@@ -26,9 +26,10 @@ from irtool.check.coverage.evidence import describe_fault
 from irtool.check.reports import PROVED, Finding
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.kernels import is_kernel
-from irtool.interp.machine import ELEMENTS_PER_STEP, indices_as_in
+from irtool.interp.machine import ELEMENTS_PER_STEP
 from irtool.interp.options import CheckOptions
 from irtool.interp.parameters import Inputs
+from irtool.interp.program import indices_as_in
 from irtool.syntax.data_layout import index_width
 
 _SPARE_ATTEMPTS = 80

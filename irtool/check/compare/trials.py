@@ -36,11 +36,12 @@ from irtool.check.pairing import Observable, Pair, Pairing, Trace
 from irtool.interp.buffer_views import array_signature
 from irtool.interp.conventions import convention_of
 from irtool.interp.faults import Fault, LimitReached, OutOfContract, Undefined, Unsupported
-from irtool.interp.machine import Machine, Observer, Program
+from irtool.interp.machine import Machine, Observer
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import observe
 from irtool.interp.parameters import Inputs
+from irtool.interp.program import Program
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array, holds_floats
 from irtool.interp.values.printing import first_difference

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from irtool.check.compare.external_stubs import SeededStubs
 from irtool.dialects import affine, llvm, memref, util
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine
+from irtool.interp.program import Program
 from irtool.interp.variables import Variable, assign
 from irtool.ir.core import Operation
 

@@ -11,7 +11,7 @@ from irtool.check.coverage.outcomes import Outcomes
 from irtool.check.functions import is_definition, reachable, symbols_used
 from irtool.dialects import tt
 from irtool.dialects.scalar_bodies import HasScalarBody
-from irtool.interp.machine import Program
+from irtool.interp.program import Program
 from irtool.ir.core import Operation, Region, Value
 from irtool.ir.interfaces import CallLike, LoopLike, RegionBranch, runs_of
 from irtool.ir.symbols import FunctionLike

@@ -19,10 +19,10 @@ from irtool.check.reports import Finding
 from irtool.dialects import memref
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Fault, LimitReached, Unsupported
-from irtool.interp.machine import indices_as_in
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import Inputs
+from irtool.interp.program import indices_as_in
 from irtool.interp.values.data import Data
 from irtool.ir.core import Operation
 from irtool.ir.types import F16, F32, F64, FloatType, element_of

@@ -21,11 +21,12 @@ from irtool.check.native.sandbox import scalars_in
 from irtool.dialects import bufferization, memref
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.kernels import is_kernel
-from irtool.interp.machine import Machine, Program
+from irtool.interp.machine import Machine
 from irtool.interp.options import Limits
 from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import MEMREFS, Inputs
 from irtool.interp.printed import Number, Printed, runner_spelling
+from irtool.interp.program import Program
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import row_major
 from irtool.interp.values.numerics import dtype_of

@@ -11,7 +11,8 @@ import numpy as np
 from irtool.dialects import arith, tt
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Unsupported
-from irtool.interp.machine import Machine, is_one_element
+from irtool.interp.machine import Machine
+from irtool.interp.program import is_one_element
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data, require_fit, require_shape
 from irtool.interp.values.numerics import Array, dtype_of

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from irtool.interp.compiled.scalars import unboxed
-from irtool.interp.machine import LoopObserver, Machine, Step
+from irtool.interp.machine import LoopObserver, Machine
+from irtool.interp.program import Step
 from irtool.interp.values.memory import Allocation
 from irtool.interp.values.numerics import DType
 from irtool.ir.core import Operation, Value

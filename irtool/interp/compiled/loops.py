@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from irtool.interp.compiled.source import Source, is_ours
-from irtool.interp.machine import CompiledLoop, Program
+from irtool.interp.machine import CompiledLoop
+from irtool.interp.program import Program
 from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.op_table import OpTable
 

@@ -17,7 +17,8 @@ from irtool.interp.bodies import run_decomposition, run_scalar_body
 from irtool.interp.compiled.frame import Frame, Site
 from irtool.interp.compiled.scalars import boxer, is_plain, unboxed
 from irtool.interp.faults import Fault
-from irtool.interp.machine import Jump, Machine, Program, Step
+from irtool.interp.machine import Jump, Machine
+from irtool.interp.program import Program, Step
 from irtool.interp.registry import SEMANTICS
 from irtool.interp.values.constants import data_of
 from irtool.ir.attributes import FloatAttr, IntegerAttr
