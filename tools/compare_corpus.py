@@ -16,7 +16,7 @@ from pathlib import Path
 from time import process_time
 
 from irtool.check.modules import NOTHING_TO_COMPARE, SAME
-from irtool.check.reports import Report
+from irtool.check.reports import Finding, Report
 from irtool.driver.comparing import compare
 from irtool.driver.running import as_module
 from irtool.interp.options import CheckOptions, proof_budget
@@ -70,6 +70,10 @@ def reason(detail: str) -> str:
     return re.sub(r" \(at .*|'[\w.]+' op |-?\d[\d,]*|(?<=type) .*|@\w+", "", detail)[:90]
 
 
+def why_not_proved(finding: Finding) -> str:
+    return reason(finding.detail.rpartition("no proof: ")[2])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
@@ -110,8 +114,11 @@ def main() -> None:
     share = 1 - len(total.not_checked) / max(len(total.findings), 1)
     print(f"changed functions: {total.summary()} ({share:.1%} checked)")
     print(f"proved: {len(total.proved) / max(len(total.equal), 1):.1%} of the equal ones")
+    for text, count in Counter(map(why_not_proved, total.equal)).most_common(12):
+        print(f"{count:6} {text}")
     print(f"unchanged functions: {cases['same']}")
     print(f"cases: {cases['checked']} of {cases['with functions']} have a checked function")
+    print(f"CPU time: {process_time():.0f} s")
 
 
 if __name__ == "__main__":
