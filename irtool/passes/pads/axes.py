@@ -111,4 +111,4 @@ def _is_negative_number(form: Form) -> bool:
 
 
 def undefined(op: Operation) -> Declined:
-    return Declined("the amounts give a size that is negative, or that a type contradicts", op)
+    return Declined("the amounts give a negative size, or one that does not fit a type", op)

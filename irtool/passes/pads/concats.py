@@ -26,7 +26,7 @@ Tensor = Value[TensorType]
 
 # Each slice adds up the lengths anew, and a longer sum of unknowns proves nothing anyway.
 _MAX_OPEN_EDGES = 16
-_UNCLEAR = "which operands the slice covers depends on run-time values"
+_UNCLEAR = "only run-time values tell which operands the slice covers"
 
 
 class Concats:
@@ -59,7 +59,8 @@ class Concats:
         for part in reversed(inner):
             retire_concat(part, retirement, known, build)
         retirement.replace(op, join(parts, op.dim, op, build))
-        build.remark(f"flattened {len(inner) + 1} concats" if inner else "dropped idle operands")
+        dropped = "removed empty operands, or a concat of one operand"
+        build.remark(f"flattened {len(inner) + 1} concats" if inner else dropped)
         retirement.commit()
         return True
 
@@ -102,14 +103,14 @@ class Concats:
             pad = emission.surround(inner, low, high, fill, op.result.type.shape, build)
             revisit(known, inner, build)
             new = pad.result
-        build.remark("turned the filled operands into padding")
+        build.remark("turned the operands that hold one value into padding")
         replace(op, new, known, build)
         return True
 
     def _why_no_pad(self, op: tensor.Concat, fills: Sequence[Fill | None]) -> Declined | None:
         for value, fill in zip(op.inputs, fills, strict=True):
             if fill is not None:
-                return Declined("the filled operand lies between others", value)
+                return Declined("the operand that holds one value is neither first nor last", value)
             if isinstance(self._known.producer(value), ConstantLike):
                 return Declined("the constant operand is not known to hold one value", value)
         return None
@@ -192,7 +193,8 @@ class Concats:
             is_clear = never_negative(bounds[1] - start) and never_negative(stop - bounds[-2])
             if not is_clear or dim in op.dropped_dims:
                 return Declined(_UNCLEAR, whole)
-            if miss := kept_alive(known, whole, op, "the slice spans operands, and the concat"):
+            what = "the slice covers several operands, and the concat"
+            if miss := kept_alive(known, whole, op, what):
                 return miss
         inputs = whole.inputs[first : last + 1]
         dropped, pieces = _dropped(op), []

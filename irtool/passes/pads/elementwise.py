@@ -147,7 +147,9 @@ def elementwise(known: Analyses, op: Operation | None) -> ElementwiseView | Decl
         args, body = list(op.operands), Body(known, op, [op], op.results[0])
         if isinstance(op, HasScalarBody):
             if (stated := op.scalar_body) is None or not stated.is_plain:
-                return Declined(f"the '{op.name}' is not on signless integers or floats", op)
+                return Declined(
+                    f"the '{op.name}' uses types other than signless integers and floats", op
+                )
             args, body = list(stated.args), Body(known, op, stated.ops, stated.results[0])
     if miss := _obstacle(op, body):
         return miss

@@ -88,7 +88,7 @@ class _Lifting:
             return None
         neutral = _number(-0.0, type.element)
         if neutral is None or not is_plain(known, op):
-            return Declined(f"no sum of pads is known to give a {type}")
+            return Declined(f"adding up padded operands is not known to be exact for {type}")
         add: Any = arith.AddF if isinstance(neutral, FloatAttr) else arith.AddI
         sizes = IndexBuilder(known, op, build)
         fill = Fill(Fill(None, neutral).value(build), neutral)
@@ -119,7 +119,7 @@ class _Lifting:
             self._pads[key] = pad
             return None
         first, second = (pad, other) if pad.is_before(other) else (other, pad)
-        build.on_behalf_of(second).remark("shared an equal pad", first)
+        build.on_behalf_of(second).remark("replaced this pad with an equal one", first)
         if len(second.result.users) > _FEW_USERS and _take_place(second, first, build):
             first, second = second, first
         self._pads[key] = first

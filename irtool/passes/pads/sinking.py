@@ -119,7 +119,7 @@ class Sinking:
             return miss or fills
         others = any(each.varies and each.value not in moved for each in view.inputs)
         if lead.may_crop and (others or not all(map(never_traps, view.body.ops))):
-            return Declined("the pad may crop, and the op cannot run on what is cropped")
+            return Declined("the pad may crop, and the op cannot run on the cropped elements")
         return _Crossing(view, lead._replace(fills=fills), moved)
 
     def _meets_a_pad(self, op: Operation) -> bool:

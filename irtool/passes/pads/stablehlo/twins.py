@@ -91,7 +91,7 @@ class Twins:
         if any(op.interior):
             return Declined("a pad has interior padding")
         if not (is_plain_tensor(source.type) and is_plain_tensor(type)) or shape != type.shape:
-            return Declined("its types are quantized, have bounds, or know different sizes")
+            return Declined("its types are quantized, have bounds, or differ in a static size")
         if any(
             n is None and min(edges) < 0
             for n, *edges in zip(type.shape, op.low, op.high, strict=True)
@@ -195,7 +195,7 @@ def _edges_with(op: Convolution, pad: tensor.Pad) -> Edges | Declined:
     constant = fill.constant if isinstance(fill, Fill) else None
     bits = constant.bits if isinstance(constant, FloatAttr) else getattr(constant, "value", None)
     if bits != 0:
-        return Declined("a convolution pads with +0, and this value may be another", op)
+        return Declined("a convolution pads with +0, and this padding value may differ", op)
     amounts: Any = list(zip(pad.low, pad.high, strict=True))
     batch, feature, *spatial = (amounts[dim] for dim in op.dimension_numbers.input)
     if batch != (0, 0) or feature != (0, 0):
@@ -205,6 +205,6 @@ def _edges_with(op: Convolution, pad: tensor.Pad) -> Edges | Declined:
         if not all(isinstance(amount, int) and 0 <= amount < 1 << 31 for amount in (low, high)):
             return Declined("the pad crops, or is very large", op)
         if (low or high) and move.base_dilation != 1:
-            return Declined("the convolution dilates its input, and so the padding", op)
+            return Declined("the convolution dilates its input, which would dilate the padding", op)
         edges.append((low + move.low, high + move.high))
     return edges

@@ -33,7 +33,7 @@ func.func @slices(%a: tensor<2xf32>, %b: tensor<3xf32>, %c: tensor<4xf32>) -> (t
 
 // CHECK-LABEL: @slice_at_an_unknown_place
 // CHECK-NEXT: tensor.concat
-// WHY-DAG: left alone: which operands the slice covers depends on run-time values
+// WHY-DAG: left alone: only run-time values tell which operands the slice covers
 func.func @slice_at_an_unknown_place(%a: tensor<2xf32>, %b: tensor<3xf32>, %n: index) -> tensor<2xf32> {
   %r = tensor.concat dim(0) %a, %b : (tensor<2xf32>, tensor<3xf32>) -> tensor<5xf32>
   %s = tensor.extract_slice %r[%n] [2] [1] : tensor<5xf32> to tensor<2xf32>

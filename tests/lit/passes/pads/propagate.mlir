@@ -92,7 +92,7 @@ func.func @several_users(%a: tensor<2xf32>) -> (tensor<2xf32>, tensor<4xf32>) {
 // CHECK: tensor.pad %arg0
 // CHECK-NOT: tensor.pad %{{arg0|[0-9]}}
 // CHECK: return
-// WHY-DAG: shared an equal pad
+// WHY-DAG: replaced this pad with an equal one
 func.func @equal_pads_are_shared(%a: tensor<2xf32>, %b: tensor<2xf32>) -> tensor<4xf32> {
   %x = arith.negf %a : tensor<2xf32>
   %y = math.tanh %x : tensor<2xf32>
