@@ -130,7 +130,7 @@ class PartlyIsolated(Operation):
 
 def may_be_isolated(op: Operation) -> bool:
     """Whether no new use of an outer value may be put in its regions."""
-    return isinstance(op, IsolatedFromAbove | PartlyIsolated | UnknownOp)
+    return isinstance(op, (IsolatedFromAbove, PartlyIsolated, UnknownOp))
 
 
 class FixedRegions(Operation):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irtool.ir.core import Operation
 from irtool.ir.diagnostics import IRError
 from irtool.ir.traits import may_be_isolated
@@ -11,13 +13,19 @@ from irtool.rewrite.remarks import Remarks
 from irtool.syntax.data_layout import UNKNOWN_WIDTH, has_one_index_width, index_width
 
 
-def run_by_index_width(step: Pass, root: Operation, remarks: Remarks) -> None:
-    """Where widths differ inside `root`, `step` gets each largest isolated op that has just one."""
+def run_by_index_width(
+    step: Pass, root: Operation, remarks: Remarks, scopes: Sequence[Operation] = ()
+) -> None:
+    """Where widths differ inside `root`, `step` gets each largest isolated op that has just one.
+
+    `scopes` is as for `has_one_index_width`.
+    """
     width = index_width(root)
-    if not step.needs_one_index_width or (width is not None and has_one_index_width(root)):
+    has_one = not step.needs_one_index_width or has_one_index_width(root, scopes)
+    if has_one and (width is not None or not step.needs_one_index_width):
         with indices_of_width(width or DEFAULT_INDEX_WIDTH):
             step.run(root, remarks)
-    elif has_one_index_width(root):
+    elif has_one:
         remarks.unchecked(root, f"'{step.name}' skips '{root.name}', which {UNKNOWN_WIDTH}")
     else:
         try:

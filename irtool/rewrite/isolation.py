@@ -7,7 +7,7 @@ its place.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from irtool.ir.core import Operation, Region, Value
@@ -18,12 +18,15 @@ from irtool.ir.unknown import CapturedValue, ForeignOp, UnknownOp
 
 
 @contextmanager
-def isolated(root: Operation, but: tuple[type[Type], ...] = ()) -> Iterator[None]:
+def isolated(
+    root: Operation, but: tuple[type[Type], ...] = (), scopes: Sequence[Operation] = ()
+) -> Iterator[None]:
     """For a while, each region of an unknown op uses a `CapturedValue` for each outer value.
 
-    Values of the types in `but` cross the border as they are.
+    Values of the types in `but` cross the border as they are. A caller that has
+    `root.ops_with_regions()` at hand may pass that as `scopes`.
     """
-    borders = _borders(root)
+    borders = _borders(scopes or root.ops_with_regions())
     if any(op.captured for op in borders):  # A pass is running passes of its own.
         yield
         return
@@ -32,12 +35,12 @@ def isolated(root: Operation, but: tuple[type[Type], ...] = ()) -> Iterator[None
     try:
         yield
     finally:
-        for op in _borders(root) if borders else ():
+        for op in _borders(root.ops_with_regions()) if borders else ():
             _restore(op)
 
 
-def _borders(root: Operation) -> list[Operation]:
-    return [op for op in root.ops_with_regions() if isinstance(op, UnknownOp)]
+def _borders(scopes: Sequence[Operation]) -> list[Operation]:
+    return [op for op in scopes if isinstance(op, UnknownOp)]
 
 
 def _isolate(op: Operation, but: tuple[type[Type], ...]) -> None:

@@ -103,8 +103,9 @@ class PassManager:
             for hook in self._hooks:
                 hook.before(step, op)
                 entered.append(hook)
-            with isolated(op, but=step.follows_into_unknown_ops), sharing_analyses():
-                run_by_index_width(step, op, remarks)
+            scopes = op.ops_with_regions()  # One walk serves both, as isolating moves no op.
+            with isolated(op, step.follows_into_unknown_ops, scopes), sharing_analyses():
+                run_by_index_width(step, op, remarks, scopes)
             while entered:
                 entered.pop().after(step, op, remarks)
         except IRError:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irtool.ir.attributes import IntegerAttr, TypeAttr
 from irtool.ir.core import Operation
 from irtool.ir.symbols import SymbolTable
@@ -11,7 +13,7 @@ from irtool.ir.unknown import UnknownOp
 UNKNOWN_WIDTH = "has a data layout that irtool cannot read, or an index outside 8 to 64 bits"
 
 _WIDTHS = range(8, DEFAULT_INDEX_WIDTH + 1)
-_SCOPES = (SymbolTable, UnknownOp)
+_MAY_HAVE_LAYOUT = (SymbolTable, UnknownOp)
 
 
 def index_width(op: Operation) -> int | None:
@@ -22,9 +24,10 @@ def index_width(op: Operation) -> int | None:
     return DEFAULT_INDEX_WIDTH
 
 
-def has_one_index_width(root: Operation) -> bool:
-    scopes = [op for op in root.ops_with_regions() if isinstance(op, _SCOPES)]
-    stating = filter(_stated_widths, scopes)
+def has_one_index_width(root: Operation, scopes: Sequence[Operation] = ()) -> bool:
+    """A caller that has `root.ops_with_regions()` at hand may pass that as `scopes`."""
+    scopes = scopes or root.ops_with_regions()
+    stating = [op for op in scopes if isinstance(op, _MAY_HAVE_LAYOUT) and _stated_widths(op)]
     return len({index_width(op) for op in (root, *stating)}) == 1
 
 
