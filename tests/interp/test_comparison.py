@@ -284,3 +284,28 @@ def test_what_mlir_leaves_loose_in_index_arithmetic_raises_no_alarm():
     free, bounded = split.replace("BASIS", "8"), split.replace("BASIS", "3, 8")
     assert finding(free, bounded, "index").verdict == "equal"
     assert finding(bounded, free, "index").verdict == "equal"
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "memref.store %x, %g[%c0] : memref<2xi32>",
+        "affine.store %x, %g[0] : memref<2xi32>",
+        "%old = memref.atomic_rmw addi %x, %g[%c0] : (i32, memref<2xi32>) -> i32",
+        "%old = memref.generic_atomic_rmw %g[%c0] : memref<2xi32>"
+        " { ^bb0(%y: i32): memref.atomic_yield %x : i32 }",
+        "linalg.fill ins(%x : i32) outs(%g : memref<2xi32>)",
+        "%v = memref.cast %g : memref<2xi32> to memref<?xi32>"
+        " memref.store %x, %v[%c0] : memref<?xi32>",
+    ],
+)
+def test_a_private_global_need_not_hold_its_first_value(write):
+    template = f"""memref.global "private" @g : memref<2xi32> = dense<0>
+    func.func @f(%x: i32) -> i32 {{
+      %c0 = arith.constant 0 : index
+      %g = memref.get_global @g : memref<2xi32>
+      %r = READ
+      {write}
+      return %r : i32 }}"""
+    reads = "memref.load %g[%c0] : memref<2xi32>", "arith.constant 0 : i32"
+    assert compare(*(template.replace("READ", read) for read in reads)).different

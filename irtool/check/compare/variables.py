@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from irtool.analysis.views import uses_through_views
 from irtool.check.compare.external_stubs import SeededStubs
-from irtool.dialects import affine, llvm, memref, util
+from irtool.dialects import llvm, memref, util
 from irtool.interp.machine import Machine
 from irtool.interp.program import Program
 from irtool.interp.variables import Variable, assign
 from irtool.ir.core import Operation
-
-_WRITERS = memref.Store, memref.AtomicRMW, memref.GenericAtomicRMW, affine.Store, affine.VectorStore
+from irtool.ir.effects import own_effects
 
 
 def shared_globals(
@@ -49,10 +49,10 @@ def may_change(op: Variable) -> bool:
         stores = (i for each in code for i in each.walk() if isinstance(i, util.GlobalStore))
         return any(store.symbol == op.sym_name for store in stores)
     return any(
-        isinstance(user, _WRITERS)
+        ("write", view) in (own_effects(user) or ())
         for inner in op.parent_op.walk()
         if isinstance(inner, memref.GetGlobal) and inner.symbol == op.sym_name
-        for user in inner.results[0].users
+        for user, view in uses_through_views(inner.results[0])
     )
 
 
