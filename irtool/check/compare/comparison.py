@@ -33,11 +33,12 @@ from irtool.interp.program import indices_as_in
 from irtool.syntax.data_layout import index_width
 
 _SPARE_ATTEMPTS = 80
-# A costly function stops at this many inputs, once it has taken this many steps in all.
-_FEWEST_TRIALS = 9
+# A function stops at this many inputs, once it has taken this many steps in all.
+_FEW_TRIALS = 9
 _AMPLE_STEPS = 60_000
-_LIMITS_FOR_SEEDED = 3
-"""All seeded inputs together may take this many times the steps that one run may."""
+# It stops at this many once they took what one run may, and at any number after 3 times that.
+_FEWEST_TRIALS = 4
+_MOST_LIMITS = 3
 _LANES_PER_TRIAL = 256
 _MOST_ALONE = 1024
 
@@ -71,8 +72,8 @@ def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
     evidence, options = attempts.evidence, attempts.options
     is_tested = bool(attempts.count)
     verdict, detail = evidence.verdict() if is_tested else ("not checked", "no input was tried")
-    is_short = evidence.count < min(options.trials, _FEWEST_TRIALS)
-    is_costly = is_short and _is_out_of_steps(attempts)
+    has_few = evidence.count < min(options.trials, _FEW_TRIALS)
+    is_costly = has_few and attempts.trials.steps > options.limits.steps
     finding = Finding(name, verdict, detail, is_exact=not evidence.inexact, is_costly=is_costly)
     is_in_doubt = is_tested and (evidence.obstacle or evidence.doubt)
     if is_in_doubt or not options.proof_budget or options.inputs is not None:
@@ -91,10 +92,6 @@ def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
     if is_tested and verdict != "equal":
         return finding
     return finding._replace(detail=f"{detail}; no proof: {why}")
-
-
-def _is_out_of_steps(attempts: Attempts) -> bool:
-    return attempts.trials.steps > _LIMITS_FOR_SEEDED * attempts.options.limits.steps
 
 
 class _Comparison:
@@ -135,9 +132,11 @@ class _Comparison:
             is_hopeless = turn > 8 or not search.has_choices or evidence.obstacle != obstacle
             if not evidence.count and isinstance(fault, LimitReached) and is_hopeless:
                 break
-            is_ample = evidence.count >= _FEWEST_TRIALS and trials.steps > _AMPLE_STEPS
+            limit = options.limits.steps
+            is_ample = evidence.count >= _FEW_TRIALS and trials.steps > _AMPLE_STEPS
+            is_ample |= evidence.count >= _FEWEST_TRIALS and trials.steps > max(limit, _AMPLE_STEPS)
             is_enough = (is_ample or evidence.count >= options.trials) and not evidence.doubt
-            if is_enough or self._has_one_input() or _is_out_of_steps(self._attempts):
+            if is_enough or self._has_one_input() or trials.steps > _MOST_LIMITS * limit:
                 break
 
     def _search(self) -> Search:

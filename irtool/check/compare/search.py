@@ -9,10 +9,12 @@ more programs along each axis that it asks about.
 MLIR regroups affine expressions at will. So where a part of one overflows in the new version,
 testing goes on in whole numbers. There is then no proof.
 
-irtool draws random inputs until `--trials` of them count. That is 64 by default, and 9 or fewer
-for a costly function. They hold ordinary numbers, the program's own constants, and edge values
-such as -0.0, NaN and extreme integers. Dynamic sizes, strides and the contents of mutable globals
-vary too. A model also gets weights that are scaled by their fan-in, as trained weights are.
+irtool draws random inputs until `--trials` of them count. That is 64 by default. A costly function
+gets 9. It gets 4 if those take more than `--max-steps` in all, and fewer after three times that.
+
+The inputs hold ordinary numbers, the program's own constants, and edge values such as -0.0, NaN and
+extreme integers. Dynamic sizes, strides and the contents of mutable globals vary too. A model also
+gets weights that are scaled by their fan-in, as trained weights are.
 """
 
 from __future__ import annotations

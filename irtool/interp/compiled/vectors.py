@@ -112,8 +112,8 @@ def _count(shape: Sequence[int], indices: Sequence[int], lanes: int, in_bounds: 
 
 def _start(buffer: Buffer, indices: Sequence[int], count: int) -> int:
     """Where a run of `count` adjacent elements starts among those of the allocation."""
-    allocation, start = buffer.allocation, buffer.position(indices)
-    elements = allocation.elements
+    start: int = buffer.position(indices)
+    allocation, elements = buffer.allocation, buffer.allocation.elements
     is_adjacent = buffer.strides[-1] == 1 and not buffer.base and elements.dtype == buffer.dtype
     is_inside = 0 <= start <= len(elements) - count
     return start if is_adjacent and is_inside and allocation.needs_no_tracking else _unusual()

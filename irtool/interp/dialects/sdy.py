@@ -118,7 +118,7 @@ def _read(m: Machine, op: sdy.ManualComputation) -> tuple[_Mesh, list[_Sharding]
 
 
 def _part(mesh: _Mesh, id: int, whole: Data, sharding: _Sharding) -> Data:
-    sizes = [divmod(*pair) for pair in zip(whole.shape, mesh.counts(sharding), strict=True)]
+    sizes = list(map(divmod, whole.shape, mesh.counts(sharding)))
     if any(rest for _, rest in sizes):
         raise Undefined(f"cannot split the shape {list(whole.shape)} evenly among its devices")
     return whole[mesh.window(id, sharding, [size for size, _ in sizes])]
