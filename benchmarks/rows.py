@@ -141,6 +141,7 @@ def _growth(name: str, flags: str, model: str = "llama_large") -> Row:
 GROWTH_ROWS = [
     _growth("print", ""),
     _growth("one-shot-bufferize", _BUFFERIZE),
+    _growth("O2", "-O2"),
     *(_growth(name, f"--{name}") for name in _OTHER_PASSES),
     _growth("many-pads-merged", "--merge-pads", "pads_large_raw"),
     _growth("many-pads-propagated", "--propagate-pads", "pads_large_raw"),

@@ -4,6 +4,7 @@ from functools import partial
 
 from support.command import run_irtool
 from support.generators.structured import StructuredOps
+from support.models import model_text
 from support.random_programs import assert_mlir_opt_accepts, check_programs, same_results
 from support.work import calls_in
 
@@ -42,6 +43,13 @@ def test_chains():
 def test_whole_pipeline():
     check = partial(same_results, passes=o2(TINY_TARGET), trials=1)
     assert_mlir_opt_accepts(check_programs(StructuredOps, check, count=4, changed=0.9, checked=0.8))
+
+
+def test_a_tiled_model_is_checked_by_the_interpreter():
+    flags = "-O2", "--check-equivalence", "--trials=1", "--proof-budget=0"
+    result = run_irtool(model_text("unet"), *flags)
+    assert "vector.transfer_read" in result.stdout
+    assert " 0 different, 0 not checked" in result.stderr and "natively" not in result.stderr
 
 
 def layers(count):

@@ -41,7 +41,7 @@ class Target(Pass):
     vector_bits: int = option(512, "The width of a vector register.")
     vector_registers: int = option(32, "How many vector registers there are.")
     cache_bytes: int = option(32768, "The size of the first-level cache.")
-    min_points: int = option(1 << 18, "Leave alone an op whose loops have fewer points than this.")
+    min_points: int = option(1024, "Leave alone an op whose loops have fewer points than this.")
 
 
 class Plan(NamedTuple):
