@@ -38,7 +38,8 @@ class Trace(NamedTuple):
     is_open: bool
     """Whether the run had a choice of results."""
     overshoot: float
-    """As in `Nondeterminism`."""
+    approximations: int = 0
+    """Both as in `Nondeterminism`."""
 
     @property
     def callees(self) -> list[str]:

@@ -7,7 +7,8 @@ how much.
 # Tolerances
 
 A tolerance is allowed only where the original program may give more than one result. A `fastmath`
-flag in the new version alone excuses nothing. These leave a result open:
+flag in the new version alone gives no tolerance. Nor is the flag a difference by itself: its op is
+run with the usual rounding. These leave a result open:
 
 - `fastmath` flags, a float reduction whose order is free, and an inexact `math` function;
 - the sign of a zero from `maxnumf` or `minnumf`, the bits of a NaN, and an address;
@@ -38,7 +39,13 @@ _FIXED_DIRECTIONS = (1.0, -1.0)
 class Nondeterminism:
     """`perturbation` numbers a perturbed run: the first moves everything up, the second down."""
 
-    def __init__(self, perturbation: int | None = None, *, is_whole: bool = False) -> None:
+    def __init__(
+        self, perturbation: int | None = None, *, is_whole: bool = False, taints: bool = False
+    ) -> None:
+        self.taints = taints
+        """What a GPU only approximates is marked undefined, to show which outputs depend on it."""
+        self.approximations = 0
+        """How many results a GPU would only approximate, if this were a Triton kernel."""
         self.is_whole = is_whole
         """The inputs are small whole numbers, so a sum that stays small is exact in any order."""
         self.overshoot = 0.0
@@ -84,6 +91,13 @@ class Nondeterminism:
         largest = np.max(np.where(is_whole & np.isfinite(share), share, 0.0), initial=0.0)
         self.overshoot = max(self.overshoot, float(largest))
         return np.where(is_whole & (share <= 1), result, moved)
+
+    def approximate_on_gpu(self, result: Array) -> Data:
+        """A quotient or a square root. Triton compiles those to approximations if they are f32."""
+        if result.dtype != np.float32:
+            return Data(result)
+        self.approximations += result.size
+        return Data.marked(result, np.True_) if self.taints else Data(result)
 
     def within_ulps(self, result: Array, count: int) -> Array:
         """`result`, off by at most `count` units in its last place. A zero stays."""

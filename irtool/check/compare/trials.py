@@ -33,6 +33,7 @@ from irtool.check.compare.variables import (
 from irtool.check.coverage.evidence import describe_fault
 from irtool.check.functions import reachable
 from irtool.check.pairing import Observable, Pair, Pairing, Trace
+from irtool.dialects import tt
 from irtool.interp.buffer_views import array_signature
 from irtool.interp.conventions import convention_of
 from irtool.interp.faults import Fault, LimitReached, OutOfContract, Undefined, Unsupported
@@ -127,11 +128,14 @@ class Trials:
         observer: Observer | None = None,
         steps: int | None = None,
         in_lanes: bool = False,
+        taints: bool = False,
     ) -> Trace:
         """One run of one version. With `in_lanes`, each scalar is an array of many inputs."""
         program, function = self.versions[side]
         nondeterminism, stubs, progress = (
-            Nondeterminism(perturbation, is_whole=not in_lanes and _is_whole(inputs)),
+            Nondeterminism(
+                perturbation, is_whole=not in_lanes and _is_whole(inputs), taints=taints
+            ),
             self._stubs(inputs.seed),
             self._options.progress,
         )
@@ -153,7 +157,11 @@ class Trials:
             outcome = observe(
                 m, function, inputs, watched, self._options.assumed, self._conventions[side]
             )
-            choices = nondeterminism.was_used, nondeterminism.overshoot
+            choices = (
+                nondeterminism.was_used,
+                nondeterminism.overshoot,
+                nondeterminism.approximations,
+            )
             return Trace(outcome, stubs.calls, m.entered, *choices)
         finally:
             self.steps += m.steps
@@ -199,6 +207,8 @@ class Trials:
         is_inexact = output_difference(*printed) is not None
         if is_inexact and (difference := self._compare_output(inputs, before, after)):
             return difference
+        if difference := self._new_approximation(inputs, before, after):
+            return difference
         compared = [data for pair in pairs if (data := pair.before.of(before))]
         compared += as_data(printed[0])
         untouched = [
@@ -210,6 +220,26 @@ class Trials:
         errors = [largest_error(p.before.of(before), p.after.of(after)) for p in suspects]
         errors += [printing_error(*printed)] if is_inexact else []
         return Agreement(traces, compared, made, max(errors, default=None))
+
+    def _new_approximation(self, inputs: Inputs, before: Trace, after: Trace) -> Difference | None:
+        """An output of a kernel that only the new version leaves to a GPU's approximations."""
+        are_kernels = all(isinstance(version.function, tt.Func) for version in self.versions)
+        if not are_kernels or after.approximations in (0, before.approximations):
+            return None
+        cause = "depends on an approximate division or square root, but did not in the original"
+        try:
+            old, new = (self.trace(side, inputs, taints=True) for side in (0, 1))
+        except Fault as fault:
+            # A pass may turn a select into a branch, so this counts only if the original is exact.
+            if isinstance(fault, Undefined) and fault.op and not before.approximations:
+                return Difference(f"'{fault.op.name}' now {cause}", fault.op.origin)
+            return None
+        for pair in self.pairing.pairs(old, new):
+            was, now = pair.before.of(old), pair.after.of(new)
+            if was and now and np.any(tainted := now.mask & ~was.mask):
+                where, _, _ = first_difference(was, now, tainted, pair.element)
+                return Difference(f"{pair.label}{where} now {cause}")
+        return None
 
     def _compare_output(self, inputs: Inputs, before: Trace, after: Trace) -> Difference | None:
         old_runs = self._perturbed(0, inputs, before)

@@ -94,7 +94,7 @@ class ClampF(HasScalarBody, Pure, name="tt.clampf"):
 
 
 class PreciseSqrt(HasScalarBody, Pure, name="tt.precise_sqrt"):
-    """The square root, rounded to nearest."""
+    """The square root, rounded to nearest. In a kernel, a `math.sqrt` on f32 is approximate."""
 
     source = Operand(FLOAT_LIKE)
     result = Result(FLOAT_LIKE, like="source")
@@ -114,11 +114,7 @@ class _Division(HasScalarBody, Pure):
 
 
 class PreciseDivF(_Division, name="tt.precise_divf"):
-    """The quotient, rounded to nearest. In a kernel, an `arith.divf` on f32 may be 2 ulp off.
-
-    A comparison runs the new version with correctly rounded divisions. So it does not notice if a
-    pass replaces this op by `arith.divf` or `tt.approx_divf`, though a GPU may.
-    """
+    """The quotient, rounded to nearest. In a kernel, an `arith.divf` on f32 may be 2 ulp off."""
 
     def compute(self, b: Scalars, x: Value, y: Value) -> Value:
         # Only a quotient of doubles is exact everywhere, and rounding that again does no harm.

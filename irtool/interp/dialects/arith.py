@@ -236,10 +236,11 @@ def _float_arithmetic(m: Machine, op: Operation, *operands: Array) -> Array:
 
 
 @elementwise(arith.DivF, rounding="product")
-def _divide_floats(m: Machine, op: Operation, a: Array, b: Array) -> Array:
+def _divide_floats(m: Machine, op: Operation, a: Array, b: Array) -> Data:
+    quotient = np.divide(a, b)
     if a.dtype == np.float32 and m.program.once(is_in_kernel, op):
-        return m.nondeterminism.within_ulps(a / b, 2)
-    return np.divide(a, b)
+        quotient = m.nondeterminism.within_ulps(quotient, 2)
+    return m.nondeterminism.approximate_on_gpu(quotient)
 
 
 @elementwise(arith.MaximumF, arith.MinimumF, arith.MaxNumF, arith.MinNumF)

@@ -45,7 +45,6 @@ _EXACT: dict[type, Function] = {
     math.Trunc: np.trunc,
     math.Round: _round_away,
     math.RoundEven: np.rint,
-    math.Sqrt: np.sqrt,
 }
 INEXACT: dict[type, Function] = {
     math.Rsqrt: lambda x: 1 / np.sqrt(x),
@@ -86,8 +85,12 @@ def _through_doubles(function: Function, *operands: Array) -> Array:
     return round_to(function(*map(as_double, operands)), operands[0].dtype)
 
 
-@elementwise(*_EXACT.keys() - {math.Sqrt})
 @elementwise(math.Sqrt, rounding="product")
+def _square_root(m: Machine, op: Operation, x: Array) -> Data:
+    return m.nondeterminism.approximate_on_gpu(_through_doubles(np.sqrt, x))
+
+
+@elementwise(*_EXACT)
 def _exact(m: Machine, op: Operation, x: Array) -> Array:
     return _through_doubles(_EXACT[type(op)], x)
 

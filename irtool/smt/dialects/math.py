@@ -8,7 +8,7 @@ from typing import Any
 from irtool.dialects import math
 from irtool.ir.attributes import FloatAttr
 from irtool.ir.core import Operation
-from irtool.ir.types import FloatType, element_of
+from irtool.ir.types import F32, FloatType, element_of
 from irtool.smt.elementwise import elementwise, open_choice, operand_width, uninterpreted
 from irtool.smt.encoder import Encoder
 from irtool.smt.logic import floats, integers
@@ -37,7 +37,9 @@ _ONE_AT_ZERO = math.Exp, math.Exp2, math.Cos, math.Cosh
 
 
 @elementwise(*_OPERATORS)
-def _exact(e: Encoder, op: Operation, *operands: Term) -> Term:
+def _exact(e: Encoder, op: Operation, *operands: Term) -> Any:
+    if e.in_kernel and isinstance(op, math.Sqrt) and operands[0].sort == floats.SORTS[F32]:
+        return uninterpreted(op, operands)
     return floats.compute(_OPERATORS[type(op)], *operands)
 
 

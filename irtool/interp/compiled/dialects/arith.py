@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from irtool.dialects import arith
+from irtool.dialects import arith, math
 from irtool.dialects.arith.families import fastmath_flags
-from irtool.interp.arrays.elementwise import operand_width, result_width
+from irtool.interp.arrays.elementwise import is_in_kernel, operand_width, result_width
 from irtool.interp.compiled.source import RULES, UNUSUAL, Source
 from irtool.interp.dialects.arith import overflow_flags
 from irtool.ir.core import Operation
@@ -60,6 +60,8 @@ def rounded(op: Operation, result: str, number: str) -> Lines:
     if fastmath_flags(op) or getattr(op, "rounding_mode", None):
         return None
     if op.results[0].type is F32:
+        if isinstance(op, arith.DivF | math.Sqrt) and is_in_kernel(op):
+            return None  # A GPU only approximates it, and the machine keeps track of that.
         return [f"single[0] = {number}; {result} = single[0]"]
     return [f"{result} = {number}"]
 

@@ -9,9 +9,12 @@ The array for a pointer argument is its memory in row-major order, and an access
 undefined behaviour. The array for a tensor descriptor is the whole tensor. In random inputs,
 integer arguments are small sizes, and each pointer gets as much memory as the kernel reaches.
 
-- An f32 `arith.divf` may be 2 ulp off, because Triton compiles it so. `tt.precise_divf` is exact.
-  That allowance only gives the original a tolerance. The new version is run with correctly rounded
-  divisions, so a comparison does not notice when an exact division becomes an approximate one.
+- An f32 `arith.divf` may be 2 ulp off, because Triton compiles it so. An f32 `math.sqrt` is
+  approximate too, but gives no tolerance. `tt.precise_divf` and `tt.precise_sqrt` are exact.
+- It is a difference if an output depends on an approximate division or square root only in the new
+  version. A comparison looks for that when the two versions compute different numbers of such
+  results. It does not follow an output that already depends on one, or a kernel in which one
+  decides a branch, a mask or an address.
 - An integer division of tiles gives poison where it would otherwise be undefined behaviour,
   because a mask may discard that element.
 - Atomics take effect in the order of the programs and of their elements. So a program cannot wait
