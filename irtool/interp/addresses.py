@@ -26,7 +26,7 @@ def place_of(address: int) -> int:
 
 
 class Addresses:
-    """Their values are open, so each perturbed run has others."""
+    """The addresses of one run. A program cannot rely on them, so each perturbed run has others."""
 
     def __init__(self, m: Machine) -> None:
         perturbation = m.nondeterminism.perturbation
@@ -61,8 +61,7 @@ class Addresses:
 
 
 def addresses(m: Machine) -> Addresses:
-    found: Addresses = m.state.get(Addresses) or m.state.setdefault(Addresses, Addresses(m))
-    return found
+    return m.kept(Addresses, lambda: Addresses(m))
 
 
 def pointer(address: int) -> Data:

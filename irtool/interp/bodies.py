@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from irtool.dialects.scalar_bodies import HasScalarBody, ScalarBody
+from irtool.interp.arrays.complex_numbers import from_parts, parts_of
 from irtool.interp.arrays.elementwise import common_shape
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data
-from irtool.interp.values.numerics import dtype_of
-from irtool.ir.types import AnyMemRef, ComplexType, Type
+from irtool.ir.types import AnyMemRef
 from irtool.rewrite.decomposition import Decomposable, decomposition
 
 
@@ -42,20 +38,3 @@ def _body(op: HasScalarBody) -> ScalarBody:
     if any(isinstance(type, AnyMemRef) for type in op.result_types):
         raise Unsupported("has no meaning on memrefs")
     return body
-
-
-def parts_of(type: Type, data: Data) -> list[Data]:
-    if not isinstance(type, ComplexType):
-        return [data]
-    return [Data(part(data.array), data.undefined) for part in (np.real, np.imag)]
-
-
-def from_parts(m: Machine, type: Type, parts: Sequence[Data]) -> Data:
-    if not isinstance(type, ComplexType):
-        return parts[0]
-    real, imag = parts
-    shape, dtype = np.broadcast_shapes(real.shape, imag.shape), dtype_of(type)
-    m.reserve(shape, dtype)
-    array = np.empty(shape, dtype)
-    array.real, array.imag = real.array, imag.array
-    return Data.marked(array, real.undefined, imag.undefined)

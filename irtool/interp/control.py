@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from math import prod
 from typing import Any
@@ -13,12 +14,13 @@ from irtool.dialects import affine, scf
 from irtool.interp.compiled.compiler import compiled_loop
 from irtool.interp.faults import Divergent, Undefined
 from irtool.interp.machine import Machine
+from irtool.interp.program import is_one_element
 from irtool.interp.values.data import Canvas, Data
 from irtool.interp.values.numerics import Array, as_index, dtype_of
 from irtool.ir.affine import Constant
 from irtool.ir.core import Operation, Region
 from irtool.ir.traits import constant_int
-from irtool.ir.types import ShapedType, Type
+from irtool.ir.types import Type, element_of
 
 
 def counted_range(start: int, stop: int, step: int) -> range:
@@ -90,21 +92,26 @@ def grids(ranges: Sequence[range]) -> list[Array]:
     return list(np.ix_(*[np.arange(each.start, each.stop) for each in ranges]))
 
 
+def run_on_elements(
+    m: Machine, body: Region, args: Sequence[Data], elements: Sequence[Type]
+) -> list[Data]:
+    """What `body` yields at each position of `args`, which broadcast. `elements` are its types."""
+    shape = np.broadcast_shapes(*[arg.shape for arg in args])
+    if 0 not in shape:
+        with suppress(Divergent), m.mode(lanes=True):
+            return [result.broadcast(shape) for result in m.run(body, args)]
+    canvases = [Canvas(Data.blank(shape, dtype_of(element))) for element in elements]
+    args = [arg.broadcast(shape) for arg in args]
+    with m.mode(lanes=False):
+        for at in points(m, [range(size) for size in shape]):
+            for canvas, part in zip(canvases, m.run(body, [arg[at] for arg in args]), strict=True):
+                canvas[at] = part
+    return [canvas.finish() for canvas in canvases]
+
+
 def tabulate(m: Machine, body: Region, indices: Sequence[Array], element: Type) -> Data:
     """What `body` yields for each of the points that `indices` broadcast to."""
-    shape = np.broadcast_shapes(*[index.shape for index in indices])
-    if 0 not in shape:
-        try:
-            with m.mode(lanes=True):
-                result: Data = m.run(body, [Data(as_index(index)) for index in indices])[0]
-            return result.broadcast(shape)
-        except Divergent:
-            pass
-    canvas = Canvas(Data.blank(shape, dtype_of(element)))
-    indices = [np.broadcast_to(index, shape) for index in indices]
-    for point in points(m, [range(size) for size in shape]):
-        canvas[point] = m.run(body, [Data(as_index(index[point])) for index in indices])[0]
-    return canvas.finish()
+    return run_on_elements(m, body, [Data(as_index(index)) for index in indices], [element])[0]
 
 
 def branch(m: Machine, op: Operation, condition: Array) -> list[Any]:
@@ -113,11 +120,13 @@ def branch(m: Machine, op: Operation, condition: Array) -> list[Any]:
         region = op.regions[0 if condition else 1]
         return m.run(region) if region.blocks else []
     captured = [value for region in op.regions for value in region.captures()]
-    scalars = [value for value in captured if not isinstance(value.type, ShapedType)]
+    scalars = [value for value in captured if is_one_element(value.type)]
+    if any(isinstance(m[value], tuple) for value in scalars):
+        raise Divergent  # The members of a struct may have lanes too.
     varying = {value: m[value] for value in scalars if getattr(m[value], "shape", ())}
     shape = np.broadcast_shapes(condition.shape, *[data.shape for data in varying.values()])
     m.reserve(shape, condition.dtype)
-    results = [Canvas(Data.blank(shape, dtype_of(type))) for type in op.result_types]
+    results = [Canvas(Data.blank(shape, dtype_of(element_of(type)))) for type in op.result_types]
     try:
         for region, taken in zip(op.regions, (condition, ~condition), strict=True):
             if region.blocks and taken.any():

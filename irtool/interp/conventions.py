@@ -11,8 +11,8 @@ from irtool.dialects import llvm
 from irtool.interp.addresses import address_in, pointer_into
 from irtool.interp.descriptors import POINTER, buffer_of, lowered, lowered_type, raised, spilled
 from irtool.interp.machine import Machine
-from irtool.interp.storage import blank, filled, load
-from irtool.interp.values.constants import static_shape
+from irtool.interp.storage import filled, load
+from irtool.interp.values.constants import blank, static_shape
 from irtool.interp.values.data import Data
 from irtool.interp.values.memory import row_major
 from irtool.ir.symbols import FunctionLike
@@ -30,7 +30,7 @@ C_INTERFACE = "_mlir_ciface_"
 _MOST_WAYS = 256
 
 Style = Literal["unpacked", "bare", "by pointer"]
-"""A memref is passed as its descriptor's fields, as its address, or as its descriptor's."""
+"""A memref is passed as the fields of its descriptor, its own address, or the descriptor's."""
 
 
 class Convention(NamedTuple):

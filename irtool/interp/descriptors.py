@@ -10,12 +10,12 @@ import numpy as np
 from irtool.dialects.llvm import types as llvm
 from irtool.dialects.scalar_ops import signless
 from irtool.interp.addresses import address_in, addresses, pointer, pointer_into
-from irtool.interp.bodies import from_parts, parts_of
+from irtool.interp.arrays.complex_numbers import from_parts, parts_of
 from irtool.interp.faults import Divergent, Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.storage import layout_of, load, store
 from irtool.interp.values.constants import static_shape
-from irtool.interp.values.data import Data, joined, require_rank
+from irtool.interp.values.data import Data, joined, require_rank, require_sizes
 from irtool.interp.values.memory import Buffer, Owner
 from irtool.interp.values.numerics import dtype_of
 from irtool.interp.values.vector_memory import VectorBuffer
@@ -59,7 +59,7 @@ def lowered_type(type: Type) -> Type:
 
 
 def lowered(m: Machine, value: Any, type: Type, owner: Owner = "stack") -> Any:
-    """`owner` gets the descriptor that an unranked memref points to."""
+    """`value` in LLVM's types. `owner` owns the descriptor that an unranked memref points to."""
     if isinstance(type, AnyMemRef):
         if m.in_lanes:
             raise Divergent
@@ -126,12 +126,10 @@ def ranked_descriptor(m: Machine, rank: Data, place: Data) -> Any:
 
 def buffer_of(m: Machine, descriptor: Sequence[Any], element: Type) -> Buffer:
     start, aligned, offset, *lists = descriptor
-    shape, strides = [[int(n.defined("a size or stride")) for n in each] for each in lists] or [
-        [],
-        [],
-    ]
-    if min(shape, default=0) < 0:
-        raise Undefined(f"has a negative size: {min(shape)}")
+    shape, strides = (
+        [int(n.defined("a size or stride")) for n in each] for each in lists or ((), ())
+    )
+    require_sizes(shape)
     place = shape, strides, int(offset.defined("an offset"))
     lanes = static_shape(element)
     number = element.element if isinstance(element, VectorType) else element

@@ -14,7 +14,7 @@ from irtool.interp.values.data import Data, require_shape
 from irtool.ir.core import Operation
 
 Combine = Callable[[list[Data]], list[Data]]
-"""Takes what each device of a group brought, and gives what each of them gets."""
+"""Takes the operand of each device of a group, and returns the result of each."""
 
 
 class _Meeting:
@@ -25,7 +25,7 @@ class _Meeting:
 
 
 class Devices:
-    """`ids` are their partition numbers. The task in hand becomes the first of them."""
+    """`ids` are their partition numbers. The current task becomes the first of them."""
 
     def __init__(self, m: Machine, ids: Sequence[int]) -> None:
         self.ids = ids

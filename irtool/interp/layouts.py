@@ -22,7 +22,7 @@ def allocate_as(
     symbols: Iterable[int] = (),
     gap: int = 0,
 ) -> Buffer:
-    """New memory. `symbols` give the open offset and strides; else `gap` spreads the elements."""
+    """New memory. A dynamic offset or stride comes from `symbols`, or else leaves a `gap`."""
     layout = type.strides_and_offset() if isinstance(type, MemRefType) and type.layout else None
     if layout is None:
         return _allocate(m, shape, type.element, owner, None, 0)
@@ -63,7 +63,7 @@ def holding(m: Machine, type: ShapedType, data: Data, owner: Owner, gap: int = 0
 
 
 def conformed(buffer: Buffer, type: Type) -> Buffer:
-    """`buffer`, which must be as `type` says. Strides that no access uses are the type's."""
+    """Check `buffer` against `type`. It takes from the type any stride that no access uses."""
     require_fit(buffer.shape, type)
     layout = type.strides_and_offset() if isinstance(type, MemRefType) else None
     if layout is None:

@@ -7,18 +7,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import prod
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 from weakref import WeakSet
 
 import numpy as np
 
-from irtool.interp.faults import STEP_LIMIT, Divergent, Fault, LimitReached, Undefined, Unsupported
+from irtool.interp.faults import STEP_LIMIT, Divergent, Fault, LimitReached, Unsupported
 from irtool.interp.nondeterminism import Nondeterminism
 from irtool.interp.options import Limits, Progress
 from irtool.interp.program import Program, Step, is_one_element
 from irtool.interp.races.tasks import Tasks
 from irtool.interp.registry import Run
-from irtool.interp.values.data import Data, require_rank
+from irtool.interp.values.data import Data, require_rank, require_sizes
 from irtool.interp.values.memory import Allocation, Buffer, Owner, reach, row_major
 from irtool.interp.values.numerics import Array, DType, dtype_of
 from irtool.ir.core import Block, Operation, Region, Value
@@ -37,9 +37,10 @@ _STEPS_PER_ARRAY = 4
 _STEPS_PER_REPORT = 20_000
 _PYTHON_FRAMES = 20_000
 
+T = TypeVar("T")
 
 CompiledLoop = Callable[["Machine", Any, Sequence[Any]], Any]
-"""Takes where to start, and the values that are carried there."""
+"""Takes the machine, the place to start at, and the values that the loop carries."""
 
 
 class Jump(NamedTuple):
@@ -63,15 +64,18 @@ Observer = Callable[["Machine", Operation], None]
 
 
 class LoopObserver(ABC):
-    """An observer that lets loops be compiled. Of those it sees the ops that steer control, each
-    at least once for each value of its conditions, and a branch back at least twice."""
+    """An observer that does not keep loops from being compiled.
+
+    In a compiled loop it sees only the ops that steer control. It sees each at least once for each
+    value of its conditions, and a backward branch at least twice.
+    """
 
     @abstractmethod
     def __call__(self, m: Machine, op: Operation) -> None: ...
 
     @abstractmethod
     def compared(self, op: Operation, gap: float) -> None:
-        """A comparison's left side minus its right. Gaps come only as they get nearer to 0."""
+        """`gap` is a comparison's left side minus its right. Only ever smaller gaps are told."""
 
     @abstractmethod
     def repeats(self, loop: Operation) -> None:
@@ -110,9 +114,9 @@ class Machine:
         self.forgives_affine_overflow = False
         """Whether affine expressions go on in whole numbers where a part overflows an index."""
         self.in_free_order: frozenset[Operation] = frozenset()
-        """The steps of the reduction in hand, whose order is free."""
+        """The ops of the current reduction, which may take its terms in any order."""
         self.dispatch: Callable[[Machine, Operation, Run], Any] | None = None
-        """Runs each op from now on, for a dialect that has some run more than once."""
+        """If set, it runs each op. A dialect uses it to skip ops or to repeat them per core."""
         self.observer: Observer | None = None
         self.at_exit: list[Callable[[], None]] = []
         """Called when a function that was started from outside has returned."""
@@ -129,6 +133,13 @@ class Machine:
     @property
     def call_depth(self) -> int:
         return len(self._callers)
+
+    def kept(self, key: object, make: Callable[[], T]) -> T:
+        """What `state` holds under `key`. It is made on first use."""
+        if key not in self.state:
+            self.state[key] = make()
+        found: T = self.state[key]
+        return found
 
     def all(self, values: Iterable[Value]) -> list[Any]:
         known = self.values
@@ -296,7 +307,7 @@ class Machine:
 
     @contextmanager
     def set_aside(self, values: dict[Value, Any]) -> Iterator[None]:
-        """Work on other `values` for a while, as another task does, and then go on as before."""
+        """Use other `values` and an empty stack for a while, as another task does."""
         tasks = self.tasks
         saved = self.values, self._callers, self._stack, tasks.current, tasks.op
         self.values, self._callers, self._stack = values, [], []
@@ -324,8 +335,7 @@ class Machine:
 
     def reserve(self, shape: Sequence[int], dtype: DType) -> None:
         """Account for an array that is about to be made."""
-        if min(shape, default=0) < 0:
-            raise Undefined(f"has a negative size: {min(shape)}")
+        require_sizes(shape)
         require_rank(len(shape))
         # NumPy refuses huge dimensions even beside an empty one.
         count = prod([size or 1 for size in shape])

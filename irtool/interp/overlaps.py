@@ -42,13 +42,10 @@ def read_overlaps(named: Mapping[str, Array]) -> tuple[Overlap, ...]:
     overlaps = tuple(Overlap(*row) for row in rows.tolist())
     placed = {each.argument for each in overlaps}
     if len(placed) < len(overlaps) or any(each.anchor in placed for each in overlaps):
-        raise IRError(f"the array '{OVERLAPS}' places an argument twice, or one that places others")
+        raise IRError(
+            f"the array '{OVERLAPS}' must place each argument at most once, and never an anchor"
+        )
     return overlaps
-
-
-def _first_byte(buffer: Buffer) -> int:
-    numbers = buffer.scalars if isinstance(buffer, VectorBuffer) else buffer
-    return numbers.offset * numbers.dtype.itemsize
 
 
 def overlapping(
@@ -59,14 +56,16 @@ def overlapping(
     for argument, anchor, distance in overlaps:
         for number in (argument, anchor):
             if number not in buffers:
-                raise IRError(f"the array '{OVERLAPS}' names argument {number}, which is no memory")
+                raise IRError(
+                    f"the array '{OVERLAPS}' names argument {number}, which has no memory"
+                )
         groups.setdefault(anchor, {anchor: 0})[argument] = distance
     moved = dict(buffers)
     for distances in groups.values():
         members = {number: buffers[number] for number in sorted(distances)}
         if any(each.dtype.hasobject for each in members.values()):
             raise Unsupported("has arguments that overlap, with integers of more than 64 bits")
-        starts = {n: distances[n] - _first_byte(each) for n, each in members.items()}
+        starts = {n: distances[n] - each.first_byte for n, each in members.items()}
         low = min(starts.values())
         high = max(starts[n] + each.allocation.elements.nbytes for n, each in members.items())
         shared = m.allocate([high - low], I8, "caller").allocation

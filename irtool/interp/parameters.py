@@ -115,7 +115,7 @@ class Inputs(NamedTuple):
         return self._replace(arrays=[changed.get(n, old) for n, old in enumerate(self.arrays)])
 
     def bind(self, m: Machine, types: Sequence[Type]) -> list[Any]:
-        """Each memref and each pointer gets memory of its own, but for the `overlaps`."""
+        """Each memref and pointer gets its own memory, unless `overlaps` names it."""
         args: list[Any] = [Data(each if each.dtype == object else each[()]) for each in self.arrays]
         buffers = {}
         for number, (type, array) in enumerate(zip(types, self.arrays, strict=True)):

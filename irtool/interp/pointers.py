@@ -53,8 +53,7 @@ class StridedTensor(NamedTuple):
 
 def memory_of(m: Machine) -> dict[int, Buffer]:
     """What each pointer argument points to, by position."""
-    memory: dict[int, Buffer] = m.state.setdefault(memory_of, {})
-    return memory
+    return m.kept(memory_of, dict)
 
 
 def _start_of(argument: int) -> int:

@@ -50,8 +50,7 @@ class Printed:
 
 
 def printed_by(m: Machine) -> Printed:
-    printed: Printed = m.state.get(Printed) or m.state.setdefault(Printed, Printed())
-    return printed
+    return m.kept(Printed, Printed)
 
 
 def _add(m: Machine, piece: str | Number, size: int) -> None:

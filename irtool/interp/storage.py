@@ -10,11 +10,12 @@ import numpy as np
 
 from irtool.dialects.llvm import types as llvm
 from irtool.interp.addresses import memory_at
+from irtool.interp.arrays.bits import as_bits, of_bits
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.values.constants import static_shape
 from irtool.interp.values.data import Data
-from irtool.interp.values.numerics import Array, dtype_of, from_bits, is_integer, to_bits, wrap
+from irtool.interp.values.numerics import dtype_of, is_integer, wrap
 from irtool.ir.types import I64, Type, VectorType, bit_width, element_of
 
 BYTE = np.dtype(np.uint8)
@@ -60,7 +61,7 @@ def _stored_bytes(type: Type) -> int:
 
 
 def _is_unpacked(type: Type) -> bool:
-    """Whether its elements lie in memory as they do in an array."""
+    """Whether its elements have the same bytes in memory as in a NumPy array."""
     element = number_type(type)
     if isinstance(type, VectorType):
         return bit_width(element) == 8 * dtype_of(element).itemsize
@@ -79,22 +80,6 @@ def filled(m: Machine, type: Type, leaf: Callable[[Type], Data]) -> Any:
     return leaf(type)
 
 
-def as_bits(data: Data, type: Type) -> Data:
-    """A row of bools, from the lowest bit of the first element on."""
-    element = number_type(type)
-    width = bit_width(element)
-    numbers = np.ravel(to_bits(np.asarray(data.array), element)).astype(object)
-    bits = (numbers[:, None] >> np.arange(width).astype(object) & 1).astype(bool)
-    return Data.marked(bits.ravel(), np.repeat(np.ravel(data.mask), width))
-
-
-def of_bits(bits: Data, type: Type) -> Data:
-    element, shape = number_type(type), static_shape(type)
-    rows = bits.reshaped([-1, bit_width(element)])
-    numbers: Array = (rows.array.astype(object) << np.arange(rows.shape[1]).astype(object)).sum(1)
-    return Data.marked(from_bits(numbers, element), rows.mask.any(1)).reshaped(shape)
-
-
 def load(m: Machine, address: int, type: Type) -> Any:
     if isinstance(type, Aggregate):
         memory_at(m, address, BYTE, [layout_of(type).size])
@@ -105,7 +90,7 @@ def load(m: Machine, address: int, type: Type) -> Any:
     if not _is_unpacked(type):
         raw, count = memory_at(m, address, BYTE, [size]).read(), bit_width(element)
         bits = Data.marked(np.unpackbits(raw.array, bitorder="little"), np.repeat(raw.mask, 8))
-        return of_bits(bits[: count * (shape[0] if shape else 1)], type)
+        return of_bits(bits[: count * (shape[0] if shape else 1)], element, shape)
     buffer = memory_at(m, address, dtype_of(element), shape)
     data = buffer.read() if shape else buffer.load(())
     if is_integer(element) and bit_width(element) % 8:
@@ -122,14 +107,10 @@ def store(m: Machine, address: int, type: Type, value: Any) -> None:
         return
     shape, size = static_shape(type), _stored_bytes(type)
     if not _is_unpacked(type):
-        bits = as_bits(value, type)
+        bits = as_bits(value, number_type(type))
         raw, marks = (np.packbits(each, bitorder="little") for each in (bits.array, bits.mask))
         memory_at(m, address, BYTE, [size]).write(Data.marked(raw, marks != 0))
     elif shape:
         memory_at(m, address, dtype_of(number_type(type)), shape).write(value)
     else:
         memory_at(m, address, dtype_of(number_type(type))).store((), value)
-
-
-def blank(type: Type) -> Data:
-    return Data.blank(static_shape(type), dtype_of(element_of(type)))

@@ -47,8 +47,7 @@ class TensorBuffers:
 
 
 def tensor_buffers(m: Machine) -> TensorBuffers:
-    found: TensorBuffers = m.state.setdefault(TensorBuffers, TensorBuffers())
-    return found
+    return m.kept(TensorBuffers, TensorBuffers)
 
 
 def _sources(program: Program, op: ToBuffer) -> tuple[set[Operation], bool]:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 import numpy as np
 
 from irtool.dialects import arith
-from irtool.interp.arrays.elementwise import apply
+from irtool.interp.arrays.elementwise import apply, scalar_op
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import dtype_of, round_to, wrap
 from irtool.ir.algebra import Associative
 from irtool.ir.attributes import FloatAttr
-from irtool.ir.core import Operation, Value
 from irtool.ir.types import FloatType, Type, bit_width
 
 _KINDS: dict[str, type[Associative]] = {
@@ -36,18 +33,13 @@ _KINDS: dict[str, type[Associative]] = {
 }
 
 
-@cache
-def _op_of_kind(kind: str, type: Type) -> Operation:
-    return _KINDS[kind]([Value(type), Value(type)], [type])
-
-
 def combine(
     m: Machine, kind: str, type: Type, old: Data, new: Data, *, is_free: bool = True
 ) -> Data:
-    """One of several updates of an atomic kind, which may come in any order if it `is_free`."""
+    """`old`, updated with `new`. With `is_free`, it is one of several updates in any order."""
     if kind == "assign":
         return new
-    op = _op_of_kind(kind, type)
+    op = scalar_op(_KINDS[kind].name, (type, type), (type,))
     with m.mode(free_order=frozenset([op] * is_free)):
         result: Data = apply(m, op, [old, new])
     return result

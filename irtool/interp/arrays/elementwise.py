@@ -52,7 +52,7 @@ KERNELS: OpTable[_Entry] = OpTable("kernel", "irtool.interp.dialects")
 def elementwise(
     *classes: type[Operation], rounding: Rounding | None = None, divides: bool = False
 ) -> Callable[[KernelT], KernelT]:
-    """Registers a kernel. An undefined operand gives an undefined result; fastmath is seen to.
+    """Registers a kernel. It need not handle undefined operands or `fastmath` flags.
 
     With `rounding`, fastmath flags and a free order of reduction may move the result a little.
     If the op `divides`, an undefined second operand is undefined behaviour, unless it
@@ -152,7 +152,8 @@ def _undecided(op: Operation, operands: Sequence[Data], marks: list[Array]) -> l
 
 
 @cache
-def _scalar_op(name: str, given: tuple[Type, ...], results: tuple[Type, ...]) -> Operation:
+def scalar_op(name: str, given: tuple[Type, ...], results: tuple[Type, ...]) -> Operation:
+    """An op outside any program, for `apply`."""
     kind = lookup_op(name)
     assert kind is not None
     return kind([Value(type) for type in given], results)
@@ -165,10 +166,10 @@ def compute(
     *operands: Data,
     to: Type | Sequence[Type] | None = None,
 ) -> Any:
-    """What the primitive `name` gives for elements of `types`. By default it keeps the first."""
+    """Run the primitive `name` on elements of `types`. By default, `to` is the first type."""
     given = (types,) * len(operands) if isinstance(types, Type) else tuple(types)
     results = given[:1] if to is None else (to,) if isinstance(to, Type) else tuple(to)
-    return apply(m, _scalar_op(name, given, results), operands)
+    return apply(m, scalar_op(name, given, results), operands)
 
 
 def _is_float(op: Operation, operand: int) -> bool:

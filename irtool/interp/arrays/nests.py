@@ -11,6 +11,7 @@ import numpy as np
 
 from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects.linalg import Structured
+from irtool.dialects.memref import GetGlobal
 from irtool.interp.arrays.affine_maps import Linear, apply_map, dims_of, linear_form
 from irtool.interp.arrays.reductions import Reduction, enter_block
 from irtool.interp.control import grids, points
@@ -21,7 +22,8 @@ from irtool.interp.values.memory import Buffer
 from irtool.interp.values.numerics import Array, restrided
 from irtool.interp.values.vector_memory import require_numbers
 from irtool.ir.affine import AffineMap, Dim
-from irtool.ir.types import MemRefType
+from irtool.ir.interfaces import CallLike
+from irtool.ir.types import AnyMemRef
 
 # Up to this many terms are combined in the order of the loops, as compiled code would.
 _ORDERED_TERMS = 16
@@ -45,6 +47,7 @@ class Nest:
         accumulators = self.body.entry.args[self.input_count :]
         self.free_order = accumulating_ops(self.body, accumulators)
         self.reduction = Reduction.find(op, self.serial) if self.serial else None
+        self.may_read_globals = any(isinstance(inner, CallLike | GetGlobal) for inner in op.walk())
 
     def loop_sizes(self, shapes: Sequence[tuple[int, ...]]) -> list[int]:
         sizes = [shapes[operand][axis] for operand, axis in self.loop_sources]
@@ -71,7 +74,7 @@ def run_nest(m: Machine, op: Structured) -> list[Data]:
     is_reduction = prod([sizes[loop] for loop in nest.serial]) > 1
     with m.mode(free_order=nest.free_order if is_reduction else frozenset()):
         try:
-            if not op.results and sees_own_writes(m, op):
+            if not op.results and (sees_own_writes(m, op) or _writes_visible_global(nest, inits)):
                 raise Divergent
             contents = _contents(m, nest, operands, sizes)
             with m.mode(lanes=True):
@@ -105,10 +108,15 @@ def _contents(m: Machine, nest: Nest, operands: list[Any], sizes: list[int]) -> 
     return contents
 
 
+def _writes_visible_global(nest: Nest, outputs: list[Buffer]) -> bool:
+    """Whether the body may reach an output by the name of its global, or through a call."""
+    return nest.may_read_globals and any(each.allocation.owner == "global" for each in outputs)
+
+
 def sees_own_writes(m: Machine, op: Structured) -> bool:
     """Whether one iteration may read or overwrite memory that another has written."""
     nest, operands = m.program.once(Nest, op), m.all(op.operands)
-    captured = [m[value] for value in nest.body.captures() if isinstance(value.type, MemRefType)]
+    captured = [m[value] for value in nest.body.captures() if isinstance(value.type, AnyMemRef)]
     for number in range(nest.input_count, len(operands)):
         output = operands[number]
         if any(output.allocation is buffer.allocation for buffer in captured):

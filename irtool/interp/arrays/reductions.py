@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod, sqrt
 
 import numpy as np
@@ -29,7 +29,7 @@ _PRODUCT_IN: dict[type, type] = {arith.AddF: arith.MulF, arith.AddI: arith.MulI}
 def enter_block(
     m: Machine, op: Structured, windows: Sequence[Data], ranges: Sequence[range]
 ) -> list[Data]:
-    """Make `ranges` the points in hand; returns the part of each window that lies at them."""
+    """Make `ranges` the current points, and return the part of each window that covers them."""
     m.state[op] = ranges
     parts = [slice(each.start, each.stop) for each in ranges]
 
@@ -156,6 +156,19 @@ class Reduction:
             pairs, rest = apply(m, combiner, [rows[:half], rows[half : 2 * half]]), rows[2 * half :]
             rows = joined(np.concatenate, [pairs, rest]) if rest.shape[0] else pairs
         return rows[0]
+
+
+def fold_neighbours(rows: list[Data], step: Callable[[list[Data]], list[Data]]) -> list[Data]:
+    """Reduce the first dimension as a tree. Only neighbours meet, so `step` need not commute.
+
+    `step` takes the left element of each of `rows`, and then the right one of each.
+    """
+    while paired := rows[0].shape[0] // 2 * 2:
+        pairs = step([row[side:paired:2] for side in (0, 1) for row in rows])
+        if paired < rows[0].shape[0]:
+            pairs = [joined(np.concatenate, [a, b[-1:]]) for a, b in zip(pairs, rows, strict=True)]
+        rows = pairs
+    return [row[0] for row in rows]
 
 
 def contract(m: Machine, a: Data, b: Data, axes: tuple[int, ...], width: int | None) -> Data:

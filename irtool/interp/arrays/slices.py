@@ -11,7 +11,7 @@ import numpy as np
 from irtool.dialects import memref, tensor
 from irtool.interp.faults import SizeMismatch, Undefined
 from irtool.interp.machine import Machine
-from irtool.interp.values.data import Data, require_fit, require_rank, require_shape
+from irtool.interp.values.data import Data, require_fit, require_rank, require_shape, require_sizes
 
 SliceOp = tensor.ExtractSlice | tensor.SliceInsertion | memref.Subview
 T = TypeVar("T")
@@ -75,8 +75,7 @@ def expanded_shape(
     m: Machine, op: tensor.ExpandShape | memref.ExpandShape, source: Sequence[int]
 ) -> list[int]:
     shape = m.numbers(op.output_shape)
-    if min(shape, default=0) < 0:
-        raise Undefined(f"has a negative size: {min(shape)}")
+    require_sizes(shape)
     for axis, group in enumerate(op.reassociation):
         if source[axis] != (size := prod([shape[each] for each in group])):
             raise SizeMismatch(f"dimension {axis} of its source", source[axis], size)
@@ -87,8 +86,7 @@ def expanded_shape(
 def reshaped_shape(sizes: Data, source: Sequence[int]) -> list[int]:
     shape = [int(size) for size in sizes.defined("a size")]
     require_rank(len(shape))
-    if min(shape, default=0) < 0:
-        raise Undefined(f"has a negative size: {min(shape)}")
+    require_sizes(shape)
     if prod(shape) != prod(source):
         raise SizeMismatch("the number of elements", prod(source), prod(shape))
     return shape

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from irtool.dialects import arith
+from irtool.interp.arrays.bits import reinterpret
 from irtool.interp.arrays.elementwise import (
     elementwise,
     is_in_kernel,
@@ -25,12 +26,9 @@ from irtool.interp.values.numerics import (
     Array,
     as_double,
     dtype_of,
-    from_bits,
     integer_to_float,
-    is_integer,
     round_to,
     signed,
-    to_bits,
     unsigned,
     whole_numbers,
     widened,
@@ -39,7 +37,7 @@ from irtool.interp.values.numerics import (
 from irtool.interp.values.rounding import computed, rounded
 from irtool.ir.core import Operation
 from irtool.ir.traits import ConstantLike
-from irtool.ir.types import FloatType, ShapedType, Type, element_of
+from irtool.ir.types import FloatType, ShapedType, element_of
 
 Binary = Callable[[Array, Array], Array]
 Reading = Callable[[Array, int], Array]
@@ -179,7 +177,7 @@ def _wide_product(m: Machine, op: Operation, a: Array, b: Array) -> list[Array]:
     return [wrap(product, width), wrap(product >> width, width)]
 
 
-_RELATIONS: dict[str, Binary] = {
+RELATIONS: dict[str, Binary] = {
     name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")
 }
 
@@ -188,7 +186,7 @@ _RELATIONS: dict[str, Binary] = {
 def _compare_integers(m: Machine, op: arith.CmpI, a: Array, b: Array) -> Array:
     width, predicate = operand_width(op), op.predicate
     read = unsigned if predicate[0] == "u" else signed
-    return _RELATIONS[predicate[-2:]](read(a, width), read(b, width))
+    return RELATIONS[predicate[-2:]](read(a, width), read(b, width))
 
 
 @elementwise(arith.CmpF)
@@ -198,7 +196,7 @@ def _compare_floats(m: Machine, op: arith.CmpF, a: Array, b: Array) -> Array:
         return np.full(unordered.shape, predicate == "true")
     if predicate in ("ord", "uno"):
         return unordered if predicate == "uno" else ~unordered
-    holds = _RELATIONS[predicate[1:]](a, b)
+    holds = RELATIONS[predicate[1:]](a, b)
     return holds | unordered if predicate[0] == "u" else holds & ~unordered
 
 
@@ -331,12 +329,3 @@ def _scale(m: Machine, op: arith.Cast, a: Array, scale: Array) -> Data:
 @elementwise(arith.Bitcast)
 def _bitcast(m: Machine, op: arith.Cast, a: Array) -> Data:
     return reinterpret(m, a, op.source_element, op.result_element)
-
-
-def reinterpret(m: Machine, a: Array, source: Type, target: Type) -> Data:
-    """The same bits as another type. Those of a NaN are open, as any NaN stands for any other."""
-    result = from_bits(to_bits(a, source), target)
-    if source is target or is_integer(source):
-        return Data(result)
-    is_nan = np.isnan(a)
-    return Data.marked(result, is_nan if np.any(is_nan) and m.nondeterminism.use() else None)

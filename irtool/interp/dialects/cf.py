@@ -9,10 +9,10 @@ from irtool.interp.compiled.compiler import jump
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Jump, Machine
 from irtool.interp.registry import semantics
-from irtool.ir.traits import Branch
+from irtool.ir.traits import HasEdges
 
 
-def _jump(m: Machine, op: Branch, successor: int) -> Jump:
+def take_branch(m: Machine, op: HasEdges, successor: int) -> Jump:
     return jump(m, op.successors[successor], m.all(op.successor_operands(successor)))
 
 
@@ -24,17 +24,17 @@ def _assert(m: Machine, op: cf.Assert) -> None:
 
 @semantics(cf.Br, lanewise=True)
 def _branch(m: Machine, op: cf.Br) -> Jump:
-    return _jump(m, op, 0)
+    return take_branch(m, op, 0)
 
 
 @semantics(cf.CondBr, lanewise=True)
 def _branch_if(m: Machine, op: cf.CondBr) -> Jump:
-    return _jump(m, op, 0 if m.number(op.condition, "its condition") else 1)
+    return take_branch(m, op, 0 if m.number(op.condition, "its condition") else 1)
 
 
 @semantics(cf.Switch, lanewise=True)
 def _switch(m: Machine, op: cf.Switch) -> Jump:
-    return _jump(m, op, case_taken(m, op))
+    return take_branch(m, op, case_taken(m, op))
 
 
 def case_taken(m: Machine, op: cf.HasCases) -> int:

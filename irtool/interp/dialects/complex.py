@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irtool.dialects.complex import Constant
-from irtool.interp.bodies import from_parts
+from irtool.interp.arrays.complex_numbers import from_parts
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.constants import data_of

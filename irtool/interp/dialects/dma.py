@@ -1,4 +1,4 @@
-"""The dma dialect. Data moves at once, but is out of bounds until the program has waited."""
+"""The dma dialect. Data moves at once, but must not be used until the program has waited."""
 
 from __future__ import annotations
 
@@ -63,8 +63,7 @@ def _wait_for_copy(m: Machine, op: dma.WaitForTensorCopy) -> Any:
 
 
 def _engine(m: Machine) -> Queue:
-    engine: Queue = m.state.setdefault(_engine, Queue(m.tasks, "transfer"))
-    return engine
+    return m.kept(_engine, lambda: Queue(m.tasks, "transfer"))
 
 
 @semantics(dma.StartTransfer)

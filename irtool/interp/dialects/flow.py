@@ -137,7 +137,7 @@ def _launch(m: Machine, op: flow.Launch, body: Region) -> list[Data]:
         if not isinstance(type, TensorType) or (
             tie != UNTIED and not isinstance(args[tie], Binding)
         ):
-            raise Unsupported("has a result that is no tensor")
+            raise Unsupported("has a result that is not a tensor")
         places.append(len(args) if tie == UNTIED else _written_twin(op, tie, inner, places))
         if tie == UNTIED:
             m.reserve(shape, dtype := dtype_of(type.element))
@@ -158,7 +158,7 @@ def _stands_for(inner: Type, outer: Type) -> bool:
 
 
 def _written_twin(op: flow.Launch, tie: int, inner: Sequence[Type], taken: Sequence[int]) -> int:
-    """Text ties a result to a value. Of the arguments with that value, it means a writable one."""
+    """The syntax ties a result to a value. Of the arguments that have it, take a writable one."""
     twins = (
         place
         for place, (value, type) in enumerate(zip(op.arguments, inner, strict=False))

@@ -18,7 +18,7 @@ from irtool.interp.layouts import allocate_as, conformed, holding
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.constants import data_of, static_shape
-from irtool.interp.values.data import Data, require_inside, require_shape
+from irtool.interp.values.data import Data, require_inside, require_shape, require_sizes
 from irtool.interp.values.memory import Buffer, row_major
 from irtool.interp.values.numerics import dtype_of
 from irtool.ir.core import Operation
@@ -187,8 +187,7 @@ def _subview(m: Machine, op: memref.Subview) -> Buffer:
 @semantics(memref.ReinterpretCast)
 def _reinterpret(m: Machine, op: memref.ReinterpretCast) -> Buffer:
     sizes, strides, (offset,) = m.numbers(op.sizes), m.numbers(op.strides), m.numbers(op.offsets)
-    if min(sizes, default=0) < 0:
-        raise Undefined(f"has a negative size: {min(sizes)}")
+    require_sizes(sizes)
     # MLIR's own passes give an allocation another shape in this way, and then free that.
     source = m[op.source]
     view = source.view(sizes, strides, offset, source.is_view or offset != 0)
@@ -242,7 +241,7 @@ def _view(m: Machine, op: memref.View) -> Buffer:
         raise Undefined(
             f"is out of bounds: it needs {end} bytes of {source.shape[0]}", (source.shape[0], end)
         )
-    view = Buffer(source.allocation, dtype, shape, base=source.base + source.offset + shift)
+    view = Buffer(source.allocation, dtype, shape, base=source.first_byte + shift)
     view.is_view = True
     return view
 

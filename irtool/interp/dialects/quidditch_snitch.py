@@ -70,9 +70,7 @@ def _pipeline(m: Machine, op: snitch.Pipeline) -> list[Any]:
 @semantics(snitch.L1MemoryView)
 def _l1(m: Machine, op: snitch.L1MemoryView) -> Buffer:
     size = op.result.type.size or 0
-    if _l1 not in m.state:
-        m.state[_l1] = m.allocate([size], I8, "global")
-    memory: Buffer = m.state[_l1]
+    memory = m.kept(_l1, lambda: m.allocate([size], I8, "global"))
     if size > memory.shape[0]:
         raise Unsupported(f"sees {size} bytes of L1, after another saw {memory.shape[0]}")
     return memory.view([size], None, 0)

@@ -8,6 +8,7 @@ import numpy as np
 
 from irtool.dialects import tensor
 from irtool.dialects.shaped.access import DimQuery
+from irtool.interp.arrays.bits import reinterpret
 from irtool.interp.arrays.slices import (
     collapsed_shape,
     expanded_shape,
@@ -16,7 +17,6 @@ from irtool.interp.arrays.slices import (
     window_of,
 )
 from irtool.interp.control import grids, tabulate
-from irtool.interp.dialects.arith import reinterpret
 from irtool.interp.faults import Undefined
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
@@ -99,6 +99,8 @@ def _concat(m: Machine, op: tensor.Concat) -> Data:
 @semantics(tensor.Extract, lanewise=True)
 def _extract(m: Machine, op: tensor.Extract) -> Any:
     source, indices = m[op.operands[0]], m.indices(op.operands[1:])
+    if not indices and m.in_lanes:
+        return source  # A tensor of rank 0 may hold an element for each lane.
     require_inside(indices, source.shape)
     if m.in_lanes:
         m.reserve(np.broadcast_shapes(*map(np.shape, indices)), source.array.dtype)

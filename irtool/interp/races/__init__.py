@@ -1,6 +1,6 @@
 """The race detector: which tasks are ordered (`tasks`), and who touched what (`shadow`).
 
-It hears of every access through a `Buffer`. An op only tells `m.tasks` what runs side by side:
+`Buffer` reports every access to it. An op only tells `m.tasks` what runs side by side:
 
 - Iterations or programs run in `for point in m.tasks.concurrently("iteration", points)`.
 - Tasks that take turns use `fork`, then `running` or `current`, and at last `join`. If they can

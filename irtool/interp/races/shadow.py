@@ -99,7 +99,7 @@ class Shadow:
             cells[where] = np.array(renumbered)[np.searchsorted(numbers, old)]
 
     def _sift(self, history: _History, new: _Access) -> tuple[list[_Access], list[_Access]]:
-        """The accesses that `new` does not stand in for, and those that conflict with it."""
+        """The earlier accesses that must still be kept, and those that conflict with `new`."""
         others, alike, rivals = [], [], []
         for access in history.accesses:
             is_alike = access.writes == new.writes and access.is_atomic == new.is_atomic

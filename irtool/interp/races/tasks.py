@@ -1,7 +1,7 @@
 """Work that may run at the same time, and the happens-before order between its parts.
 
 The interpreter does one thing at a time, and asynchronous work at once. Each access to memory
-belongs to the task in hand, and races with earlier ones that are not ordered before that task.
+belongs to the current task, and races with earlier ones that are not ordered before that task.
 
 # Data races
 
@@ -87,7 +87,7 @@ class Tasks:
         self.current = Task("the main task", None, {}, _Join())
         """A scheduler sets this when it switches tasks."""
         self.op: Operation | None = None
-        """The op in hand, which the machine keeps up to date."""
+        """The running op, which the machine keeps up to date."""
         self.unjoined = 0
         """While this is 0, nothing can race, and accesses are not recorded."""
         self.atomicity: Atomic | None = None
@@ -142,7 +142,7 @@ class Tasks:
             self.current = outer
 
     def concurrently(self, kind: str, numbers: Iterable[T]) -> Iterator[T]:
-        """Each turn of a loop over this is a task. All of them are joined at its end."""
+        """Each iteration of a loop over this is a task. All of them are joined at its end."""
         outer, join = self.current, _Join()
         start = end = self.release()
         self.unjoined += 1
@@ -155,7 +155,7 @@ class Tasks:
 
     @contextmanager
     def asynchronously(self, kind: str) -> Iterator[Task]:
-        """The op in hand starts what is done within this. That lasts until its task is joined."""
+        """What is done within this is asynchronous work of the running op, until it is joined."""
         time, task = self.time, self.fork(kind)
         task.start, task.parent, task.start_time = self.op, self.current, time
         with self.running(task):

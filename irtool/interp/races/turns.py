@@ -1,4 +1,4 @@
-"""Tasks that can block. Each has a thread, for its stack alone: exactly one runs at a time.
+"""Tasks that can block. Each has a thread to hold its stack, but only one runs at a time.
 
 A task runs until it blocks, and then the next one that can go on does. So every run is the same.
 """

@@ -32,6 +32,11 @@ def static_shape(type: Type) -> tuple[int, ...]:
     return tuple(size or 0 for size in type.shape)
 
 
+def blank(type: Type) -> Data:
+    """A wholly undefined value of a type whose shape is static."""
+    return Data.blank(static_shape(type), dtype_of(element_of(type)))
+
+
 def data_of(attr: Attribute) -> Data:
     if isinstance(attr, IntegerAttr | FloatAttr):
         dtype_of(attr.type)

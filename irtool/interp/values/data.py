@@ -148,6 +148,11 @@ def require_rank(rank: int) -> None:
         raise Unsupported(f"needs more than {MAX_RANK} dimensions")
 
 
+def require_sizes(shape: Sequence[int]) -> None:
+    if min(shape, default=0) < 0:
+        raise Undefined(f"has a negative size: {min(shape)}")
+
+
 def require_shape(found: Sequence[int], wanted: Sequence[int | None], what: str) -> None:
     if len(found) != len(wanted):
         raise Undefined(f"needs {what} to have rank {len(wanted)}, but it has {len(found)}")

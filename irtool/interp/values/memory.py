@@ -36,7 +36,7 @@ class Allocation:
         self.twins: WeakSet[Allocation] | tuple[()] = ()
         """The allocations that a compiler may make the same memory as this one."""
         self.is_stale = False
-        """One of its twins was written."""
+        """One of its `twins` was written, so its own contents are not known."""
         self.tasks = tasks
         self.shadow: Shadow | None = None
         """Made by the first access that could race."""
@@ -96,6 +96,11 @@ class Buffer:
         self.is_view = False
         """It is not the memref that was allocated, so it must not be freed."""
 
+    @property
+    def first_byte(self) -> int:
+        """Where the first element lies in the allocation."""
+        return self.base + self.offset * self.dtype.itemsize
+
     def view(
         self, shape: Sequence[int], strides: Sequence[int] | None, offset: int, is_view: bool = True
     ) -> Buffer:
@@ -123,7 +128,7 @@ class Buffer:
         return self.peek()
 
     def peek(self) -> Data:
-        """As `read`, for an op that does not use all of it. The race detector hears nothing."""
+        """Like `read`, but not recorded for the race detector, as the op uses only a part."""
         array = self.window().copy()
         if self.allocation.marks is None:
             return Data(array)
@@ -183,8 +188,7 @@ class Buffer:
 
     def _identity(self) -> tuple[object, ...]:
         steps = [step * (size > 1) for size, step in zip(self.shape, self.strides, strict=True)]
-        start = self.base + self.offset * self.dtype.itemsize
-        return self.allocation, self.dtype, self.shape, steps, start
+        return self.allocation, self.dtype, self.shape, steps, self.first_byte
 
     def _record(self, place: Array | None, written: Data | None = None) -> None:
         """Tell the race detector of an access to the elements at `place`, or to all."""

@@ -32,6 +32,10 @@ class VectorBuffer(Buffer):
         strides = [*(stride * count for stride in self.strides), *row_major(self.lanes)]
         return super().view(self.shape + self.lanes, strides, self.offset * count)
 
+    @property
+    def first_byte(self) -> int:
+        return self.scalars.first_byte
+
     def view(
         self, shape: Sequence[int], strides: Sequence[int] | None, offset: int, is_view: bool = True
     ) -> Buffer:

@@ -6,8 +6,7 @@ from typing import Any
 
 from irtool.dialects import llvm
 from irtool.interp.addresses import address_in, addresses, place_of
-from irtool.interp.compiled.compiler import jump
-from irtool.interp.dialects.cf import case_taken
+from irtool.interp.dialects.cf import case_taken, take_branch
 from irtool.interp.dialects.func import call, function_named
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Jump, Machine
@@ -18,19 +17,17 @@ from irtool.ir.symbols import FunctionLike
 
 @semantics(llvm.Br, lanewise=True)
 def _branch(m: Machine, op: llvm.Br) -> Jump:
-    return jump(m, op.successors[0], m.all(op.values))
+    return take_branch(m, op, 0)
 
 
 @semantics(llvm.CondBr, lanewise=True)
 def _branch_if(m: Machine, op: llvm.CondBr) -> Jump:
-    taken = 0 if m.number(op.condition, "its condition") else 1
-    return jump(m, op.successors[taken], m.all(op.passed[taken]))
+    return take_branch(m, op, 0 if m.number(op.condition, "its condition") else 1)
 
 
 @semantics(llvm.Switch, lanewise=True)
 def _switch(m: Machine, op: llvm.Switch) -> Jump:
-    taken = case_taken(m, op)
-    return jump(m, op.successors[taken], m.all(op.successor_operands(taken)))
+    return take_branch(m, op, case_taken(m, op))
 
 
 @semantics(llvm.Unreachable, "llvm.intr.trap")

@@ -158,7 +158,7 @@ def _on_bytes(m: Machine, op: llvm.MemoryIntrinsic) -> None:
 @semantics(llvm.Assume)
 def _assume(m: Machine, op: llvm.Assume) -> None:
     if not m.number(op.condition, "its condition"):
-        raise Undefined("assumes what does not hold")
+        raise Undefined("assumes something that is false")
     if op.alignment:
         address, alignment = m.numbers(op.alignment)
         if alignment > 0 and address % alignment:

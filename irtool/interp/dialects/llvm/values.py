@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,21 +9,21 @@ import numpy as np
 
 from irtool.dialects import llvm
 from irtool.dialects.llvm.globals import string_bytes
+from irtool.interp.arrays.bits import regrouped
 from irtool.interp.arrays.elementwise import compute
 from irtool.interp.bodies import run_decomposition, run_scalar_body
+from irtool.interp.dialects.arith import RELATIONS
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.storage import Aggregate, as_bits, blank, filled, number_type, of_bits
-from irtool.interp.values.constants import data_of, static_shape
-from irtool.interp.values.data import Data, joined
+from irtool.interp.storage import Aggregate, filled, number_type
+from irtool.interp.values.constants import blank, data_of, static_shape
+from irtool.interp.values.data import Data, choose
 from irtool.interp.values.numerics import Array, dtype_of, float_info, is_integer, round_to, wrap
 from irtool.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, StringAttr
 from irtool.ir.core import Operation
 from irtool.ir.types import I1, FloatType, Type, bit_width, element_of
 from irtool.rewrite.decomposition import decomposition
-
-_POINTER_TESTS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
 def leaves(type: Type) -> tuple[list[int], Type]:
@@ -103,10 +102,9 @@ def _freeze(m: Machine, op: llvm.Freeze) -> Any:
             return tuple(map(frozen, value))
         if value.undefined is None:
             return value
-        number = m.nondeterminism.perturbation if m.nondeterminism.use() else None
-        other = np.asarray(0 if number is None else -1 if number % 2 else 0).astype(
-            value.array.dtype
-        )
+        # Any value will do, so perturbed runs take turns with 0 and -1.
+        turn = m.nondeterminism.perturbation if m.nondeterminism.use() else None
+        other = np.asarray(-((turn or 0) % 2)).astype(value.array.dtype)
         return Data(np.where(value.undefined, other, value.array))
 
     return frozen(m[op.value])
@@ -148,7 +146,7 @@ def _compare(m: Machine, op: llvm.ICmp) -> Any:
         return run_scalar_body(m, op)
     a, b = m.all(op.operands)
     read = np.uint64 if op.predicate[0] == "u" else np.int64
-    holds = _POINTER_TESTS[op.predicate[-2:]](a.array.astype(read), b.array.astype(read))
+    holds = RELATIONS[op.predicate[-2:]](a.array.astype(read), b.array.astype(read))
     return Data.marked(holds, a.undefined, b.undefined)
 
 
@@ -162,7 +160,7 @@ def _select(m: Machine, op: llvm.Select) -> Any:
     def chosen(a: Any, b: Any) -> Any:
         if isinstance(a, tuple):
             return tuple(map(chosen, a, b))
-        data = joined(lambda pair: np.where(condition.array, *pair), [a, b])
+        data = choose(condition.array, a, b)
         return Data.marked(data.array, data.undefined, condition.undefined)
 
     return chosen(*values)
@@ -175,16 +173,7 @@ def _bitcast(m: Machine, op: llvm.Bitcast) -> Any:
         return data
     if m.program.once(decomposition, op):
         return run_decomposition(m, op)
-    widths = [bit_width(number_type(t)) * np.prod(static_shape(t), dtype=int) for t in (old, new)]
-    if widths[0] != widths[1]:
-        raise Unsupported("casts between types of different sizes")
-    m.reserve([widths[0], 8], np.dtype(np.int64))
-    if isinstance(element_of(old), FloatType):
-        # Any NaN stands for any other, so its bits are open.
-        is_nan = np.isnan(data.array)
-        is_open = np.any(is_nan) and m.nondeterminism.use()
-        data = Data.marked(data.array, data.undefined, is_nan if is_open else None)
-    return of_bits(as_bits(data, old), new)
+    return regrouped(m, data, number_type(old), static_shape(new), number_type(new))
 
 
 @semantics(llvm.PowI, lanewise=True)

@@ -11,15 +11,17 @@ from irtool.interp.addresses import address_in
 from irtool.interp.arrays.atomic_kinds import combine
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.storage import blank, layout_of, load, store
+from irtool.interp.storage import layout_of, load, store
+from irtool.interp.values.constants import blank
 from irtool.interp.values.data import Canvas, Data, joined
-from irtool.ir.types import Type, element_of
+from irtool.interp.values.numerics import unsigned
+from irtool.ir.types import Type, bit_width, element_of
 
 
 def _lane(m: Machine, op: llvm.ExtractElement | llvm.InsertElement) -> int | None:
     position = m[op.position]
-    is_inside = position.undefined is None and 0 <= position.array < m[op.vector].shape[0]
-    return int(position.array) if is_inside else None
+    lane = int(unsigned(position.array, bit_width(op.position.type)))
+    return lane if position.undefined is None and lane < m[op.vector].shape[0] else None
 
 
 @semantics(llvm.ExtractElement)

@@ -1,4 +1,4 @@
-"""The ops of StableHLO whose own statement of their meaning does not cover all shapes.
+"""The ops of StableHLO that have no scalar body or decomposition for all shapes.
 
 # StableHLO
 

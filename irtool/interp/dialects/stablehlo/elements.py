@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from irtool.dialects.scalar_bodies import scalar_body
-from irtool.interp.control import points
-from irtool.interp.faults import Divergent, Unsupported
+from irtool.interp.control import run_on_elements
+from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
-from irtool.interp.values.data import Canvas, Data
+from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import (
     dtype_of,
     integer_to_float,
@@ -53,22 +53,12 @@ def run_body(
 
     With `any_order`, it is one step of a sum or product whose steps may come in any order.
     """
-    shape = args[0].shape
-    dtypes = [dtype_of(element_of(type)) for type in body.entry.terminator.operand_types]
-    if 0 in shape:
-        return [Data(np.zeros(shape, dtype)) for dtype in dtypes]
     assert body.parent is not None
     steps = m.program.once(_primitives, body.parent) if any_order else frozenset()
-    try:
-        with m.mode(lanes=True, free_order=steps):
-            return [result.broadcast(shape) for result in m.run(body, args)]
-    except Divergent:
-        canvases = [Canvas(Data(np.zeros(shape, dtype))) for dtype in dtypes]
-    with m.mode(lanes=False, free_order=steps):
-        for at in points(m, list(map(range, shape))):
-            for canvas, result in zip(canvases, m.run(body, [a[at] for a in args]), strict=True):
-                canvas[at] = result
-    return [canvas.finish() for canvas in canvases]
+    with m.mode(free_order=steps):
+        return run_on_elements(
+            m, body, args, [*map(element_of, body.entry.terminator.operand_types)]
+        )
 
 
 def _primitives(op: Operation) -> frozenset[Operation]:

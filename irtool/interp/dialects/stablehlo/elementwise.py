@@ -12,15 +12,16 @@ from irtool.dialects.stablehlo.comparisons import TakesScalars
 from irtool.dialects.stablehlo.constants import Constant
 from irtool.dialects.stablehlo.conversions import BitcastConvert
 from irtool.dialects.stablehlo.quantization import Quantization
-from irtool.interp.dialects.arith import reinterpret, run_constant
+from irtool.interp.arrays.bits import regrouped
+from irtool.interp.dialects.arith import run_constant
 from irtool.interp.dialects.stablehlo.shapes import placed
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data, require_fit, require_shape
-from irtool.interp.values.numerics import dtype_of, from_bits, to_bits
+from irtool.interp.values.numerics import dtype_of
 from irtool.ir.core import Block, Operation, Region
-from irtool.ir.types import ComplexType, IntegerType, Type, bit_width, element_of
+from irtool.ir.types import bit_width, element_of
 from irtool.rewrite.decomposition import returning
 
 
@@ -65,7 +66,6 @@ def _on_equal_shapes(op: Broadcasting) -> Region:
 
 @semantics(BitcastConvert)
 def _bitcast(m: Machine, op: BitcastConvert) -> Data:
-    """Each element is taken apart into single bits, the lowest first."""
     data, source, target = m[op.operand], op.operand.type.element, op.result.type.element
     dtype_of(source), dtype_of(target)
     shape, (before, after) = data.shape, map(bit_width, (source, target))
@@ -75,24 +75,4 @@ def _bitcast(m: Machine, op: BitcastConvert) -> Data:
         require_shape(shape[-1:], [after // before], "the last dimension of its operand")
         shape = shape[:-1]
     require_fit(shape, op.result.type)
-    m.reserve([*data.shape, before], np.dtype(np.uint8))
-    part, new_part = _part(source), _part(target)
-    if max(bit_width(part), bit_width(new_part)) > 64:
-        raise Unsupported("has elements of more than 64 bits")
-    parts = np.ascontiguousarray(data.array).ravel().view(dtype_of(part))
-    words = reinterpret(m, parts, part, word := IntegerType(bit_width(part)))
-    octets = to_bits(words.array, word).astype("<u8").view(np.uint8).reshape(-1, 8)
-    bits = np.unpackbits(octets, axis=1, count=word.width, bitorder="little")
-    bits = bits.reshape(-1, width := bit_width(new_part))
-    octets = np.packbits(np.pad(bits, [(0, 0), (0, 64 - width)]), axis=1, bitorder="little")
-    array = from_bits(octets.view("<u8").ravel(), new_part).view(dtype_of(target))
-    marks = [
-        np.repeat(mask, size).reshape(*shape, after).any(axis=-1)
-        for mask, size in [(data.undefined, before), (words.undefined, word.width)]
-        if mask is not None
-    ]
-    return Data.marked(array.reshape(shape), *marks)
-
-
-def _part(element: Type) -> Type:
-    return element.element if isinstance(element, ComplexType) else element
+    return regrouped(m, data, source, shape, target)

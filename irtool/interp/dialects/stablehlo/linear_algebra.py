@@ -29,10 +29,10 @@ def _doubles(m: Machine, op: Operation) -> list[Array]:
 
 
 def _rounded(m: Machine, result: Value[Any], exact: Array, scale: Array) -> Data:
-    """`exact` as `result` holds it, where no algorithm is laid down.
+    """`exact`, rounded to the type of `result`, for an op whose algorithm is not specified.
 
-    Another one may be off by a few roundings of numbers as large as `scale`. An undefined element
-    in any operand makes all of it undefined.
+    An algorithm may be off by a few roundings of numbers as large as `scale`. An undefined element
+    in any operand makes the whole result undefined.
     """
     assert result.producer is not None
     dtype, scale = dtype_of(result.type.element), finite_size(np.abs(scale))

@@ -10,6 +10,7 @@ import numpy as np
 from irtool.dialects.stablehlo import convolutions, products
 from irtool.dialects.stablehlo.inference import other_dims
 from irtool.dialects.stablehlo.windows import Window
+from irtool.interp.arrays.complex_numbers import from_parts
 from irtool.interp.arrays.reductions import BLOCK_ELEMENTS, contract
 from irtool.interp.dialects.stablehlo.elements import converted
 from irtool.interp.dialects.stablehlo.padding import windows_of
@@ -81,18 +82,16 @@ def _summed(m: Machine, type: Type, a: Data, b: Data, axes: tuple[int, ...]) -> 
     if not isinstance(type, ComplexType):
         return contract(m, a, b, axes, bit_width(type) if is_integer(type) else None)
 
-    def parts_of(factor: Data, first: Array, second: Array) -> Data:
+    def stacked(factor: Data, first: Array, second: Array) -> Data:
         marks = None if factor.undefined is None else factor.undefined[..., None]
         return Data.marked(np.stack([first, second], -1), marks)
 
-    left, right = parts_of(a, a.array.real, a.array.imag), b.array
+    left, right = stacked(a, a.array.real, a.array.imag), b.array
     real, imag = (
-        contract(m, left, parts_of(b, *pair), (*axes, len(a.shape)), None)[..., 0]
+        contract(m, left, stacked(b, *pair), (*axes, len(a.shape)), None)[..., 0]
         for pair in ((right.real, -right.imag), (right.imag, right.real))
     )
-    array = np.empty(real.shape, dtype_of(type))
-    array.real, array.imag = real.array, imag.array
-    return Data.marked(array, real.undefined, imag.undefined)
+    return from_parts(m, type, [real, imag])
 
 
 @semantics(products.Dot, products.DotGeneral)

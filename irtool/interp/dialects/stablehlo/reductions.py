@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from math import prod
 
 import numpy as np
 
 from irtool.dialects.stablehlo import reductions, windows
 from irtool.dialects.stablehlo.inference import other_dims
-from irtool.interp.arrays.reductions import BLOCK_ELEMENTS
+from irtool.interp.arrays.reductions import BLOCK_ELEMENTS, fold_neighbours
 from irtool.interp.dialects.stablehlo.elements import converted, run_body
 from irtool.interp.dialects.stablehlo.padding import windows_of
 from irtool.interp.dialects.stablehlo.sizes import reserve_results
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values.data import Data, joined
+from irtool.interp.values.data import Data
 from irtool.interp.values.numerics import Array
 from irtool.ir.core import Region, Value
 from irtool.ir.types import TensorType
@@ -39,7 +40,7 @@ def _fold(m: Machine, body: Region, totals: list[Data], terms: list[Data]) -> li
     count = prod(folded)
     if 0 in shape:
         return totals
-    # Each step of a perturbed run strays, so a chain would stray further than any order can.
+    # A perturbed run adds an error at each step, and a long chain would overstate the tolerance.
     if count <= (_LONGEST_CHAIN if m.nondeterminism.perturbation is None else 1):
         for at in np.ndindex(*folded):
             totals = run_body(m, body, totals + [term[at] for term in terms], any_order=count > 1)
@@ -52,14 +53,8 @@ def _fold(m: Machine, body: Region, totals: list[Data], terms: list[Data]) -> li
     for term in terms:
         m.reserve(shape, term.array.dtype)
     rows = [term.reshaped([count, *totals[0].shape]) for term in terms]
-    # Only neighbours are combined, since a body need not be commutative.
-    while paired := count // 2 * 2:
-        sides = [row[side:paired:2] for side in (0, 1) for row in rows]
-        pairs = run_body(m, body, sides, any_order=True)
-        if paired < count:
-            pairs = [joined(np.concatenate, [a, b[-1:]]) for a, b in zip(pairs, rows, strict=True)]
-        rows, count = pairs, count - paired // 2
-    return run_body(m, body, totals + [row[0] for row in rows], any_order=True)
+    step = partial(run_body, m, body, any_order=True)
+    return step(totals + fold_neighbours(rows, step))
 
 
 @semantics(reductions.Reduce)

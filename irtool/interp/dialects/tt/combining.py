@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
@@ -10,24 +9,24 @@ import numpy as np
 from irtool.analysis.reductions import accumulating_ops
 from irtool.dialects import tt
 from irtool.interp.arrays.elementwise import result_width
-from irtool.interp.control import points
+from irtool.interp.arrays.reductions import fold_neighbours
+from irtool.interp.control import run_on_elements
 from irtool.interp.dialects.tt.tiles import result_shape
-from irtool.interp.faults import Divergent, Undefined, Unsupported
+from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.nondeterminism import finite_size
 from irtool.interp.registry import semantics
-from irtool.interp.values.data import Canvas, Data, joined
+from irtool.interp.values.data import Data, joined
 from irtool.interp.values.numerics import (
     as_double,
-    dtype_of,
     holds_floats,
     round_to,
     wrap,
 )
-from irtool.ir.core import Operation, Region
+from irtool.ir.core import Operation
 from irtool.ir.types import Type, element_of
 
-# How many roundings of an f32 one rounding of a factor is worth.
+# The error of rounding a factor to each precision, in rounding errors of an f32.
 _ROUNDINGS = {"tf32": 1 << 11, "bf16x3": 1 << 6, "tf32x3": 2, "bf16x6": 2}
 
 
@@ -37,16 +36,11 @@ def _free_order(op: tt.Combining) -> frozenset[Operation]:
 
 @semantics(tt.Reduce)
 def _reduce(m: Machine, op: tt.Reduce) -> list[Data]:
-    """Pairs up neighbours, so that the operands of the body keep their order."""
     rows = [m[source].moved(lambda a: np.moveaxis(a, op.axis, 0)) for source in op.sources]
     if not rows[0].shape[0]:
         raise Undefined("has nothing to reduce")
     with m.mode(free_order=m.program.once(_free_order, op)):
-        while paired := rows[0].shape[0] // 2 * 2:
-            halves = [each[start:paired:2] for start in (0, 1) for each in rows]
-            pairs = zip(_on_elements(m, op.body, halves, _elements(op)), rows, strict=True)
-            rows = [joined(np.concatenate, [new, old[paired:]]) for new, old in pairs]
-    return [each[0] for each in rows]
+        return fold_neighbours(rows, lambda args: run_on_elements(m, op.body, args, _elements(op)))
 
 
 @semantics(tt.Scan)
@@ -58,7 +52,7 @@ def _scan(m: Machine, op: tt.Scan) -> list[Data]:
         for power in range(max(rows[0].shape[0] - 1, 0).bit_length()):
             reach = 1 << power
             args = [*[each[:-reach] for each in rows], *[each[reach:] for each in rows]]
-            pairs = zip(rows, _on_elements(m, op.body, args, _elements(op)), strict=True)
+            pairs = zip(rows, run_on_elements(m, op.body, args, _elements(op)), strict=True)
             rows = [joined(np.concatenate, [old[:reach], new]) for old, new in pairs]
     return [each.moved(lambda a: np.moveaxis(a[::step], 0, op.axis)) for each in rows]
 
@@ -67,28 +61,13 @@ def _scan(m: Machine, op: tt.Scan) -> list[Data]:
 def _map(m: Machine, op: tt.MapElementwise) -> list[Data]:
     packs = [m[source].reshaped([-1, op.pack]) for source in op.sources]
     args = [each[:, place] for each in packs for place in range(op.pack)]
-    parts = _on_elements(m, op.body, args, [e for e in _elements(op) for _ in range(op.pack)])
+    parts = run_on_elements(m, op.body, args, [e for e in _elements(op) for _ in range(op.pack)])
     groups = [parts[start : start + op.pack] for start in range(0, len(parts), op.pack)]
     return [joined(np.column_stack, group).reshaped(result_shape(m, op)) for group in groups]
 
 
 def _elements(op: Operation) -> list[Type]:
     return [element_of(type) for type in op.result_types]
-
-
-def _on_elements(
-    m: Machine, body: Region, args: Sequence[Data], elements: Sequence[Type]
-) -> list[Data]:
-    shape = args[0].shape
-    try:
-        with m.mode(lanes=True):
-            return [result.broadcast(shape) for result in m.run(body, args)]
-    except Divergent:
-        results = [Canvas(Data.blank(shape, dtype_of(element))) for element in elements]
-    for point in points(m, [range(size) for size in shape]):
-        for result, part in zip(results, m.run(body, [arg[point] for arg in args]), strict=True):
-            result[point] = part
-    return [result.finish() for result in results]
 
 
 @semantics(tt.Histogram)

@@ -60,8 +60,7 @@ class Block(NamedTuple):
 
 def tensor_maps(m: Machine) -> dict[int, StridedTensor]:
     """The descriptors that the kernel has written to memory, by address."""
-    maps: dict[int, StridedTensor] = m.state.setdefault(tensor_maps, {})
-    return maps
+    return m.kept(tensor_maps, dict)
 
 
 def described(m: Machine, descriptor: Value) -> StridedTensor:

@@ -8,12 +8,11 @@ import numpy as np
 
 from irtool.dialects import tt
 from irtool.interp.dialects.func import function_named
-from irtool.interp.faults import Undefined, Unsupported
+from irtool.interp.faults import Undefined
 from irtool.interp.kernels import launch_of
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
 from irtool.interp.values.data import Data
-from irtool.ir.core import Operation
 
 
 @semantics(tt.Call, lanewise=True)
@@ -29,14 +28,6 @@ def _program_id(m: Machine, op: tt.GetProgramId) -> Data:
 @semantics(tt.GetNumPrograms)
 def _program_count(m: Machine, op: tt.GetNumPrograms) -> Data:
     return Data(np.int32(launch_of(m).grid[op.dimension]))
-
-
-@semantics("llvm.intr.assume")
-def _assume(m: Machine, op: Operation) -> None:
-    if len(op.operands) != 1 or op.results:
-        raise Unsupported("has a form that the interpreter does not know")
-    if not np.all(m[op.operands[0]].defined("its condition")):
-        raise Undefined("assumes something that is false")
 
 
 @semantics(tt.Assert)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from irtool.dialects import tt
+from irtool.interp.arrays.bits import reinterpret
 from irtool.interp.arrays.elementwise import elementwise
-from irtool.interp.dialects.arith import reinterpret
 from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.kernels import launch_of
 from irtool.interp.machine import Machine

@@ -28,7 +28,7 @@ TOKEN = object()
 """Stands for any token. Tokens order ops for the compiler, and mean nothing in a run."""
 
 
-def layout_of(value: Value) -> tuple[list[int], Type]:
+def shape_and_element(value: Value) -> tuple[list[int], Type]:
     """The shape and the element type of a memdesc."""
     type = value.type
     if not isinstance(type, MemDesc) or None in type.shape:
@@ -78,7 +78,7 @@ def _lane_major(shape: Sequence[int], lane_stride: int) -> list[int]:
 
 @semantics(ttg.LocalAlloc, ttng.TmemAlloc)
 def _allocate(m: Machine, op: ttg.LocalAlloc | ttng.TmemAlloc) -> list[Any]:
-    shape, element = layout_of(op.result)
+    shape, element = shape_and_element(op.result)
     strides = None
     if isinstance(op, ttng.TmemAlloc) and len(shape) > 1:
         strides = _lane_major(shape, prod(shape[:-2]) * shape[-1])
@@ -123,7 +123,7 @@ def _scratch(m: Machine, op: ttg.GlobalScratchAlloc) -> Data:
 
 def _part(source: Buffer, offsets: Sequence[int], result: Value) -> Buffer:
     """The part at `offsets`. Where `result` has fewer dimensions, the first ones are dropped."""
-    shape, _ = layout_of(result)
+    shape, _ = shape_and_element(result)
     dropped = len(source.shape) - len(shape)
     if dropped < 0 or len(offsets) != len(source.shape):
         raise Undefined("needs an offset for each dimension of its source")
@@ -158,7 +158,7 @@ def _transpose(m: Machine, op: ttg.MemDescTrans) -> Buffer:
 
 @semantics(ttg.MemDescReshape)
 def _reshape(m: Machine, op: ttg.MemDescReshape) -> Buffer:
-    source, (shape, _) = buffer_of(m, op.source), layout_of(op.result)
+    source, (shape, _) = buffer_of(m, op.source), shape_and_element(op.result)
     if prod(shape) != prod(source.shape):
         raise Undefined("must keep the number of elements")
     if source.strides == row_major(source.shape):
@@ -173,13 +173,12 @@ def _reshape(m: Machine, op: ttg.MemDescReshape) -> Buffer:
 
 @semantics(ttg.MemDescReinterpret)
 def _reinterpret(m: Machine, op: ttg.MemDescReinterpret) -> Buffer:
-    source, (shape, element) = buffer_of(m, op.source), layout_of(op.result)
+    source, (shape, element) = buffer_of(m, op.source), shape_and_element(op.result)
     dtype, strides = dtype_of(element), None
-    start = source.base + source.offset * source.dtype.itemsize
     if lane := program_of(m).lane_bytes.get(source.allocation):
         if source.shape[-2:-1] != tuple(shape[-2:-1]) or len(shape) < 2 or lane % dtype.itemsize:
             raise Unsupported("changes the number of rows of a buffer in tensor memory")
         strides = _lane_major(shape, lane // dtype.itemsize)
     elif not source.is_same_view(source.view(source.shape, None, source.offset)):
         raise Unsupported("reinterprets a view whose place in memory depends on its layout")
-    return Buffer(source.allocation, dtype, shape, strides, base=start)
+    return Buffer(source.allocation, dtype, shape, strides, base=source.first_byte)

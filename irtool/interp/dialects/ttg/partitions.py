@@ -31,7 +31,7 @@ def _nothing(m: Machine, op: Operation) -> None:
 def _specialize(m: Machine, op: ttg.WarpSpecialize) -> list[Any]:
     program, arguments, others = program_of(m), m.all(op.handed_in), []
     if program.turns.has_started_others:
-        raise Unsupported("stands inside a partition")
+        raise Unsupported("cannot run inside another partition")
     for number, region in enumerate(op.workers.partitions):
         task = m.tasks.fork("partition", number)
         program.warps[task] = op.num_warps[number]
@@ -61,7 +61,7 @@ def _run_rest_in_groups(m: Machine, op: TaskId, warps: int) -> None:
     rest = ops[ops.index(op) : -1]
     is_kernel = isinstance(op.parent_op, tt.Func) and op.parent_op.is_public
     if not (is_kernel and isinstance(ops[-1], tt.Return)) or ops[-1].operands:
-        raise Unsupported("stands elsewhere than in the last block of a kernel")
+        raise Unsupported("runs only in the last block of a kernel")
     if any(isinstance(each, Participant) and not isinstance(each, TaskId | View) for each in rest):
         raise Unsupported("is followed by ops on shared memory that all groups of warps run")
     tasks = [m.tasks.current, *(m.tasks.fork("warp group", n) for n in range(1, count))]

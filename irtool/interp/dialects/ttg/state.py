@@ -41,18 +41,18 @@ class Groups(Queue):
             del self._ends[:done]
 
 
-class Program:
+class ProgramState:
     def __init__(self, m: Machine) -> None:
         self.turns = Turns(m)
         self.barriers: dict[object, Any] = {}
         self.hazards: list[Undefined] = []
-        """Deadlocks under other schedules. They wait for the end, as a race says more."""
+        """Deadlocks under other schedules. They are reported last, as a race says more."""
         self.scratch: dict[Operation, tuple[int, Data]] = {}
         """For an op's global memory: the number that it has among the arguments, and a pointer."""
         self.lane_bytes: WeakKeyDictionary[Allocation, int] = WeakKeyDictionary()
         """The length of a row, for each allocation in tensor memory."""
         self.warps: dict[Task, int] = {}
-        """Of each partition that does not have the module's number of them."""
+        """The number of warps of each partition that has its own."""
         self.warp_groups: dict[Task, int] = {}
         self._m = m
         self._queues: dict[tuple[Task, protocol.Queue], Groups] = {}
@@ -87,19 +87,19 @@ class Program:
             del memory_of(self._m)[number]
 
 
-def program_of(m: Machine) -> Program:
-    if Program not in m.state:
+def program_of(m: Machine) -> ProgramState:
+    if ProgramState not in m.state:
         if program_of not in m.state:
             m.state[program_of] = True
             m.at_exit.append(partial(_finish, m))
-        m.state[Program] = Program(m)
-    program: Program = m.state[Program]
+        m.state[ProgramState] = ProgramState(m)
+    program: ProgramState = m.state[ProgramState]
     return program
 
 
 def _finish(m: Machine) -> None:
-    if Program in m.state:
-        m.state.pop(Program).finish()
+    if ProgramState in m.state:
+        m.state.pop(ProgramState).finish()
 
 
 def module_number(op: Operation, name: str, default: int) -> int:

@@ -30,14 +30,14 @@ class _Event(NamedTuple):
 class _Phase:
     def __init__(self, arrivals: int) -> None:
         self.arrivals = arrivals
-        """How many are still to come."""
+        """How many arrivals are still to come."""
         self.bytes = 0
         self.clock: Clock = {}
         self.events: list[_Event] = []
         """What it waits for. It has ended for a task that has seen all of that."""
         self.work: list[Task] = []
         self.waits: list[_Event] = []
-        """Those for the phase before it that nothing so far keeps ahead of its own end."""
+        """The waits for the previous phase that are not yet ordered before the end of this one."""
 
 
 class Barrier:
@@ -62,7 +62,7 @@ class Barrier:
         phase.bytes += bytes
         if not phase.arrivals and not phase.bytes:
             if phase.waits:
-                what = "may end a phase before the wait for the last one has seen that"
+                what = "may end a phase before a wait has seen the previous one end"
                 self._warn(what, phase.waits[0], "may then wait for ever")
             self._phases.append(_Phase(self._count))
 
@@ -98,7 +98,7 @@ class Barrier:
 
 
 def _place(buffer: Buffer) -> object:
-    return buffer.allocation, buffer.base + buffer.offset * buffer.dtype.itemsize
+    return buffer.allocation, buffer.first_byte
 
 
 def barrier_of(m: Machine, value: Value) -> Barrier:

@@ -9,7 +9,7 @@ import numpy as np
 
 from irtool.dialects import tt, ttng
 from irtool.interp.dialects.tt.descriptors import Block
-from irtool.interp.dialects.ttg.memory import buffer_of, fill, holds, layout_of, tile_of
+from irtool.interp.dialects.ttg.memory import buffer_of, fill, holds, shape_and_element, tile_of
 from irtool.interp.dialects.ttg.state import program_of
 from irtool.interp.dialects.ttng.barriers import barrier_of
 from irtool.interp.faults import Undefined, Unsupported
@@ -29,7 +29,7 @@ def _cast(m: Machine, op: ttng.TensorDescToTmaPtr) -> Any:
 
 def _block(m: Machine, op: _Load | _Store, buffer: Value) -> Block:
     """The buffer gives the shape. A tensor map may hold a smaller one, which Triton repeats."""
-    shape, _ = layout_of(buffer)
+    shape, _ = shape_and_element(buffer)
     if isinstance(op, ttng.TmaGather | ttng.TmaScatter):
         columns = m.number(op.column) + np.arange(shape[-1])
         return Block.of(m, op.desc, [np.ravel(m[op.rows].defined("a row")), columns], shape)
@@ -50,7 +50,7 @@ def _load(m: Machine, op: _Load) -> None:
         return
     dest, block = buffer_of(m, op.dest), _block(m, op, op.dest)
     with m.tasks.asynchronously("TMA copy") as task:
-        fill(dest, block.read(m, layout_of(op.dest)[1]))
+        fill(dest, block.read(m, shape_and_element(op.dest)[1]))
     program_of(m).track(task)
     barrier_of(m, op.barrier).signal(bytes=-prod(dest.shape) * dest.dtype.itemsize, after=[task])
 

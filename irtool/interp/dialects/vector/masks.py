@@ -40,5 +40,5 @@ def _mask(m: Machine, op: vector.Mask) -> list[Any]:
     if op.passthru is None:
         return results
     if not op.has_mask_of_result:
-        raise Unsupported("has a passthru, but no bit of its mask for each element of that")
+        raise Unsupported("has a passthru, but its mask does not have the shape of its result")
     return [choose(m[op.mask].defined("its mask"), results[0], m[op.passthru])]

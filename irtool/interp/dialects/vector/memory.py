@@ -25,7 +25,7 @@ Base = Buffer | Data
 
 
 def _read(base: Base, indices: Sequence[Array], active: Array, default: Data) -> Data:
-    """`default`, but for the elements at `indices` where `active`. They broadcast to that."""
+    """The elements at `indices` where `active` is set, and those of `default` elsewhere."""
     if not active.any():
         return default
     at = [np.broadcast_to(index, active.shape)[active] for index in indices]
@@ -59,7 +59,9 @@ def _written(m: Machine, base: Base, *place: Array) -> list[Base]:
 def _transferred(m: Machine, op: vector.Transfer) -> tuple[list[Array], Array]:
     """For each element of the base in the vector, its indices and whether it is moved."""
     if not op.keeps_elements:
-        raise Unsupported("takes the bits of its elements for those of another type")
+        raise Unsupported(
+            "cannot run, because its vector and its base have different element types"
+        )
     dims, sizes = op.dims, m[op.base].shape
     shape = reserved(m, op.vector_type)[: len(dims)]
     indices: list[Array] = list(m.numbers(op.indices))
@@ -141,9 +143,7 @@ def _type_cast(m: Machine, op: vector.TypeCast) -> Buffer:
             row = prod(static_shape(element)[-1:])
             if row.bit_count() != 1 or bit_width(element.element) != 8 * source.dtype.itemsize:
                 raise Unsupported(f"needs the bytes of a {element}, which LLVM pads or packs")
-    scalars = source.scalars if isinstance(source, VectorBuffer) else source
-    start = scalars.base + scalars.offset * scalars.dtype.itemsize
-    view = Buffer(scalars.allocation, scalars.dtype, static_shape(type), base=start)
+    view = Buffer(source.allocation, source.dtype, static_shape(type), base=source.first_byte)
     view.is_view = True
     is_of_vectors = isinstance(type.element, VectorType)
     return VectorBuffer(view, static_shape(type.element)) if is_of_vectors else view

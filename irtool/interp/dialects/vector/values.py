@@ -13,7 +13,7 @@ from irtool.interp.arrays.bits import regrouped
 from irtool.interp.faults import Unsupported
 from irtool.interp.machine import Machine
 from irtool.interp.registry import semantics
-from irtool.interp.values.constants import static_shape
+from irtool.interp.values.constants import blank, static_shape
 from irtool.interp.values.data import Data, joined
 from irtool.interp.values.numerics import dtype_of, from_bits
 from irtool.ir.core import Operation
@@ -25,10 +25,6 @@ def reserved(m: Machine, type: Type) -> tuple[int, ...]:
     shape = static_shape(type)
     m.reserve(shape, dtype_of(element_of(type)))
     return shape
-
-
-def _poison(type: Type) -> Data:
-    return Data.blank(static_shape(type), dtype_of(element_of(type)))
 
 
 @semantics(vector.VScale, vector.ScalableExtract, vector.ScalableInsert)
@@ -72,16 +68,14 @@ def _position(m: Machine, op: Positioned) -> tuple[int, ...] | None:
 @semantics(vector.Extract)
 def _extract(m: Machine, op: vector.Extract) -> Data:
     position = _position(m, op)
-    return _poison(op.result.type) if position is None else m[op.source][position]
+    return blank(op.result.type) if position is None else m[op.source][position]
 
 
 @semantics(vector.Insert)
 def _insert(m: Machine, op: vector.Insert) -> Data:
     reserved(m, op.result.type)
     position = _position(m, op)
-    return (
-        _poison(op.result.type) if position is None else m[op.dest].updated(position, m[op.value])
-    )
+    return blank(op.result.type) if position is None else m[op.dest].updated(position, m[op.value])
 
 
 @semantics(vector.ExtractStridedSlice)
