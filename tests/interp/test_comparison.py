@@ -279,7 +279,7 @@ def test_what_mlir_leaves_loose_in_index_arithmetic_raises_no_alarm():
     apply = "%r = affine.apply affine_map<()[a, b, c] -> (SUM)>()[%x, %y, %z]"
     sums = (apply.replace("SUM", each) for each in ("(a - b) * c", "a * c - b * c"))
     options = {"inputs": {"in0": 1 << 62, "in1": 1 << 62, "in2": 4}}
-    assert finding(*sums, "index", **options).verdict == "not checked"
+    assert finding(*sums, "index", **options).verdict == "equal"
     split = "%r, %s = affine.delinearize_index %x into (BASIS) : index, index"
     free, bounded = split.replace("BASIS", "8"), split.replace("BASIS", "3, 8")
     assert finding(free, bounded, "index").verdict == "equal"
