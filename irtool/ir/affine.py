@@ -320,6 +320,14 @@ class AffineMap(Interned):
     def is_projected_permutation(self) -> bool:
         return not self.symbols and self._picks_distinct_dims()
 
+    @property
+    def inputs_of_divisors(self) -> set[int]:
+        """The numbers of the inputs that occur on the right of a division or a `mod`."""
+        nodes = (node for result in self.results for node in result.walk())
+        divisors = [n.rhs for n in nodes if isinstance(n, Binary) and n.kind not in ("+", "*")]
+        leaves = (n for divisor in divisors for n in divisor.walk() if isinstance(n, Dim | Symbol))
+        return {leaf.position + self.dims * isinstance(leaf, Symbol) for leaf in leaves}
+
     def _picks_distinct_dims(self) -> bool:
         return len({expr for expr in self.results if isinstance(expr, Dim)}) == len(self.results)
 

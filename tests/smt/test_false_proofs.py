@@ -135,3 +135,11 @@ def test_regrouping_an_affine_expression_is_no_difference():
       return %r : index }}"""
     (finding,) = irtool.compare(text.format("(x - y) * 4"), text.format("x * 4 - y * 4")).findings
     assert finding.verdict == "equal" and not finding.is_proved
+
+
+def test_a_divisor_that_overflows_is_undefined_in_one_map_or_two():
+    text = """func.func @f(%x: index, %n: index) -> index {{
+      %m = affine.apply affine_map<()[n] -> (n * 3)>()[%n]
+      %r = affine.apply affine_map<(x)[n, m] -> (x mod {})>(%x)[%n, %m]
+      return %r : index }}"""
+    assert irtool.compare(text.format("m"), text.format("(n * 3)"))

@@ -51,6 +51,8 @@ def _result(number: Array, operands: list[Data], *marks: Array | None) -> Data:
 @semantics(affine.Apply, affine.Min, affine.Max, lanewise=True)
 def _apply(m: Machine, op: affine.Apply | affine.Min | affine.Max) -> Data:
     operands = m.all(op.operands)
+    if any(operand.undefined is not None for operand in operands):
+        m.indices([op.operands[n] for n in op.map.inputs_of_divisors])  # A divisor must be defined.
     numbers, overflows = _numbers(operands), list[Array]()
     results = [evaluate(expr, numbers, op.map.dims, overflows) for expr in op.map.results]
     if overflows:

@@ -34,6 +34,8 @@ def _numbers(e: Encoder, values: Sequence[Value]) -> tuple[list[Term], Term]:
 @encodes(affine.Apply, affine.Min, affine.Max)
 def _apply(e: Encoder, op: affine.Apply | affine.Min | affine.Max) -> Scalar:
     numbers, poison = _numbers(e, op.operands)
+    for number in sorted(op.map.inputs_of_divisors):
+        e.defined(op.operands[number])
     results, overflows = evaluate_with_overflow(
         e.fork(~poison), op.map.results, numbers, op.map.dims
     )

@@ -9,10 +9,11 @@ from irtool.smt.logic.integers import cancellations
 from irtool.smt.logic.scripts import Script, precisions_for
 from irtool.smt.logic.terms import FALSE, NoProof, OutOfBudget, Term, all_of, subterms
 
-# z3's default tactics hold timers, and its search for real roots does not heed the limit.
+# z3's default tactics hold timers.
 _SIMPLIFY = ("simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify")
 _FINITE = ("propagate-values", "solve-eqs", "simplify", "ackermannize_bv", "bit-blast", "sat")
-_NO_ROOTS = {"arith.nl.nra": False}
+# These parts of nonlinear arithmetic do much work that they do not count.
+_UNCOUNTED = {"arith.nl.nra": False, "arith.nl.optimize_bounds": False}
 _COST_PER_TERM = 20
 # Some of z3's algorithms count too little of their work. A timer ends those, and is so generous
 # that no other query meets it: z3 takes about a million steps a second.
@@ -63,7 +64,7 @@ class Solver:
         if self.budget < share:
             raise OutOfBudget
         self._context = context = self._context or z3.Context()
-        general = z3.With(z3.Tactic("smt", context), **_NO_ROOTS)
+        general = z3.With(z3.Tactic("smt", context), **_UNCOUNTED)
         solver = z3.Then(
             *_SIMPLIFY, *(_FINITE if script.is_finite else [general]), ctx=context
         ).solver()
