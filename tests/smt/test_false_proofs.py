@@ -143,3 +143,12 @@ def test_a_divisor_that_overflows_is_undefined_in_one_map_or_two():
       %r = affine.apply affine_map<(x)[n, m] -> (x mod {})>(%x)[%n, %m]
       return %r : index }}"""
     assert irtool.compare(text.format("m"), text.format("(n * 3)"))
+
+
+def test_a_zero_divisor_is_undefined_even_if_the_dividend_is_poison():
+    text = """func.func @f(%n: index) -> index {{
+      %x = ub.poison : index
+      %r = affine.apply affine_map<(x)[n] -> (x {} n)>(%x)[%n]
+      return %n : index }}"""
+    (finding,) = irtool.compare(text.format("+"), text.format("mod"), trials=0).findings
+    assert finding.verdict == "different"

@@ -36,9 +36,7 @@ def _apply(e: Encoder, op: affine.Apply | affine.Min | affine.Max) -> Scalar:
     numbers, poison = _numbers(e, op.operands)
     for number in sorted(op.map.inputs_of_divisors):
         e.defined(op.operands[number])
-    results, overflows = evaluate_with_overflow(
-        e.fork(~poison), op.map.results, numbers, op.map.dims
-    )
+    results, overflows = evaluate_with_overflow(e, op.map.results, numbers, op.map.dims)
     result = reduce(minimum if isinstance(op, affine.Min) else maximum, results)
     return Scalar(as_index(result).term, poison | overflows)
 
