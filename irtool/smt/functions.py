@@ -40,26 +40,45 @@ class Version(NamedTuple):
     """The function, and the functions and globals that it refers to."""
 
 
+class Call(NamedTuple):
+    """Any call of a function."""
+
+    args: list[Any]
+    state: State
+
+    @property
+    def arguments(self) -> list[Scalar | Tensor]:
+        """For a memref, what it holds at the start."""
+        return [self.state[arg.buffer] if isinstance(arg, Memref) else arg for arg in self.args]
+
+    @property
+    def memrefs(self) -> dict[int, Memref]:
+        return {n: arg for n, arg in enumerate(self.args) if isinstance(arg, Memref)}
+
+
 class Goal(NamedTuple):
     claims: list[Term]
     """These must follow from the assumptions."""
-    arguments: list[Scalar | Tensor]
-    """For a memref, what it holds at the start."""
     leaks_no_more: Term
 
 
-def encode_goal(proof: Proof, old: Version, new: Version, *, no_alias: bool = False) -> Goal:
+def any_call(proof: Proof, old: Version, new: Version, *, no_alias: bool = False) -> Call:
     _require_same_interface(old.function, new.function)
+    state: State = {WORLD: Scalar(symbol(WORLD, Sort("opaque", WORLD))), HEAP: Scalar(integer(0))}
+    inputs = old.function.signature.inputs
+    call = Call([_any_input(proof, state, type, "caller") for type in inputs], state)
+    for number, arg in call.memrefs.items():
+        arg.buffer.is_apart = no_alias or "llvm.noalias" in argument_attrs(old.function, number)
+    return call
+
+
+def encode_goal(proof: Proof, old: Version, new: Version, call: Call) -> Goal:
     for op in (inner for each in new.used for inner in each.walk()):
         body = scalar_body(op)
         proof.licences |= {
             (each.name, fastmath_flags(each)) for each in (op, *(body.ops if body else ()))
         }
-    state: State = {WORLD: Scalar(symbol(WORLD, Sort("opaque", WORLD))), HEAP: Scalar(integer(0))}
-    args = [_any_input(proof, state, type, "caller") for type in old.function.signature.inputs]
-    for number, arg in enumerate(args):
-        if isinstance(arg, Memref):
-            arg.buffer.is_apart = no_alias or "llvm.noalias" in argument_attrs(old.function, number)
+    args, state = call.args, dict(call.state)
     shared = {
         op.sym_name: _any_input(proof, state, op.type, "global") for op in _variables(old, new)
     }
@@ -81,8 +100,7 @@ def encode_goal(proof: Proof, old: Version, new: Version, *, no_alias: bool = Fa
         if was.buffer.is_shared or sum(_lies_in(each, was.buffer) for each in old_results) > 1:
             same &= value_refines(proof, now, was)
         claims.append(implies(is_alive(before, was.buffer), same))
-    arguments = [state[arg.buffer] if isinstance(arg, Memref) else arg for arg in args]
-    return Goal([*proof.obligations, *claims], arguments, after[HEAP].term <= before[HEAP].term)
+    return Goal([*proof.obligations, *claims], after[HEAP].term <= before[HEAP].term)
 
 
 def _require_same_interface(old: FunctionLike, new: FunctionLike) -> None:

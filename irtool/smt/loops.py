@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from irtool.ir.core import Operation
@@ -23,6 +24,7 @@ from irtool.smt.logic.terms import (
     NoProof,
     Term,
     all_equal,
+    all_of,
     equal,
     integer,
     maximum,
@@ -31,7 +33,7 @@ from irtool.smt.logic.terms import (
 from irtool.smt.memory import HEAP, Alive, Buffer
 from irtool.smt.opaque import any_state
 from irtool.smt.refinement import all_refine, value_refines
-from irtool.smt.values import Scalar
+from irtool.smt.values import Scalar, refines
 
 BOUND = 4
 """How many trips are unrolled where their number is not constant."""
@@ -203,7 +205,7 @@ def _match(
     inits: list[Any],
     anything: Callable[[], list[Any]],
 ) -> list[Any]:
-    proof, failure = e.proof, None
+    proof, failure, suspicions = e.proof, None, []
     summaries: list[_Summary] = proof.counterparts.get(_Summary, [])
     available = [each for each in summaries if not each.is_being_matched]
     for old in sorted(available, key=lambda each: each.is_used):
@@ -222,18 +224,31 @@ def _match(
         try:
             following = _iterate(inner, loop, keys, old.counter, current)
             news, olds = [following[n] for n in pairs], [old.following[n] for n in pairs.values()]
-            if inner.holds(all_refine(proof, news, olds)):
+            if inner.holds(claim := all_refine(proof, news, olds)):
                 old.is_used = True
                 return final
+            suspicions.append(partial(_as_at_first, inner.guard & ~claim, old))
         except NoProof as error:
             failure = failure or error
         finally:
             old.is_being_matched = False
         del proof.obligations[mark:]
     if loop.range is None or keys or loop.inits:
+        proof.suspicions += suspicions[:1]
         raise failure or NoProof(f"'{loop.op.name}' matches no loop of the original step for step")
     counter, is_in_range = _any_counter(e, loop.range)
     return _iterate(e.fork(is_in_range), loop, keys, counter, [])
+
+
+def _as_at_first(claim: Term, old: _Summary) -> Term:
+    """`claim`, of an iteration that reads what the loop started with. An input can set that."""
+    pairs: list[tuple[Scalar, Scalar]] = []
+    for now, first in zip(old.current, old.inits, strict=True):
+        if isinstance(now, Scalar):
+            pairs.append((now, first))
+        else:
+            pairs += [(element, first.at(point)) for point, element in list(now.known.items())]
+    return claim & all_of(refines(*pair) for pair in pairs)
 
 
 def _pair_up(e: Encoder, kinds: list[Hashable], inits: list[Any], old: _Summary) -> dict[int, int]:

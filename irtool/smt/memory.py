@@ -52,6 +52,14 @@ class Buffer:
         axes = range(len(self.shape))
         return tuple(symbol((self.name, axis), INT, address, low=-1, high=_ANY) for axis in axes)
 
+    def is_address(self, term: Term) -> bool:
+        return term.op == "symbol" and term.value == (self.name, "address")
+
+    def is_point_at(self, term: Term) -> bool:
+        return term.op == "symbol" and term.value in [
+            (self.name, n) for n in range(len(self.shape))
+        ]
+
     def may_overlap(self, other: Buffer) -> bool:
         """Whether a point of this one may be the same memory as another point of `other`."""
         if self is other:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from irtool.ir.attributes import Attribute, SymbolRefAttr
@@ -18,7 +19,7 @@ from irtool.ir.interning import Interned
 from irtool.ir.traits import ConstantLike, constant_of
 from irtool.ir.unknown import UnknownOp
 from irtool.smt.encoder import Encoder
-from irtool.smt.logic.terms import BOOL, TRUE, NoProof, Term, implies, symbol
+from irtool.smt.logic.terms import BOOL, TRUE, NoProof, Term, all_of, implies, symbol
 from irtool.smt.memory import WORLD, Alive, Buffer, Memref
 from irtool.smt.proof import Proof
 from irtool.smt.refinement import all_refine
@@ -88,6 +89,8 @@ def encode_as(
         outputs += [any_state(e.proof, each, e.state[each]) for each in changed]
         if e.mode != "scouting":
             outputs = _record(e, key, _Occurrence(e.guard, e.proof.depth, inputs, outputs))
+            if kinds == {"read"} and op.results:
+                e.proof.loads.append((op, outputs[0]))
     elif (found := _counterpart(e, key, inputs)) is None:
         raise NoProof(why)
     else:
@@ -117,13 +120,15 @@ def _record(e: Encoder, key: Hashable, new: _Occurrence) -> list[Any]:
 
 def _counterpart(e: Encoder, key: Hashable, inputs: list[Any]) -> list[Any] | None:
     candidates: list[_Occurrence] = e.proof.counterparts.get(key, [])
-    is_checked = e.mode == "checking"
+    is_checked, suspicions = e.mode == "checking", []
     for each in sorted(candidates, key=lambda each: each.inputs != inputs):
         if each.depth > e.proof.depth or (is_checked and not each.uses):
             continue
-        if e.holds(each.guard & all_refine(e.proof, inputs, each.inputs)):
+        if e.holds(claim := each.guard & all_refine(e.proof, inputs, each.inputs)):
             each.uses -= is_checked
             return each.outputs
+        suspicions.append(partial(all_of, [e.guard, ~claim]))
+    e.proof.suspicions += suspicions[:1]
     return None
 
 

@@ -7,11 +7,12 @@ that is free in an obligation stands for every value, and an assumption is one o
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
+from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, AnyMemRef, RankedType, ShapedType, Type
 from irtool.smt.logic.solver import Solver
 from irtool.smt.logic.terms import BOOL, FALSE, INT, NoProof, OutOfBudget, Term, integer, symbol
@@ -40,6 +41,13 @@ class Proof:
         """The ops of the new version, each as its name with its fastmath flags."""
         self.promises: set[Hashable] = set()
         """What the original promises about its memory."""
+        self.suspicions: list[Callable[[], Term]] = []
+        """For each op that found no counterpart, when it may differ from the likeliest one.
+
+        They serve only to find inputs, and are built once the proof has failed.
+        """
+        self.loads: list[tuple[Operation, Scalar | Tensor]] = []
+        """What the original reads with ops that have no encoding."""
         self.bound: int | None = None
         """The most trips that were unrolled, if a loop or a reduction may take more."""
         self.has_loops = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from math import prod
 
@@ -110,10 +111,13 @@ class Reduction:
             earlier.append(_Summary(sizes, is_reached, starts, following, results))
             return results
         claims = [(old, matches(old)) for old in earlier]
-        for old, claim in sorted(claims, key=lambda pair: (pair[1] is not TRUE, pair[0].is_used)):
-            if claim is not FALSE and e.holds(claim):
+        claims = [pair for pair in claims if pair[1] is not FALSE]
+        claims.sort(key=lambda pair: (pair[1] is not TRUE, pair[0].is_used))
+        for old, claim in claims:
+            if e.holds(claim):
                 old.is_used = True
                 own = proof.obligations[mark:]
                 proof.obligations[mark:] = [implies(old.is_reached, each) for each in own]
                 return old.results
+        proof.suspicions += [partial(all_of, [e.guard, ~claim]) for _, claim in claims[:1]]
         raise NoProof(f"'{self.op.name}' matches no reduction of the original term by term")

@@ -201,6 +201,19 @@ PROGRAMS = {
         %r = tensor.expand_shape %f [[0, 1]] output_shape [6, %a] : tensor<?xi8> into tensor<6x?xi8>""",
         "tensor<6x?xi8>",
     ),
+    "tiles": (
+        """%x = tensor.extract_slice %t[0, 0] [2, 4] [1, 1] : tensor<3x4xi8> to tensor<2x4xi8>
+        %y = tt.reshape %x : tensor<2x4xi8> -> tensor<4x2xi8>
+        %wide = arith.extsi %y : tensor<4x2xi8> to tensor<4x2xi32>
+        %lanes = tt.make_range {start = 3 : i32, end = 7 : i32} : tensor<4xi32>
+        %column = tt.expand_dims %lanes {axis = 1 : i32} : tensor<4xi32> -> tensor<4x1xi32>
+        %rows = tt.broadcast %column : tensor<4x1xi32> -> tensor<4x2xi32>
+        %n = arith.index_cast %a : index to i32
+        %all = tt.splat %n : i32 -> tensor<4x2xi32>
+        %p = arith.muli %wide, %rows : tensor<4x2xi32>
+        %r = arith.addi %p, %all : tensor<4x2xi32>""",
+        "tensor<4x2xi32>",
+    ),
     "dim": (f"%r = tensor.dim %t, %a : {T}", "index"),
     "convolution": (
         f"""%w = arith.constant dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>

@@ -19,6 +19,7 @@ the original overwrite what another point of that op reads.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, combinations, islice
 from math import lcm
 from random import Random
@@ -90,7 +91,11 @@ class Aliasing:
 
     def search(self) -> tuple[Difference, Inputs] | None:
         trials = self._trials
-        pairs = [pair for pair in combinations(self._arguments, 2) if self._may_meet(*pair)]
+        pairs = [
+            pair
+            for pair in combinations(self._arguments, 2)
+            if not self._written.isdisjoint(pair) and self._can_meet(*pair)
+        ]
         if not pairs:
             return None
         for number in sorted({number for pair in pairs for number in pair}):
@@ -102,29 +107,41 @@ class Aliasing:
         for attempt, inputs in enumerate(attempts):
             if trials.steps > budget and attempt >= min(3 * len(pairs), self._options.trials):
                 break
-            self._began = None
             try:
-                outcome = trials.run(inputs, self._refuse_broken_promises)
-            except DoesNotCount:
-                continue
+                if difference := self._run(inputs):
+                    return difference, inputs
             except (Unsupported, LimitReached) as fault:
                 self.obstacle = f"where arguments overlap, {describe_fault(fault)}"
                 break
-            if isinstance(outcome, Difference):
-                return outcome, inputs
         return None
+
+    def replay(self, inputs: Inputs) -> Difference | None:
+        """Run overlaps that the solver chose, if a caller may make them."""
+        for number, anchor, distance in inputs.overlaps:
+            is_allowed = {number, anchor} <= {*self._arguments} and self._can_meet(number, anchor)
+            if not is_allowed or distance % self._alignment(anchor, number):
+                return None
+        with suppress(Unsupported, LimitReached):
+            return self._run(inputs)
+        return None
+
+    def _run(self, inputs: Inputs) -> Difference | None:
+        self._began = None
+        try:
+            outcome = self._trials.run(inputs, self._refuse_broken_promises)
+        except DoesNotCount:
+            return None
+        return outcome if isinstance(outcome, Difference) else None
 
     def _element(self, number: int) -> Type:
         return self._trials.pairing.parameters[number].element
 
-    def _may_meet(self, one: int, other: int) -> bool:
+    def _can_meet(self, one: int, other: int) -> bool:
         """Floats are kept apart from other types, which would show their open bits."""
         first, second = self._element(one), self._element(other)
         spaces = [getattr(self._types[number], "memory_space", None) for number in (one, other)]
-        return (
-            not self._written.isdisjoint((one, other))
-            and spaces[0] is spaces[1]
-            and (first is second or (_is_bytes(first) and _is_bytes(second)))
+        return spaces[0] is spaces[1] and (
+            first is second or (_is_bytes(first) and _is_bytes(second))
         )
 
     def _attempts(self, pairs: list[tuple[int, int]]) -> Iterator[Inputs]:
@@ -174,10 +191,14 @@ class Aliasing:
 
     def _distance(self, anchor: int, other: int, shift: int) -> int:
         """`shift` elements in bytes, rounded away from zero to what both are aligned to."""
-        sizes = [dtype_of(self._element(number)).itemsize for number in (anchor, other)]
-        stated = [self._attrs[n].get(name) for n in (anchor, other) for name in _ALIGNMENTS]
-        unit = lcm(*sizes, *[a.value for a in stated if isinstance(a, IntegerAttr) and a.value > 0])
-        return -(-abs(shift) * max(sizes) // unit) * unit * (1 if shift > 0 else -1)
+        size = max(dtype_of(self._element(number)).itemsize for number in (anchor, other))
+        unit = self._alignment(anchor, other)
+        return -(-abs(shift) * size // unit) * unit * (1 if shift > 0 else -1)
+
+    def _alignment(self, *numbers: int) -> int:
+        sizes = [dtype_of(self._element(number)).itemsize for number in numbers]
+        stated = [self._attrs[number].get(name) for number in numbers for name in _ALIGNMENTS]
+        return lcm(*sizes, *[a.value for a in stated if isinstance(a, IntegerAttr) and a.value > 0])
 
     def _refuse_broken_promises(self, m: Machine, op: Operation) -> None:
         """Some ops of the original mean something only if their memory is theirs alone."""

@@ -99,6 +99,10 @@ class Attempts:
 
     def replay(self, inputs: Inputs) -> None:
         """Run an input that the solver chose, with all the steps that a run may take."""
+        if inputs.overlaps:
+            if difference := self.aliasing.replay(inputs):
+                raise Found(difference, inputs)
+            return
         with self.allowance(1, self.options.limits.steps, self.options.limits.steps):
             self.aim(inputs)
 

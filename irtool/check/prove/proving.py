@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 
 from irtool.check.compare.attempts import Attempts
 from irtool.check.functions import reachable
-from irtool.check.prove.examples import find_input
-from irtool.smt.functions import Goal, Version, encode_goal
+from irtool.check.prove.examples import Examples
+from irtool.smt.functions import Version, any_call, encode_goal
 from irtool.smt.logic.solver import Solver
-from irtool.smt.logic.terms import NoProof, OutOfBudget, Term, all_of, new_terms, subterms
+from irtool.smt.logic.terms import TRUE, NoProof, OutOfBudget, Term, all_of, new_terms, subterms
 from irtool.smt.proof import Proof, Strategy
 
 _MOST_UNROLLED = 300_000
+_MOST_SUSPICIONS = 2
 _NONLINEAR = ("bvmul", "bvsdiv", "bvudiv", "bvsrem", "bvurem")
 
 
@@ -47,7 +49,17 @@ def _prove(attempts: Attempts, proof: Proof, pending: list[Strategy]) -> str | N
         Version(function, partial(program.lookup, function), reachable(function, program.lookup))
         for program, function in attempts.trials.versions
     )
-    goal = encode_goal(proof, old, new, no_alias=attempts.options.no_alias)
+    call = any_call(proof, old, new, no_alias=attempts.options.no_alias)
+    budget = attempts.options.proof_budget
+    try:
+        goal = encode_goal(proof, old, new, call)
+    except NoProof:
+        solver = Solver(budget // 2)
+        with suppress(NoProof):
+            for suspicion in () if proof.was_cut_short else proof.suspicions[:_MOST_SUSPICIONS]:
+                _replay(attempts, Examples(solver, proof, call, attempts.parameters), suspicion())
+        raise
+    examples = Examples(Solver(2 * budget), proof, call, attempts.parameters)
     assumed = list(proof.assumptions)
     failure = ~all_of(claim for claim in goal.claims if claim not in proof.assumptions)
     try:
@@ -62,19 +74,21 @@ def _prove(attempts: Attempts, proof: Proof, pending: list[Strategy]) -> str | N
                 pending.append(proof.strategy._replace(numbers="none"))
         raise
     if not holds:
-        _replay(attempts, goal, [*assumed, failure])
+        _replay(attempts, examples, failure)
         raise NoProof("the solver suspects a difference that running does not show")
     if not proof.solver.is_impossible([*assumed, ~goal.leaks_no_more]):
         return "the new version may leak memory"
     if attempts.evidence.doubt:
         # Anything may stand for an original that is never defined.
-        _replay(attempts, goal, assumed)
+        if inputs := examples.find(TRUE):
+            attempts.replay(inputs)
         if attempts.evidence.doubt:
             return "no input was found on which the original is defined"
     return None
 
 
-def _replay(attempts: Attempts, goal: Goal, claims: list[Term]) -> None:
-    solver = Solver(2 * attempts.options.proof_budget)
-    if inputs := find_input(solver, claims, goal.arguments, attempts.parameters):
-        attempts.replay(inputs)
+def _replay(attempts: Attempts, examples: Examples, failure: Term) -> None:
+    """Arguments overlap only where the difference needs that."""
+    for may_overlap in (False, True):
+        if inputs := examples.find(failure, may_overlap=may_overlap):
+            attempts.replay(inputs)
