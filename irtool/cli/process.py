@@ -5,15 +5,40 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 _INTERRUPTED = 130
+# Lark needs these only for its own cache and for `%import`. They cost a small run a twentieth.
+_UNUSED_BY_LARK = ("getpass", "hashlib", "pkgutil", "tempfile")
+
+
+class _LazyModule:
+    """Imports on first use. With `importlib.util.LazyLoader`, `import` itself would be a use."""
+
+    __spec__ = None
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self._name), attribute)
+
+
+def _import_lark() -> None:
+    lazy: dict[str, Any] = {n: _LazyModule(n) for n in _UNUSED_BY_LARK if n not in sys.modules}
+    sys.modules.update(lazy)
+    try:
+        import_module("lark")
+    finally:
+        for name in lazy:
+            del sys.modules[name]
 
 
 def run_as_process(module: str) -> NoReturn:
     """Run the `command` of `module`, which is imported here so that Ctrl-C is quiet there too."""
     gc.disable()
     try:
+        _import_lark()
         # Under a long chain of other imports, Python would resize its stack some 200 times here.
         import_module("irtool.syntax")
         status = import_module(module).command.execute(sys.argv[1:])

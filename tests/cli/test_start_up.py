@@ -35,3 +35,11 @@ def test_merging_pads_in_a_small_file_loads_only_what_it_needs():
     assert parts_of("irtool").isdisjoint({"api", "check", "export", "interp", "smt"})
     assert parts_of("irtool.cli").isdisjoint({"help", "reduce_command", "run_command"})
     assert {"llvmlite", "ml_dtypes", "numpy", "rich", "z3"}.isdisjoint(loaded)
+
+
+def test_the_process_skips_the_imports_that_lark_does_not_use():
+    command = [sys.executable, "-X", "importtime", "-m", "irtool", ROOT / "examples/two_pads.mlir"]
+    done = subprocess.run(command, check=True, capture_output=True, text=True)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "lark.lark" in imported
+    assert imported.isdisjoint({"hashlib", "tempfile"})
