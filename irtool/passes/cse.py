@@ -34,6 +34,7 @@ class CSE(Pass, name="cse"):
     """
 
     needs_one_index_width = False
+    counts_every_change = True
 
     def run(self, root: Operation, remarks: Remarks, listener: Listener = NOBODY) -> None:
         _Eliminator(remarks, listener).visit_regions(root, may_write=True)

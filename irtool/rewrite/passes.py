@@ -45,6 +45,8 @@ class Pass:
     """The types of the values that the pass itself follows across the border of an unknown op."""
     needs_one_index_width: ClassVar[bool] = True
     """False for a pass that never computes with an index, and so can take mixed data layouts."""
+    counts_every_change: ClassVar[bool] = False
+    """True if a run without a `remarks.count` changed nothing, and so needs no verifying."""
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         members = [member for base in cls.__mro__[::-1] for member in vars(base).values()]

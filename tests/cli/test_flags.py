@@ -123,6 +123,19 @@ def test_each_pass_is_verified_unless_that_is_off(irtool):
     assert "func.return" not in irtool(FUNCTION, *flags).stdout
 
 
+@pytest.mark.parametrize(("used", "verified"), [("%a, %a", 1), ("%a, %b", 2), ("%x, %x", 2)])
+def test_cse_is_verified_only_if_it_changed_something(irtool, monkeypatch, used, verified):
+    roots = []
+    monkeypatch.setattr("irtool.driver.hooks.verifying.verify", roots.append)
+    second = "%b = arith.negf %x : f32" * ("%b" in used)
+    text = f"""func.func @f(%x: f32) -> (f32, f32) {{
+      %a = arith.negf %x : f32
+      {second}
+      return {used} : f32, f32 }}"""
+    irtool(text, "--idle", "--cse")
+    assert len(roots) == verified
+
+
 def test_remarks_come_only_when_asked_for(irtool):
     assert irtool(PRINTED, "--idle").stderr == ""
     assert irtool(PRINTED, "--idle", "--remarks").stderr == (

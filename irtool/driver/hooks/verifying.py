@@ -26,6 +26,8 @@ class VerifyEach(Hook):
         self._is_root_verified = True
 
     def after(self, step: Pass, op: Operation, remarks: Remarks) -> None:
+        if step.counts_every_change and not remarks.counts:
+            return
         self._is_root_verified = op.parent is None
         if isinstance(op, UnknownOp) and (op.operands or any(r.captures() for r in op.regions)):
             return
