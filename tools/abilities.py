@@ -42,6 +42,8 @@ def runs(op):
 
 def proves(op):
     """the [prover](semantics.md#proofs) has an encoding for it"""
+    if op.name.startswith("complex.") or op.name == "stablehlo.complex":
+        return ENCODINGS.get(op) is not None  # The prover takes no scalar body on complex numbers.
     has_body = issubclass(op, HasScalarBody | Decomposable) or DECOMPOSITIONS.get(op) is not None
     return ENCODINGS.get(op) is not None or has_body
 
