@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pytest
 from support.command import run_irtool
 from support.generators.structured import StructuredOps
 from support.models import model_text
@@ -79,3 +80,18 @@ def test_the_dumped_pipeline_does_the_same():
     first = run_irtool(layers(1), "--cse", "-O2=vector-bits=256", "--dump-pass-pipeline")
     assert first.stderr.startswith("any(cse,inline,") and "vector<32xf32>" in first.stdout
     assert run_irtool(layers(1), "-p", first.stderr.strip()).stdout == first.stdout
+
+
+@pytest.mark.parametrize(
+    ("found", "given", "options"),
+    [
+        (["AVX", "AVX2", "AVX512F"], "", "vector-bits=512 vector-registers=32"),
+        (["X86_V3"], "min-points=0", "min-points=0 vector-bits=256 vector-registers=16"),
+        (["ASIMD"], "", "vector-bits=128 vector-registers=32"),
+        ([], "", "vector-bits=128 vector-registers=16"),
+        (["X86_V3"], "vector-bits=512", "vector-bits=512"),
+    ],
+)
+def test_tiles_suit_this_processor_unless_another_is_named(monkeypatch, found, given, options):
+    monkeypatch.setattr("numpy.show_config", lambda mode: {"SIMD Extensions": {"found": found}})
+    assert f"linalg-tile-registers{{{options}}}" in o2(given)
