@@ -83,3 +83,16 @@ def test_what_mlir_opt_has_lowered_runs(passes):
     }"""
     lowered = run_mlir_opt(text, *passes).stdout
     assert run(lowered, [9.0, 2], native=True).results[0].array == 3
+
+
+def test_a_function_may_have_the_name_of_an_outlined_loop_nest():
+    copies = "memref.copy %a, %b : memref<f32> to memref<f32>\n" * 9
+    text = f"""func.func private @nest.0() {{ return }}
+      func.func @main(%a: memref<f32>) -> f32 {{
+        %b = memref.alloc() : memref<f32>
+        {copies}
+        call @nest.0() : () -> ()
+        %r = memref.load %b[] : memref<f32>
+        return %r : f32
+      }}"""
+    assert run(text, [np.array(3, np.float32)], native=True).results[0].array == 3

@@ -123,3 +123,9 @@ def test_what_cannot_be_checked_is_refused(body):
 def test_a_limit_ends_the_run(body, others, message):
     with pytest.raises(LimitReached, match=message):
         run_natively(body, others)
+
+
+def test_an_initializer_that_does_not_return_is_an_error():
+    other = "llvm.mlir.global internal @g() : i32 { llvm.unreachable }"
+    with pytest.raises(Undefined, match="was reached"):
+        run_natively("%g = llvm.mlir.addressof @g : !llvm.ptr", other)

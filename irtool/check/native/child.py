@@ -123,7 +123,12 @@ class _Program:
         self._add(text.decode(errors="surrogateescape"), 1 + len(text) // 64, site)
 
     def run(self, request: dict[str, Any], blocks: Sequence[bytes]) -> NoReturn:
-        """The first block holds the arguments, and the second gets the results."""
+        """There is a block for each overwritten global, and then for each allocation.
+
+        The first allocation holds the arguments, and the second gets the results.
+        """
+        overwritten = dict(zip(request["overwritten"], blocks, strict=False))
+        blocks = blocks[len(overwritten) :]
         signal.setitimer(signal.ITIMER_PROF, request["seconds"])
         address = self._engine.get_global_value_address
         _Word.from_address(address("irtool.room")).value = request["memory"]
@@ -132,6 +137,10 @@ class _Program:
         pointers = [self._call("irtool.malloc", len(block), 0) for block in blocks]
         for pointer, block in zip(pointers, blocks, strict=True):
             ctypes.memmove(self._words[4 * (pointer >> OFFSET_BITS)], block, len(block))
+        self._call("irtool.initialize")
+        for number, block in overwritten.items():
+            base, size = self._words[4 * number : 4 * number + 2]
+            ctypes.memmove(base, block, min(size, len(block)))
         if request["rounding"] is not None:
             any(self._c.fesetround(mode) == 0 for mode in _ROUNDINGS[request["rounding"]])
         self._call("irtool.main", *pointers[:2])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import compress, count
 from time import monotonic
 from typing import Any
 
@@ -11,6 +13,7 @@ import numpy as np
 from irtool.check.compare.agreement import same_bits
 from irtool.check.compare.search import Search, styles_for
 from irtool.check.compare.trials import Agreement, Difference, DoesNotCount, Trials, Version
+from irtool.check.compare.variables import starts_late
 from irtool.check.coverage.evidence import Evidence, describe_fault
 from irtool.check.functions import reachable
 from irtool.check.native.running import FILLS, NativeFunction, seconds_of
@@ -19,6 +22,7 @@ from irtool.check.reports import Finding
 from irtool.dialects import memref
 from irtool.dialects.arith.families import fastmath_flags
 from irtool.interp.faults import Fault, LimitReached, Unsupported
+from irtool.interp.machine import Machine
 from irtool.interp.options import CheckOptions
 from irtool.interp.outcomes import Outcome
 from irtool.interp.parameters import Inputs
@@ -52,34 +56,52 @@ class _NativeTrials(Trials):
     is_wary = True
     """Whether the original runs twice, to find the elements that it leaves unset."""
 
-    def begin(self) -> None:
-        self._traces: dict[tuple[int, int | None], Trace] = {}
-
     def trace(self, side: int, inputs: Inputs, perturbation: int | None = None, **_: Any) -> Trace:
         rounding = None if perturbation is None else perturbation % 2
         if (side, rounding) not in self._traces:
             # A function that uses any other kind of global was not compiled.
             watched = [op for op in self._watched[side] if isinstance(op, memref.Global)]
-            is_doubled = self.is_wary and not side and rounding is None
-            outcome, *others = (
-                self.functions[side].observe(inputs, watched, fill=f, rounding=rounding)
-                for f in FILLS[: 1 + is_doubled]
+            observe = partial(
+                self.functions[side].observe,
+                inputs,
+                watched,
+                contents=self._late_contents(side, inputs.seed),
+                rounding=rounding,
             )
-            outcome = _marked(outcome, others[0]) if others else outcome
+            outcome = observe(fill=self._fill)
+            if self.is_wary and not side and rounding is None:
+                outcome = _marked(outcome, observe(fill=self._fill ^ 0xFF))
             self._traces[side, rounding] = Trace(outcome, [], set(), self.is_open, 0.0)
         return self._traces[side, rounding]
 
-    def decide(self, inputs: Inputs) -> Agreement | Difference:
-        self.begin()
-        outcome = self.run(inputs)
-        if isinstance(outcome, Difference) and not self.is_wary:
-            self.is_wary = True
-            del self._traces[0, None]
+    def _late_contents(self, side: int, seed: int) -> dict[memref.Global, Data]:
+        """What earlier calls have left in the globals. The interpreter draws the same."""
+        changed = compress(self._watched[side], self._variables) if starts_late(seed) else ()
+        m, stubs = Machine(self.versions[side].program, self._options.limits), self._stubs(seed)
+        return {
+            op: stubs.contents(m, op.sym_name, op.type)
+            for op in changed
+            if isinstance(op, memref.Global)
+        }
+
+    def decide(self, inputs: Inputs, fills: Sequence[int]) -> Agreement | Difference:
+        """Compare once for each of `fills`, the byte that new memory holds."""
+        for fill in fills:
+            self._fill = fill
+            self._traces: dict[tuple[int, int | None], Trace] = {}
             outcome = self.run(inputs)
+            if isinstance(outcome, Difference) and not self.is_wary:
+                self.is_wary = True
+                del self._traces[0, None]
+                outcome = self.run(inputs)
+            if isinstance(outcome, Difference):
+                break
         return outcome
 
 
 def _marked(outcome: Outcome, other: Outcome) -> Outcome:
+    """An element that differs between two fills of new memory was never set: it is undefined."""
+
     def mark(data: Data | None, twin: Data | None) -> Data | None:
         if data is None or twin is None or data.shape != twin.shape:
             if data is not twin:
@@ -112,8 +134,8 @@ def _compare(name: str, before: Version, after: Version, options: CheckOptions) 
     ops = [op for f in reachable(before.function, before.program.lookup) for op in f.walk()]
     trials.is_open = not all(map(_is_strict, ops))
     with (
-        NativeFunction(*before, options.limits, trials.signatures[0]) as old,
-        NativeFunction(*after, options.limits, trials.signatures[1]) as new,
+        NativeFunction(*before, options.limits, trials.signatures[0], keeps_unset=True) as old,
+        NativeFunction(*after, options.limits, trials.signatures[1], keeps_unset=True) as new,
     ):
         trials.functions = old, new
         evidence = Evidence()
@@ -129,7 +151,7 @@ def _compare(name: str, before: Version, after: Version, options: CheckOptions) 
             f"rounds narrow floats, which may explain that natively {difference.text}"
         )
     named = inputs.named(trials.pairing.parameters)
-    text = f"{difference.text} ({_CAVEAT})"
+    text = f"{difference.text}{trials.circumstances(inputs)} ({_CAVEAT})"
     return Finding(name, "different", text, difference.origin or origin, named)
 
 
@@ -138,20 +160,25 @@ def _search(
 ) -> tuple[Difference, Inputs] | None:
     parameters = trials.pairing.parameters
     search = Search(parameters, trials.hints, options.seed, options.limits, styles_for(parameters))
-    is_given = options.inputs is not None
-    wanted = 1 if is_given or not parameters else min(options.trials, _MOST_TRIALS)
+    has_choice = options.inputs is None and (parameters or trials.depends_on_seed)
+    wanted = min(options.trials, _MOST_TRIALS) if has_choice else 1
     deadline, refusals = monotonic() + seconds_of(options.limits), list[str]()
     while evidence.count < wanted and len(refusals) < wanted:
         if evidence.count >= _FEWEST_TRIALS and monotonic() > deadline:
             break
+        tried = evidence.count + len(refusals)
         if options.progress:
-            options.progress(f"natively: input {evidence.count + len(refusals) + 1}")
+            options.progress(f"natively: input {tried + 1}")
         inputs = (
             search.propose() if options.inputs is None else Inputs.read(options.inputs, parameters)
         )
         inputs = inputs._replace(overlaps=()) if options.no_alias else inputs
+        if tried == 1 and trials.depends_on_seed:
+            # There are too few inputs to leave it to chance that one finds the globals written.
+            inputs = inputs._replace(seed=next(filter(starts_late, count(inputs.seed))))
+        fills = FILLS if wanted == 1 else [FILLS[evidence.count % len(FILLS)]]
         try:
-            outcome = trials.decide(inputs)
+            outcome = trials.decide(inputs, fills)
         except DoesNotCount as failure:
             if isinstance(failure.fault, LimitReached):
                 raise failure.fault from None

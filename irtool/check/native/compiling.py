@@ -45,7 +45,9 @@ class NotCompiled(Unsupported):
     """Its message names the op already."""
 
 
-def compile_function(function: FunctionLike, lookup: Lookup, limits: Limits) -> Compiled:
+def compile_function(
+    function: FunctionLike, lookup: Lookup, limits: Limits, keeps_unset: bool
+) -> Compiled:
     if index_width(function) != 64:
         raise Unsupported("needs an index of 64 bits to run natively")
     block = Block()
@@ -54,7 +56,7 @@ def compile_function(function: FunctionLike, lookup: Lookup, limits: Limits) -> 
         block.insert(clone(op)).set_attr(C_INTERFACE, None)
     try:
         checks = Checks(function)
-        lower(module, checks)
+        lower(module, checks, keeps_unset)
         return _secure(module, function.sym_name, checks, limits)
     except IRError as error:
         refusal = NotCompiled(error.diagnostic.message)
@@ -74,11 +76,16 @@ def _secure(module: Module, entry: str, checks: Checks, limits: Limits) -> Compi
     functions = [op for op in ops if isinstance(op, llvm.Func) and op.body.blocks]
     [function] = [op for op in functions if symbol_name(op) == entry]
     starts = {op: _initializer(op, numbers) for op in variables if op.initializer.blocks}
-    functions += [*starts.values(), caller := _caller(function, starts)]
+    entries = {
+        "irtool.initialize": _initialize_all(function, starts),
+        "irtool.main": _caller(function),
+    }
+    functions += [*starts.values(), *entries.values()]
     sandbox = Sandbox(checks, functions, numbers)
     new: list[Operation] = [sandbox.secured(op) for op in functions]
     new += [_storage(op, numbers[op.sym_name], op in starts, limits) for op in variables]
-    new += [_start(checks, function, variables), _main(function, sandbox.name_of(caller))]
+    new += [_start(checks, function, variables)]
+    new += [_entry(name, op, sandbox.name_of(op)) for name, op in entries.items()]
     prelude = Path(__file__).with_name("prelude.ll").read_text("utf-8")
     declared = sandbox.library | {
         str(op.attrs["callee"])[1:]: FunctionType(op.operand_types, op.result_types)
@@ -132,19 +139,26 @@ def _start(checks: Checks, source: Operation, variables: Sequence[llvm.Global]) 
     return _function("irtool.start", code)
 
 
-def _main(source: Operation, caller: str) -> llvm.Func:
-    code = CpuCode(source, [POINTER] * 2)
-    code.call_for_effect(caller, *code.block.args)
-    return _function("irtool.main", code)
+def _entry(name: str, function: llvm.Func, secured_name: str) -> llvm.Func:
+    """Lets the child process call `function`, which the sandbox has made internal."""
+    code = CpuCode(function, function.signature.inputs)
+    code.call_for_effect(secured_name, *code.block.args)
+    return _function(name, code)
 
 
-def _caller(function: llvm.Func, starts: dict[llvm.Global, llvm.Func]) -> llvm.Func:
-    """Takes the arguments from one row of slots, and puts the results into another."""
-    code = CpuCode(function, [POINTER] * 2)
+def _initialize_all(source: Operation, starts: dict[llvm.Global, llvm.Func]) -> llvm.Func:
+    code = CpuCode(source, ())
     for op, start in starts.items():
-        if not isinstance(start.body.entry.terminator.operands[0].producer, llvm.Zero):
+        returned = start.body.entry.terminator.operands
+        if not (returned and isinstance(returned[0].producer, llvm.Zero)):
             address = code.make(llvm.AddressOf, symbol=op.sym_name, result=POINTER)
             code.store(address, code.call(start.sym_name, (), op.type))
+    return _function("irtool.initializers", code)
+
+
+def _caller(function: llvm.Func) -> llvm.Func:
+    """Takes the arguments from one row of slots, and puts the results into another."""
+    code = CpuCode(function, [POINTER] * 2)
     inputs, outputs = (_slots(code, row) for row in code.block.args)
     arguments = [_read(code, type, inputs) for type in function.signature.inputs]
     result = next(iter(function.signature.results), None)

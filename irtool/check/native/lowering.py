@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import count
 
 from irtool.check.native.checks import CheckedLowering, Checks
 from irtool.dialects import cf, func, linalg, memref
@@ -10,10 +11,13 @@ from irtool.dialects.builtin import Module
 from irtool.ir.affine import Dim
 from irtool.ir.cloning import clone
 from irtool.ir.core import Block, Operation, Region, Value
+from irtool.ir.symbols import symbol_name
 from irtool.ir.traits import ConstantLike
 from irtool.ir.types import FunctionType, TensorType, UnrankedTensorType
 from irtool.ir.verifier import verify
+from irtool.passes.bufferize.analysis.survey import Survey
 from irtool.passes.bufferize.one_shot import OneShotBufferize
+from irtool.passes.bufferize.program import Program
 from irtool.passes.lowering.affine import LowerAffine
 from irtool.passes.lowering.linalg import ConvertLinalgToLoops
 from irtool.passes.to_llvm.cpu import convert_module
@@ -23,21 +27,35 @@ from irtool.transforms.index import compare, size_along
 _MOST_NESTS_IN_PLACE = 8
 
 
-def lower(module: Module, checks: Checks) -> None:
+class _BufferizeKeepingUnset(OneShotBufferize):
+    """Keeps the elements of a `tensor.empty` as they are, for as long as something reads them.
+
+    Otherwise the buffer could hold another op's result, and hide that the program never set it.
+    """
+
+    def survey(self, unit: Operation, program: Program) -> Survey:
+        survey = super().survey(unit, program)
+        survey.undefined.clear()
+        return survey
+
+
+def lower(module: Module, checks: Checks, keeps_unset: bool) -> None:
     verify(module)
     remarks, ops = Remarks(), module.walk()
     values = (value for op in ops for r in op.regions for b in r.blocks for value in b.own_values())
     if any(isinstance(value.type, TensorType | UnrankedTensorType) for value in values):
-        OneShotBufferize(
-            bufferize_function_boundaries=True, allow_return_allocs_from_loops=True
-        ).run(module, remarks)
+        kind = _BufferizeKeepingUnset if keeps_unset else OneShotBufferize
+        step = kind(bufferize_function_boundaries=True, allow_return_allocs_from_loops=True)
+        step.run(module, remarks)
     nests: list[Operation] = [
         op
         for op in module.walk()
         if isinstance(op, linalg.Structured | memref.Copy) and isinstance(op.parent_op, func.Func)
     ]
-    for number, op in enumerate(nests[_MOST_NESTS_IN_PLACE:]):
-        _outline(op, f"nest.{number}", module)
+    taken = set(map(symbol_name, module.body.entry))
+    names = (name for number in count() if (name := f"nest.{number}") not in taken)
+    for op in nests[_MOST_NESTS_IN_PLACE:]:
+        _outline(op, next(names), module)
     for op in module.walk():
         if isinstance(op, linalg.Structured):
             _require_equal_sizes(op, Builder(op))

@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, Self
@@ -35,8 +35,11 @@ from irtool.ir.types import FunctionType, element_of
 from irtool.passes.to_llvm.code import Refused
 from irtool.passes.to_llvm.cpu.types import converted_signature
 
-FILLS = (0x55, 0xAA)
-"""New memory holds one of these bytes. What differs between the two was never set."""
+FILLS = (0x55, 0xEA)
+"""New memory holds one of these bytes, which read as a large positive and a large negative number.
+
+With only one, a minimum or a maximum could lose its initial value and still give the right result.
+"""
 
 _STEPS_PER_SECOND = 100_000
 _SECONDS_TO_COMPILE = 120
@@ -50,7 +53,11 @@ def seconds_of(limits: Limits) -> float:
 
 
 class NativeFunction:
-    """Use it in a `with` block. It is called as a function of the type `signature`."""
+    """Use it in a `with` block. It is called as a function of the type `signature`.
+
+    With `keeps_unset`, each element of a tensor that was never set holds the fill of new memory.
+    That can take more copies.
+    """
 
     def __init__(
         self,
@@ -58,6 +65,8 @@ class NativeFunction:
         function: FunctionLike,
         limits: Limits,
         signature: FunctionType,
+        *,
+        keeps_unset: bool = False,
     ) -> None:
         if is_kernel(function) or os.name != "posix":
             raise Unsupported("cannot run natively: that takes a POSIX system, and no kernel")
@@ -80,7 +89,7 @@ class NativeFunction:
             start_new_session=True,
         )
         try:
-            self._compiled = compile_function(function, program.lookup, limits)
+            self._compiled = compile_function(function, program.lookup, limits, keeps_unset)
             self._require_signature()
             seconds = max(seconds_of(limits), _SECONDS_TO_COMPILE)
             self._send({"seconds": seconds}, [self._compiled.text.encode()])
@@ -125,10 +134,14 @@ class NativeFunction:
         inputs: Inputs,
         watched: Sequence[memref.Global] = (),
         *,
+        contents: Mapping[memref.Global, Data] = {},
         fill: int = FILLS[0],
         rounding: int | None = None,
     ) -> Outcome:
-        """One run. With `rounding`, floats are rounded down (0) or up (1)."""
+        """One run. With `rounding`, floats are rounded down (0) or up (1).
+
+        `contents` replaces the initial values of some of the `watched` globals.
+        """
         m = Machine(self._program, self._limits._replace(steps=_UNLIMITED_STEPS))
         compiled, variables = self._compiled, self._compiled.variables
         with m.running(self._function):
@@ -143,8 +156,16 @@ class NativeFunction:
             if unused := [op for op in watched if op.sym_name not in variables]:
                 raise Unsupported(f"does not use @{unused[0].sym_name} in both versions")
             wanted += [variables[op.sym_name] for op in watched]
-            request = {"seconds": seconds_of(self._limits), "fill": fill, "rounding": rounding}
-            self._send({**request, "wanted": wanted}, given.blocks)
+            for op in watched:
+                require_passable(op.type)
+            request = {
+                "seconds": seconds_of(self._limits),
+                "fill": fill,
+                "rounding": rounding,
+                "wanted": wanted,
+                "overwritten": [variables[op.sym_name] for op in contents],
+            }
+            self._send(request, [*(d.array.tobytes() for d in contents.values()), *given.blocks])
             answer, blocks = self._receive()
             printed = _printed(answer.get("printed", ()))
             if "numbers" not in answer:
@@ -189,7 +210,6 @@ class NativeFunction:
 
 def _variable(memory: Memory, number: int, op: memref.Global) -> Data | None:
     shape, start = [size or 0 for size in op.type.shape], number << child.OFFSET_BITS
-    require_passable(op.type)
     return memory.contents([start, start, 0, *shape, *row_major(shape)], op.type.element)
 
 
