@@ -314,3 +314,22 @@ def test_the_machine_runs_few_ops_of_a_hot_loop(monkeypatch):
     monkeypatch.setattr(Machine, "run_steps", lambda *args: calls.append(1) or run_steps(*args))
     run(in_loop("memref.store %one, %m[%i] : memref<100xi32>"))
     assert len(calls) == 2
+
+
+def test_a_loop_may_be_a_long_chain_of_blocks():
+    chain = "\n".join(f"^b{n}: cf.br ^b{n + 1}" for n in range(11_000))
+    text = f"""func.func @f() -> i32 {{
+      %one = arith.constant 1 : i32
+      %last = arith.constant 12 : i32
+      cf.br ^head(%one : i32)
+    ^head(%i: i32):
+      cf.br ^b0
+      {chain}
+    ^b11000:
+      %next = arith.addi %i, %one : i32
+      %more = arith.cmpi slt, %next, %last : i32
+      cf.cond_br %more, ^head(%next : i32), ^end
+    ^end:
+      return %next : i32
+    }}"""
+    assert run(text).results[0].array == 12

@@ -13,7 +13,9 @@ from irtool.ir.core import Block, Operation, Region, Value
 from irtool.ir.op_table import OpTable
 
 Edge = tuple[Block, Sequence[Value]]
-_DEEPEST_BRANCH = 8
+# Writing a block in place recurses, and a conditional branch also indents the code.
+_MOST_DEPTH = 512
+_DEPTH_OF_A_CHOICE = 64
 
 BRANCHES: OpTable[Callable[[Any], tuple[Value | None, Sequence[Edge]]]] = OpTable(
     "compiled branch", "irtool.interp.compiled.dialects"
@@ -86,11 +88,12 @@ class _Blocks:
         ways = Counter(to for block in blocks for to in block.successors)
         depths, self.labels = dict[Block, int](), dict[Block, int]()
         for block in blocks:
-            if ways[block] != 1 or depths.get(block, _DEEPEST_BRANCH) >= _DEEPEST_BRANCH:
+            if ways[block] != 1 or depths.get(block, _MOST_DEPTH) >= _MOST_DEPTH:
                 self.labels[block], depths[block] = len(self.labels), 0
             if BRANCHES.get(block.terminator):
+                deeper = _DEPTH_OF_A_CHOICE if len(block.successors) > 1 else 1
                 for to in block.successors:
-                    depths.setdefault(to, depths[block] + (len(block.successors) > 1))
+                    depths.setdefault(to, depths[block] + deeper)
 
     def write(self) -> None:
         source = self._source
