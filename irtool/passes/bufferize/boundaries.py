@@ -33,6 +33,8 @@ from irtool.passes.bufferize.program import Program
 from irtool.passes.bufferize.rewriter import Rewriter
 
 _WRITABLE, _LAYOUT = "bufferization.writable", "bufferization.buffer_layout"
+_ACCESS = "bufferization.access"
+_ACCESSES = ("none", "read", "write", "read-write")
 
 
 def _argument_attrs(function: func.Func) -> list[Mapping[str, Attribute]]:
@@ -40,8 +42,11 @@ def _argument_attrs(function: func.Func) -> list[Mapping[str, Attribute]]:
 
 
 def read_only_arguments(function: func.Func) -> set[int]:
-    flags = (attrs.get(_WRITABLE) for attrs in _argument_attrs(function))
-    return {index for index, flag in enumerate(flags) if flag is BOOL.encode(False)}
+    yes, no = BOOL.encode(True), BOOL.encode(False)
+    flags = [attrs.get(_WRITABLE, yes) for attrs in _argument_attrs(function)]
+    if not {yes, no}.issuperset(flags):
+        raise function.error(f"has a '{_WRITABLE}' that is neither true nor false")
+    return {index for index, flag in enumerate(flags) if flag is no}
 
 
 def _tensor_positions(types: tuple[Type, ...]) -> list[int]:
@@ -90,9 +95,7 @@ class Boundary:
         results, arguments = self._results, {}
         pins = any(isinstance(type, AnyMemRef) for type in self.function.signature.results)
         for index in self._arguments:
-            stated = self._attrs[index].get("bufferization.access")
-            is_binding = isinstance(stated, StringAttr) and not self.function.body.blocks
-            access = stated.value if is_binding and isinstance(stated, StringAttr) else "read-write"
+            access = self._access(index)
             arguments[index] = ArgumentSummary(
                 "read" in access, "write" in access, pins, results, ()
             )
@@ -104,6 +107,16 @@ class Boundary:
             for index in results
         }
         return Summary(arguments, definitions, [results])
+
+    def _access(self, index: int) -> str:
+        """What the function may do to an argument. Only one without a body is taken at its word."""
+        stated = self._attrs[index].get(_ACCESS)
+        if stated is None or self.function.body.blocks:
+            return "read-write"
+        if not isinstance(stated, StringAttr) or stated.value not in _ACCESSES:
+            choices = ", ".join(f'"{each}"' for each in _ACCESSES)
+            raise self.function.error(f"has a '{_ACCESS}' that is not one of {choices}")
+        return stated.value
 
     def _space_of_result(self, index: int) -> Attribute | None:
         type = self.signature.results[index]

@@ -157,7 +157,7 @@ def _offsets_in(op: Whole) -> Sequence[Entries] | Declined:
         if 0 in part.shape:
             return Declined("an operand has no elements")
         for dim, sizes in enumerate(zip(part.shape, whole.shape, strict=True)):
-            if None in sizes and (dim in changed or any(sizes)):
+            if None in sizes and (dim in changed or sizes != (None, None)):
                 return Declined(f"the size of dimension {dim} is not a constant")
     return offsets
 

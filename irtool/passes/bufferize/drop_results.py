@@ -9,10 +9,11 @@ from irtool.dialects import func, memref, scf
 from irtool.dialects.function_syntax import DICT_ARRAY
 from irtool.dialects.memref.layouts import layouts_may_agree
 from irtool.ir.attributes import TypeAttr
-from irtool.ir.core import BlockArgument, Operation, Value
+from irtool.ir.core import BlockArgument, Operation, Region, Value
 from irtool.ir.symbols import Symbols
 from irtool.ir.traits import shapes_compatible
 from irtool.ir.types import AnyMemRef, FunctionType, MemRefType, ShapedType, Type
+from irtool.passes.bufferize.analysis.timeline import blocks_in_order
 from irtool.passes.bufferize.calls import CallGraph, returns_of
 from irtool.rewrite import Builder, Declined, Pass, Remarks
 
@@ -60,10 +61,12 @@ def _other_references(root: Operation) -> dict[str, Operation]:
 
 def _returned_arguments(function: func.Func) -> Iterator[tuple[int, int]]:
     """Each result that is always one argument, with the position of that."""
-    ends, origins = returns_of(function), _Origins()
+    ends, origins = returns_of(function), dict[Value, Value]()
+    _find_origins(function.body, origins)
     for index, type in enumerate(function.signature.results):
         if isinstance(type, AnyMemRef):
-            first, *others = {origins.of(end.operands[index]) for end in ends} or [None]
+            returned = (end.operands[index] for end in ends)
+            first, *others = {origins.get(value, value) for value in returned} or [None]
             if others or not isinstance(first, BlockArgument):
                 continue
             if first.block is function.body.entry and _casts_to(first.type, type):
@@ -77,28 +80,17 @@ def _casts_to(source: Type, target: Type) -> bool:
     return True
 
 
-class _Origins:
-    """Looks through casts, and through loops that hand a buffer on as it is."""
-
-    def __init__(self) -> None:
-        self._known: dict[Value, Value] = {}
-
-    def of(self, value: Value) -> Value:
-        path = []
-        while value not in self._known and (earlier := self._step(value)):
-            path.append(value)
-            value = earlier
-        origin = self._known.get(value, value)
-        self._known.update(dict.fromkeys(path, origin))
-        return origin
-
-    def _step(self, value: Value) -> Value | None:
-        op, index = value.producer, value.index
+def _find_origins(region: Region, origins: dict[Value, Value]) -> None:
+    """Note what each buffer was before all casts, and before loops that hand it on as it is."""
+    for op in (op for block in blocks_in_order(region) for op in block):
         if isinstance(op, memref.Cast):
-            return op.source
-        if isinstance(op, scf.For) and self.of(op.yielded_values[index]) is op.iter_args[index]:
-            return op.inits[index]
-        return None
+            origins[op.result] = origins.get(op.source, op.source)
+        elif isinstance(op, scf.For):
+            _find_origins(op.body, origins)
+            carried = zip(op.results, op.inits, op.iter_args, op.yielded_values, strict=True)
+            for result, init, arg, yielded in carried:
+                if origins.get(yielded, yielded) is arg:
+                    origins[result] = origins.get(init, init)
 
 
 def _drop(

@@ -153,12 +153,15 @@ class OneShotBufferize(Options, name="one-shot-bufferize"):
                 raise constant.error("cannot be bufferized: it names a function on tensors")
         return boundaries
 
+    def survey(self, unit: Operation, program: Program) -> Survey:
+        flow = Flow(program.default_space, program.summaries, self.read_only_arguments)
+        return Survey(unit, flow, program.model_of)
+
     def _bufferize(
         self, unit: Operation, boundaries: dict[Operation, Boundary], program: Program
     ) -> None:
         boundary = boundaries.get(unit)
-        flow = Flow(program.default_space, program.summaries, self.read_only_arguments)
-        survey = Survey(unit, flow, program.model_of)
+        survey = self.survey(unit, program)
         unknown = set(survey.unknown)
         for op in survey.unknown:
             if any(arg in survey.flow.sources for block in op.successors for arg in block.args):

@@ -5,6 +5,7 @@ from support.work import calls_to_run
 
 from irtool.driver.running import as_module
 from irtool.passes.bufferize.build_in_place import BuildInPlace
+from irtool.passes.bufferize.drop_results import DropEquivalentBufferResults
 from irtool.passes.bufferize.one_shot import OneShotBufferize
 
 T = "tensor<4xf32>"
@@ -47,3 +48,16 @@ def calls_for(step, length):
 def test_four_times_the_ops_take_about_four_times_the_work(kind):
     calls_for(STEPS[kind], 2)
     assert calls_for(STEPS[kind], 400) < 4.6 * calls_for(STEPS[kind], 100)
+
+
+def test_a_result_may_come_through_a_long_chain_of_loops():
+    M, length = "memref<4xf32>", 6000
+    loops = "\n".join(
+        f"%r{n + 1} = scf.for %i = %n to %n step %n iter_args(%each = %r0) -> {M}"
+        f" {{ scf.yield %r{n} : {M} }}"
+        for n in range(length)
+    )
+    module = as_module(
+        f"func.func private @f(%r0: {M}, %n: index) -> {M} {{ {loops} return %r{length} : {M} }}"
+    )
+    assert calls_to_run(module, DropEquivalentBufferResults()) < 300 * length

@@ -67,3 +67,13 @@ func.func @crop(%t: tensor<4xf32>, %x: f32) -> tensor<4xf32> {
   } : tensor<4xf32> to tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// CHECK-LABEL: @no_columns
+// WHY-DAG: remark: left alone: the size of dimension 1 is not a constant
+func.func @no_columns(%x: f32) -> tensor<4x0xf32> {
+  %c0 = arith.constant 0 : index
+  %empty = tensor.empty(%c0) : tensor<2x?xf32>
+  %a = linalg.fill ins(%x : f32) outs(%empty : tensor<2x?xf32>) -> tensor<2x?xf32>
+  %r = tensor.concat dim(0) %a, %a : (tensor<2x?xf32>, tensor<2x?xf32>) -> tensor<4x0xf32>
+  return %r : tensor<4x0xf32>
+}

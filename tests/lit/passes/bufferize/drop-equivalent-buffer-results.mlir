@@ -49,3 +49,12 @@ func.func private @named_by_an_alias(%m: memref<4xf32>) -> memref<4xf32> {
   return %m : memref<4xf32>
 }
 some.launch #target
+
+// CHECK-LABEL: @cycle_of_casts_in_dead_code(%arg0: memref<4xf32>) -> memref<4xf32>
+func.func private @cycle_of_casts_in_dead_code(%m: memref<4xf32>) -> memref<4xf32> {
+  return %m : memref<4xf32>
+^dead:
+  %a = memref.cast %b : memref<?xf32> to memref<4xf32>
+  %b = memref.cast %a : memref<4xf32> to memref<?xf32>
+  return %a : memref<4xf32>
+}

@@ -60,3 +60,15 @@ func.func @no_space() {
   %t = bufferization.alloc_tensor() {memory_space = [1]} : tensor<4xf32>
   return
 }
+
+// -----
+
+// expected-error @below {{has a 'bufferization.access' that is not one of "none", "read", "write", "read-write"}}
+func.func private @misspelt_access(tensor<4xf32> {bufferization.access = "rw"})
+
+// -----
+
+// expected-error @below {{has a 'bufferization.writable' that is neither true nor false}}
+func.func @number_for_a_flag(%t: tensor<4xf32> {bufferization.writable = 0 : i32}) {
+  return
+}
