@@ -182,6 +182,12 @@ def is_bare(op: Operation) -> bool:
     return op.definition.property_keys.issuperset(op.attrs)
 
 
+def discardable(op: Operation) -> dict[str, Attribute]:
+    """The attributes that `op` does not declare."""
+    own = op.definition.property_keys
+    return {} if is_bare(op) else {key: attr for key, attr in op.attrs.items() if key not in own}
+
+
 def shapes_compatible(*types: Type) -> bool:
     """Whether all are scalars, or all could have one shape at run time."""
     if any(isinstance(t, ShapedType) != isinstance(types[0], ShapedType) for t in types):

@@ -9,12 +9,11 @@ from itertools import takewhile
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
-from irtool.ir.traits import ConstantLike, shapes_compatible
+from irtool.ir.traits import ConstantLike, discardable, shapes_compatible
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
 from irtool.passes.pads.fills import Fill, uniform
 from irtool.passes.pads.margins import Margins, margins_of, retire_pad
-from irtool.passes.pads.steps import discardable
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome
 from irtool.transforms.analyses import Analyses
@@ -76,8 +75,8 @@ class Concats:
             if len(users) != 1 or not known.is_ordered(users[0]):
                 return False
             if users[0] is outer:
-                is_bare = outer.result.type.encoding is None and is_plain(known, op)
-                return is_bare and outer.operands.count(value) == 1
+                is_simple = outer.result.type.encoding is None and is_plain(known, op)
+                return is_simple and outer.operands.count(value) == 1
             value = users[0].results[0]
 
     def pad_for_filled_operands(self, op: tensor.Concat, build: Builder) -> Outcome:

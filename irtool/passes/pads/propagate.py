@@ -11,6 +11,7 @@ from irtool.analysis.integers.linear import Form
 from irtool.dialects import arith, tensor
 from irtool.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
+from irtool.ir.traits import discardable
 from irtool.ir.types import I1, INDEX, FloatType, IntegerType, Type, element_of
 from irtool.passes.pads import emission
 from irtool.passes.pads.axes import PadOrSlice
@@ -20,7 +21,7 @@ from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.margins import NO_EDGE, Margins, margins_of
 from irtool.passes.pads.runs import Runs
 from irtool.passes.pads.stages import rewrite_in_stages, tensor_twins
-from irtool.passes.pads.steps import discardable, obstacle
+from irtool.passes.pads.steps import obstacle
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers, replace, revisit
 from irtool.rewrite import Builder, Declined, Outcome, Pass, Pattern, Remarks, pattern
 from irtool.transforms.analyses import Analyses

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from irtool.analysis.integers.linear import Form
 from irtool.dialects import tensor
 from irtool.ir.core import Operation, Value
+from irtool.ir.traits import discardable
 from irtool.ir.types import TensorType
 from irtool.passes.pads import emission
 from irtool.passes.pads.axes import PadOrSlice
@@ -15,7 +16,7 @@ from irtool.passes.pads.bodies import never_traps
 from irtool.passes.pads.elementwise import ElementwiseView, Input, MaybeElementwise, elementwise
 from irtool.passes.pads.fills import Fill
 from irtool.passes.pads.margins import APART, Margins, margins_of, retire_pad
-from irtool.passes.pads.steps import discardable, step
+from irtool.passes.pads.steps import step
 from irtool.passes.pads.users import Retirement, kept_alive, only_reader, readers
 from irtool.passes.pads.window import Window
 from irtool.rewrite import Builder, Declined, Outcome

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from irtool.dialects import tensor
-from irtool.ir.core import Operation
+from irtool.ir.traits import discardable
 from irtool.passes.pads.axes import PadOrSlice, axes_after
 from irtool.passes.pads.fills import Fill, fill_of
-from irtool.passes.pads.window import NO_ATTRS, Attrs, Window
+from irtool.passes.pads.window import Window
 from irtool.rewrite import Declined
 from irtool.transforms.analyses import Analyses, keeps_encoding
 from irtool.transforms.bounds import never_negative
@@ -59,10 +59,3 @@ def pad(window: Window, op: tensor.Pad, fill: Fill, sizes: IndexBuilder) -> Wind
     if attrs := discardable(op):
         after = after._replace(pad_attrs={**after.pad_attrs, **attrs})
     return after
-
-
-def discardable(op: Operation) -> Attrs:
-    own = op.definition.property_keys
-    if own.issuperset(op.attrs):
-        return NO_ATTRS
-    return {name: attr for name, attr in op.attrs.items() if name not in own}

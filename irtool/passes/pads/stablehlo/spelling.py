@@ -17,9 +17,8 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.elements import DenseElementsAttr, element_bytes
 from irtool.ir.sizes import Size, extents
 from irtool.ir.symbols import FunctionLike
-from irtool.ir.traits import constant_int, constant_of
+from irtool.ir.traits import constant_int, constant_of, discardable
 from irtool.ir.types import I32, INDEX, TensorType
-from irtool.passes.pads.steps import discardable
 from irtool.rewrite import Builder
 from irtool.transforms.index import Entries, Entry, with_constants
 

@@ -20,13 +20,12 @@ from irtool.ir.attributes import FloatAttr, IntegerAttr
 from irtool.ir.core import Operation, Value
 from irtool.ir.elements import DenseElementsAttr
 from irtool.ir.symbols import Symbols
-from irtool.ir.traits import ConstantLike, constant_of
+from irtool.ir.traits import ConstantLike, constant_of, discardable, is_bare
 from irtool.ir.types import TensorType, Type
 from irtool.ir.unknown import UnknownOp
 from irtool.passes.pads import emission
 from irtool.passes.pads.fills import Fill, fill_of
 from irtool.passes.pads.stablehlo.spelling import Speller
-from irtool.passes.pads.steps import discardable
 from irtool.rewrite import Builder, Declined, Remarks
 from irtool.transforms.analyses import Analyses
 from irtool.transforms.slices import Box
@@ -185,7 +184,7 @@ def _wrapped_pad(function: Operation | None, call: func.Call) -> Pad | None:
         fill = ops.pop(0).results[0]
     match ops:
         case [Pad() as pad, func.Return() as end] if pad.operands == (source, fill):
-            return pad if tuple(end.operands) == (pad.result,) and not discardable(pad) else None
+            return pad if tuple(end.operands) == (pad.result,) and is_bare(pad) else None
     return None
 
 
