@@ -60,7 +60,7 @@ def _stated_counts(op: Operation) -> Iterator[int]:
 
 @lru_cache(maxsize=256)
 def _counts_in(whole: Attribute | str) -> frozenset[int]:
-    """0 for one that is no number, or is in a target that cannot be read."""
+    """Each stated count of cores; 0 for one that is no number, or is in an unreadable target."""
     counts = set()
     for part in parts_of(whole):
         if isinstance(part, ExecutableTarget) and part.configuration:
@@ -73,7 +73,7 @@ def _counts_in(whole: Attribute | str) -> frozenset[int]:
 
 
 class Cores:
-    """Covers the symbol table around an op, as it was when this was made or last moved on."""
+    """Covers the symbol table around an op. It sees later changes only through `around`."""
 
     def __init__(self, root: Operation) -> None:
         around = [root, *root.ancestors()]
@@ -139,7 +139,7 @@ class Cores:
             self.views.pop(op, None)
 
     def index_around(self, op: Operation) -> ComputeCoreIndex | None:
-        """The index for whose sake an op around `op` is certain to run once for each core."""
+        """The index that makes an op around `op` run once for each core, if that is certain."""
         return next(filter(None, map(self._per_core.get, op.ancestors())), None)
 
     def index_among(self, op: Operation) -> ComputeCoreIndex | None:

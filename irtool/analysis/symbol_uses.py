@@ -19,7 +19,7 @@ _MENTION = re.compile(rf"@(?:({STRING})|([\w$.]+)((?:-[\w$.]*)*))", re.ASCII)
 
 
 def discardable_symbols(root: Operation) -> list[Operation]:
-    """The symbols that nothing outside `root` may refer to. An unknown op's stay unlisted."""
+    """The symbols that nothing outside `root` may refer to. Those of unknown ops are left out."""
     found: list[Operation] = []
     tables = [(root, root.parent is None or _visibility(root) == "private")]
     for table, is_hidden in tables:
@@ -89,7 +89,7 @@ def _revive(symbol: Operation, unused: set[Operation], pending: list[Operation])
 
 
 def _own_references(op: Operation) -> list[SymbolRefAttr]:
-    """The plain names that `op` declares, and that so are looked up in the table around it."""
+    """The flat references among the fields of `op`. They name symbols of the table around it."""
     if not isinstance(op, SymbolUser):
         return []
     attrs = [op.attrs.get(key) for key in op.definition.property_keys]

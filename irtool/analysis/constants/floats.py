@@ -156,6 +156,10 @@ def nearest(value: float, type: Type) -> FloatAttr | None:
     return None if format.is_nan(result.bits) else result
 
 
+def _of_fraction(exact: Any, type: FloatType) -> FloatAttr:
+    return FloatAttr(type.format.round(exact < 0, *abs(exact).as_integer_ratio()), type)
+
+
 def _float_rule(*kinds: type[Operation]) -> Callable[[ScalarRule], ScalarRule]:
     """Like `evaluates`, for a rule that may read operands as doubles and ignore the op's flags."""
 
@@ -193,7 +197,7 @@ def _rational(op: Operation, *operands: FloatAttr) -> Attribute | None:
         if exact := function(*map(Fraction, values)):
             if kind.format.specials != "ieee" and nearest(float(exact), kind) is None:
                 return None
-            return FloatAttr(kind.format.round(exact < 0, *abs(exact).as_integer_ratio()), kind)
+            return _of_fraction(exact, kind)
     return nearest(function(*values), kind)
 
 
@@ -286,8 +290,7 @@ def _with_rounding_mode(op: arith.Rounded, *operands: FloatAttr) -> Attribute | 
     # The sign of a zero depends on the mode too.
     if not (exact := _RATIONAL[op.plain](*map(Fraction, values))):
         return None
-    result = FloatAttr(kind.format.round(exact < 0, *abs(exact).as_integer_ratio()), kind)
-    return _directed(exact, result, op.rounding_mode)
+    return _directed(exact, _of_fraction(exact, kind), op.rounding_mode)
 
 
 @_float_rule(arith.TruncF, arith.ConvertF)

@@ -1,4 +1,4 @@
-"""The range of a loop's counter, from the bounds that the loop tells."""
+"""The range of a loop's counter, from the bounds that the loop states."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def bound_ranges(bound: Bound, range_of: Callable[[Value], Known]) -> list[Known
 def counter_range(
     loop: LoopLike, counter: Value, range_of: Callable[[Value], Known]
 ) -> Known | None:
-    """It is whole steps above the greatest lower bound, and below each upper bound."""
+    """A counter is a whole number of steps above its start, and is below each upper bound."""
     bounds = dict(zip(loop.induction_vars, loop.bounds, strict=False)).get(counter)
     if bounds is None:
         return None

@@ -72,7 +72,7 @@ class Ranges(Analysis):
         self._defined_by: dict[Operation | None, list[Value]] = {}
         self._readers: dict[Value, list[Value]] = {}
         self._open: dict[Value, None] = {}
-        """The values in work, each waiting for the next."""
+        """The values that are being computed, each waiting for the next."""
         self._depth = 0
 
     def of(self, value: Value) -> Known:

@@ -1,4 +1,4 @@
-"""The lowering of memrefs for checked code. Most of each check is the same all through a loop."""
+"""Lowers memrefs with a check at each access. LLVM can move most of a check out of a loop."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Checks:
     def call(
         self, code: CpuCode, name: str, *arguments: Value, result: Type | None = None
     ) -> Value:
-        """Without a `result`, what it returns means nothing."""
+        """Call a function of the runtime. Without a `result` type, ignore the return value."""
         op = llvm.Call.build(callee=f"irtool.{name}", arguments=arguments, result=result)
         self.calls.add(code.insert(op))
         return op.results[0] if result else arguments[0]
@@ -103,7 +103,7 @@ class CheckedLowering(CpuLowering):
         self._checks.require(self.code, condition, f"failed: {message}")
 
     def poison(self, held: Type) -> Value:
-        """Like new memory, so that two runs show what depends on it."""
+        """It has the fill of new memory, so two runs with different fills show its effects."""
         code = self.code
         if not isinstance(held, IntegerType | FloatType):
             return code.constant(None, held)

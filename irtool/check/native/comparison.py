@@ -190,7 +190,7 @@ def _search(
         search.hear(True, None)
         evidence.accept(set(), outcome.compared, outcome.made, outcome.error)
         trials.is_wary = False
-    # Without coverage, a few inputs that count among many that do not may all be idle ones.
+    # Coverage is not tracked, and the few inputs that count may be those that skip all the work.
     if len(refusals) >= evidence.count:
         evidence.obstacle = f"too few inputs counted: {refusals[0]}"
     return None

@@ -76,12 +76,12 @@ def call_library(checks: Checks, code: CpuCode, op: llvm.Call, name: str) -> Val
     if op.operand_types != signature.inputs or op.result_types not in (signature.results, ()):
         raise Refused(f"@{name} must have the type {signature}")
 
-    def report(name: str) -> None:
+    def report(printer: str) -> None:
         bits = code.zero(I64)
-        if name in PRINTERS and signature.inputs and POINTER not in signature.inputs:
+        if not isinstance(PRINTERS[printer], str):
             number = code.cast(llvm.Bitcast, given[0], IntegerType(bit_width(given[0].type)))
             bits = code.cast(llvm.ZExt, number, I64)
-        which = code.number(list(PRINTERS).index(name), I64)
+        which = code.number(list(PRINTERS).index(printer), I64)
         checks.call(code, "print", which, bits, checks.site(code, OUTSIDE))
 
     if name in PRINTERS:

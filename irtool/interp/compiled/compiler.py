@@ -17,7 +17,9 @@ HOT = 8
 class _Compiler:
     """What the runs of one program have compiled."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_exact: bool) -> None:
+        self.is_exact = is_exact
+        """Whether the code counts exactly the steps that the machine would."""
         self.heat: Counter[Operation | Block] = Counter()
         self.code: dict[Operation | Block, CompiledLoop | None] = {}
         self.cycles: dict[Region, dict[Block, Sequence[Block]]] = {}
@@ -29,8 +31,9 @@ def _compiler(m: Machine) -> _Compiler | None:
         return None
     if m.observer and not isinstance(m.observer, LoopObserver):
         return None
-    key = _Compiler, m.limits.compiled_ops_per_step == 1
-    compiler: _Compiler = m.program.state.get(key) or m.program.state.setdefault(key, _Compiler())
+    is_exact, state = m.limits.compiled_ops_per_step == 1, m.program.state
+    key = _Compiler, is_exact
+    compiler: _Compiler = state.get(key) or state.setdefault(key, _Compiler(is_exact))
     return compiler
 
 
@@ -46,7 +49,7 @@ def compiled_loop(m: Machine, op: Operation, steps: int | None = None) -> Compil
         size = m.program.once(_size, op)
         compiler.heat[op] += size if steps is None else steps
         if compiler.heat[op] >= HOT * size:
-            compiler.code[op] = compile_loop(m.program, op, m.limits.compiled_ops_per_step == 1)
+            compiler.code[op] = compile_loop(m.program, op, compiler.is_exact)
     return compiler.code.get(op)
 
 
@@ -62,6 +65,5 @@ def jump(m: Machine, block: Block, args: list[Any]) -> Jump:
             compiler.code[block] = None
             if blocks := compiler.cycles[region].get(block):
                 compiler.code |= dict.fromkeys(blocks)
-                is_exact = m.limits.compiled_ops_per_step == 1
-                compiler.code.update(compile_blocks(m.program, blocks, is_exact).items())
+                compiler.code.update(compile_blocks(m.program, blocks, compiler.is_exact).items())
     return Jump(block, args, compiler.code.get(block))

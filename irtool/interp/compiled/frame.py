@@ -17,7 +17,7 @@ from irtool.ir.core import Operation, Value
 
 _MOST_WINDOWS = 64
 _TELLINGS = 2
-"""The second time that a branch is taken shows that it repeats. A third shows nothing."""
+"""How often the observer is told of a branch. The second time shows that it repeats."""
 
 
 class Site(NamedTuple):
@@ -40,7 +40,7 @@ class Window(NamedTuple):
 
 
 class Frame:
-    """Of one compiled loop in one run. The code counts `fuel` down, by one for each op."""
+    """The state of one compiled loop in one run. Each op takes one unit of `fuel`."""
 
     def __init__(self, m: Machine, comparisons: int, branches: int) -> None:
         self.m = m
@@ -114,9 +114,9 @@ class Frame:
             self._close_stale()
 
     def window(self, allocation: Allocation, dtype: DType, base: int = 0) -> Window | None:
-        """Direct access after one through the machine, for as long as no access needs more care.
+        """Direct access to memory, for an op that the machine has just run without a fault.
 
-        Then the views are released, so that using one raises.
+        Once its accesses must be tracked, the views are released, so using one raises.
         """
         if not allocation.needs_no_tracking or allocation.elements.dtype.hasobject:
             return None

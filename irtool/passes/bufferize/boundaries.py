@@ -1,4 +1,4 @@
-"""A function's signature on buffers, and the summary that its callers go by."""
+"""A function's signature on buffers, and the summary that its callers rely on."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Boundary:
     def __init__(self, function: func.Func, program: Program) -> None:
         self.function = function
         self.is_promised = False
-        """A caller has gone by the first signature and summary, so they must hold."""
+        """A recursive call relies on the initial signature and summary, so they must hold."""
         self.is_called = False
         self._program = program
         self._attrs = _argument_attrs(function)

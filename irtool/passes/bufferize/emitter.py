@@ -21,6 +21,8 @@ from irtool.transforms.slices import Box
 
 
 class _Spares(Listener):
+    """Notes each inserted op as one to erase if it goes unused."""
+
     def __init__(self, ops: dict[Operation, None]) -> None:
         self._ops = ops
 
@@ -65,7 +67,7 @@ class Emitter:
         key: Hashable,
         build: Callable[[], Operation],
     ) -> Value:
-        """As `make(build())`. Ops of one `key` differ only in `operands`, so one is built."""
+        """A faster `make(build())`. Ops of one `key` differ only in `operands`, and are copied."""
         if (pattern := self._patterns.get((kind, key))) is not None:
             return self.make(kind(operands, *pattern))
         op = build()

@@ -39,8 +39,9 @@ class Rewriter(Emitter):
         self._handed: dict[Use, Value] = {}
         """The buffer that each use got."""
         self._wanted: dict[Use, AnyMemRef] = {}
+        """The type that a use must be cast to, if that was fixed before the use was reached."""
         self._operands: dict[Operation, list[Value]] = {}
-        """Of each op that is under way, or kept."""
+        """The operands, as buffers, of each op whose rewriting has begun."""
         self._carried = {
             value: each
             for loop in plan.flow.carried.values()
@@ -121,7 +122,7 @@ class Rewriter(Emitter):
         if op.regions:
             self._rewrite_regions(op)
             self.focus(op)
-        # One step only: the ops before this one have already given up their bodies.
+        # Look at this op alone, since the producers of its operands are rewritten already.
         if model and isinstance(op, MayBeUniform) and op.results:
             scalar = op.uniform_element()
             if isinstance(scalar, Value) and scalar.type is element_of(op.results[0].type):

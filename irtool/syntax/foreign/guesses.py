@@ -22,7 +22,7 @@ class Guess(NamedTuple):
 
 
 def settle_guesses(document: Document, guesses: Iterable[Guess]) -> None:
-    """Make each doubtful name right on either reading, or refuse the input."""
+    """Make each op correct whether its name is an argument or a use, or else refuse the input."""
     definitions: dict[Region, dict[str | None, Value]] = {}
     for op, position, argument in guesses:
         name = document.tokens[position]

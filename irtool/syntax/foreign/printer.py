@@ -32,7 +32,7 @@ def _check_shadows(p: OpPrinter, op: ForeignOp) -> None:
 
 
 def _check_parameter(p: OpPrinter, op: ForeignOp, name: str) -> None:
-    """Read again, a parameter under the name of a value would be a use of it."""
+    """A parameter that has the name of a value would be read back as a use of that value."""
     for inner in (op, *op.ancestors()):
         region = inner.parent.parent if inner.parent else None
         if region is not None and name in p.names_in(region):

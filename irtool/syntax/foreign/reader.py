@@ -38,7 +38,7 @@ class ForeignOpReader:
         self._successors: list[Block] = []
         self._regions: list[Region] = []
         self._arguments: dict[str, Argument] = {}
-        """Those of the next region."""
+        """The arguments of the next region."""
         self._shadows: dict[tuple[int, int], int] = {}
         self._twins: dict[tuple[int, int], tuple[int, int]] = {}
         self._earlier: dict[str, tuple[int, int]] = {}

@@ -23,9 +23,11 @@ class Span(NamedTuple):
     use: Use
     place: Place
     spared: Sequence[Place] = ()
+    """The parts of `place` that the use does not read."""
     is_during: bool = False
     """The span is the time for which the using op itself runs."""
     is_for_threads: bool = False
+    """The span is the time for which other threads may use the value. Every write harms it."""
 
 
 class Write(NamedTuple):
@@ -40,6 +42,7 @@ class Write(NamedTuple):
     """The ops that handed out the buffer so that it could be written."""
 
     def spares(self, span: Span) -> bool:
+        """Whether the write is harmless, although it happens within `span`."""
         reader = span.use
         if span.is_for_threads:
             return False
@@ -124,14 +127,15 @@ class Group:
 
     def __init__(self, earliest: int = FOREVER) -> None:
         self.earliest = earliest
-        """When the first of its buffers comes to be; negative for memory from elsewhere."""
+        """When its first tensor is defined; negative for memory that belongs to a memref."""
         self.read_only: Value | None = None
         self.is_pinned = False
+        """Something may read the buffer at any later time."""
         self.members = 1
         self.spans: list[Span] = []
         self.writes: list[Write] = []
         self.update: Write | None = None
-        """One of the writes to a tensor. Only those are kept from read-only memory."""
+        """The first write to a tensor. Only such a write conflicts with read-only memory."""
         self._tree: _SpanTree | None = None
         self._merged_into: Group | None = None
 
@@ -173,7 +177,7 @@ class Group:
         return large
 
     def conflict_with(self, other: Group, budget: Budget) -> Conflict | None:
-        """Why the two cannot be merged. Takes time in step with the smaller one."""
+        """Why the two cannot be merged. The time is proportional to the smaller one."""
         return self._harm_to(other, budget) or other._harm_to(self, budget)
 
     def _harm_to(self, other: Group, budget: Budget) -> Conflict | None:

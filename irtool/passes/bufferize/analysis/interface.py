@@ -1,6 +1,6 @@
 """The one interface through which an op takes part in bufferization.
 
-An implementation says what the op does with its tensors (`describe`, in the words of `Flow`), and
+An implementation says what the op does with its tensors (`describe`, by calls of `Flow`), and
 then puts the op on buffers (`rewrite`). It never decides what is copied: the analysis does, and
 the op is handed the copy in place of its operand.
 """
@@ -33,7 +33,7 @@ class Bufferizable(Generic[OpT, RewriterT]):
     """The op changes even where only the ops inside it have tensors."""
 
     def covers(self, op: OpT) -> bool:
-        """Whether this op has the form on buffers, for a model of a whole trait."""
+        """A model for a whole trait may decline some of the ops that have the trait."""
         return True
 
     def prepare(self, op: OpT) -> None:
@@ -84,11 +84,12 @@ class Use:
     part: Box | None = None
     """What is viewed or written, if not everything."""
     part_key: Hashable = None
-    """Its key, taken before rewriting changes the ops that make its indices."""
+    """The key of `part`, taken before rewriting changes the ops that make its indices."""
     spared: Sequence[Box] = ()
     """What is not read."""
     source: Value | None = None
     in_step: Collection[int] = ()
+    """`Flow.update` explains these two."""
 
     def __init__(self, op: Operation, index: int, value: Value) -> None:
         self.op = op
@@ -104,6 +105,8 @@ class Definition(NamedTuple):
 
 
 class Carried(NamedTuple):
+    """One tensor that a loop carries, as `Flow.carry` was told."""
+
     init: Use
     argument: Value
     result: Value | None
@@ -129,7 +132,7 @@ class Summary(NamedTuple):
 
 
 class Flow:
-    """The words in which ops are described. An operand is given as an op and its index."""
+    """Records what ops do with their tensors. An operand is given as an op and its index."""
 
     def __init__(
         self,

@@ -158,7 +158,7 @@ class Plan:
                 if isinstance(victim := conflict.victim, Span):
                     raise error.note("this still needs the old value", victim.use.op.origin)
                 raise error.note("that buffer is read-only", use.op.origin)
-        # Before the other writes: one copy there beats one on each way that leads there.
+        # Joins come first, since one copy after a join is better than one on each way into it.
         for use in uses:
             if use.kind == "forward" and (conflict := self._keep_in_place(use)):
                 self.copies[use] = Copy(conflict, self._has_contents(use))
@@ -265,9 +265,9 @@ class Plan:
         return varying
 
     def _keep_shared_apart(self, loop: Operation) -> dict[Use, Conflict]:
-        """A buffer that all iterations share takes no writes but those that it has by now.
+        """Allow no further writes, during the loop, to a buffer that all iterations share.
 
-        Returns the initial operands for which that comes too late: two are in one group already.
+        Returns the initial operands that need a copy, because two already share a written buffer.
         """
         first, last = self._timeline.start[loop] + 1, self._timeline.end[loop]
         clashes, taken = {}, set()

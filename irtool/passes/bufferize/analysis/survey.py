@@ -33,7 +33,7 @@ class Survey:
         self.scalar_inside: set[Operation] = set()
         """The ops in whose regions nothing has to do with tensors."""
         self.foreign: set[Value] = set()
-        """The tensors that those ops define. They stay tensors."""
+        """The tensors that an `unknown` op defines. They stay tensors."""
         self._model_of = model_of
         self._prepares = prepares
         self._memref_places: dict[Value, Place] = {}

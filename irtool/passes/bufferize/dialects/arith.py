@@ -9,9 +9,7 @@ from irtool.ir.core import Operation, Value
 from irtool.ir.elements import ElementsAttr
 from irtool.ir.types import I1, MemRefType
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
-from irtool.passes.bufferize.buffer_types import (
-    plain_type,
-)
+from irtool.passes.bufferize.buffer_types import plain_type
 from irtool.passes.bufferize.elementwise import ElementwiseModel
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter

@@ -9,10 +9,7 @@ from irtool.dialects.shaped.rules import mixed_shape
 from irtool.ir.core import Operation, Value
 from irtool.ir.types import AnyMemRef, TensorType
 from irtool.passes.bufferize.analysis.interface import Flow
-from irtool.passes.bufferize.buffer_types import (
-    plain_type,
-    type_of,
-)
+from irtool.passes.bufferize.buffer_types import plain_type, type_of
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 
@@ -38,7 +35,7 @@ class AllocTensor(Model[bufferization.AllocTensor], ops=[bufferization.AllocTens
 
 class DeallocTensor(Model[bufferization.DeallocTensor], ops=[bufferization.DeallocTensor]):
     def describe(self, op: bufferization.DeallocTensor, flow: Flow) -> None:
-        """Freeing ruins a buffer as a write does, and for good."""
+        """Freeing counts as a write, after which nothing may use the buffer again."""
         use = flow.use(op, 0)
         use.writes = use.pins = True
 

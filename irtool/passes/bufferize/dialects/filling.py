@@ -13,9 +13,7 @@ from irtool.ir.effects import is_effect_free
 from irtool.ir.traits import NoEffect
 from irtool.ir.types import I1
 from irtool.passes.bufferize.analysis.interface import Flow
-from irtool.passes.bufferize.buffer_types import (
-    ranked_type_of,
-)
+from irtool.passes.bufferize.buffer_types import ranked_type_of
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.rewrite.regions import run_in_place

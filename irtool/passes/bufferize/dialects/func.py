@@ -9,10 +9,7 @@ from irtool.ir.core import Value
 from irtool.ir.types import AnyMemRef
 from irtool.passes.bufferize.analysis.interface import Flow, is_tensor
 from irtool.passes.bufferize.boundaries import read_only_arguments
-from irtool.passes.bufferize.buffer_types import (
-    always_casts,
-    type_of,
-)
+from irtool.passes.bufferize.buffer_types import always_casts, type_of
 from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 

@@ -23,7 +23,7 @@ from irtool.passes.bufferize.model import Model
 from irtool.passes.bufferize.rewriter import Rewriter
 from irtool.transforms.slices import Box
 
-__all__ = ["filling"]
+__all__ = ["filling"]  # Importing it registers the models of the other tensor ops.
 
 
 class Query(Model[Operation], ops=[tensor.Dim, tensor.Rank]):
