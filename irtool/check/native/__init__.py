@@ -16,5 +16,6 @@ A comparison runs a function natively by itself if it is too long to interpret, 
 says so. Poison, races, overlapping arguments and coverage are then not tracked. Unless the
 original fixes every rounding, a float may differ by as much as it moves when every step is rounded
 up or down. Both versions go through irtool's own lowering, so a fault in that lowering could go
-unseen.
+unseen. A read of memory that was never set shows only if it changes a result: such memory holds a
+large positive number in some runs, and a large negative one in others.
 """
