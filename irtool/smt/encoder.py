@@ -32,7 +32,6 @@ RULES: OpTable[Rule] = OpTable("encoding", "irtool.smt.dialects")
 encodes = RULES.register
 
 Arm = Callable[["Encoder"], list[Any]]
-_MOST_STEPS = 20_000
 _MOST_JUMPS = 200
 
 
@@ -131,7 +130,7 @@ class Encoder:
 
     def step(self, op: Operation) -> list[Any]:
         self.proof.steps += 1
-        if self.proof.steps > _MOST_STEPS:
+        if self.proof.steps > self.proof.most_steps:
             raise NoProof("the formula is too large")
         for type in op.result_types:
             if isinstance(type, ShapedType) and isinstance(type.element, ShapedType):

@@ -21,6 +21,8 @@ from irtool.smt.values import SIZE_LIMIT, Point, Scalar, Tensor, unknown
 _HUGE = 1 << 256
 # What share of the budget one lemma may take.
 _LEMMAS = 4
+# This many ops may be encoded, and more with a budget above the default.
+_STEPS, _BUDGET_PER_STEP = 20_000, 100
 
 
 class Strategy(NamedTuple):
@@ -28,6 +30,11 @@ class Strategy(NamedTuple):
     """Which unknown integers are whole numbers. The rest are bits."""
     unrolls: bool = False
     """Loops and reductions are unrolled, and not matched step for step."""
+    bounds_points: bool = False
+    """A static size bounds the variable of its axis, so no part that a slice drops is encoded.
+
+    Ops of different shapes then share no variables, nor what is assumed of those.
+    """
 
 
 class Proof:
@@ -55,7 +62,7 @@ class Proof:
         """Whether a lemma ran out of budget."""
         self.depth = 0
         """How many bodies are being encoded, each for a point that is a variable."""
-        self.steps = 0
+        self.steps, self.most_steps = 0, max(_STEPS, solver.budget // _BUDGET_PER_STEP)
         self._names = count()
 
     def fresh(self) -> Hashable:
@@ -85,13 +92,14 @@ class Proof:
         if any(size.high > _HUGE for size in shape):
             raise NoProof("a size has no bound")
         return tuple(
-            integer(0)
-            if size.known == 1
-            else symbol(
-                (role, self.depth, axis), INT, high=SIZE_LIMIT if size.high < SIZE_LIMIT else _HUGE
-            )
+            symbol((role, self.depth, axis), INT, high=self._last_index(size))
             for axis, size in enumerate(shape)
         )
+
+    def _last_index(self, size: Term) -> int:
+        if size.known == 1 or (self.strategy.bounds_points and size.low == size.high > 0):
+            return size.high - 1
+        return SIZE_LIMIT if size.high < SIZE_LIMIT else _HUGE
 
     def any_scalar(
         self, name: Hashable, type: Type, point: Point = (), *, may_be_poison: bool = True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -29,6 +29,7 @@ from irtool.smt.values import Point, Scalar, Tensor, inside, refines, select
 
 Step = Callable[[Encoder, Point, Point, list[Scalar]], list[Scalar]]
 """From the point of the result, that of the term and the totals so far, to the next totals."""
+_AT_ONCE = 16
 
 
 @dataclass
@@ -110,14 +111,24 @@ class Reduction:
                     return old.results
             earlier.append(_Summary(sizes, is_reached, starts, following, results))
             return results
-        claims = [(old, matches(old)) for old in earlier]
-        claims = [pair for pair in claims if pair[1] is not FALSE]
-        claims.sort(key=lambda pair: (pair[1] is not TRUE, pair[0].is_used))
-        for old, claim in claims:
+        suspicions = []
+        for old, claim in _likeliest_first(earlier, following, matches):
             if e.holds(claim):
                 old.is_used = True
                 own = proof.obligations[mark:]
                 proof.obligations[mark:] = [implies(old.is_reached, each) for each in own]
                 return old.results
-        proof.suspicions += [partial(all_of, [e.guard, ~claim]) for _, claim in claims[:1]]
+            suspicions.append(partial(all_of, [e.guard, ~claim]))
+        proof.suspicions += suspicions[:1]
         raise NoProof(f"'{self.op.name}' matches no reduction of the original term by term")
+
+
+def _likeliest_first(
+    summaries: list[_Summary], following: list[Scalar], matches: Callable[[_Summary], Term]
+) -> Iterator[tuple[_Summary, Term]]:
+    """Each with the claim that it matches. Building all claims at once would be quadratic."""
+    ordered = sorted(summaries, key=lambda old: (old.following != following, old.is_used))
+    for start in range(0, len(ordered), _AT_ONCE):
+        claims = [(old, matches(old)) for old in ordered[start : start + _AT_ONCE]]
+        claims.sort(key=lambda pair: (pair[1] is not TRUE, pair[0].is_used))
+        yield from (pair for pair in claims if pair[1] is not FALSE)

@@ -1,6 +1,9 @@
 """What is proved, and above all what is not. Testing is off, so it cannot cover for the prover."""
 
+from functools import partial
+
 import pytest
+from support.work import calls_in
 
 import irtool
 
@@ -172,6 +175,41 @@ def test_the_right_rewrite_is_proved_and_no_wrong_one(name):
     assert str(finding(original, right)) == "@main: equal: proved for all inputs"
     for each in wrong:
         assert finding(original, each).verdict != "equal", each
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_no_wrong_rewrite_is_proved_as_a_long_function(name, monkeypatch):
+    monkeypatch.setattr("irtool.check.prove.proving._MANY_OPS", 0)
+    original, _, *wrong = CASES[name]
+    assert all(finding(original, each).verdict != "equal" for each in wrong)
+
+
+def test_the_work_for_a_long_function_grows_linearly(monkeypatch):
+    """Each layer joins its input to a product, and a slice drops the input again."""
+    monkeypatch.setattr("irtool.check.prove.proving._MANY_OPS", 0)
+    row, both = "tensor<32xf32>", "tensor<64xf32>"
+
+    def layers(count, is_sliced):
+        lines = [f"func.func @main(%x0: {row}, %w: tensor<32x32xf32>) -> {row} {{"]
+        for n in range(count):
+            lines += [
+                f"%{'p' if is_sliced else 'x'}{n + 1} = linalg.matvec"
+                f" ins(%w, %x{n} : tensor<32x32xf32>, {row}) outs(%x0 : {row}) -> {row}"
+            ]
+            lines += is_sliced * [
+                f"%j{n} = tensor.concat dim(0) %p{n + 1}, %x{n} : ({row}, {row}) -> {both}",
+                f"%x{n + 1} = tensor.extract_slice %j{n}[0] [32] [1] : {both} to {row}",
+            ]
+        return "\n".join([*lines, f"return %x{count} : {row} }}"])
+
+    def work(count):
+        versions = layers(count, True), layers(count, False)
+        calls, found = calls_in(partial(finding, proof_budget=None), *versions)
+        assert found.is_proved
+        return calls
+
+    work(1)  # Loads the prover.
+    assert work(200) <= 12 * work(20)
 
 
 def test_a_fault_after_many_trips_holds_only_up_to_a_bound():

@@ -15,13 +15,15 @@ from irtool.smt.proof import Proof, Strategy
 
 _MOST_UNROLLED = 300_000
 _MOST_SUSPICIONS = 2
+_MANY_OPS = 2000
 _NONLINEAR = ("bvmul", "bvsdiv", "bvudiv", "bvsrem", "bvurem")
 
 
 def why_no_proof(attempts: Attempts) -> str | None:
     """None if it is proved. Raises `Found` if the interpreter confirms a counterexample."""
     budget = attempts.options.proof_budget
-    pending, reasons = [Strategy()], []
+    is_long = len(attempts.trials.versions[0].function.walk()) > _MANY_OPS
+    pending, reasons = [Strategy(bounds_points=is_long)], []
     for strategy in pending:
         proof = Proof(Solver(budget), strategy)
         with new_terms(min(budget // 40, _MOST_UNROLLED) if strategy.unrolls else budget):
