@@ -31,9 +31,12 @@ from irtool.ir.types import ComplexType, bit_width
 
 _JUMPS = (1, 64, 4096, 1 << 17, 1 << 24)
 """The changes to try, in turn, until the gap moves. A division or a shift hides small ones."""
+_SIZE_JUMPS = (1, 9, 75, 4099, 131_101)
+"""These are odd, because a remainder hides whole tiles."""
 _SECANT_STEPS = 8
 _KNOBS_PER_TEST = 6
 _ROUNDS = 12
+_COSTLY_STEPS = 2000
 _LARGEST_GRID = 4096
 _VARIATIONS: Sequence[Style] = ("plain", "small", "edges", "positive", "wide", "hinted")
 
@@ -145,6 +148,8 @@ class Steering:
         """Inputs at and next to a gap of zero. Knobs in `used` set other tests, so come last."""
         knobs = sorted(self._knobs(test, start.inputs), key=used.__contains__)
         for knob in knobs[:_KNOBS_PER_TEST]:
+            start = self._shrunk(test, start, knob)
+        for knob in knobs[:_KNOBS_PER_TEST]:
             if not (path := self._solve(test, start, knob)):
                 continue
             best = min(path, key=lambda point: abs(point.gap))
@@ -156,6 +161,15 @@ class Steering:
                 return found
             start = best.attempt
         return []
+
+    def _shrunk(self, test: Test, start: Attempt, knob: _Knob) -> Attempt:
+        """A size that the test does not depend on would only make each run longer."""
+        is_costly = knob.kind == "size" and start.counted and start.steps > _COSTLY_STEPS
+        if is_costly and self._setting(knob, start.inputs) > 1:
+            point = self._measure(test, start, knob, 1)
+            if point and point.attempt.counted and point.gap == start.readings.nearest[test]:
+                return point.attempt
+        return start
 
     def _knobs(self, test: Test, inputs: Inputs) -> Iterator[_Knob]:
         sliced, parameters = self._slice(test.op), self._attempts.parameters
@@ -188,12 +202,16 @@ class Steering:
             first = self._measure(test, start, knob, self._unit(knob))
         if first is None:
             return []
-        for jump in _JUMPS[: None if knob.kind == "value" else -1]:
+        last, steps_per_unit = None, 0.0
+        for jump in {"value": _JUMPS, "grid": _JUMPS[:-1], "size": _SIZE_JUMPS}[knob.kind]:
+            if knob.kind == "size" and jump * steps_per_unit > self._attempts.steps_left / 4:
+                break
             leap = jump * self._unit(knob)
             last = self._measure(test, start, knob, first.setting + leap)
             last = last or self._measure(test, start, knob, first.setting - leap)
             if last is None or last.gap != first.gap:
                 break
+            steps_per_unit = (last.attempt.steps - first.attempt.steps) / jump
         if last is None or last.gap == first.gap:
             return []
         path, tried = [first, last], {first.setting, last.setting}

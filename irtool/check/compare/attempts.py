@@ -131,8 +131,12 @@ class Attempts:
         with suppress(Spent):
             yield
 
+    @property
+    def steps_left(self) -> int:
+        return self._last_step - self.trials.steps
+
     def require_steps(self) -> None:
-        if self.trials.steps >= self._last_step:
+        if self.steps_left <= 0:
             raise Spent
 
     def aim(self, inputs: Inputs) -> Attempt:

@@ -95,3 +95,12 @@ def test_the_dumped_pipeline_does_the_same():
 def test_tiles_suit_this_processor_unless_another_is_named(monkeypatch, found, given, options):
     monkeypatch.setattr("numpy.show_config", lambda mode: {"SIMD Extensions": {"found": found}})
     assert f"linalg-tile-registers{{{options}}}" in o2(given)
+
+
+def test_whole_tiles_and_remainders_of_dynamic_sizes_are_reached():
+    tiling, _, _ = o2("vector-bits=256 vector-registers=16").partition(",one-shot-bufferize")
+    module = irtool.parse(model_text("dynamic_pad_raw"))
+    irtool.run_passes(module, tiling)
+    tiled = str(module)
+    irtool.run_passes(module, "one-shot-bufferize{bufferize-function-boundaries}")
+    assert irtool.compare(tiled, module, trials=2, proof_budget=0)
