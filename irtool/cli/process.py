@@ -21,6 +21,8 @@ class _LazyModule:
         self._name = name
 
     def __getattr__(self, attribute: str) -> Any:
+        if isinstance(sys.modules.get(self._name), _LazyModule):
+            del sys.modules[self._name]
         return getattr(import_module(self._name), attribute)
 
 
@@ -30,8 +32,9 @@ def _import_lark() -> None:
     try:
         import_module("lark")
     finally:
-        for name in lazy:
-            del sys.modules[name]
+        for name, module in lazy.items():
+            if sys.modules.get(name) is module:
+                del sys.modules[name]
 
 
 def run_as_process(module: str) -> NoReturn:

@@ -43,3 +43,12 @@ def test_the_process_skips_the_imports_that_lark_does_not_use():
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "lark.lark" in imported
     assert imported.isdisjoint({"hashlib", "tempfile"})
+
+
+def test_the_process_starts_where_python_takes_its_hashes_from_openssl():
+    """There `random`, which Lark imports, needs `hashlib` at once."""
+    program = """import runpy, sys
+sys.modules["_sha512"] = sys.modules["_sha2"] = None
+runpy.run_module("irtool", run_name="__main__")"""
+    command = [sys.executable, "-c", program, ROOT / "examples/two_pads.mlir"]
+    assert "tensor.pad" in subprocess.check_output(command, text=True)
