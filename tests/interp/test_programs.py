@@ -219,3 +219,35 @@ def test_memory_counts_only_what_is_alive():
     assert run(program(body), limits=Limits(memory=2 << 20)).results[0].array == 7 << 20
     with pytest.raises(IRError, match="--max-memory"):
         run(program(body), limits=Limits(memory=1 << 19))
+
+
+NARROW_READS = {
+    "an element": """%x = memref.load %view[%i] : memref<4xT>
+        %wide = arith.extsi %x : T to i32""",
+    "a row": """%pad = arith.constant 0 : T
+        %row = vector.transfer_read %view[%c0], %pad : memref<4xT>, vector<4xT>
+        %all = arith.extsi %row : vector<4xT> to vector<4xi32>
+        %wide = vector.extract %all[1] : i32 from vector<4xi32>""",
+    "a copy of a view": """%copy = memref.alloc() : memref<2x2xT>
+        %square = memref.expand_shape %view [[0, 1]] output_shape [2, 2]
+          : memref<4xT> into memref<2x2xT>
+        memref.copy %square, %copy : memref<2x2xT> to memref<2x2xT>
+        %x = memref.load %copy[%c1, %c1] : memref<2x2xT>
+        %wide = arith.extsi %x : T to i32""",
+}
+
+
+@pytest.mark.parametrize("read", NARROW_READS)
+@pytest.mark.parametrize(("type", "each"), [("i4", -2), ("i12", -0x1E2), ("i24", 0x1E1E1E)])
+def test_a_view_of_bytes_drops_the_spare_bits_of_an_integer(read, type, each):
+    """The loop is long enough to be compiled."""
+    body = f"""%bytes = arith.constant dense<30> : vector<16xi8>
+      %memory = memref.alloc() : memref<16xi8>
+      vector.store %bytes, %memory[%c0] : memref<16xi8>, vector<16xi8>
+      %view = memref.view %memory[%c0][] : memref<16xi8> to memref<4xT>
+      %r = affine.for %trip = 0 to 500 iter_args(%sum = %seven) -> i32 {{
+        %i = arith.remui %trip, %c4 : index
+        {NARROW_READS[read]}
+        %next = arith.addi %sum, %wide : i32
+        affine.yield %next : i32 }}"""
+    assert run(program(body.replace("T", type))).results[0].array == 7 + 500 * each

@@ -113,7 +113,7 @@ def element_access(
 
 
 def _open(frame: Frame, buffer: Buffer) -> tuple[Any, ...]:
-    window = frame.window(buffer.allocation, buffer.dtype, buffer.base)
+    window = None if buffer.width else frame.window(buffer.allocation, buffer.dtype, buffer.base)
     # Python would count a negative position from the end.
     is_usable = window and reach(buffer.shape, buffer.strides, buffer.offset)[0] >= 0
     head = (*window, int(buffer.offset)) if window and is_usable else _CLOSED

@@ -116,7 +116,8 @@ def _start(buffer: Buffer, indices: Sequence[int], count: int) -> int:
     allocation, elements = buffer.allocation, buffer.allocation.elements
     is_adjacent = buffer.strides[-1] == 1 and not buffer.base and elements.dtype == buffer.dtype
     is_inside = 0 <= start <= len(elements) - count
-    return start if is_adjacent and is_inside and allocation.needs_no_tracking else _unusual()
+    is_direct = allocation.needs_no_tracking and not buffer.width
+    return start if is_adjacent and is_inside and is_direct else _unusual()
 
 
 def _read(op: vector.Transfer) -> Shortcut:

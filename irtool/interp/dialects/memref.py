@@ -20,7 +20,7 @@ from irtool.interp.registry import semantics
 from irtool.interp.values.constants import data_of, static_shape
 from irtool.interp.values.data import Data, require_inside, require_shape, require_sizes
 from irtool.interp.values.memory import Buffer, row_major
-from irtool.interp.values.numerics import dtype_of
+from irtool.interp.values.numerics import dtype_of, is_integer
 from irtool.ir.core import Operation
 from irtool.ir.types import INDEX, bit_width
 
@@ -243,6 +243,8 @@ def _view(m: Machine, op: memref.View) -> Buffer:
         )
     view = Buffer(source.allocation, dtype, shape, base=source.first_byte + shift)
     view.is_view = True
+    if is_integer(type.element) and bit_width(type.element) < 8 * dtype.itemsize:
+        view.width = bit_width(type.element)
     return view
 
 

@@ -13,7 +13,7 @@ from irtool.interp.faults import Undefined, Unsupported
 from irtool.interp.races.shadow import Shadow, same_bits
 from irtool.interp.races.tasks import Tasks
 from irtool.interp.values.data import Data, require_inside
-from irtool.interp.values.numerics import Array, DType, restrided
+from irtool.interp.values.numerics import Array, DType, restrided, wrap
 
 Owner = Literal["heap", "stack", "global", "caller", "tensor"]
 
@@ -76,7 +76,7 @@ class Allocation:
 class Buffer:
     """A memref. `offset` and `strides` count elements from byte `base` of the allocation."""
 
-    __slots__ = ("allocation", "base", "dtype", "is_view", "offset", "shape", "strides")
+    __slots__ = ("allocation", "base", "dtype", "is_view", "offset", "shape", "strides", "width")
 
     def __init__(
         self,
@@ -95,6 +95,8 @@ class Buffer:
         self.base = base
         self.is_view = False
         """It is not the memref that was allocated, so it must not be freed."""
+        self.width: int | None = None
+        """For narrow integers in a view of bytes, how many bits count. Reads drop the others."""
 
     @property
     def first_byte(self) -> int:
@@ -105,7 +107,7 @@ class Buffer:
         self, shape: Sequence[int], strides: Sequence[int] | None, offset: int, is_view: bool = True
     ) -> Buffer:
         view = Buffer(self.allocation, self.dtype, shape, strides, offset, self.base)
-        view.is_view = is_view
+        view.is_view, view.width = is_view, self.width
         return view
 
     def transposed(self, order: Sequence[int]) -> Buffer:
@@ -130,6 +132,8 @@ class Buffer:
     def peek(self) -> Data:
         """Like `read`, but not recorded for the race detector, as the op uses only a part."""
         array = self.window().copy()
+        if self.width:
+            array = np.asarray(wrap(array, self.width))
         if self.allocation.marks is None:
             return Data(array)
         return Data.marked(array, self._strided(self._marks()) != 0)
@@ -160,6 +164,8 @@ class Buffer:
         found = elements[place]
         if self.dtype == object:
             found = np.asarray(found, object)
+        elif self.width:
+            found = wrap(found, self.width)
         if self.allocation.marks is None:
             return Data(found)
         return Data.marked(found, self._marks()[place] != 0)
