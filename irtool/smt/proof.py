@@ -31,9 +31,10 @@ class Strategy(NamedTuple):
     unrolls: bool = False
     """Loops and reductions are unrolled, and not matched step for step."""
     bounds_points: bool = False
-    """A static size bounds the variable of its axis, so no part that a slice drops is encoded.
+    """The variables of `any_point` stay below static sizes, so what a slice drops is not encoded.
 
-    Ops of different shapes then share no variables, nor what is assumed of those.
+    The price is that ops of different shapes get different variables, and so what the original
+    assumes at a point of one shape does not help at a point of another.
     """
 
 

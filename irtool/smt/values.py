@@ -153,6 +153,6 @@ def broadcast(source: Scalar | Tensor, shape: Point) -> Tensor:
 
     def element(point: Point) -> Scalar:
         pairs = zip(point[len(shape) - len(source.shape) :], source.shape, strict=True)
-        return source.at([integer(0) if size.known == 1 else at for at, size in pairs])
+        return source.at([ite(equal(size, 1), integer(0), at) for at, size in pairs])
 
     return Tensor(shape, element)

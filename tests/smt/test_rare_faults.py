@@ -240,6 +240,22 @@ PAIRS = {
         "GT, %w, %h",
         "LE, %h, %w",
     ),
+    "a broadcast of a size that only a type shows to be 1": (
+        f"""func.func @f(%n: index, %k: i32) -> tensor<32xi32> {{
+          {hashed("%k").replace("HOLE", "arith.constant 0 :")}
+          %counted = tensor.generate %n {{ ^bb0(%i: index):
+            %x = arith.index_cast %i : index to i32
+            tensor.yield %x : i32 }} : {T}
+          %zero = arith.constant dense<0> : tensor<1xi32>
+          %sum = stablehlo.add %counted, %zero : ({T}, tensor<1xi32>) -> tensor<1xi32>
+          %lanes = tt.make_range {{start = 0 : i32, end = 32 : i32}} : tensor<32xi32>
+          %spread = HOLE tensor<32xi32>
+          %r = arith.select %hit, %spread, %lanes : tensor<32xi32>
+          return %r : tensor<32xi32> }}""",
+        "tt.broadcast %sum : tensor<1xi32> ->",
+        "arith.constant dense<0> :",
+        "tt.make_range {start = 0 : i32, end = 32 : i32} :",
+    ),
     "a reduction of a vector": rare(
         f"""func.func @f(%v: {V}) -> i32 {{
           %x = vector.shuffle %v, %v [3, 2, 1, 4] : {V}, {V}
@@ -297,3 +313,26 @@ def test_the_fault_is_found_and_replays(name):
     (finding,) = irtool.compare(original, wrong, entry="f", trials=0).findings
     assert finding.verdict == "different", str(finding)
     assert compare(original, wrong, CheckOptions(inputs=finding.inputs), "f").different
+
+
+@pytest.mark.parametrize("name", ["at one address", "apart"])
+def test_an_overlap_keeps_the_promises_of_other_arguments(name):
+    """The one value of %k that shows the fault is odd."""
+    promise = "%k: i32 {tt.divisibility = 16 : i32}"
+    texts = versions(f"arguments that overlap, {name}")
+    original, _, wrong = (text.replace("%k: i32", promise) for text in texts)
+    assert not irtool.compare(original, wrong, trials=0).different
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(4, "equal"), (1, "different")])
+def test_the_input_of_the_solver_runs_on_the_given_grid(count, verdict):
+    text = """tt.func @f(%p: !tt.ptr<i32>) {{
+      %n = {} : i32
+      %i = tt.get_program_id x : i32
+      %at = tt.addptr %p, %i : !tt.ptr<i32>, i32
+      tt.store %at, %n : !tt.ptr<i32>
+      tt.return }}"""
+    texts = text.format("tt.get_num_programs x"), text.format(f"arith.constant {count}")
+    options = CheckOptions(grid=(4, 1, 1), trials=4, proof_budget=2_000_000)
+    (finding,) = compare(*texts, options, "f").findings
+    assert finding.verdict == verdict

@@ -100,6 +100,7 @@ class Attempts:
     def replay(self, inputs: Inputs) -> None:
         """Run an input that the solver chose, with all the steps that a run may take."""
         if inputs.overlaps:
+            inputs = self._fitted(inputs)
             if difference := self.aliasing.replay(inputs):
                 raise Found(difference, inputs)
             return
@@ -143,11 +144,7 @@ class Attempts:
         """Run `inputs`, fitted to what the arguments promise, with the memory that it needs."""
         if self.count >= self._last_input:
             raise Spent
-        arrays = list(inputs.arrays)
-        for number, divisor in self.divisors.items():
-            element = self.parameters[number].element
-            arrays[number] = multiple_near(int(arrays[number]), divisor, element)
-        inputs = inputs._replace(arrays=arrays)
+        inputs = self._fitted(inputs)
         for _ in range(_REPAIRS):
             self.require_steps()
             attempt = self.run(inputs, is_aimed=True)
@@ -163,6 +160,14 @@ class Attempts:
             inputs = grown
             self._last_input += 1
         return attempt
+
+    def _fitted(self, inputs: Inputs) -> Inputs:
+        """`inputs`, changed to keep to `--grid` and to the `tt.divisibility` of each integer."""
+        arrays = list(inputs.arrays)
+        for number, divisor in self.divisors.items():
+            element = self.parameters[number].element
+            arrays[number] = multiple_near(int(arrays[number]), divisor, element)
+        return inputs._replace(arrays=arrays, grid=self.options.grid or inputs.grid)
 
     def open_sizes(self, inputs: Inputs) -> list[tuple[int, int]]:
         """Each argument and axis whose size the type leaves open."""
