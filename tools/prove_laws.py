@@ -19,7 +19,6 @@ from irtool.passes.canonicalize import Canonicalize
 from irtool.passes.pads.merge import MergePads
 from irtool.rewrite import Pass, Pattern, Remarks
 
-BUDGET = 4_000_000
 SCALAR_MODULES = {"algebra", "arith", "index", "math"}
 
 
@@ -39,7 +38,7 @@ def verdict_on(text: str, step: Pass, proved: set[str]) -> str:
     step.run(module, remarks)
     if (after := irtool.to_text(module)) == before:
         return "left alone"
-    (finding,) = irtool.compare(before, after, trials=0, proof_budget=BUDGET).findings
+    (finding,) = irtool.compare(before, after, trials=0, prove=True).findings
     if finding.is_proved:
         proved.update(remarks.counts)
         return "proved"
