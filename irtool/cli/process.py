@@ -8,8 +8,16 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 _INTERRUPTED = 130
-# Lark needs these only for its own cache and for `%import`. They cost a small run a twentieth.
-_UNUSED_BY_LARK = ("getpass", "hashlib", "pkgutil", "tempfile")
+# Importing Lark brings these in, but only its cache, `%import` and tracebacks use them.
+_UNUSED_BY_LARK = (
+    "getpass",
+    "hashlib",
+    "linecache",
+    "pkgutil",
+    "tempfile",
+    "tokenize",
+    "traceback",
+)
 
 
 class _LazyModule:

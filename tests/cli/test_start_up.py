@@ -42,7 +42,7 @@ def test_the_process_skips_the_imports_that_lark_does_not_use():
     done = subprocess.run(command, check=True, capture_output=True, text=True)
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
     assert "lark.lark" in imported
-    assert imported.isdisjoint({"hashlib", "tempfile"})
+    assert imported.isdisjoint({"hashlib", "tempfile", "traceback"})
 
 
 def test_the_process_starts_where_python_takes_its_hashes_from_openssl():
