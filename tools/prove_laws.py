@@ -38,12 +38,14 @@ def verdict_on(text: str, step: Pass, proved: set[str]) -> str:
     step.run(module, remarks)
     if (after := irtool.to_text(module)) == before:
         return "left alone"
-    (finding,) = irtool.compare(before, after, trials=0, prove=True).findings
-    if finding.is_proved:
-        proved.update(remarks.counts)
-        return "proved"
-    if "on which the original is defined" in finding.detail:
-        return "without a defined input"
+    # The default budget goes first, as an encoding that stalls spends its whole share.
+    for prove in (False, True):
+        (finding,) = irtool.compare(before, after, trials=0, prove=prove).findings
+        if finding.is_proved:
+            proved.update(remarks.counts)
+            return "proved"
+        if "on which the original is defined" in finding.detail:
+            return "without a defined input"
     print(f"{finding}\n{before}{after}", flush=True)
     return "refuted" if finding.verdict == "different" else "without a proof"
 
