@@ -18,12 +18,13 @@ from irtool.check.aiming.rare_values import (
     try_narrow_integers,
 )
 from irtool.check.aiming.steering import Steering
-from irtool.check.compare.attempts import Attempts, Found
+from irtool.check.compare.attempts import Attempt, Attempts, Found
 from irtool.check.compare.kernel_search import KernelSearch, asked_axes, small_grids
 from irtool.check.compare.search import Search, styles_for
 from irtool.check.compare.trials import Trials, Version
 from irtool.check.coverage.evidence import describe_fault
 from irtool.check.reports import PROVED, Finding
+from irtool.dialects import cf
 from irtool.interp.faults import Fault, LimitReached, Undefined, Unsupported
 from irtool.interp.kernels import is_kernel
 from irtool.interp.machine import ELEMENTS_PER_STEP
@@ -94,6 +95,13 @@ def _conclude(name: str, attempts: Attempts, has_stubs: bool) -> Finding:
     return finding._replace(detail=f"{detail}; no proof: {why}")
 
 
+def _mismatched_sizes(attempt: Attempt) -> tuple[int, int] | None:
+    fault = attempt.fault
+    if not isinstance(fault, Undefined):
+        return None
+    return attempt.readings.unequal if isinstance(fault.op, cf.Assert) else fault.sizes
+
+
 class _Comparison:
     def __init__(self, attempts: Attempts) -> None:
         self._attempts = attempts
@@ -126,7 +134,7 @@ class _Comparison:
             obstacle = evidence.obstacle
             attempt = self._attempts.run(search.propose())
             fault = attempt.fault
-            search.hear(attempt.counted, fault.sizes if isinstance(fault, Undefined) else None)
+            search.hear(attempt.counted, _mismatched_sizes(attempt))
             if not evidence.count and isinstance(fault, Unsupported) and turn > 3:
                 break
             is_hopeless = turn > 8 or not search.has_choices or evidence.obstacle != obstacle

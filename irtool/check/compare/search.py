@@ -14,7 +14,8 @@ gets 9. It gets 4 if those take more than `--max-steps` in all, and fewer after 
 
 The inputs hold ordinary numbers, the program's own constants, and edge values such as -0.0, NaN and
 extreme integers. Dynamic sizes, strides and the contents of mutable globals vary too. A model also
-gets weights that are scaled by their fan-in, as trained weights are.
+gets weights that are scaled by their fan-in, as trained weights are. Where an op or an assertion
+needs two sizes to agree, irtool makes them agree and lets the other sizes differ.
 """
 
 from __future__ import annotations
@@ -149,7 +150,7 @@ class Search:
     @property
     def has_choices(self) -> bool:
         """Whether other inputs could make a run shorter or smaller."""
-        return bool(self._size_count or self._integers)
+        return bool(self._open_axes or self._integers)
 
     def propose(self) -> Inputs:
         style = self._styles[(self._attempts - self._repairs) % len(self._styles)]
@@ -194,7 +195,7 @@ class Search:
 
     def _set_open_ranks(self, rank: int) -> None:
         self._shapes = [(None,) * rank if p.shape is None else p.shape for p in self._parameters]
-        self._size_count = sum(size is None for shape in self._shapes for size in shape)
+        self._open_axes = [n for s in self._shapes for n, size in enumerate(s) if size is None]
 
     def _shapes_for(self, sizes: Sequence[int]) -> list[list[int]]:
         rest = iter(sizes)
@@ -208,7 +209,7 @@ class Search:
         random, turn = self._random, self._fresh_count
         if not self._good:
             self._set_open_ranks(_RANKS[turn % len(_RANKS)])
-        count = self._size_count
+        count = len(self._open_axes)
         self._fresh_count += 1
         if turn % 3 == 0:
             sizes = [_COMMON_SIZES[turn // 3 % len(_COMMON_SIZES)]] * count
@@ -248,9 +249,12 @@ class Search:
             nearby = scalars[number] + random.choice((-1, 1))
             scalars[number] = random.choice((nearby, self._index(sizes, style)))
         elif sizes:
-            old = random.choice(sizes)
+            places = list(zip(sizes, self._open_axes, strict=True))
+            old, axis = random.choice(places)
             new = random.choice((max(old - 1, 0), old + 1, 2 * old, 1))
-            sizes = [new if size == old else size for size in sizes]
+            # After a refusal that named no sizes, guess that the arguments share them by axis.
+            axes = [axis] if self._failures_in_a_row else self._open_axes
+            sizes = [new if size == old and at in axes else size for size, at in places]
         return _Frame(sizes, scalars) if self._is_modest(sizes) else frame
 
     def _repair(self, found: int, wanted: int) -> _Frame | None:

@@ -65,6 +65,8 @@ class Readings(LoopObserver):
         """The gap that was nearest to zero."""
         self.signs: set[tuple[Test, int]] = set()
         self.repeated: set[Operation] = set()
+        self.unequal: tuple[int, int] | None = None
+        """The two sides of the last test for equal integers, if they differed."""
         self._instruments = instruments
         self._started: set[Operation] = set()
         self._arrays_read: Counter[Operation] = Counter()
@@ -86,6 +88,9 @@ class Readings(LoopObserver):
                 self._note(op, reader(m, op))
             if reader is _compared and m[op.operands[0]].shape:
                 self._arrays_read[op] += 1
+            elif isinstance(op, arith.CmpI) and op.predicate in ("eq", "ne"):
+                a, b = (m[value].array for value in op.operands)
+                self.unequal = (int(a), int(b)) if a.ndim == b.ndim == 0 and a != b else None
 
     def compared(self, op: Operation, gap: float) -> None:
         if op in self._instruments.readers and self._arrays_read[op] < _ARRAYS_READ:

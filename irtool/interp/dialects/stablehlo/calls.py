@@ -62,7 +62,10 @@ def _assert_shapes(m: Machine, op: CustomCall) -> None:
     }
     message = op.attrs.get("error_message")
     text = message.value if isinstance(message, StringAttr) else "the shapes do not fit"
-    raise Undefined("failed: " + re.sub(r"\{\d+\}", lambda hole: texts.get(hole[0], hole[0]), text))
+    text = re.sub(r"\{\d+\}", lambda hole: texts.get(hole[0], hole[0]), text)
+    # JAX lists the size that it found first, and then the one that it expected.
+    numbers = [int(each) for each in texts.values() if each.isdigit()]
+    raise Undefined(f"failed: {text}", (numbers[0], numbers[1]) if numbers[1:] else None)
 
 
 def _annotation(m: Machine, op: CustomCall) -> list[Any]:
