@@ -166,8 +166,8 @@ class Elementwise(Operation):
     """Works on each element by itself. A scalar operand stands for all of its elements."""
 
     def verify_signature(self) -> None:
-        operands = [type for type in self.operand_types if isinstance(type, ShapedType)]
-        results = [type for type in self.result_types if isinstance(type, ShapedType)]
+        operands = [each for each in self.operand_types if isinstance(each, ShapedType)]
+        results = [each for each in self.result_types if isinstance(each, ShapedType)]
         if not operands and not results:
             return
         if not operands or len(results) != len(self.results):

@@ -112,7 +112,7 @@ def _apply(e: Encoder, op: Operation, entry: Formula, operands: Sequence[Scalar]
 
 def uninterpreted(op: Operation, terms: Sequence[Term]) -> list[Any]:
     """For an op with a choice of results: the same op makes the same choice in both versions."""
-    types = [element_of(type) for type in op.operand_types]
+    types = [element_of(each) for each in op.operand_types]
     args = tuple(
         term if isinstance(type, FloatType) else integers.as_bits(term, bit_width(type))
         for term, type in zip(terms, types, strict=True)

@@ -65,7 +65,7 @@ def vectorize(
 
     def start(number: int) -> list[int]:
         map = op.indexing_maps[number]
-        origin = [index.substitute([Constant(0)] * map.dims) for index in map.results]
+        origin = [expr.substitute([Constant(0)] * map.dims) for expr in map.results]
         return [each.value for each in origin if isinstance(each, Constant)]
 
     def load(number: int, loops: Sequence[int]) -> Value:

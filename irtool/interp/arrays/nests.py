@@ -158,7 +158,7 @@ def _run_whole(m: Machine, nest: Nest, operands: list[Data], sizes: list[int]) -
 def _update(
     m: Machine, nest: Nest, args: list[Data], canvases: list[Canvas], indices: list[Array]
 ) -> None:
-    places = [tuple(apply_map(map, indices)) for map in nest.output_maps]
+    places = [tuple(apply_map(each, indices)) for each in nest.output_maps]
     olds = [canvas[place] for canvas, place in zip(canvases, places, strict=True)]
     for canvas, place, new in zip(canvases, places, m.run(nest.body, args + olds), strict=True):
         canvas[place] = new if any(map(np.ndim, place)) else new.reshaped(())
@@ -213,7 +213,7 @@ def _run_point_by_point(
         operands = [*operands[:count], *map(Canvas, operands[count:])]
     for point in points(m, [range(size) for size in sizes], nest.op):
         m.state[nest.op] = [range(index, index + 1) for index in point]
-        places = [tuple(apply_map(map, point)) for map in nest.maps]
+        places = [tuple(apply_map(each, point)) for each in nest.maps]
         args = []
         for operand, place, arg in zip(operands, places, nest.body.entry.args, strict=True):
             require_inside(place, operand.shape)

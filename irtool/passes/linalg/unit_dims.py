@@ -55,7 +55,7 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
             Dim(kept.index(loop)) if loop in kept else Constant(0)
             for loop in range(len(op.iterator_types))
         ]
-        indices = [[each.substitute(loops) for each in map.results] for map in op.indexing_maps]
+        indices = [[expr.substitute(loops) for expr in each.results] for each in op.indexing_maps]
         dropped = [
             [dim for dim, size in enumerate(shape_of(type)) if size == 1 and at[dim] is Constant(0)]
             for type, at in zip(op.operand_types, indices, strict=True)
@@ -82,7 +82,7 @@ class FoldUnitExtentDims(Pass, name="linalg-fold-unit-extent-dims"):
         if op.has_reduction and "reduction" not in iterators and _starts_uniform(op, inits):
             # What was an accumulator is now read once, so fusion can make a scalar of it.
             inputs = operands
-            inits = [Access(empty_like(build, value), map) for value, map in inits]
+            inits = [Access(empty_like(build, init.value), init.map) for init in inits]
         new = rebuilt(op, inputs, inits, iterators, loops, build)
         build.remark(f"dropped the dimensions of size 1; {len(kept)} of {len(loops)} loops remain")
         return [
