@@ -103,6 +103,14 @@ def programs(folders: list[Path], random_count: int) -> Iterator[tuple[str, str,
         yield f"random {seed}", program.text, program.inputs(("plain", "edges", "small")[seed % 3])
 
 
+def without_aliases(source: str) -> str:
+    """The program with each attribute written where it is used, so that an edit changes one op."""
+    module = as_module(source)
+    # A local scope leaves out the resources, which hold the weights.
+    _, opening, resources = print_op(module).partition("\n{-#")
+    return print_op(module, PrintOptions(local_scope=True)) + opening + resources
+
+
 def under_llvm(texts: list[str], inputs: list) -> list[list] | None:
     """The results of each version of one program. They share a module, as LLVM starts slowly."""
     signature = functions_in(as_module(texts[0]))["@main"].signature
@@ -152,7 +160,7 @@ def main() -> None:
     args = parser.parse_args()
     random, counts = Random(args.seed), Counter()
     for name, source, inputs in programs(args.folders, args.random):
-        text = print_op(as_module(source), PrintOptions(local_scope=True))
+        text = without_aliases(source)
         tries = filter(None, (edited(text, random) for _ in range(args.edits)))
         edits = [edit for edit in dict.fromkeys(tries) if is_defined(edit[0], inputs)]
         outputs = under_llvm([text, *[changed for changed, _ in edits]], inputs)
